@@ -1,0 +1,52 @@
+# `make` builds build/clsweep. Further goals live in make/*.mk, one topic a file.
+VERSION := 0.1.0
+BUILD ?= build
+CFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
+
+WARNINGS := -Wall -Wextra -Wconversion
+PACKAGES := lua5.4 sqlite3 libxxhash
+PROJECT_FLAGS = -std=c11 -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 -DCLSWEEP_VERSION='"$(VERSION)"' \
+	-ffp-contract=off -Iharness -I$(BUILD)/generated $(shell $(PKG_CONFIG) --cflags $(PACKAGES))
+# STATIC=1 links everything but the C library into the executable, for a machine that lacks the libraries.
+BUNDLED = -llua5.4 -lsqlite3 -lxxhash -lcsv
+comma := ,
+LIBRARIES = $(if $(STATIC),-Wl$(comma)-Bstatic $(BUNDLED) -Wl$(comma)-Bdynamic,$(BUNDLED)) -lm -ldl -pthread
+
+SOURCES := $(sort $(wildcard harness/*/*.c))
+COMMANDS := $(sort $(patsubst harness/cli/cmd_%.c,%,$(wildcard harness/cli/cmd_*.c)))
+# Built into the executable: the suites, their kernels, and every file of the harness that is not host C.
+EMBEDDED := $(sort $(shell find $(wildcard suites kernels harness) -type f ! -name '*.[ch]') $(wildcard kernels/*.h \
+	kernels/*/*.h harness/*/*.cl.h))
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/generated/embedded.o
+LIBRARY_OBJECTS := $(filter-out $(BUILD)/harness/cli/main.o,$(OBJECTS))
+
+.PHONY: all clean FORCE
+all: $(BUILD)/clsweep
+
+include $(sort $(wildcard make/*.mk))
+
+$(BUILD)/clsweep: $(OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(OBJECTS) $(LIBRARIES)
+
+$(BUILD)/%.o: %.c | $(BUILD)/generated/commands.inc
+	@mkdir -p $(@D)
+	$(CC) $(PROJECT_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+$(BUILD)/generated/embedded.o: $(BUILD)/generated/embedded.c
+	$(CC) $(PROJECT_FLAGS) $(CFLAGS) -c -o $@ $<
+
+$(BUILD)/generated/embedded.c: $(EMBEDDED) $(BUILD)/generated/embedded.list scripts/embed.sh
+	@scripts/embed.sh $(EMBEDDED) > $@.new && mv $@.new $@
+
+# These two change only when a file comes or goes.
+replace_if_changed = mkdir -p $(@D) && printf $(1) > $@.new && { cmp -s $@.new $@ && rm $@.new || mv $@.new $@; }
+$(BUILD)/generated/embedded.list: FORCE
+	@$(call replace_if_changed,'%s\n' $(EMBEDDED))
+$(BUILD)/generated/commands.inc: FORCE
+	@$(call replace_if_changed,'COMMAND(%s)\n' $(COMMANDS))
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(OBJECTS:.o=.d)

@@ -1,0 +1,19 @@
+/* Order statistics over launch times. No I/O, no allocation. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct {
+    double median_ns;
+    double low_ns, high_ns; /* 95% interval of the median; NAN for one sample */
+} Summary;
+
+/* Sorts `times_ns` in place. Needs count >= 1 and times above 0. */
+Summary summary_of(double *times_ns, size_t count);
+
+/* Sorts `values` in place. Needs count >= 1. */
+double summary_median(double *values, size_t count);
+
+/* Whether the intervals overlap, so that neither can be called faster. An absent interval overlaps all. */
+bool summary_overlap(Summary left, Summary right);

@@ -1,0 +1,94 @@
+#include "base/files.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <libgen.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/text.h"
+
+char *file_read(Arena *arena, const char *path, size_t limit_bytes, size_t *size_bytes) {
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return NULL;
+    Text content = {0};
+    char piece[65536];
+    struct stat facts;
+    bool too_large = fstat(fileno(file), &facts) == 0 && (unsigned long long)facts.st_size > limit_bytes &&
+                     facts.st_blocks > 0;
+    for (size_t got; !too_large && (got = fread(piece, 1, sizeof piece, file)) > 0;) {
+        text_append(&content, piece, got);
+        too_large = content.length > limit_bytes;
+    }
+    int error = too_large ? EFBIG : ferror(file) ? errno : 0;
+    fclose(file);
+    if (size_bytes)
+        *size_bytes = content.length;
+    char *bytes = error ? NULL : text_finish(&content, arena);
+    text_free(&content);
+    errno = error;
+    return bytes;
+}
+
+char *file_read_text(Arena *arena, const char *path, size_t limit_bytes) {
+    char *text = file_read(arena, path, limit_bytes, NULL);
+    return text && text_starts_with(text, "\xEF\xBB\xBF") ? text + 3 : text;
+}
+
+bool file_write(const char *path, const void *bytes, size_t size_bytes) {
+    Arena arena = {0};
+    const char *draft = arena_format(&arena, "%s.%ld.part", path, (long)getpid());
+    FILE *file = file_make_folder(path_folder(&arena, path)) ? fopen(draft, "wb") : NULL;
+    bool written = file && fwrite(bytes, 1, size_bytes, file) == size_bytes;
+    written = file && fclose(file) == 0 && written && rename(draft, path) == 0;
+    int error = errno;
+    if (!written)
+        remove(draft);
+    arena_free(&arena);
+    errno = error;
+    return written;
+}
+
+bool file_make_folder(const char *path) {
+    Arena arena = {0};
+    char *copy = arena_format(&arena, "%s/", path);
+    int error = 0;
+    for (char *slash = strchr(copy + 1, '/'); slash && !error; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        if (mkdir(copy, 0777) != 0 && errno != EEXIST)
+            error = errno;
+        *slash = '/';
+    }
+    arena_free(&arena);
+    errno = error;
+    return !error;
+}
+
+static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *position) {
+    (void)facts, (void)kind, (void)position;
+    remove(path);
+    return 0;
+}
+
+void file_remove_tree(const char *path) {
+    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+char *path_folder(Arena *arena, const char *path) {
+    return arena_text(arena, dirname(arena_text(arena, path)));
+}
+
+char *path_stem(Arena *arena, const char *path) {
+    char *name = arena_text(arena, basename(arena_text(arena, path))), *dot = strrchr(name, '.');
+    if (dot && dot != name)
+        *dot = '\0';
+    return name;
+}
+
+char *path_join(Arena *arena, const char *folder, const char *name) {
+    bool alone = name[0] == '/' || strcmp(folder, ".") == 0;
+    return alone ? arena_text(arena, name) : arena_format(arena, "%s/%s", folder, name);
+}

@@ -1,0 +1,24 @@
+/* Whole files and paths. A function that returns false or NULL leaves the reason in errno. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "base/memory.h"
+
+/* The file's bytes and a NUL; EFBIG past `limit_bytes`. `size_bytes` may be NULL. */
+char *file_read(Arena *arena, const char *path, size_t limit_bytes, size_t *size_bytes);
+/* As file_read, less a UTF-8 byte-order mark. */
+char *file_read_text(Arena *arena, const char *path, size_t limit_bytes);
+/* Replaces the file in one step, so that no reader sees half of it. Makes its folder. */
+bool file_write(const char *path, const void *bytes, size_t size_bytes);
+/* Like `mkdir -p`. */
+bool file_make_folder(const char *path);
+/* Like `rm -r`. */
+void file_remove_tree(const char *path);
+
+/* "." where the path names no folder. */
+char *path_folder(Arena *arena, const char *path);
+/* The file's name without folder and extension. */
+char *path_stem(Arena *arena, const char *path);
+/* `name` itself where it is absolute. */
+char *path_join(Arena *arena, const char *folder, const char *name);

@@ -1,0 +1,20 @@
+/* This machine: its clocks, name and cores. */
+#pragma once
+
+#include "base/memory.h"
+
+/* Monotonic. */
+double host_now_ns(void);
+double host_now_s(void);
+/* UTC with milliseconds: 2027-01-02T13:04:05.678Z. Such texts sort by time. */
+char *host_timestamp(Arena *arena);
+/* $CLSWEEP_HOST, else the host name. */
+char *host_name(Arena *arena);
+/* The cores that this process may run on. */
+size_t host_cores(void);
+/* A random (version 4) UUID. */
+char *host_new_uuid(Arena *arena);
+
+/* The path that runs this executable again. main() names it once, from argv[0]. */
+void host_set_executable(const char *argv0);
+const char *host_executable(void);

@@ -1,0 +1,89 @@
+#include "base/memory.h"
+
+#include <stdarg.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { BLOCK_BYTES = 32768, ALIGNMENT = 16, FIRST_CAPACITY = 4 };
+
+struct ArenaBlock {
+    struct ArenaBlock *next;
+    size_t used_bytes, size_bytes;
+    _Alignas(ALIGNMENT) char bytes[];
+};
+
+static size_t total_bytes(size_t count, size_t size_bytes) {
+    if (size_bytes && count > SIZE_MAX / 2 / size_bytes)
+        fail(EXIT_ENVIRONMENT, "out of memory: %zu items of %zu bytes", count, size_bytes);
+    return count && size_bytes ? count * size_bytes : 1;
+}
+
+static void *granted(void *block, size_t size_bytes) {
+    if (!block)
+        fail(EXIT_ENVIRONMENT, "out of memory: %zu bytes were refused", size_bytes);
+    return block;
+}
+
+void *memory_zeroed(size_t count, size_t size_bytes) {
+    size_t total = total_bytes(count, size_bytes);
+    return granted(calloc(1, total), total);
+}
+
+void *memory_resize(void *block, size_t count, size_t size_bytes) {
+    size_t total = total_bytes(count, size_bytes);
+    return granted(realloc(block, total), total);
+}
+
+void *arena_zeroed(Arena *arena, size_t count, size_t size_bytes) {
+    size_t needed = (total_bytes(count, size_bytes) + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    struct ArenaBlock *block = arena->blocks;
+    if (!block || block->size_bytes - block->used_bytes < needed) {
+        size_t room = needed > BLOCK_BYTES ? needed : BLOCK_BYTES;
+        block = memory_zeroed(1, sizeof *block + room);
+        block->size_bytes = room;
+        block->next = arena->blocks;
+        arena->blocks = block;
+    }
+    block->used_bytes += needed;
+    return block->bytes + block->used_bytes - needed;
+}
+
+char *arena_bytes(Arena *arena, const void *bytes, size_t size_bytes) {
+    char *copy = arena_zeroed(arena, size_bytes + 1, 1);
+    return size_bytes ? memcpy(copy, bytes, size_bytes) : copy;
+}
+
+char *arena_text(Arena *arena, const char *text) {
+    return text ? arena_bytes(arena, text, strlen(text)) : NULL;
+}
+
+char *arena_format(Arena *arena, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    size_t size_bytes = (size_t)vsnprintf(NULL, 0, format, values) + 1;
+    va_end(values);
+    char *text = arena_zeroed(arena, size_bytes, 1);
+    va_start(values, format);
+    vsnprintf(text, size_bytes, format, values);
+    va_end(values);
+    return text;
+}
+
+void arena_free(Arena *arena) {
+    while (arena->blocks) {
+        struct ArenaBlock *next = arena->blocks->next;
+        free(arena->blocks);
+        arena->blocks = next;
+    }
+}
+
+/* The capacity is implied: the count rounded up to a power of two. */
+void *arena_grow(Arena *arena, void *array, size_t count, size_t item_bytes) {
+    if (count == 0)
+        return arena_zeroed(arena, FIRST_CAPACITY, item_bytes);
+    if (count < FIRST_CAPACITY || (count & (count - 1)))
+        return array;
+    return memcpy(arena_zeroed(arena, 2 * count, item_bytes), array, count * item_bytes);
+}

@@ -1,0 +1,30 @@
+/* Allocation that never returns NULL: running out of memory ends the process with EXIT_ENVIRONMENT. */
+#pragma once
+
+#include <stddef.h>
+
+#include "base/fail.h"
+
+void *memory_zeroed(size_t count, size_t size_bytes);
+void *memory_resize(void *block, size_t count, size_t size_bytes);
+
+/* Owns many allocations that end together. Starts as {0}. */
+typedef struct {
+    struct ArenaBlock *blocks;
+} Arena;
+
+void *arena_zeroed(Arena *arena, size_t count, size_t size_bytes);
+#define ARENA_NEW(arena, type, count) ((type *)arena_zeroed(arena, count, sizeof(type)))
+
+/* A copy with a terminating NUL. */
+char *arena_bytes(Arena *arena, const void *bytes, size_t size_bytes);
+/* A copy of `text`; NULL stays NULL. */
+char *arena_text(Arena *arena, const char *text);
+char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Frees everything; the arena can be used again. */
+void arena_free(Arena *arena);
+
+/* Appends a zeroed item to `array`, which starts as NULL and grows only this way, and points to the item. */
+#define ARENA_PUSH(arena, array, count) \
+    ((array) = arena_grow(arena, array, count, sizeof *(array)), &(array)[(count)++])
+void *arena_grow(Arena *arena, void *array, size_t count, size_t item_bytes);

@@ -1,0 +1,100 @@
+/* What is stored of a run, as plain structs. A number that is absent is NAN; a text that is absent is NULL.
+ * An `id` is the row's own in one database. */
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/status.h"
+
+typedef struct {
+    int64_t id;
+    const char *uuid;
+    const char *state; /* running, complete or interrupted */
+    const char *label; /* "" where there is none */
+    const char *started_at;
+    const char *host;
+    const char *origin; /* measured or imported */
+    const char *source; /* of an imported run: the tool, and where its figures were published */
+    const char *clsweep_version;
+    /* JSON: {"targets": [...], "device": SEL, "effort": ..., "set": [...]}; no targets means every suite. */
+    const char *selection;
+} RunRecord;
+
+/* A platform/device pair as one run saw it. */
+typedef struct {
+    int64_t id;
+    const char *device_id;   /* the same across reboots, platform order and driver upgrades */
+    const char *hardware_id; /* shared by the pairs that are one piece of hardware */
+    const char *platform, *name, *driver;
+    const char *type;  /* cpu, gpu, accelerator or other */
+    const char *facts; /* JSON: one entry of `clsweep devices --json` */
+} DeviceRecord;
+
+/* The figure that a benchmark is known by. */
+typedef enum { HEADLINE_TIME, HEADLINE_BYTES, HEADLINE_FLOPS, HEADLINE_ITEMS, HEADLINE_LATENCY } Headline;
+
+/* One benchmark at one size on one device of a run. */
+typedef struct {
+    int64_t id;
+    const char *suite, *benchmark;
+    const char *size; /* JSON object, keys sorted */
+    const char *about;
+    double bytes, flops, items; /* the work of one sample */
+    const char *item;           /* what `items` counts: "op", "pixel", "load" */
+    Headline headline;
+    /* The benchmark whose best rate bounds `flops`, else `items`: "peak/fp32". "" where only memory bandwidth
+     * bounds the work; NULL where no roofline applies. */
+    const char *roof;
+    double footprint_bytes;  /* of all its buffers */
+    const char *cache;       /* the footprint against the last cache: fits, partly or exceeds */
+    const char *clock;       /* event or host */
+    const char *source_hash; /* of the kernel source and what it includes */
+    const char *data_hash;   /* of the suite file and the data files it reads */
+    const char *strategy;    /* exhaustive, auto, random, or given: only named configurations were measured */
+    double space_size;       /* configurations before `where` */
+    bool is_featured;        /* the size at which a summary shows this benchmark */
+    bool is_finished;        /* its sweep ended, and its winner, if any, is marked */
+} ProblemRecord;
+
+/* One configuration of a problem. */
+typedef struct {
+    int64_t id;
+    const char *config; /* JSON object of the tuning values, keys sorted */
+    const char *global_size, *local_size, *build_options;
+    Status status;
+    const char *message;
+    const char
+        *checked; /* whole (by the host), sampled (by a kernel that the host sampled), verify or vote */
+    int64_t samples;
+    double median_ns, ci_low_ns, ci_high_ns;
+    const char *metrics; /* JSON object */
+    bool is_best, is_baseline;
+    bool is_tie; /* not the winner, but no measurably slower */
+} TrialRecord;
+
+/* A row of the `results` view. */
+typedef struct {
+    const RunRecord *run;
+    const DeviceRecord *device;
+    const ProblemRecord *problem;
+    TrialRecord trial;
+} Result;
+
+typedef struct {
+    Result *rows;
+    size_t count;
+} Results;
+
+/* A tuning value or a size, by name. */
+typedef struct {
+    const char *name;
+    const char *text; /* as a person writes it: 4, 0.5, fast, true */
+    double number;    /* NAN unless it is one */
+    bool is_boolean;
+} Setting;
+
+typedef struct {
+    Setting *items;
+    size_t count;
+} Settings;

@@ -1,0 +1,23 @@
+/* What became of one configuration. */
+#pragma once
+
+#include <stdbool.h>
+
+typedef enum {
+    STATUS_OK,
+    STATUS_UNCHECKED,
+    STATUS_SKIPPED,
+    STATUS_BUILD_ERROR,
+    STATUS_LAUNCH_ERROR,
+    STATUS_WRONG,
+    STATUS_CRASHED,
+    STATUS_TIMEOUT,
+    STATUS_BAD_TIMER,
+    STATUS_COUNT
+} Status;
+
+/* As the `results` view spells it. */
+const char *status_name(Status status);
+/* STATUS_COUNT for an unknown name. */
+Status status_from_name(const char *name);
+bool status_has_time(Status status);

@@ -1,0 +1,144 @@
+#include "base/text.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+static char *make_room(Text *text, size_t size_bytes) {
+    if (text->capacity - text->length <= size_bytes) {
+        text->capacity = 2 * (text->length + size_bytes) + 64;
+        text->bytes = memory_resize(text->bytes, text->capacity, 1);
+    }
+    return text->bytes + text->length;
+}
+
+void text_append(Text *text, const void *bytes, size_t size_bytes) {
+    char *end = make_room(text, size_bytes);
+    if (size_bytes)
+        memcpy(end, bytes, size_bytes);
+    end[size_bytes] = '\0';
+    text->length += size_bytes;
+}
+
+void text_add(Text *text, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    size_t length = (size_t)vsnprintf(NULL, 0, format, values);
+    va_end(values);
+    va_start(values, format);
+    vsnprintf(make_room(text, length), length + 1, format, values);
+    va_end(values);
+    text->length += length;
+}
+
+void text_add_json(Text *text, const char *string) {
+    if (!string) {
+        text_append(text, "null", 4);
+        return;
+    }
+    text_append(text, "\"", 1);
+    for (; *string; string++) {
+        if (*string == '"' || *string == '\\')
+            text_add(text, "\\%c", *string);
+        else if ((unsigned char)*string < ' ')
+            text_add(text, "\\u%04x", (unsigned)*string);
+        else
+            text_append(text, string, 1);
+    }
+    text_append(text, "\"", 1);
+}
+
+void text_add_json_number(Text *text, double number) {
+    char digits[32] = "null";
+    for (int precision = 15; isfinite(number) && precision <= 17; precision++) {
+        snprintf(digits, sizeof digits, "%.*g", precision, number);
+        if (strtod(digits, NULL) == number)
+            break;
+    }
+    text_append(text, digits, strlen(digits));
+}
+
+const char *text_string(const Text *text) {
+    return text->length ? text->bytes : "";
+}
+
+char *text_finish(Text *text, Arena *arena) {
+    char *string = arena_bytes(arena, text->bytes, text->length);
+    text_free(text);
+    return string;
+}
+
+void text_free(Text *text) {
+    free(text->bytes);
+    *text = (Text){0};
+}
+
+Strings text_split(Arena *arena, const char *string, const char *separators) {
+    Strings pieces = {0};
+    while (*string) {
+        const char *start = string, *end = string + strcspn(string, separators);
+        string = *end ? end + 1 : end;
+        while (start < end && isspace((unsigned char)*start))
+            start++;
+        while (start < end && isspace((unsigned char)end[-1]))
+            end--;
+        if (start < end)
+            *ARENA_PUSH(arena, pieces.items, pieces.count) = arena_bytes(arena, start, (size_t)(end - start));
+    }
+    return pieces;
+}
+
+bool text_equal(const char *left, const char *right) {
+    return left && right ? strcmp(left, right) == 0 : left == right;
+}
+
+bool text_starts_with(const char *string, const char *prefix) {
+    return strncmp(string, prefix, strlen(prefix)) == 0;
+}
+
+bool text_ends_with(const char *string, const char *suffix) {
+    size_t length = strlen(string), suffix_length = strlen(suffix);
+    return length >= suffix_length && strcasecmp(string + length - suffix_length, suffix) == 0;
+}
+
+bool text_contains(const char *string, const char *piece) {
+    size_t length = strlen(piece);
+    for (; *string; string++)
+        if (strncasecmp(string, piece, length) == 0)
+            return true;
+    return length == 0;
+}
+
+static size_t edit_distance(const char *left, const char *right) {
+    enum { LONGEST = 64 };
+    size_t row[LONGEST + 1] = {0}, width = strnlen(right, LONGEST);
+    for (size_t j = 0; j <= width; j++)
+        row[j] = j;
+    for (size_t i = 0; i < LONGEST && left[i]; i++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 1; j <= width; j++) {
+            size_t replaced = diagonal + (strncasecmp(left + i, right + j - 1, 1) != 0);
+            size_t shifted = (row[j] < row[j - 1] ? row[j] : row[j - 1]) + 1;
+            diagonal = row[j];
+            row[j] = replaced < shifted ? replaced : shifted;
+        }
+    }
+    return row[width];
+}
+
+const char *text_nearest(const char *word, const char *const *candidates, size_t count) {
+    size_t nearest = 0, least = SIZE_MAX;
+    for (size_t i = 0; i < count; i++) {
+        size_t distance = edit_distance(word, candidates[i]);
+        if (distance < least) {
+            least = distance;
+            nearest = i;
+        }
+    }
+    return candidates[nearest];
+}

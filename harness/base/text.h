@@ -1,0 +1,42 @@
+/* A growing string, and small questions about strings. */
+#pragma once
+
+#include <stdbool.h>
+
+#include "base/memory.h"
+
+/* Starts as {0}. */
+typedef struct {
+    char *bytes;
+    size_t length, capacity;
+} Text;
+
+void text_append(Text *text, const void *bytes, size_t size_bytes);
+void text_add(Text *text, const char *format, ...) PRINTF_LIKE(2, 3);
+/* A quoted JSON string; `null` for NULL. */
+void text_add_json(Text *text, const char *string);
+/* A short JSON number that reads back as `number`; `null` where it is not finite. */
+void text_add_json_number(Text *text, double number);
+/* Never NULL. Valid until the next change. */
+const char *text_string(const Text *text);
+/* Moves the string into `arena` and leaves `text` empty. */
+char *text_finish(Text *text, Arena *arena);
+void text_free(Text *text);
+
+typedef struct {
+    const char **items;
+    size_t count;
+} Strings;
+
+/* The pieces between any of `separators`, trimmed of blanks; empty pieces are dropped. */
+Strings text_split(Arena *arena, const char *string, const char *separators);
+
+/* NULL equals only NULL. */
+bool text_equal(const char *left, const char *right);
+bool text_starts_with(const char *string, const char *prefix);
+/* These two ignore letter case. */
+bool text_ends_with(const char *string, const char *suffix);
+bool text_contains(const char *string, const char *piece);
+
+/* The candidate that `word` is most likely a misspelling of. Needs count >= 1. */
+const char *text_nearest(const char *word, const char *const *candidates, size_t count);

@@ -1,0 +1,29 @@
+#include "cli/command.h"
+#include "report/overview.h"
+
+static const Option options[] = {
+    {"sizes", 0, NULL, "the winner at every size, not only at the featured ones"},
+    {"configs", 0, NULL, "every configuration"},
+    {0},
+};
+
+static ExitCode show_main(Args *args) {
+    if (args->operands.count > 1)
+        fail(EXIT_USAGE, "show takes one run; 'clsweep compare' takes two");
+    Store *store = store_open(args_database(args), STORE_READ);
+    const RunRecord *run =
+        store_find_run(store, &args->arena, args->operands.count ? args->operands.items[0] : NULL);
+    OverviewDetail detail = args_has(args, "sizes") ? OVERVIEW_SIZES : OVERVIEW_FEATURED;
+    overview_print(stdout, store, run, args_has(args, "configs") ? OVERVIEW_CONFIGS : detail);
+    store_close(store);
+    return EXIT_OK;
+}
+
+const Command show_command = {
+    .name = "show",
+    .operands = "[RUN]",
+    .summary = "print a stored run",
+    .details = "RUN is an id or a label; by default the latest run.",
+    .options = {options, database_options},
+    .main = show_main,
+};

@@ -1,0 +1,73 @@
+#include "store/sql.h"
+
+#include <math.h>
+#include <stdarg.h>
+
+static void require(Store *store, int code) {
+    if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE)
+        return;
+    bool bad_file = code == SQLITE_NOTADB || code == SQLITE_CORRUPT;
+    fail(bad_file ? EXIT_USAGE : EXIT_ENVIRONMENT, "%s: %s%s", store->path, sqlite3_errmsg(store->db),
+         bad_file ? ". The file was left as it is; name another with --db." : "");
+}
+
+static sqlite3_stmt *prepare(Store *store, const char *sql) {
+    for (size_t i = 0; i < store->prepared_count; i++) {
+        if (text_equal(store->prepared[i].sql, sql)) {
+            sqlite3_reset(store->prepared[i].statement);
+            return store->prepared[i].statement;
+        }
+    }
+    sqlite3_stmt *statement;
+    require(store, sqlite3_prepare_v2(store->db, sql, -1, &statement, NULL));
+    *ARENA_PUSH(&store->arena, store->prepared, store->prepared_count) =
+        (struct Prepared){arena_text(&store->arena, sql), statement};
+    return statement;
+}
+
+sqlite3_stmt *sql_query(Store *store, const char *sql, const char *types, ...) {
+    sqlite3_stmt *statement = prepare(store, sql);
+    va_list values;
+    va_start(values, types);
+    for (int i = 1; *types; types++, i++) {
+        if (*types == 't')
+            require(store,
+                    sqlite3_bind_text(statement, i, va_arg(values, const char *), -1, SQLITE_TRANSIENT));
+        else if (*types == 'i')
+            require(store, sqlite3_bind_int64(statement, i, va_arg(values, int64_t)));
+        else if (*types == 'b')
+            require(store, sqlite3_bind_int(statement, i, va_arg(values, int)));
+        else
+            require(store, sqlite3_bind_double(statement, i, va_arg(values, double)));
+    }
+    va_end(values);
+    return statement;
+}
+
+bool sql_next(Store *store, sqlite3_stmt *statement) {
+    int code = sqlite3_step(statement);
+    require(store, code);
+    return code == SQLITE_ROW;
+}
+
+int64_t sql_finish(Store *store, sqlite3_stmt *statement) {
+    if (!sql_next(store, statement))
+        return 0;
+    int64_t first = sqlite3_column_int64(statement, 0);
+    while (sql_next(store, statement)) {
+    }
+    return first;
+}
+
+void sql_script(Store *store, const char *sql) {
+    require(store, sqlite3_exec(store->db, sql, NULL, NULL, NULL));
+}
+
+char *sql_text(Arena *arena, sqlite3_stmt *statement, int column) {
+    return arena_text(arena, (const char *)sqlite3_column_text(statement, column));
+}
+
+double sql_real(sqlite3_stmt *statement, int column) {
+    return sqlite3_column_type(statement, column) == SQLITE_NULL ? (double)NAN
+                                                                 : sqlite3_column_double(statement, column);
+}

@@ -1,0 +1,34 @@
+/* For the files of store/ alone: statements, and reading their columns. Any SQLite error ends the process. */
+#pragma once
+
+#include <sqlite3.h>
+
+#include "store/store.h"
+
+struct Store {
+    sqlite3 *db;
+    const char *path;
+    int depth; /* of nested store_begin calls */
+    Arena arena;
+    struct Prepared {
+        const char *sql;
+        sqlite3_stmt *statement;
+    } * prepared;
+    size_t prepared_count;
+};
+
+/* Binds one value for each letter of `types`: `t` text (NULL is NULL), `i` int64_t, `b` bool or int,
+ * `d` double (NAN is NULL). The store keeps the statement for the next call with the same `sql`, so
+ * one statement serves one loop at a time. */
+sqlite3_stmt *sql_query(Store *store, const char *sql, const char *types, ...);
+/* False after the last row. */
+bool sql_next(Store *store, sqlite3_stmt *statement);
+/* Runs a statement to its end. Returns the first column of its first row, or 0. */
+int64_t sql_finish(Store *store, sqlite3_stmt *statement);
+#define SQL_RUN(store, ...) sql_finish(store, sql_query(store, __VA_ARGS__))
+/* Several statements, with no values. */
+void sql_script(Store *store, const char *sql);
+
+/* NULL becomes NULL, and NAN. */
+char *sql_text(Arena *arena, sqlite3_stmt *statement, int column);
+double sql_real(sqlite3_stmt *statement, int column);

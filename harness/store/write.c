@@ -1,0 +1,89 @@
+#include "store/write.h"
+
+#include "store/sql.h"
+
+void store_add_run(Store *store, RunRecord *run) {
+    run->id =
+        SQL_RUN(store,
+                "INSERT INTO runs (uuid, state, label, started_at, host, origin, source, clsweep_version,"
+                " selection) VALUES (?, ?, coalesce(?, ''), ?, coalesce(?, ''), ?, ?, ?, ?) RETURNING id",
+                "ttttttttt", run->uuid, run->state, run->label, run->started_at, run->host, run->origin,
+                run->source, run->clsweep_version, run->selection);
+}
+
+void store_set_run_state(Store *store, int64_t run, const char *state) {
+    SQL_RUN(store, "UPDATE runs SET state = ? WHERE id = ?", "ti", state, run);
+}
+
+void store_put_device(Store *store, int64_t run, DeviceRecord *device) {
+    device->id =
+        SQL_RUN(store,
+                "INSERT INTO devices (run, device_id, hardware_id, platform, name, driver, type, facts)"
+                " VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT DO UPDATE"
+                " SET (hardware_id, platform, name, driver, type, facts) = (?3, ?4, ?5, ?6, ?7, ?8)"
+                " RETURNING id",
+                "ittttttt", run, device->device_id, device->hardware_id, device->platform, device->name,
+                device->driver, device->type, device->facts);
+}
+
+static int64_t workload_of(Store *store, const ProblemRecord *problem) {
+    int64_t id = SQL_RUN(store, "SELECT id FROM workloads WHERE (suite, benchmark, size) = (?, ?, ?)", "ttt",
+                         problem->suite, problem->benchmark, problem->size);
+    return id ? id
+              : SQL_RUN(store, "INSERT INTO workloads (suite, benchmark, size) VALUES (?, ?, ?) RETURNING id",
+                        "ttt", problem->suite, problem->benchmark, problem->size);
+}
+
+#define PROBLEM_COLUMNS                                                                              \
+    "about, bytes, flops, items, item, headline, roof, footprint_bytes, cache, clock, source_hash, " \
+    "data_hash, strategy, space_size, is_featured, is_finished"
+#define PROBLEM_VALUES "?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18"
+
+void store_put_problem(Store *store, int64_t device, ProblemRecord *problem) {
+    store_begin(store);
+    int64_t workload = workload_of(store, problem);
+    problem->id = SQL_RUN(
+        store,
+        "INSERT INTO problems (device, workload, " PROBLEM_COLUMNS ") VALUES (?1, ?2, " PROBLEM_VALUES
+        ") ON CONFLICT DO UPDATE SET (" PROBLEM_COLUMNS ") = (" PROBLEM_VALUES ") RETURNING id",
+        "iitdddtbtdtttttdbb", device, workload, problem->about, problem->bytes, problem->flops,
+        problem->items, problem->item, (int)problem->headline, problem->roof, problem->footprint_bytes,
+        problem->cache, problem->clock, problem->source_hash, problem->data_hash, problem->strategy,
+        problem->space_size, problem->is_featured, problem->is_finished);
+    store_commit(store);
+}
+
+#define TRIAL_COLUMNS                                                                                   \
+    "global_size, build_options, status, message, checked, samples, median_ns, ci_low_ns, ci_high_ns, " \
+    "metrics, is_best, is_baseline, is_tie"
+#define TRIAL_VALUES "?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, coalesce(?13, '{}'), ?14, ?15, ?16"
+
+void store_put_trial(Store *store, int64_t problem, TrialRecord *trial) {
+    trial->id = SQL_RUN(store,
+                        "INSERT INTO trials (problem, config, local_size, " TRIAL_COLUMNS ")"
+                        " VALUES (?1, coalesce(?2, '{}'), coalesce(?3, ''), " TRIAL_VALUES ")"
+                        " ON CONFLICT DO UPDATE SET (" TRIAL_COLUMNS ") = (" TRIAL_VALUES ") RETURNING id",
+                        "itttttttidddtbbb", problem, trial->config, trial->local_size, trial->global_size,
+                        trial->build_options, status_name(trial->status), trial->message, trial->checked,
+                        trial->samples, trial->median_ns, trial->ci_low_ns, trial->ci_high_ns, trial->metrics,
+                        trial->is_best, trial->is_baseline, trial->is_tie);
+}
+
+void store_add_samples(Store *store, int64_t trial, const SampleSet *samples) {
+    if (!samples->count)
+        return;
+    Text times = {0};
+    for (size_t i = 0; i < samples->count; i++) {
+        text_add(&times, i ? "," : "[");
+        text_add_json_number(&times, samples->times_ns[i]);
+    }
+    text_add(&times, "]");
+    SQL_RUN(store, "INSERT INTO samples (trial, worker, phase, batch, times_ns) VALUES (?, ?, ?, ?, ?)",
+            "iitit", trial, samples->worker, samples->phase, samples->batch, text_string(&times));
+    text_free(&times);
+}
+
+void store_put_answer(Store *store, int64_t device, const char *suite, const char *answer) {
+    SQL_RUN(store, "INSERT OR REPLACE INTO answers (device, suite, answer) VALUES (?, ?, ?)", "itt", device,
+            suite, answer);
+}
