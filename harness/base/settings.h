@@ -1,0 +1,15 @@
+/* Named values: a size, or a configuration. */
+#pragma once
+
+#include "base/records.h"
+#include "base/text.h"
+
+/* In a configuration that is being measured, the local size is one more setting, as text: "auto", "16x16". */
+#define LOCAL_SIZE "local_size"
+
+/* NULL where there is none. */
+const Setting *settings_find(Settings settings, const char *name);
+/* A copy with `setting` in place of its namesake, or added. */
+Settings settings_with(Arena *arena, Settings settings, Setting setting);
+/* As the database holds them: a JSON object with sorted keys, less the local size. */
+char *settings_json(Arena *arena, Settings settings);

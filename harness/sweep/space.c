@@ -1,0 +1,49 @@
+#include "sweep/space.h"
+
+#include "base/settings.h"
+
+uint64_t space_size(const Space *space) {
+    uint64_t size = 1;
+    for (size_t axis = 0; axis < space->axis_count; axis++)
+        size *= space->axes[axis].count;
+    return size;
+}
+
+bool space_allows(const Space *space, uint64_t index) {
+    return !space->allows || space->allows(space->context, index);
+}
+
+void space_digits(const Space *space, uint64_t index, size_t *digits) {
+    for (size_t axis = space->axis_count; axis-- > 0;) {
+        digits[axis] = (size_t)(index % space->axes[axis].count);
+        index /= space->axes[axis].count;
+    }
+}
+
+uint64_t space_index(const Space *space, const size_t *digits) {
+    uint64_t index = 0;
+    for (size_t axis = 0; axis < space->axis_count; axis++)
+        index = index * space->axes[axis].count + digits[axis];
+    return index;
+}
+
+void space_values(const Space *space, uint64_t index, Setting *values) {
+    size_t digits[SPACE_MOST_AXES];
+    space_digits(space, index, digits);
+    for (size_t axis = 0; axis < space->axis_count; axis++)
+        values[axis] = space->axes[axis].values[digits[axis]];
+}
+
+bool space_find(const Space *space, Settings config, uint64_t *index) {
+    size_t digits[SPACE_MOST_AXES] = {0};
+    for (size_t i = 0; i < space->axis_count; i++) {
+        const Axis *axis = &space->axes[i];
+        const Setting *wanted = settings_find(config, axis->name);
+        while (wanted && digits[i] < axis->count && !text_equal(axis->values[digits[i]].text, wanted->text))
+            digits[i]++;
+        if (!wanted || digits[i] == axis->count)
+            return false;
+    }
+    *index = space_index(space, digits);
+    return true;
+}
