@@ -3,6 +3,15 @@ VERSION := 0.1.0
 BUILD ?= build
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
+# The system's Python is the one that sees the packages that apt installs.
+PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+# Goals that install packages first build in a make of their own, which finds those packages.
+PARALLEL_MAKE = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
+
+# What a user types stays text: make does not expand it, and recipes read it from the environment, as "$$DB".
+TYPED := DEVICE SUITE DB EFFORT ON PREFIX DESTDIR
+$(foreach name,$(TYPED),$(if $(value $(name)),$(eval override export $(name) := $$(value $(name)))))
 
 WARNINGS := -Wall -Wextra -Wconversion
 PACKAGES := lua5.4 sqlite3 libxxhash
@@ -45,6 +54,13 @@ $(BUILD)/generated/embedded.list: FORCE
 	@$(call replace_if_changed,'%s\n' $(EMBEDDED))
 $(BUILD)/generated/commands.inc: FORCE
 	@$(call replace_if_changed,'COMMAND(%s)\n' $(COMMANDS))
+
+# A Python environment with the tools that scripts/packages/NAME.pip pins.
+build/venv/%/ready: scripts/packages/%.pip
+	@echo "clsweep: installing into $(@D):" $$(cat $<) >&2
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install --quiet --disable-pip-version-check -r $<
+	@touch $@
 
 clean:
 	rm -rf $(BUILD)

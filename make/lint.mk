@@ -1,0 +1,12 @@
+# make lint [FILES='PATH...']: every formatter in check mode, and every linter.
+.PHONY: lint run-linters strict
+lint:
+	@scripts/install-packages.sh build lint
+	+@$(PARALLEL_MAKE) -s run-linters
+
+run-linters: build/venv/lint/ready $(BUILD)/generated/commands.inc
+	@TOOLS=$(<D)/bin PYTHON=$(PYTHON) JOBS=$(JOBS) C_FLAGS='$(subst ',,$(PROJECT_FLAGS))' scripts/lint.sh $(FILES)
+
+# The harness again, with warnings as errors.
+strict:
+	+@$(PARALLEL_MAKE) -s BUILD=$(BUILD)/strict WARNINGS='$(WARNINGS) -Werror' all

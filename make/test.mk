@@ -1,0 +1,20 @@
+# make test: the cmocka programs in tests/unit, then pytest on tests/e2e.
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(sort $(wildcard tests/unit/test_*.c)))
+LAYER_SOURCES := $(sort $(wildcard tests/layer/*.c))
+
+.PHONY: test test-programs
+test:
+	@scripts/install-packages.sh build run test
+	+@$(PARALLEL_MAKE) -s test-programs
+	@PYTHON=$(PYTHON) CLSWEEP=$(BUILD)/clsweep scripts/test.sh $(UNIT_TESTS)
+
+test-programs: all $(UNIT_TESTS) $(if $(LAYER_SOURCES),$(BUILD)/tests/layer.so)
+
+$(UNIT_TESTS): %: %.o $(LIBRARY_OBJECTS)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lcmocka $(LIBRARIES)
+
+$(BUILD)/tests/layer.so: $(LAYER_SOURCES) $(wildcard tests/layer/*.h)
+	@mkdir -p $(@D)
+	$(CC) $(PROJECT_FLAGS) $(WARNINGS) $(CFLAGS) -shared -fPIC -o $@ $(LAYER_SOURCES) -lm -ldl -pthread
+
+-include $(UNIT_TESTS:=.d)

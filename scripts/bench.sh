@@ -1,0 +1,15 @@
+#!/bin/sh
+# The last step of `make bench`: turns DEVICE, SUITE, DB, EFFORT and ON into arguments of `clsweep run`.
+# They come through the environment, so that no shell ever reads them as code.
+set -euf
+clsweep=$1
+set -- run ${DEVICE:+"--device=$DEVICE"} ${DB:+"--db=$DB"} ${EFFORT:+"--effort=$EFFORT"}
+IFS=' ,'
+for host in ${ON:-}; do
+    set -- "$@" "--on=$host"
+done
+if [ -f "${SUITE:-}" ]; then
+    exec "$clsweep" "$@" -- "$SUITE"
+fi
+# shellcheck disable=SC2086 # a list of suites
+exec "$clsweep" "$@" -- ${SUITE:-}

@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# The last step of `make lint`: runs each linter on the files named that are in its language, by default on all.
+# TOOLS is the folder of ruff and mypy, and C_FLAGS what the compiler is given.
+set -u
+(($# > 0)) || set -- .ci harness kernels suites scripts tests docs examples
+mapfile -t files < <(find "$@" -type f 2>/dev/null | sort)
+((${#files[@]} > 0)) || { echo "no such files: $*" >&2; exit 2; }
+read -ra c_flags <<<"${C_FLAGS:?}"
+status=0
+
+# lint PATTERN COMMAND...: gives COMMAND the files that match.
+lint() {
+    local pattern=$1
+    shift
+    printf '%s\n' "${files[@]}" | grep -E "$pattern" | xargs -r -d '\n' "$@" || status=1
+}
+
+# Files in a `broken` folder are wrong on purpose.
+mapfile -t files < <(printf '%s\n' "${files[@]}" | grep -v /broken/)
+lint '\.(c|h|cl)$' clang-format --dry-run --Werror
+lint '\.sh$|^\.ci/run$' shellcheck --external-sources
+lint '\.lua$' luacheck --quiet --formatter plain
+lint '\.py$' "$TOOLS/ruff" check --quiet
+lint '\.py$' "$TOOLS/ruff" format --quiet --check
+lint '^(scripts|harness)/.*\.py$' "$TOOLS/mypy" --python-executable "$PYTHON" --no-error-summary
+lint '\.c$' -P "$JOBS" -I {} clang-tidy --quiet {} -- "${c_flags[@]}" 2> >(grep -v ' generated\.$' >&2)
+exit "$status"
