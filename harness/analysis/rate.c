@@ -4,6 +4,8 @@
 
 static Rate work_per_time(double work, const char *what, const TrialRecord *trial) {
     Rate rate = {work / trial->median_ns, work / trial->ci_high_ns, work / trial->ci_low_ns, "", false};
+    if (trial->published_rate > 0)
+        rate.value = trial->published_rate;
     snprintf(rate.unit, sizeof rate.unit, "G%s/s", what);
     return rate;
 }

@@ -71,6 +71,8 @@ typedef struct {
     const char *metrics; /* JSON object */
     bool is_best, is_baseline;
     bool is_tie; /* not the winner, but no measurably slower */
+    /* Above 0 where another tool published a rate and no time: the headline figure, in rate_of()'s unit. */
+    double published_rate;
 } TrialRecord;
 
 /* A row of the `results` view. */

@@ -36,15 +36,20 @@ static const char *size_of(Page *page, const ProblemRecord *problem) {
     return figure_settings(&page->arena, store_settings(page->store, &page->arena, problem->size));
 }
 
+static const char *interval(Arena *arena, const char *low, const char *high) {
+    return text_equal(low, "-") ? low : arena_format(arena, "%s .. %s", low, high);
+}
+
 static void add_figure(Page *page, Grid *grid, const Result *row) {
     Arena *arena = &page->arena;
     Rate rate = rate_of(row->problem, &row->trial);
     if (row->problem->headline == HEADLINE_TIME) {
         grid_cell(grid, "%s", "");
-        grid_cell(grid, "%s .. %s", figure_time(arena, rate.low), figure_time(arena, rate.high));
+        grid_cell(grid, "%s", interval(arena, figure_time(arena, rate.low), figure_time(arena, rate.high)));
     } else {
         grid_cell(grid, "%s %s", figure_number(arena, rate.value, 4), rate.unit);
-        grid_cell(grid, "%s .. %s", figure_number(arena, rate.low, 4), figure_number(arena, rate.high, 4));
+        grid_cell(grid, "%s",
+                  interval(arena, figure_number(arena, rate.low, 4), figure_number(arena, rate.high, 4)));
     }
     grid_cell(grid, "%s", figure_time(arena, row->trial.median_ns));
 }

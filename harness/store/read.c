@@ -92,6 +92,7 @@ static TrialRecord trial_from(Arena *arena, sqlite3_stmt *row) {
         .is_best = sqlite3_column_int(row, 16),
         .is_baseline = sqlite3_column_int(row, 17),
         .is_tie = sqlite3_column_int(row, 18),
+        .published_rate = sqlite3_column_double(row, 19),
     };
 }
 
@@ -101,7 +102,8 @@ static sqlite3_stmt *query_scope(Store *store, Arena *arena, ResultScope scope) 
         arena_format(arena,
                      "SELECT r.id, d.id, p.id, t.id, config, global_size, local_size, build_options, status, "
                      "message, checked,"
-                     " samples, median_ns, ci_low_ns, ci_high_ns, metrics, is_best, is_baseline, is_tie"
+                     " samples, median_ns, ci_low_ns, ci_high_ns, metrics, is_best, is_baseline, is_tie,"
+                     " published_rate"
                      " FROM runs r JOIN devices d ON d.run = r.id JOIN problems p ON p.device = d.id"
                      " JOIN trials t ON t.problem = p.id WHERE %s = ?1 AND %s = ?2 AND %s = ?3 %s"
                      " ORDER BY r.started_at, r.id, d.id, p.id, t.id",
@@ -154,7 +156,8 @@ Settings store_settings(Store *store, Arena *arena, const char *json) {
 static double best_rate(Store *store, const Result *result, const char *wanted) {
     sqlite3_stmt *row =
         sql_query(store,
-                  "SELECT (SELECT max(iif(w.suite = ?1, p.bytes, coalesce(p.flops, p.items)) / t.median_ns)"
+                  "SELECT (SELECT max(coalesce(t.published_rate,"
+                  "  iif(w.suite = ?1, p.bytes, coalesce(p.flops, p.items)) / t.median_ns))"
                   "  FROM problems p JOIN workloads w ON w.id = p.workload JOIN trials t ON t.problem = p.id "
                   "AND t.is_best"
                   "  WHERE p.device = d.id AND (w.suite = ?1 AND p.cache = 'exceeds' OR w.suite || '/' || "

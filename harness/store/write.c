@@ -55,18 +55,19 @@ void store_put_problem(Store *store, int64_t device, ProblemRecord *problem) {
 
 #define TRIAL_COLUMNS                                                                                   \
     "global_size, build_options, status, message, checked, samples, median_ns, ci_low_ns, ci_high_ns, " \
-    "metrics, is_best, is_baseline, is_tie"
-#define TRIAL_VALUES "?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, coalesce(?13, '{}'), ?14, ?15, ?16"
+    "metrics, is_best, is_baseline, is_tie, published_rate"
+#define TRIAL_VALUES \
+    "?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, coalesce(?13, '{}'), ?14, ?15, ?16, nullif(?17, 0)"
 
 void store_put_trial(Store *store, int64_t problem, TrialRecord *trial) {
     trial->id = SQL_RUN(store,
                         "INSERT INTO trials (problem, config, local_size, " TRIAL_COLUMNS ")"
                         " VALUES (?1, coalesce(?2, '{}'), coalesce(?3, ''), " TRIAL_VALUES ")"
                         " ON CONFLICT DO UPDATE SET (" TRIAL_COLUMNS ") = (" TRIAL_VALUES ") RETURNING id",
-                        "itttttttidddtbbb", problem, trial->config, trial->local_size, trial->global_size,
+                        "itttttttidddtbbbd", problem, trial->config, trial->local_size, trial->global_size,
                         trial->build_options, status_name(trial->status), trial->message, trial->checked,
                         trial->samples, trial->median_ns, trial->ci_low_ns, trial->ci_high_ns, trial->metrics,
-                        trial->is_best, trial->is_baseline, trial->is_tie);
+                        trial->is_best, trial->is_baseline, trial->is_tie, trial->published_rate);
 }
 
 void store_add_samples(Store *store, int64_t trial, const SampleSet *samples) {

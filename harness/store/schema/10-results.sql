@@ -77,6 +77,7 @@ CREATE TABLE trials (
     is_best INTEGER NOT NULL,
     is_baseline INTEGER NOT NULL,
     is_tie INTEGER NOT NULL,
+    published_rate REAL,
     UNIQUE (problem, config, local_size),
     CHECK (median_ns IS NULL OR status IN ('ok', 'unchecked'))
 );
@@ -105,9 +106,10 @@ SELECT r.id AS run_id, r.uuid AS run_uuid, r.state AS run_state, r.label, r.star
        d.platform, d.name AS device, d.device_id, d.type AS device_type, d.driver,
        w.suite, w.benchmark, w.size, t.config, t.global_size, t.local_size,
        t.status, t.message, t.samples, t.median_ns, t.ci_low_ns, t.ci_high_ns,
-       p.bytes / t.median_ns AS gb_per_s, p.flops / t.median_ns AS gflop_per_s, t.metrics,
+       coalesce(p.bytes / t.median_ns, iif(p.headline = 1, t.published_rate, NULL)) AS gb_per_s,
+       coalesce(p.flops / t.median_ns, iif(p.headline = 2, t.published_rate, NULL)) AS gflop_per_s, t.metrics,
        t.is_best, p.clock, p.cache, p.source_hash, t.build_options, r.clsweep_version, r.origin,
-       t.is_tie, t.is_baseline, t.checked, r.source
+       t.is_tie, t.is_baseline, t.checked, r.source, t.published_rate
 FROM runs r
 JOIN devices d ON d.run = r.id
 JOIN problems p ON p.device = d.id
