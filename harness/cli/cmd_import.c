@@ -1,0 +1,61 @@
+#include <stdio.h>
+
+#include "cli/command.h"
+#include "formats/import.h"
+
+static const Option options[] = {
+    {"label", 0, "TEXT", "the label of the imported runs, in place of the file's"},
+    {"device", 0, "NAME", "the device, where the file names none"},
+    {"host", 0, "NAME", "the host, where the file names none"},
+    {"date", 0, "DATE", "when it was measured, where the file does not say"},
+    {"source", 0, "TEXT", "where the figures were published; by default the file's name"},
+    {"decimal", 0, "point|comma", "the decimal mark, where the file leaves 1,234 ambiguous"},
+    {"dates", 0, "dmy|mdy", "day or month first, where the file leaves 01/02/2027 ambiguous"},
+    {0},
+};
+
+static ImportOptions options_from(Args *args) {
+    static const char marks[] = {0, '.', ','};
+    static const DateOrder orders[] = {DATES_UNKNOWN, DATES_DAY_FIRST, DATES_MONTH_FIRST};
+    ImportOptions chosen = {
+        .label = args_text(args, "label", NULL),
+        .host = args_text(args, "host", NULL),
+        .device = args_text(args, "device", NULL),
+        .source = args_text(args, "source", NULL),
+        .notation = {.decimal_mark = marks[args_choice(args, "decimal", -1) + 1],
+                     .date_order = orders[args_choice(args, "dates", -1) + 1]},
+    };
+    const char *date = args_text(args, "date", NULL);
+    if (date && notation_date(chosen.notation, &args->arena, date, &chosen.started_at) != READING_OK)
+        fail(EXIT_USAGE, "--date takes a date such as 2027-01-31 or 2027-01-31T22:00:00Z, not '%s'", date);
+    return chosen;
+}
+
+static ExitCode import_main(Args *args) {
+    if (!args->operands.count)
+        fail(EXIT_USAGE, "import needs a file; see 'clsweep import --help'");
+    ImportOptions chosen = options_from(args);
+    Store *store = store_open(args_database(args), STORE_WRITE);
+    for (size_t i = 0; i < args->operands.count; i++) {
+        ImportCounts counts = import_file(store, args->operands.items[i], chosen);
+        printf("%s: %zu result%s added%s\n", args->operands.items[i], counts.added,
+               counts.added == 1 ? "" : "s",
+               !counts.has_known ? ""
+               : counts.added    ? "; the rest were there already"
+                                 : "; all were there already");
+    }
+    store_close(store);
+    return EXIT_OK;
+}
+
+const Command import_command = {
+    .name = "import",
+    .operands = "FILE...",
+    .summary = "add results from files: ours, clpeak's, BabelStream's or Google Benchmark's",
+    .details =
+        "The format is told from the content; '-' is standard input. A CSV file needs only the columns\n"
+        "started_at, device, benchmark and median_ns. Importing twice adds nothing, and a file with a\n"
+        "bad row is not stored at all.",
+    .options = {options, database_options},
+    .main = import_main,
+};

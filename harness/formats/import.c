@@ -1,0 +1,122 @@
+#include "formats/import.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/files.h"
+#include "formats/readers.h"
+#include "formats/utf8.h"
+
+static bool begins_with(const Intake *intake, const char *prefix) {
+    return intake->size_bytes >= strlen(prefix) && memcmp(intake->bytes, prefix, strlen(prefix)) == 0;
+}
+
+static void require_text(Intake *intake) {
+    if (begins_with(intake, "SQLite format 3"))
+        intake_refuse(intake, "this is a database; 'clsweep merge' takes those");
+    if (begins_with(intake, "PK\3\4"))
+        intake_refuse(intake, "this is a workbook or an archive; save the sheet as CSV UTF-8");
+    size_t span = utf8_span(intake->bytes, intake->size_bytes);
+    if (span < intake->size_bytes) {
+        intake->line = 1;
+        for (size_t i = 0; i < span; i++)
+            intake->line += intake->bytes[i] == '\n';
+        intake_refuse(intake,
+                      "the encoding is not UTF-8; save the file as UTF-8 (in a spreadsheet, as CSV UTF-8)");
+    }
+    if (begins_with(intake, "\xEF\xBB\xBF")) {
+        intake->bytes += 3;
+        intake->size_bytes -= 3;
+    }
+}
+
+static char first_letter(const Intake *intake) {
+    for (size_t i = 0; i < intake->size_bytes; i++)
+        if (!isspace((unsigned char)intake->bytes[i]))
+            return intake->bytes[i];
+    return '\0';
+}
+
+static bool read_json(Intake *intake) {
+    const Json *root = json_parse(intake->store, &intake->arena, intake_text(intake));
+    if (!root)
+        intake_refuse(intake, "this is not valid JSON, or it has more than %d values or %d levels",
+                      JSON_MOST_VALUES, JSON_MOST_DEPTH);
+    return read_own_json(intake, root);
+}
+
+static bool read_any(Intake *intake) {
+    char letter = first_letter(intake);
+    if (!letter)
+        intake_refuse(intake, "the file is empty");
+    if (letter == '{' || letter == '[')
+        return read_json(intake);
+    return read_own_csv(intake);
+}
+
+/* Static, so that what it owns is still reachable after a refusal. */
+static Intake current;
+
+ImportCounts import_bytes(Store *store, const char *name, const char *bytes, size_t size_bytes,
+                          ImportOptions options) {
+    const char *slash = strrchr(name, '/');
+    Intake *intake = &current;
+    intake_free(intake);
+    *intake = (Intake){.store = store,
+                       .name = name,
+                       .base_name = slash ? slash + 1 : name,
+                       .bytes = bytes,
+                       .size_bytes = size_bytes,
+                       .options = options};
+    require_text(intake);
+    store_begin(store);
+    if (!read_any(intake)) {
+        intake->line = 0;
+        intake_refuse(intake, "this is no output of clpeak, BabelStream or Google Benchmark, nor a table "
+                              "with the columns started_at, device, benchmark and median_ns");
+    }
+    intake_finish(intake);
+    store_commit(store);
+    ImportCounts counts = intake->counts;
+    intake_free(intake);
+    *intake = (Intake){0};
+    return counts;
+}
+
+static ImportCounts import_stream(Store *store, const char *path, ImportOptions options) {
+    static Arena arena;
+    size_t size_bytes = 0;
+    const char *bytes = file_read(&arena, path, (size_t)IMPORT_MOST_WHOLE_MIB << 20, &size_bytes);
+    if (!bytes && errno == EFBIG)
+        fail(EXIT_USAGE, "%s: a pipe may carry up to %d MiB; save it as a file first", path,
+             IMPORT_MOST_WHOLE_MIB);
+    if (!bytes)
+        fail(EXIT_USAGE, "%s: %s", path, strerror(errno));
+    ImportCounts counts = import_bytes(store, path, bytes, size_bytes, options);
+    arena_free(&arena);
+    return counts;
+}
+
+ImportCounts import_file(Store *store, const char *path, ImportOptions options) {
+    struct stat facts;
+    path = text_equal(path, "-") ? "/dev/stdin" : path;
+    if (stat(path, &facts) != 0 || !S_ISREG(facts.st_mode) || !facts.st_size)
+        return import_stream(store, path, options);
+    if (facts.st_size > (off_t)IMPORT_MOST_CSV_MIB << 20)
+        fail(EXIT_USAGE,
+             "%s is larger than the limit of %d MiB; split it, or join databases with 'clsweep merge'", path,
+             IMPORT_MOST_CSV_MIB);
+    int file = open(path, O_RDONLY);
+    void *bytes = file < 0 ? MAP_FAILED : mmap(NULL, (size_t)facts.st_size, PROT_READ, MAP_PRIVATE, file, 0);
+    if (bytes == MAP_FAILED)
+        fail(file < 0 ? EXIT_USAGE : EXIT_ENVIRONMENT, "%s: %s", path, strerror(errno));
+    close(file);
+    ImportCounts counts = import_bytes(store, path, bytes, (size_t)facts.st_size, options);
+    munmap(bytes, (size_t)facts.st_size);
+    return counts;
+}

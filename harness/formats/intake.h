@@ -1,0 +1,46 @@
+/* What every reader shares: the file being read, refusing it, and storing its rows. */
+#pragma once
+
+#include "formats/import.h"
+#include "formats/row.h"
+#include "formats/sheet.h"
+
+typedef struct Intake {
+    Store *store;
+    const char *name, *base_name; /* of the file, with and without its folder */
+    const char *bytes;            /* UTF-8 with no NUL, and none at the end either */
+    size_t size_bytes;
+    ImportOptions options;
+    size_t line, record; /* where the reader is, from 1; JSON has no lines to go by */
+    Strings left_out;
+    ImportCounts counts;
+    Arena arena;   /* lasts as long as the file */
+    Arena scratch; /* lasts until intake_add() returns */
+    Sheet sheet;
+    bool marks_winners; /* the file has is_best */
+
+    /* intake.c's own */
+    int64_t *touched; /* problems that gained a trial */
+    size_t touched_count;
+    struct {
+        int64_t trial, worker, batch;
+        char phase[16];
+        double *times_ns;
+        size_t count;
+    } samples;
+} Intake;
+
+/* Ends the process with "FILE:LINE: message" and EXIT_USAGE; nothing of the file is stored. */
+_Noreturn void intake_refuse(Intake *intake, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Lists something of the file that has no place here, for one note at the end. */
+void intake_leave_out(Intake *intake, const char *what);
+
+/* The file with a NUL at its end, for the formats that are read whole. */
+char *intake_text(Intake *intake);
+
+/* Completes, checks and stores a row that began as row_blank(). */
+void intake_add(Intake *intake, Row row);
+/* Gives each problem that gained a row its winner. */
+void intake_finish(Intake *intake);
+void intake_free(Intake *intake);

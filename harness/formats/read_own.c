@@ -1,0 +1,133 @@
+/* clsweep's own CSV and JSON. */
+#include <string.h>
+
+#include "formats/cell.h"
+#include "formats/readers.h"
+
+typedef struct {
+    const Column **columns; /* NULL for one that is not ours */
+    size_t count;
+} Header;
+
+static bool is_header(Strings cells) {
+    size_t known = 0;
+    for (size_t i = 0; i < cells.count && known < 2; i++)
+        known += row_column_named(cells.items[i]) != NULL;
+    return known == 2;
+}
+
+static bool has_column(Header header, const char *name) {
+    for (size_t i = 0; i < header.count; i++)
+        if (header.columns[i] && text_equal(header.columns[i]->name, name))
+            return true;
+    return false;
+}
+
+static void require_column(Intake *intake, Header header, const char *name, bool is_supplied) {
+    if (!is_supplied && !has_column(header, name))
+        intake_refuse(intake,
+                      "there is no column '%s'; the least that a table needs is started_at, device, "
+                      "benchmark and median_ns",
+                      name);
+}
+
+static Header read_header(Intake *intake, Strings cells) {
+    Header header = {ARENA_NEW(&intake->arena, const Column *, cells.count), 0};
+    for (; header.count < cells.count; header.count++) {
+        const Column *column = row_column_named(cells.items[header.count]);
+        if (column && has_column(header, column->name))
+            intake_refuse(intake, "there are two columns '%s'", column->name);
+        header.columns[header.count] = column;
+        if (!column && *cells.items[header.count])
+            intake_leave_out(intake,
+                             arena_format(&intake->arena, "column '%.40s'", cells.items[header.count]));
+    }
+    require_column(intake, header, "started_at", intake->options.started_at);
+    require_column(intake, header, "device", intake->options.device);
+    require_column(intake, header, "benchmark", false);
+    require_column(intake, header, "median_ns",
+                   has_column(header, "gb_per_s") || has_column(header, "gflop_per_s") ||
+                       has_column(header, "published_rate"));
+    intake->marks_winners = has_column(header, "is_best");
+    return header;
+}
+
+/* A first pass, since the value that tells 1.234 from 1234 may stand on the last line. */
+static void learn_notation(Intake *intake, Header header) {
+    Sheet *sheet = &intake->sheet;
+    Notation *notation = &intake->options.notation;
+    notation->is_point_usual = sheet->separator != ';'; /* the separator of lands with a decimal comma */
+    while (sheet_next(sheet)) {
+        for (size_t i = 0; i < header.count && i < sheet->cells.count; i++) {
+            if (header.columns[i] && header.columns[i]->kind == COLUMN_REAL)
+                notation_learn_number(notation, sheet->cells.items[i]);
+            else if (header.columns[i] && header.columns[i]->kind == COLUMN_DATE)
+                notation_learn_date(notation, sheet->cells.items[i]);
+        }
+    }
+    sheet_open(sheet, intake, is_header);
+}
+
+static bool repeats_header(Header header, Strings cells) {
+    for (size_t i = 0; i < header.count && i < cells.count; i++)
+        if (header.columns[i] != row_column_named(cells.items[i]))
+            return false;
+    return cells.count == header.count;
+}
+
+static void read_row(Intake *intake, Header header, Strings cells) {
+    Row row = row_blank();
+    for (size_t i = header.count; i < cells.count; i++)
+        if (*cells.items[i])
+            intake_refuse(intake,
+                          "the row has %zu cells and the header %zu; a cell with '%c' in it needs quotes",
+                          cells.count, header.count, intake->sheet.separator);
+    if (cells.count < header.count && intake->sheet.is_cut_short)
+        intake_refuse(intake, "the file ends after %zu of this row's %zu cells", cells.count, header.count);
+    for (size_t i = 0; i < header.count && i < cells.count; i++) {
+        const char *text = cells.items[i];
+        if (header.columns[i])
+            cell_read(intake, &row, header.columns[i], text + (*text == '\'' && cell_needs_guard(text)));
+    }
+    intake_add(intake, row);
+}
+
+bool read_own_csv(Intake *intake) {
+    Sheet *sheet = &intake->sheet;
+    if (!sheet_open(sheet, intake, is_header))
+        return false;
+    Header header = read_header(intake, sheet->cells);
+    learn_notation(intake, header);
+    while (sheet_next(sheet)) {
+        bool is_comment = *sheet->cells.items[0] == '#' && sheet->cells.count < header.count;
+        if (!is_comment && !repeats_header(header, sheet->cells))
+            read_row(intake, header, sheet->cells);
+    }
+    return true;
+}
+
+static void read_record(Intake *intake, const Json *record) {
+    Row row = row_blank();
+    for (const Json *member = record->first; member; member = member->next) {
+        const Column *column = member->key ? row_column_named(member->key) : NULL;
+        Text nested = {0};
+        if (!member->text && member->type != JSON_NULL)
+            json_write(&nested, member);
+        const char *text = member->text ? member->text : text_finish(&nested, &intake->scratch);
+        if (column)
+            cell_read(intake, &row, column, text);
+    }
+    intake_add(intake, row);
+}
+
+bool read_own_json(Intake *intake, const Json *root) {
+    if (root->type != JSON_ARRAY || (root->first && !json_member(root->first, "benchmark")))
+        return false;
+    intake->options.notation.decimal_mark = '.';
+    intake->marks_winners = json_member(root->first, "is_best");
+    for (const Json *record = root->first; record; record = record->next) {
+        intake->record++;
+        read_record(intake, record);
+    }
+    return true;
+}

@@ -1,0 +1,133 @@
+#include "formats/row.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <string.h>
+
+const Column row_columns[] = {
+    {"run_id", COLUMN_INTEGER, offsetof(Row, run.id)},
+    {"run_uuid", COLUMN_TEXT, offsetof(Row, run.uuid)},
+    {"run_state", COLUMN_TEXT, offsetof(Row, run.state)},
+    {"label", COLUMN_TEXT, offsetof(Row, run.label)},
+    {"started_at", COLUMN_DATE, offsetof(Row, run.started_at)},
+    {"host", COLUMN_TEXT, offsetof(Row, run.host)},
+    {"platform", COLUMN_TEXT, offsetof(Row, device.platform)},
+    {"device", COLUMN_TEXT, offsetof(Row, device.name)},
+    {"device_id", COLUMN_TEXT, offsetof(Row, device.device_id)},
+    {"device_type", COLUMN_TEXT, offsetof(Row, device.type)},
+    {"driver", COLUMN_TEXT, offsetof(Row, device.driver)},
+    {"suite", COLUMN_TEXT, offsetof(Row, problem.suite)},
+    {"benchmark", COLUMN_TEXT, offsetof(Row, problem.benchmark)},
+    {"size", COLUMN_SETTINGS, offsetof(Row, problem.size)},
+    {"config", COLUMN_SETTINGS, offsetof(Row, trial.config)},
+    {"global_size", COLUMN_TEXT, offsetof(Row, trial.global_size)},
+    {"local_size", COLUMN_TEXT, offsetof(Row, trial.local_size)},
+    {"status", COLUMN_STATUS, offsetof(Row, trial.status)},
+    {"message", COLUMN_TEXT, offsetof(Row, trial.message)},
+    {"samples", COLUMN_INTEGER, offsetof(Row, trial.samples)},
+    {"median_ns", COLUMN_REAL, offsetof(Row, trial.median_ns)},
+    {"ci_low_ns", COLUMN_REAL, offsetof(Row, trial.ci_low_ns)},
+    {"ci_high_ns", COLUMN_REAL, offsetof(Row, trial.ci_high_ns)},
+    {"gb_per_s", COLUMN_REAL, offsetof(Row, gb_per_s)},
+    {"gflop_per_s", COLUMN_REAL, offsetof(Row, gflop_per_s)},
+    {"metrics", COLUMN_JSON, offsetof(Row, trial.metrics)},
+    {"is_best", COLUMN_FLAG, offsetof(Row, trial.is_best)},
+    {"clock", COLUMN_TEXT, offsetof(Row, problem.clock)},
+    {"cache", COLUMN_TEXT, offsetof(Row, problem.cache)},
+    {"source_hash", COLUMN_TEXT, offsetof(Row, problem.source_hash)},
+    {"build_options", COLUMN_TEXT, offsetof(Row, trial.build_options)},
+    {"clsweep_version", COLUMN_TEXT, offsetof(Row, run.clsweep_version)},
+    {"origin", COLUMN_TEXT, offsetof(Row, run.origin)},
+    {"is_tie", COLUMN_FLAG, offsetof(Row, trial.is_tie)},
+    {"is_baseline", COLUMN_FLAG, offsetof(Row, trial.is_baseline)},
+    {"checked", COLUMN_TEXT, offsetof(Row, trial.checked)},
+    {"source", COLUMN_TEXT, offsetof(Row, run.source)},
+    {"published_rate", COLUMN_REAL, offsetof(Row, trial.published_rate)},
+    {"headline", COLUMN_HEADLINE, offsetof(Row, problem.headline)},
+    {"bytes", COLUMN_REAL, offsetof(Row, problem.bytes)},
+    {"flops", COLUMN_REAL, offsetof(Row, problem.flops)},
+    {"items", COLUMN_REAL, offsetof(Row, problem.items)},
+    {"item", COLUMN_TEXT, offsetof(Row, problem.item)},
+    {"roof", COLUMN_ROOF, offsetof(Row, problem.roof)},
+    {"footprint_bytes", COLUMN_REAL, offsetof(Row, problem.footprint_bytes)},
+    {"is_featured", COLUMN_FLAG, offsetof(Row, problem.is_featured)},
+    {"is_finished", COLUMN_FLAG, offsetof(Row, problem.is_finished)},
+    {"strategy", COLUMN_TEXT, offsetof(Row, problem.strategy)},
+    {"space_size", COLUMN_REAL, offsetof(Row, problem.space_size)},
+    {"data_hash", COLUMN_TEXT, offsetof(Row, problem.data_hash)},
+    {"about", COLUMN_TEXT, offsetof(Row, problem.about)},
+    {"hardware_id", COLUMN_TEXT, offsetof(Row, device.hardware_id)},
+    {"selection", COLUMN_JSON, offsetof(Row, run.selection)},
+    {"device_facts", COLUMN_JSON, offsetof(Row, device.facts)},
+    {"answer", COLUMN_TEXT, offsetof(Row, answer)},
+    {"worker", COLUMN_INTEGER, offsetof(Row, sample.worker)},
+    {"phase", COLUMN_TEXT, offsetof(Row, sample.phase)},
+    {"batch", COLUMN_INTEGER, offsetof(Row, sample.batch)},
+    {"sample", COLUMN_INTEGER, offsetof(Row, sample.number)},
+    {"time_ns", COLUMN_REAL, offsetof(Row, sample.time_ns)},
+    {0},
+};
+
+const char *const row_headline_names[] = {"time", "bytes", "flops", "items", "latency", NULL};
+
+Row row_blank(void) {
+    Row row = {.problem.is_finished = true};
+    for (const Column *column = row_columns; column->name; column++)
+        if (column->kind == COLUMN_REAL)
+            *(double *)((char *)&row + column->offset) = NAN;
+    return row;
+}
+
+static bool same_letters(const char *left, const char *right) {
+    for (;; left++, right++) {
+        while (*left && !isalnum((unsigned char)*left))
+            left++;
+        while (*right && !isalnum((unsigned char)*right))
+            right++;
+        if (!*left || tolower((unsigned char)*left) != tolower((unsigned char)*right))
+            return *left == *right;
+    }
+}
+
+const Column *row_column_named(const char *name) {
+    for (const Column *column = row_columns; column->name; column++)
+        if (same_letters(name, column->name))
+            return column;
+    return NULL;
+}
+
+bool row_column_is_of_sample(const Column *column) {
+    return column->offset >= offsetof(Row, sample);
+}
+
+static const char *word_of(const void *field, ColumnKind kind) {
+    if (kind == COLUMN_FLAG)
+        return *(const bool *)field ? "1" : "0";
+    if (kind == COLUMN_STATUS)
+        return status_name(*(const Status *)field);
+    if (kind == COLUMN_HEADLINE)
+        return *(const Headline *)field <= HEADLINE_LATENCY ? row_headline_names[*(const Headline *)field]
+                                                            : NULL;
+    const char *text = *(const char *const *)field;
+    return kind == COLUMN_ROOF && text && !*text ? ROW_MEMORY_ROOF : text;
+}
+
+bool row_get(const Row *row, const Column *column, Text *value) {
+    const void *field = (const char *)row + column->offset;
+    if (row_column_is_of_sample(column) && isnan(row->sample.time_ns))
+        return false;
+    if (column->kind == COLUMN_INTEGER) {
+        text_add(value, "%lld", (long long)*(const int64_t *)field);
+        return true;
+    }
+    if (column->kind == COLUMN_REAL) {
+        if (!isfinite(*(const double *)field))
+            return false;
+        text_add_json_number(value, *(const double *)field);
+        return true;
+    }
+    const char *word = word_of(field, column->kind);
+    if (word)
+        text_append(value, word, strlen(word));
+    return word != NULL;
+}

@@ -1,0 +1,30 @@
+/* The records of a CSV file, one at a time, with the line on which each begins. */
+#pragma once
+
+#include <csv.h>
+
+#include "base/text.h"
+
+struct Intake;
+
+/* Starts as {0}. */
+typedef struct {
+    Strings cells; /* of the current record; valid until the next */
+    size_t line;
+    char separator;
+    bool is_cut_short; /* the file ends in this record, without a line break */
+
+    /* sheet.c's own */
+    struct Intake *intake;
+    struct csv_parser parser;
+    Arena arena;
+    size_t offset, lines_read;
+    bool has_record;
+} Sheet;
+
+/* Stops at the header: the first record, under any usual separator, that `is_header` accepts. Title rows may
+ * come before it. False where the top of the file has none. Opening again starts again. */
+bool sheet_open(Sheet *sheet, struct Intake *intake, bool (*is_header)(Strings cells));
+/* Passes over empty records, and sets the intake's line. False at the end. */
+bool sheet_next(Sheet *sheet);
+void sheet_close(Sheet *sheet);
