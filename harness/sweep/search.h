@@ -1,4 +1,5 @@
-/* Which configurations to measure next. No I/O and no clock: equal seeds and equal times give equal choices. */
+/* Which configurations to measure next. No I/O and no clock: equal seeds and equal times give equal choices.
+ */
 #pragma once
 
 #include "sweep/space.h"
@@ -23,8 +24,9 @@ void search_close(Search *search);
 /* What `auto` became. */
 Strategy search_strategy(const Search *search);
 
-/* Writes up to `most` allowed configurations that were never asked for or told before, and returns how many; 0
- * ends the search. The caller can build `parallel` programs at once, and tells each result before it asks again. */
+/* Writes up to `most` allowed configurations that were never asked for or told before, and returns how many;
+ * 0 ends the search. The caller can build `parallel` programs at once, and tells each result before it asks
+ * again. */
 size_t search_ask(Search *search, uint64_t *indices, size_t most, size_t parallel);
 /* NAN for a configuration that failed or was skipped. It need not have been asked for. */
 void search_tell(Search *search, uint64_t index, double time_ns);

@@ -1,0 +1,63 @@
+#include "sweep/search_pool.h"
+
+#include <math.h>
+
+/* After this many refusals in a row, blind draws get the help of guesses. */
+enum { SPARSE_MISSES = 4096 };
+
+Pool pool_open(const Space *space, uint64_t seed) {
+    Pool pool = {.space = space, .dice = {.seed = seed}, .size = space_size(space)};
+    pool.key = dice_bits(&pool.dice);
+    return pool;
+}
+
+void pool_close(Pool *pool) {
+    index_set_free(&pool->found);
+}
+
+bool pool_is_whole(const Pool *pool) {
+    return pool->walked == pool->size;
+}
+
+/* Constraints mostly cap products or tie axes together, so what they allow lies towards the first values, the
+ * last, or a diagonal: each digit is drawn close to one common place along its axis. */
+static uint64_t guess_diagonal(Pool *pool) {
+    size_t digits[SPACE_MOST_AXES];
+    double place = fmin(fmax(2 * dice_fraction(&pool->dice) - 0.75, 0), 1);
+    double spread = pow(dice_fraction(&pool->dice), 2);
+    for (size_t axis = 0; axis < pool->space->axis_count; axis++) {
+        double own = dice_fraction(&pool->dice);
+        double at = dice_fraction(&pool->dice) < spread ? own : place + spread * (own - place);
+        digits[axis] = (size_t)lround(at * (double)(pool->space->axes[axis].count - 1));
+    }
+    return space_index(pool->space, digits);
+}
+
+static uint64_t guess_neighbour(Pool *pool) {
+    size_t digits[SPACE_MOST_AXES];
+    space_digits(pool->space, pool->found.items[dice_below(&pool->dice, pool->found.count)], digits);
+    do {
+        size_t axis = (size_t)dice_below(&pool->dice, pool->space->axis_count);
+        digits[axis] = (size_t)dice_below(&pool->dice, pool->space->axes[axis].count);
+    } while (dice_below(&pool->dice, 2));
+    return space_index(pool->space, digits);
+}
+
+static bool admit(Pool *pool, uint64_t index) {
+    return !index_set_has(&pool->found, index) && space_allows(pool->space, index) &&
+           index_set_add(&pool->found, index);
+}
+
+bool pool_fill(Pool *pool, size_t wanted, size_t effort) {
+    for (size_t spent = 0; pool->found.count < wanted && spent < effort && !pool_is_whole(pool); spent++) {
+        bool can_finish = pool->size - pool->walked <= effort - spent && effort <= POOL_BRIEF;
+        if (pool->misses < SPARSE_MISSES || can_finish || spent % 2) {
+            bool is_new = admit(pool, dice_shuffled(pool->key, pool->size, pool->walked++));
+            pool->misses = is_new ? 0 : pool->misses + 1;
+        } else {
+            bool is_near = pool->found.count && dice_below(&pool->dice, 2);
+            admit(pool, is_near ? guess_neighbour(pool) : guess_diagonal(pool));
+        }
+    }
+    return pool->found.count >= wanted;
+}

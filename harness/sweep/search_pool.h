@@ -1,0 +1,24 @@
+/* Finds allowed configurations at random, at a bounded cost however few the constraints allow. */
+#pragma once
+
+#include "sweep/search_dice.h"
+#include "sweep/search_set.h"
+#include "sweep/space.h"
+
+/* Efforts, in calls of the constraints: a fraction of a second, and some seconds. */
+enum { POOL_BRIEF = 1 << 16, POOL_PATIENT = 1 << 21 };
+
+typedef struct {
+    const Space *space;
+    IndexSet found; /* a uniform sample, unless the constraints allow under about one in a thousand */
+    Dice dice;
+    uint64_t size, key, walked, misses;
+} Pool;
+
+Pool pool_open(const Space *space, uint64_t seed);
+void pool_close(Pool *pool);
+
+/* Looks until `wanted` are found, and says whether they were. */
+bool pool_fill(Pool *pool, size_t wanted, size_t effort);
+/* Whether `found` is known to hold all that the space allows. */
+bool pool_is_whole(const Pool *pool);

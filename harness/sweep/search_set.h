@@ -1,0 +1,20 @@
+/* Configuration indices, each once, in the order in which they were added. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Starts as {0}. */
+typedef struct {
+    uint64_t *items;
+    size_t count;
+    size_t *slots; /* a hash table of positions in `items`, counted from 1 */
+    size_t slot_count;
+} IndexSet;
+
+/* False where it was there already. */
+bool index_set_add(IndexSet *set, uint64_t index);
+bool index_set_has(const IndexSet *set, uint64_t index);
+/* Leaves the set empty. */
+void index_set_free(IndexSet *set);
