@@ -37,7 +37,7 @@ static ExitCode import_main(Args *args) {
     ImportOptions chosen = options_from(args);
     Store *store = store_open(args_database(args), STORE_WRITE);
     for (size_t i = 0; i < args->operands.count; i++) {
-        ImportCounts counts = import_file(store, args->operands.items[i], chosen);
+        ImportCounts counts = import_file(store, &args->arena, args->operands.items[i], chosen);
         printf("%s: %zu result%s added%s\n", args->operands.items[i], counts.added,
                counts.added == 1 ? "" : "s",
                !counts.has_known ? ""

@@ -35,28 +35,53 @@ static void require_text(Intake *intake) {
     }
 }
 
-static char first_letter(const Intake *intake) {
-    for (size_t i = 0; i < intake->size_bytes; i++)
+/* The first letters that are not blanks. */
+static const char *opening(Intake *intake) {
+    char *letters = ARENA_NEW(&intake->arena, char, 3);
+    for (size_t i = 0, count = 0; i < intake->size_bytes && count < 2; i++)
         if (!isspace((unsigned char)intake->bytes[i]))
-            return intake->bytes[i];
-    return '\0';
+            letters[count++] = intake->bytes[i];
+    return letters;
+}
+
+/* Google Benchmark and Python write NaN and Infinity, which JSON lacks. They become an empty string. */
+static char *without_non_numbers(char *json) {
+    bool in_string = false;
+    for (char *letter = json; *letter; letter++) {
+        const char *word = letter + (*letter == '-');
+        size_t length = in_string                            ? 0
+                        : text_starts_with(word, "NaN")      ? 3
+                        : text_starts_with(word, "Infinity") ? 8
+                                                             : 0;
+        if (length) {
+            memset(letter, ' ', length + (size_t)(word - letter));
+            letter[0] = letter[1] = '"';
+        }
+        in_string ^= *letter == '"';
+        letter += *letter == '\\' && letter[1];
+    }
+    return json;
 }
 
 static bool read_json(Intake *intake) {
-    const Json *root = json_parse(intake->store, &intake->arena, intake_text(intake));
+    const Json *root = json_parse(intake->store, &intake->arena, without_non_numbers(intake_text(intake)));
     if (!root)
         intake_refuse(intake, "this is not valid JSON, or it has more than %d values or %d levels",
                       JSON_MOST_VALUES, JSON_MOST_DEPTH);
-    return read_own_json(intake, root);
+    return read_gbench(intake, root) || read_clpeak_json(intake, root) || read_own_json(intake, root);
 }
 
 static bool read_any(Intake *intake) {
-    char letter = first_letter(intake);
-    if (!letter)
+    const char *letters = opening(intake);
+    if (!*letters)
         intake_refuse(intake, "the file is empty");
-    if (letter == '{' || letter == '[')
+    /* A bracket alone may open a title, or a shell's prompt above a log. */
+    if (*letters == '{' || (*letters == '[' && strchr("{[]", letters[1])))
         return read_json(intake);
-    return read_own_csv(intake);
+    if (*letters == '<')
+        return read_clpeak_xml(intake);
+    return read_babelstream(intake) || read_clpeak_csv(intake) || read_own_csv(intake) ||
+           read_clpeak_log(intake);
 }
 
 /* Static, so that what it owns is still reachable after a refusal. */
@@ -88,35 +113,38 @@ ImportCounts import_bytes(Store *store, const char *name, const char *bytes, siz
     return counts;
 }
 
-static ImportCounts import_stream(Store *store, const char *path, ImportOptions options) {
-    static Arena arena;
+static ImportCounts import_stream(Store *store, Arena *arena, const char *path, ImportOptions options) {
     size_t size_bytes = 0;
-    const char *bytes = file_read(&arena, path, (size_t)IMPORT_MOST_WHOLE_MIB << 20, &size_bytes);
+    const char *bytes = file_read(arena, path, (size_t)IMPORT_MOST_WHOLE_MIB << 20, &size_bytes);
     if (!bytes && errno == EFBIG)
         fail(EXIT_USAGE, "%s: a pipe may carry up to %d MiB; save it as a file first", path,
              IMPORT_MOST_WHOLE_MIB);
     if (!bytes)
         fail(EXIT_USAGE, "%s: %s", path, strerror(errno));
-    ImportCounts counts = import_bytes(store, path, bytes, size_bytes, options);
-    arena_free(&arena);
-    return counts;
+    return import_bytes(store, path, bytes, size_bytes, options);
 }
 
-ImportCounts import_file(Store *store, const char *path, ImportOptions options) {
-    struct stat facts;
-    path = text_equal(path, "-") ? "/dev/stdin" : path;
-    if (stat(path, &facts) != 0 || !S_ISREG(facts.st_mode) || !facts.st_size)
-        return import_stream(store, path, options);
-    if (facts.st_size > (off_t)IMPORT_MOST_CSV_MIB << 20)
+static ImportCounts import_mapped(Store *store, const char *path, off_t size_bytes, ImportOptions options) {
+    if (size_bytes > (off_t)IMPORT_MOST_CSV_MIB << 20)
         fail(EXIT_USAGE,
              "%s is larger than the limit of %d MiB; split it, or join databases with 'clsweep merge'", path,
              IMPORT_MOST_CSV_MIB);
     int file = open(path, O_RDONLY);
-    void *bytes = file < 0 ? MAP_FAILED : mmap(NULL, (size_t)facts.st_size, PROT_READ, MAP_PRIVATE, file, 0);
+    void *bytes = file < 0 ? MAP_FAILED : mmap(NULL, (size_t)size_bytes, PROT_READ, MAP_PRIVATE, file, 0);
     if (bytes == MAP_FAILED)
         fail(file < 0 ? EXIT_USAGE : EXIT_ENVIRONMENT, "%s: %s", path, strerror(errno));
     close(file);
-    ImportCounts counts = import_bytes(store, path, bytes, (size_t)facts.st_size, options);
-    munmap(bytes, (size_t)facts.st_size);
+    ImportCounts counts = import_bytes(store, path, bytes, (size_t)size_bytes, options);
+    munmap(bytes, (size_t)size_bytes);
     return counts;
+}
+
+ImportCounts import_file(Store *store, Arena *arena, const char *path, ImportOptions options) {
+    struct stat facts;
+    path = text_equal(path, "-") ? "/dev/stdin" : path;
+    if (stat(path, &facts) != 0)
+        fail(EXIT_USAGE, "%s: %s", path, strerror(errno));
+    options.saved_at = notation_timestamp(arena, facts.st_mtime > 0 ? (double)facts.st_mtime : 0);
+    return S_ISREG(facts.st_mode) && facts.st_size ? import_mapped(store, path, facts.st_size, options)
+                                                   : import_stream(store, arena, path, options);
 }

@@ -15,6 +15,7 @@ enum {
 typedef struct {
     const char *label;                               /* replaces the file's */
     const char *host, *device, *started_at, *source; /* for where the file does not say */
+    const char *saved_at; /* stands in for started_at where a format has no date; import_file() sets it */
     Notation notation;
 } ImportOptions;
 
@@ -24,6 +25,6 @@ typedef struct {
 } ImportCounts;
 
 /* The path "-" is standard input. */
-ImportCounts import_file(Store *store, const char *path, ImportOptions options);
+ImportCounts import_file(Store *store, Arena *arena, const char *path, ImportOptions options);
 ImportCounts import_bytes(Store *store, const char *name, const char *bytes, size_t size_bytes,
                           ImportOptions options);

@@ -81,7 +81,7 @@ static double seconds_at(const struct tm *date) {
     return (double)days * DAY_S;
 }
 
-static char *timestamp_at(Arena *arena, double seconds) {
+char *notation_timestamp(Arena *arena, double seconds) {
     long long ms = (long long)floor(seconds * 1000 + 0.5);
     int days = (int)(ms / 1000 / DAY_S), year = FIRST_YEAR, month = 0;
     for (; days >= 365 + is_leap(year); year++)
@@ -178,7 +178,7 @@ Reading notation_date(Notation notation, Arena *arena, const char *text, const c
     seconds = isnan(seconds) ? seconds_from_count(text) : seconds;
     if (isnan(seconds))
         return READING_BAD;
-    *timestamp = timestamp_at(arena, seconds);
+    *timestamp = notation_timestamp(arena, seconds);
     return READING_OK;
 }
 

@@ -18,6 +18,9 @@ Reading notation_number(Notation notation, const char *text, double *number);
 /* Gives the form of host_timestamp(). A time with no zone is UTC. */
 Reading notation_date(Notation notation, Arena *arena, const char *text, const char **timestamp);
 
+/* The same form, from seconds since 1970. */
+char *notation_timestamp(Arena *arena, double seconds);
+
 /* A value that reads only one way, such as 0,5 or 25/12/2026, settles what `notation` does not know yet. */
 void notation_learn_number(Notation *notation, const char *text);
 void notation_learn_date(Notation *notation, const char *text);

@@ -56,7 +56,6 @@ static Header read_header(Intake *intake, Strings cells) {
 static void learn_notation(Intake *intake, Header header) {
     Sheet *sheet = &intake->sheet;
     Notation *notation = &intake->options.notation;
-    notation->is_point_usual = sheet->separator != ';'; /* the separator of lands with a decimal comma */
     while (sheet_next(sheet)) {
         for (size_t i = 0; i < header.count && i < sheet->cells.count; i++) {
             if (header.columns[i] && header.columns[i]->kind == COLUMN_REAL)
@@ -77,13 +76,7 @@ static bool repeats_header(Header header, Strings cells) {
 
 static void read_row(Intake *intake, Header header, Strings cells) {
     Row row = row_blank();
-    for (size_t i = header.count; i < cells.count; i++)
-        if (*cells.items[i])
-            intake_refuse(intake,
-                          "the row has %zu cells and the header %zu; a cell with '%c' in it needs quotes",
-                          cells.count, header.count, intake->sheet.separator);
-    if (cells.count < header.count && intake->sheet.is_cut_short)
-        intake_refuse(intake, "the file ends after %zu of this row's %zu cells", cells.count, header.count);
+    sheet_require_width(&intake->sheet, header.count);
     for (size_t i = 0; i < header.count && i < cells.count; i++) {
         const char *text = cells.items[i];
         if (header.columns[i])

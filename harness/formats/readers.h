@@ -6,3 +6,9 @@
 
 bool read_own_csv(Intake *intake);
 bool read_own_json(Intake *intake, const Json *root);
+bool read_gbench(Intake *intake, const Json *root);
+bool read_babelstream(Intake *intake);
+bool read_clpeak_log(Intake *intake);
+bool read_clpeak_xml(Intake *intake);
+bool read_clpeak_json(Intake *intake, const Json *root);
+bool read_clpeak_csv(Intake *intake);

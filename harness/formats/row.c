@@ -78,7 +78,7 @@ Row row_blank(void) {
     return row;
 }
 
-static bool same_letters(const char *left, const char *right) {
+bool row_same_name(const char *left, const char *right) {
     for (;; left++, right++) {
         while (*left && !isalnum((unsigned char)*left))
             left++;
@@ -91,7 +91,7 @@ static bool same_letters(const char *left, const char *right) {
 
 const Column *row_column_named(const char *name) {
     for (const Column *column = row_columns; column->name; column++)
-        if (same_letters(name, column->name))
+        if (row_same_name(name, column->name))
             return column;
     return NULL;
 }

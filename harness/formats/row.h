@@ -43,7 +43,9 @@ extern const Column row_columns[];
 
 /* Every field absent; a row of a complete run and a finished sweep. */
 Row row_blank(void);
-/* Ignores letter case, blanks and punctuation: "Median (ns)" is median_ns. NULL for an unknown name. */
+/* Ignores letter case, blanks and punctuation: "Median (ns)" is median_ns. */
+bool row_same_name(const char *left, const char *right);
+/* NULL for an unknown name. */
 const Column *row_column_named(const char *name);
 bool row_column_is_of_sample(const Column *column);
 

@@ -80,18 +80,50 @@ void sheet_close(Sheet *sheet) {
     arena_free(&sheet->arena);
 }
 
+void sheet_rewind(Sheet *sheet) {
+    sheet_close(sheet);
+    *sheet = (Sheet){.separator = sheet->separator, .intake = sheet->intake};
+    /* Not CSV_STRICT, since people type {"n":1} into a cell without quotes around it. */
+    csv_init(&sheet->parser, CSV_REPALL_NL);
+    csv_set_delim(&sheet->parser, (unsigned char)sheet->separator);
+}
+
 bool sheet_open(Sheet *sheet, Intake *intake, bool (*is_header)(Strings cells)) {
+    sheet->intake = intake;
     for (const char *separator = ",;\t|"; *separator; separator++) {
-        sheet_close(sheet);
-        *sheet = (Sheet){.separator = *separator, .intake = intake};
-        /* Not CSV_STRICT, since people type {"n":1} into a cell without quotes around it. */
-        csv_init(&sheet->parser, CSV_REPALL_NL);
-        csv_set_delim(&sheet->parser, (unsigned char)*separator);
-        while (sheet->offset < HEADER_SEARCH_BYTES && read_record(sheet) == RECORD_READ)
+        sheet->separator = *separator;
+        sheet_rewind(sheet);
+        while (sheet->offset < HEADER_SEARCH_BYTES && read_record(sheet) == RECORD_READ) {
             if (is_header(sheet->cells)) {
                 intake->line = sheet->line;
+                /* Semicolons are the separator of the lands that have a decimal comma. */
+                intake->options.notation.is_point_usual = *separator != ';';
                 return true;
             }
+        }
     }
     return false;
+}
+
+size_t sheet_position(Strings header, const char *name) {
+    for (size_t i = 0; i < header.count; i++)
+        if (row_same_name(header.items[i], name))
+            return i;
+    return SIZE_MAX;
+}
+
+const char *sheet_cell(const Sheet *sheet, size_t position) {
+    return position < sheet->cells.count && *sheet->cells.items[position] ? sheet->cells.items[position]
+                                                                          : NULL;
+}
+
+void sheet_require_width(const Sheet *sheet, size_t width) {
+    size_t count = sheet->cells.count;
+    for (size_t i = width; i < count; i++)
+        if (sheet_cell(sheet, i))
+            intake_refuse(sheet->intake,
+                          "the row has %zu cells and the header %zu; a cell with '%c' in it needs quotes",
+                          count, width, sheet->separator);
+    if (count < width && sheet->is_cut_short)
+        intake_refuse(sheet->intake, "the file ends after %zu of this row's %zu cells", count, width);
 }

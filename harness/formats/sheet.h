@@ -27,4 +27,13 @@ typedef struct {
 bool sheet_open(Sheet *sheet, struct Intake *intake, bool (*is_header)(Strings cells));
 /* Passes over empty records, and sets the intake's line. False at the end. */
 bool sheet_next(Sheet *sheet);
+/* Back to the top of the file, title rows included. */
+void sheet_rewind(Sheet *sheet);
 void sheet_close(Sheet *sheet);
+
+/* Where the header has this column; SIZE_MAX where it has not. */
+size_t sheet_position(Strings header, const char *name);
+/* Of the current record; NULL where it is empty or the record has no such position. */
+const char *sheet_cell(const Sheet *sheet, size_t position);
+/* Refuses a record with more cells than the header, or that the end of the file cuts off. */
+void sheet_require_width(const Sheet *sheet, size_t width);

@@ -1,0 +1,195 @@
+/* Google Benchmark's JSON. The repetitions of one benchmark are the samples of one result. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/summary.h"
+#include "formats/cell.h"
+#include "formats/readers.h"
+
+typedef struct {
+    const Json *json;
+    const char *name; /* without an aggregate's suffix */
+    const char *aggregate;
+    size_t number; /* in the file, from 1 */
+} Entry;
+
+static Entry entry_from(Intake *intake, const Json *json) {
+    static const char *const aggregates[] = {"mean", "median", "stddev", "cv", "BigO", "RMS"};
+    Entry entry = {json, json_text(json, "run_name"), json_text(json, "aggregate_name"), ++intake->record};
+    const char *name = json_text(json, "name");
+    if (!name)
+        intake_refuse(intake, "the benchmark has no name");
+    /* Before version 1.5 only the name told. */
+    const char *suffix = entry.name || json_member(json, "run_type") ? NULL : strrchr(name, '_');
+    for (size_t i = 0; suffix && i < COUNT_OF(aggregates); i++)
+        if (text_equal(suffix + 1, aggregates[i]))
+            entry.aggregate = aggregates[i];
+    if (!entry.name)
+        entry.name =
+            suffix && entry.aggregate ? arena_bytes(&intake->arena, name, (size_t)(suffix - name)) : name;
+    return entry;
+}
+
+static int by_name(const void *left, const void *right) {
+    const Entry *one = left, *other = right;
+    int order = strcmp(one->name, other->name);
+    return order ? order : (one->number > other->number) - (one->number < other->number);
+}
+
+static double time_of(Intake *intake, const Entry *entry) {
+    static const char *const units[] = {"ns", "us", "ms", "s"};
+    const char *unit = json_text(entry->json, "time_unit");
+    double time = json_number(entry->json, "real_time");
+    intake->record = entry->number;
+    if (!isfinite(time) || time < 0)
+        intake_refuse(intake, "real_time of '%.80s' must be a number that is not negative", entry->name);
+    for (size_t i = 0; i < COUNT_OF(units); i++)
+        if (text_equal(unit ? unit : "ns", units[i]))
+            return time * pow(1000, (double)i);
+    intake_refuse(intake, "time_unit is '%.40s', but must be ns, us, ms or s", unit);
+}
+
+static bool is_count(const char *text) {
+    return *text && !text[strspn(text, "0123456789")];
+}
+
+/* "BM_copy/1024/threads:2/real_time" is BM_copy/real_time at n=1024 threads=2. */
+static void set_names(Intake *intake, Row *row, const char *name) {
+    Strings parts = text_split(&intake->scratch, name, "/");
+    Text benchmark = {0}, size = {0};
+    for (size_t i = 0, unnamed = 0; i < parts.count; i++) {
+        const char *part = parts.items[i], *colon = strchr(part, ':');
+        if (i && is_count(part) && unnamed++)
+            text_add(&size, " n%zu=%s", unnamed, part);
+        else if (i && is_count(part))
+            text_add(&size, " n=%s", part);
+        else if (i && colon && is_count(colon + 1) && !strpbrk(part, " ,;={"))
+            text_add(&size, " %.*s=%s", (int)(colon - part), part, colon + 1);
+        else
+            text_add(&benchmark, "%s%s", i ? "/" : "", part);
+    }
+    row->problem.suite = "gbench";
+    row->problem.benchmark = text_finish(&benchmark, &intake->arena);
+    cell_read(intake, row, row_column_named("size"), text_finish(&size, &intake->scratch));
+    row->problem.size = arena_text(&intake->arena, row->problem.size);
+}
+
+/* `clsweep export --format gbench` adds the columns that the format has no place for. */
+static void read_own_columns(Intake *intake, Row *row, const Json *object) {
+    for (const Json *member = object ? object->first : NULL; member; member = member->next) {
+        const Column *column = member->key && member->text && text_starts_with(member->key, "clsweep_")
+                                   ? row_column_named(member->key + strlen("clsweep_"))
+                                   : NULL;
+        if (column)
+            cell_read(intake, row, column, member->text);
+    }
+}
+
+static bool read_failure(Row *row, const Json *json) {
+    bool has_failed = text_equal(json_text(json, "error_occurred"), "true");
+    if (!has_failed && !text_equal(json_text(json, "skipped"), "true"))
+        return false;
+    row->trial.status = has_failed ? STATUS_LAUNCH_ERROR : STATUS_SKIPPED;
+    row->trial.message = json_text(json, has_failed ? "error_message" : "skip_message");
+    return true;
+}
+
+/* The repetitions; where only aggregates were reported, their median, else their mean. */
+static size_t choose_timed(Entry *group, size_t count) {
+    static const char *const preferred[] = {NULL, "median", "mean"};
+    size_t chosen = 0;
+    for (size_t kind = 0; kind < COUNT_OF(preferred) && !chosen; kind++)
+        for (size_t i = 0; i < count; i++)
+            if (text_equal(group[i].aggregate, preferred[kind]))
+                group[chosen++] = group[i];
+    return chosen;
+}
+
+static double median_counter(Intake *intake, const Entry *group, size_t count, const char *name) {
+    double *values = ARENA_NEW(&intake->scratch, double, count);
+    for (size_t i = 0; i < count; i++) {
+        values[i] = json_number(group[i].json, name);
+        if (!(values[i] > 0))
+            return NAN;
+    }
+    return summary_median(values, count);
+}
+
+static void set_figures(Intake *intake, Row *row, const Entry *group, size_t count) {
+    double *times_ns = ARENA_NEW(&intake->scratch, double, count);
+    for (size_t i = 0; i < count; i++) {
+        times_ns[i] = time_of(intake, &group[i]);
+        if (times_ns[i] == 0) {
+            row->trial.status = STATUS_BAD_TIMER;
+            row->trial.message = "real_time is 0";
+            return;
+        }
+    }
+    Summary summary = summary_of(times_ns, count);
+    double repetitions = json_number(group->json, "repetitions");
+    row->trial.samples =
+        group->aggregate && repetitions >= 1 && repetitions < 1e9 ? (int64_t)repetitions : (int64_t)count;
+    row->trial.median_ns = summary.median_ns;
+    row->trial.ci_low_ns = summary.low_ns;
+    row->trial.ci_high_ns = summary.high_ns;
+    row->problem.bytes = median_counter(intake, group, count, "bytes_per_second") / 1e9 * summary.median_ns;
+    row->problem.items = median_counter(intake, group, count, "items_per_second") / 1e9 * summary.median_ns;
+    row->problem.headline = row->problem.bytes > 0   ? HEADLINE_BYTES
+                            : row->problem.items > 0 ? HEADLINE_ITEMS
+                                                     : HEADLINE_TIME;
+}
+
+static void read_group(Intake *intake, Row row, Entry *group, size_t count) {
+    bool has_failed = false;
+    for (size_t i = 0; i < count && !has_failed; i++)
+        has_failed = read_failure(&row, group[i].json);
+    intake->record = group->number;
+    set_names(intake, &row, group->name);
+    count = has_failed ? 1 : choose_timed(group, count);
+    if (count && !has_failed)
+        set_figures(intake, &row, group, count);
+    for (size_t i = 0; i < count; i++) {
+        Row sample = row;
+        read_own_columns(intake, &sample, group[i].json);
+        if (status_has_time(row.trial.status) && count > 1)
+            sample.sample.time_ns = time_of(intake, &group[i]);
+        intake_add(intake, sample);
+    }
+}
+
+static Row row_from_context(Intake *intake, const Json *context) {
+    const ImportOptions *options = &intake->options;
+    Row row = row_blank();
+    const char *date = json_text(context, "date");
+    cell_read(intake, &row, row_column_named("started_at"), date ? date : "");
+    row.run.started_at = arena_text(&intake->arena, row.run.started_at);
+    row.run.host = json_text(context, "host_name");
+    row.run.source = arena_format(&intake->arena, "Google Benchmark: %s",
+                                  options->source ? options->source : intake->base_name);
+    /* The format names no device, so the machine stands for it. */
+    row.device.name = options->device ? options->device : row.run.host ? row.run.host : options->host;
+    row.device.name = row.device.name && *row.device.name ? row.device.name : "unnamed";
+    row.problem.clock = "host";
+    row.trial.status = STATUS_UNCHECKED;
+    return row;
+}
+
+bool read_gbench(Intake *intake, const Json *root) {
+    if (!json_member(root, "benchmarks"))
+        return false;
+    intake->options.notation.decimal_mark = '.';
+    Row row = row_from_context(intake, json_member(root, "context"));
+    Entry *entries = NULL;
+    size_t count = 0;
+    for (const Json *json = json_first(root, "benchmarks"); json; json = json->next)
+        *ARENA_PUSH(&intake->arena, entries, count) = entry_from(intake, json);
+    if (entries) /* repetitions may be interleaved */
+        qsort(entries, count, sizeof *entries, by_name);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && text_equal(entries[end].name, entries[first].name))
+            end++;
+        read_group(intake, row, entries + first, end - first);
+    }
+    return true;
+}
