@@ -18,7 +18,7 @@ lint() {
 # Files in a `broken` folder are wrong on purpose.
 mapfile -t files < <(printf '%s\n' "${files[@]}" | grep -v /broken/)
 lint '\.(c|h|cl)$' clang-format --dry-run --Werror
-lint '\.sh$|^\.ci/run$' shellcheck --external-sources
+lint '\.(ba)?sh$|^\.ci/run$' shellcheck --external-sources
 lint '\.lua$' luacheck --quiet --formatter plain
 lint '\.py$' "$TOOLS/ruff" check --quiet
 lint '\.py$' "$TOOLS/ruff" format --quiet --check

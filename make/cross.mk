@@ -1,0 +1,21 @@
+# make cross: build/clsweep-aarch64 and build/clsweep-armhf, which need only glibc 2.28 or later.
+# Each row is Debian's name for the architecture, then Zig's target and processor.
+CROSS_aarch64 := arm64 aarch64-linux-gnu.2.28 generic
+CROSS_armhf := armhf arm-linux-gnueabihf.2.28 generic+v7a+vfp3d16+thumb2-neon-d32
+CROSS ?= aarch64 armhf
+
+.PHONY: cross
+cross:
+	@scripts/install-packages.sh cross
+	+@$(PARALLEL_MAKE) -s $(CROSS:%=build/clsweep-%)
+	@ls -l $(CROSS:%=build/clsweep-%)
+
+.PRECIOUS: build/cross/%/libraries/libcsv.a build/venv/%/ready
+build/cross/%/libraries/libcsv.a: scripts/cross-libraries.sh
+	scripts/cross-libraries.sh $(word 1,$(CROSS_$*)) $(@D)
+
+build/clsweep-%: build/cross/%/libraries/libcsv.a build/venv/cross/ready FORCE
+	+$(MAKE) BUILD=build/cross/$* PKG_CONFIG=true CPPFLAGS='-isystem $(<D)' LDFLAGS='-s -L$(<D)' \
+		CFLAGS='-O2 -Wno-enum-float-conversion' \
+		CC='build/venv/cross/bin/python -m ziglang cc -target $(word 2,$(CROSS_$*)) -mcpu=$(word 3,$(CROSS_$*))' all
+	cp build/cross/$*/clsweep $@
