@@ -1,0 +1,61 @@
+#include "cli/choosing.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "formats/reference.h"
+
+const Option choosing_options[] = {
+    {"device", 0, "SEL", "a comma list of all, cpu, gpu, a device_id or a piece of a name"},
+    {"suite", 0, "NAME[,...]", "only these suites"},
+    {"benchmark", 0, "NAME[,...]", "only these benchmarks, each NAME or SUITE/NAME"},
+    {"size", 0, "NAME=VALUE[,...]", "this size, such as n=2^20, and not the featured one"},
+    {"run", 0, "RUN", "this run, by id, UUID or label; several put a device beside itself"},
+    {"label", 0, "TEXT", "the latest runs with this label; several put a device beside itself"},
+    {"name", 0, "DEVICE=NAME", "what to call a device"},
+    {"reference", 0, NULL, "add the reference figures that come with clsweep"},
+    {0},
+};
+
+static Strings listed(Args *args, const char *name) {
+    Strings given = args_all(args, name), words = {0};
+    for (size_t i = 0; i < given.count; i++) {
+        Strings pieces = text_split(&args->arena, given.items[i], ",");
+        if (!pieces.count)
+            fail(EXIT_USAGE, "--%s needs a value", name);
+        for (size_t j = 0; j < pieces.count; j++)
+            *ARENA_PUSH(&args->arena, words.items, words.count) = pieces.items[j];
+    }
+    return words;
+}
+
+void choosing_open(Choice *choice, Args *args) {
+    *choice = (Choice){.filter = {.devices = listed(args, "device"),
+                                  .suites = listed(args, "suite"),
+                                  .benchmarks = listed(args, "benchmark"),
+                                  .sizes = listed(args, "size"),
+                                  .runs = args_all(args, "run"),
+                                  .labels = args_all(args, "label"),
+                                  .names = args_all(args, "name")}};
+    bool needs_database = !args_has(args, "reference") || args_has(args, "db") || args_has(args, "run");
+    if (needs_database || access(args_database(args), F_OK) == 0)
+        choice->store = store_open(args_database(args), STORE_READ);
+    if (args_has(args, "reference"))
+        choice->reference = reference_open();
+}
+
+Selection choosing_load(const Choice *choice, Args *args) {
+    Selection selection = selection_load(choice->store, choice->reference, &args->arena, &choice->filter);
+    if (!selection.topic_count)
+        fail(EXIT_USAGE,
+             "%s holds no result that passes all the filters; 'clsweep show' prints the latest run",
+             args_database(args));
+    return selection;
+}
+
+void choosing_close(Choice *choice) {
+    if (choice->store)
+        store_close(choice->store);
+    if (choice->reference)
+        store_close(choice->reference);
+}

@@ -1,0 +1,18 @@
+/* The options with which plot, table and report choose their results. */
+#pragma once
+
+#include "cli/command.h"
+#include "report/selection.h"
+
+extern const Option choosing_options[];
+
+typedef struct {
+    Store *store; /* NULL where there is no database, and --reference stands alone */
+    Store *reference;
+    Filter filter;
+} Choice;
+
+void choosing_open(Choice *choice, Args *args);
+/* Fails with EXIT_USAGE where it is empty. */
+Selection choosing_load(const Choice *choice, Args *args);
+void choosing_close(Choice *choice);

@@ -1,0 +1,164 @@
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "base/files.h"
+#include "cli/choosing.h"
+#include "report/gallery.h"
+#include "report/plot.h"
+
+static const Option options[] = {
+    {"output", 'o', "FILE", "a .pdf, .svg, .png or .tex file; without it, the terminal"},
+    {"width", 0, "WIDTH", "one or two (columns), or inches; by default, what suits the figure"},
+    {"scale", 0, "auto|linear|log", "of the rates"},
+    {"baseline", 0, "DEVICE", "compare: speeds relative to this device"},
+    {"x", 0, "AXIS", "heatmap, unroll: a tuning axis or local_size; scaling: a size"},
+    {"y", 0, "AXIS", "heatmap: the other axis"},
+    {0},
+};
+
+static const PlotKind *find_kind(Args *args) {
+    Strings names = {0};
+    for (const PlotKind *kind = plot_kinds; kind->name; kind++) {
+        if (strcasecmp(kind->name, args->operands.items[0]) == 0)
+            return kind;
+        *ARENA_PUSH(&args->arena, names.items, names.count) = kind->name;
+    }
+    fail(EXIT_USAGE, "no kind of figure is called '%s'; did you mean '%s'? See 'clsweep plot --help'.",
+         args->operands.items[0], text_nearest(args->operands.items[0], names.items, names.count));
+}
+
+static PlotOptions options_of(Args *args, const PlotKind *kind, const Filter *filter) {
+    PlotOptions chosen = {
+        .baseline = args_text(args, "baseline", NULL),
+        .x = args_text(args, "x", NULL),
+        .y = args_text(args, "y", NULL),
+        .scale = (PlotScale)args_choice(args, "scale", PLOT_SCALE_AUTO),
+        .most_benchmarks = filter->benchmarks.count ? 0 : kind->most_benchmarks,
+    };
+    bool takes_x = kind->build == plot_heatmap || kind->build == plot_unroll || kind->build == plot_scaling;
+    const char *idle = chosen.baseline && kind->build != plot_compare ? "baseline"
+                       : chosen.y && kind->build != plot_heatmap      ? "y"
+                       : chosen.x && !takes_x                         ? "x"
+                                                                      : NULL;
+    if (idle)
+        fail(EXIT_USAGE, "plot %s has no use for --%s", kind->name, idle);
+    return chosen;
+}
+
+static double width_of(const Args *args, const Chart *chart) {
+    const char *width = args_text(args, "width", chart->prefers_wide ? "two" : "one");
+    if (strcasecmp(width, "one") == 0 || text_equal(width, "1"))
+        return ONE_COLUMN_PT;
+    if (strcasecmp(width, "two") == 0 || text_equal(width, "2"))
+        return TWO_COLUMNS_PT;
+    char *unit;
+    double inches = strtod(width, &unit);
+    if (!(inches >= 2.5 && inches <= 40) || (*unit && !text_equal(unit, "in")))
+        fail(EXIT_USAGE, "--width takes one, two, or 2.5 to 40 inches, such as 3.5in; not '%s'", width);
+    return 72 * inches;
+}
+
+static const char *format_of(const char *path) {
+    static const char *const extensions[] = {".pdf", ".svg", ".png", ".tex"};
+    for (size_t i = 0; i < COUNT_OF(extensions); i++)
+        if (text_ends_with(path, extensions[i]))
+            return extensions[i] + 1;
+    fail(EXIT_USAGE, "%s: the name must end in .pdf, .svg, .png or .tex, which gives the format", path);
+}
+
+static ExitCode run_script(const char *script, bool is_kept) {
+    GnuplotOutcome outcome = script ? gnuplot_run((Strings){&script, 1}) : GNUPLOT_DREW;
+    if (outcome == GNUPLOT_ABSENT)
+        note("gnuplot is not installed (on Debian: apt-get install gnuplot-nox).%s%s",
+             is_kept ? " Once it is, run it on " : "", is_kept ? script : "");
+    if (outcome == GNUPLOT_FAILED)
+        note("gnuplot failed; it needs version 5.4 or later, with the cairo terminals");
+    return script && outcome == GNUPLOT_DREW ? EXIT_OK : EXIT_ENVIRONMENT;
+}
+
+static ExitCode draw_file(Args *args, Chart *chart, const char *path) {
+    const char *format = format_of(path),
+               *stem = arena_bytes(&args->arena, path, strlen(path) - strlen(".pdf"));
+    if (!text_equal(format, path + strlen(stem) + 1) || !*stem || text_ends_with(stem, "/"))
+        fail(EXIT_USAGE, "%s: give the file a name, and its extension in lower case", path);
+    Canvas canvas = {.medium = text_equal(format, "tex") ? MEDIUM_LATEX : MEDIUM_GRAPHIC,
+                     .width_pt = width_of(args, chart)};
+    return run_script(gnuplot_save(chart, canvas, stem, format), true);
+}
+
+static ExitCode draw_in_terminal(Args *args, Chart *chart) {
+    enum { USUAL_COLUMNS = 100, LEAST_COLUMNS = 60, MOST_COLUMNS = 160 };
+    struct winsize window = {0};
+    int columns =
+        ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col ? window.ws_col - 1 : USUAL_COLUMNS;
+    columns = columns < LEAST_COLUMNS ? LEAST_COLUMNS : columns > MOST_COLUMNS ? MOST_COLUMNS : columns;
+    const char *scratch = getenv("TMPDIR");
+    char *folder = path_join(&args->arena, scratch && *scratch ? scratch : "/tmp", "clsweep-plot-XXXXXX");
+    if (!mkdtemp(folder))
+        fail(EXIT_ENVIRONMENT, "cannot make %s: %s", folder, strerror(errno));
+    Canvas canvas = {.medium = MEDIUM_TERMINAL, .width_pt = columns * CHARACTER_PT};
+    ExitCode code =
+        run_script(gnuplot_save(chart, canvas, path_join(&args->arena, folder, "figure"), "text"), false);
+    file_remove_tree(folder);
+    return code;
+}
+
+static ExitCode draw_one(Args *args, const PlotKind *kind, const Choice *choice) {
+    PlotOptions chosen = options_of(args, kind, &choice->filter);
+    Selection selection = choosing_load(choice, args);
+    Chart chart = {.arena = &args->arena};
+    kind->build(&chart, &selection, &chosen);
+    if (!chart.panel_count)
+        fail(EXIT_USAGE, "nothing to draw: %s needs %s%s", kind->name, kind->needs,
+             chosen.x || chosen.y ? ", with the axes named; 'clsweep show --configs' lists them" : "");
+    if (chosen.most_benchmarks && selection.topic_count > chosen.most_benchmarks)
+        note("%s draws %zu of the benchmarks at most; --benchmark chooses them", kind->name,
+             chosen.most_benchmarks);
+    const char *path = args_text(args, "output", NULL);
+    return path ? draw_file(args, &chart, path) : draw_in_terminal(args, &chart);
+}
+
+static ExitCode draw_all(Args *args, const Choice *choice) {
+    for (const Option *option = options + 1; option->name; option++)
+        if (args_has(args, option->name))
+            fail(EXIT_USAGE, "plot all has no use for --%s", option->name);
+    const char *folder = args_text(args, "output", path_folder(&args->arena, args_database(args)));
+    Selection selection = choosing_load(choice, args);
+    return gallery_redraw(choice->store, &selection, folder) ? EXIT_OK : EXIT_ENVIRONMENT;
+}
+
+static ExitCode plot_main(Args *args) {
+    if (args->operands.count != 1)
+        fail(EXIT_USAGE, "plot takes one kind of figure, such as 'compare'; see 'clsweep plot --help'");
+    const PlotKind *kind = strcasecmp(args->operands.items[0], "all") == 0 ? NULL : find_kind(args);
+    Choice choice;
+    choosing_open(&choice, args);
+    ExitCode code = kind ? draw_one(args, kind, &choice) : draw_all(args, &choice);
+    choosing_close(&choice);
+    return code;
+}
+
+const Command plot_command = {
+    .name = "plot",
+    .operands = "KIND",
+    .summary = "draw one figure",
+    .details =
+        "KIND is one of:\n"
+        "  compare       devices side by side\n"
+        "  scaling       rate against size\n"
+        "  heatmap       two tuning axes, with the winner and the failures marked\n"
+        "  unroll        rate against the work of each work-item\n"
+        "  roofline      rate against arithmetic intensity\n"
+        "  distribution  the samples of each winner\n"
+        "  history       winners over time\n"
+        "  portability   Pennycook's metric\n"
+        "  all           the standard charts, beside the database or in the folder that -o names\n\n"
+        "Each device and benchmark comes from the latest run that measured it. Beside FILE go a .gp and a\n"
+        ".dat file, from which gnuplot alone draws it again.",
+    .options = {options, choosing_options, database_options},
+    .main = plot_main,
+};

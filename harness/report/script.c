@@ -1,0 +1,237 @@
+#include "report/script.h"
+
+#include <math.h>
+
+#include "report/escape.h"
+#include "report/layout.h"
+
+static bool is_terminal(const Script *script) {
+    return script->canvas->medium == MEDIUM_TERMINAL;
+}
+
+const char *script_quote(const Script *script, const char *text, Font font, bool is_format) {
+    Arena *arena = script->chart->arena;
+    if (script->canvas->medium == MEDIUM_LATEX)
+        text = arena_format(arena, "%s%s",
+                            font == FONT_BOLD    ? "\\bfseries "
+                            : font == FONT_SMALL ? "\\clsweepsmall "
+                                                 : "",
+                            escape_latex(arena, text));
+    Text doubled = {0};
+    for (; *text; text++)
+        text_add(&doubled, "%s%c", is_format && *text == '%' ? "%" : "", *text);
+    return escape_gnuplot(arena, text_finish(&doubled, arena));
+}
+
+const char *script_font(const Script *script, Font font) {
+    return script->canvas->medium != MEDIUM_GRAPHIC || font == FONT_PLAIN ? ""
+           : font == FONT_BOLD                                            ? " font bold"
+                                                                          : " font small";
+}
+
+const char *script_mark(const Script *script, Pen pen) {
+    static const int filled[] = {7, 5, 9, 13, 11, 15};
+    static const double sizes[] = {1, 0.9, 1.2, 1.2, 1.2, 1.1}; /* so that all shapes weigh the same */
+    static const char letters[] = "o#*x+%&=vcsz";
+    size_t shape = pen.shape % COUNT_OF(filled);
+    if (is_terminal(script))
+        return arena_format(script->chart->arena, "pt '%c'", letters[pen.shape % (sizeof letters - 1)]);
+    return arena_format(script->chart->arena, "pt %d ps %g*dot lc rgb 0x%06X", filled[shape] - pen.is_hollow,
+                        sizes[shape], pen.colour);
+}
+
+const char *script_stroke(const Script *script, Pen pen) {
+    static const char *const dashes[] = {"solid", "(4,3)", "(1,3)", "(8,3,1,3)", "(10,4)"};
+    return arena_format(script->chart->arena, "dt %s lc rgb 0x%06X", dashes[pen.dash % COUNT_OF(dashes)],
+                        pen.colour);
+}
+
+/* A terminal counts whole characters, from the middle of the first to the middle of the last. */
+static double across(const Script *script, double left_pt) {
+    return is_terminal(script)
+               ? (floor(left_pt / CHARACTER_PT) + 0.01) / (script->canvas->width_pt / CHARACTER_PT - 1)
+               : left_pt / script->canvas->width_pt;
+}
+
+static double up(const Script *script, double top_pt) {
+    double lines = script->canvas->height_pt / LINE_PT - 1;
+    return is_terminal(script) ? (lines - floor(top_pt / LINE_PT) + 0.01) / lines
+                               : 1 - top_pt / script->canvas->height_pt;
+}
+
+static const char *place(const Script *script, double left_pt, double top_pt) {
+    return arena_format(script->chart->arena, "screen %.4f, %.5f", across(script, left_pt),
+                        up(script, top_pt));
+}
+
+static void add_label(Script *script, const char *text, Font font, double left_pt, double middle_pt,
+                      const char *manner) {
+    if (text && *text)
+        text_add(&script->commands, "    set label %s at %s %s%s front\n",
+                 script_quote(script, text, font, false), place(script, left_pt, middle_pt), manner,
+                 script_font(script, font));
+}
+
+static void add_key(Script *script, const Key *key) {
+    double left_pt = key->left_pt, middle_pt = key->middle_pt, right_pt = left_pt + KEY_SAMPLE_PT - 3;
+    if (key->kind == KEY_CURVE && !is_terminal(script))
+        text_add(&script->commands, "    set arrow from %s to %s nohead %s\n",
+                 place(script, left_pt - 2, middle_pt), place(script, right_pt + 1, middle_pt),
+                 script_stroke(script, key->pen));
+    if (key->kind == KEY_SWATCH)
+        text_add(&script->commands,
+                 "    set object rectangle from %s to %s fc rgb 0x%06X fs solid noborder noclip\n",
+                 place(script, left_pt + 2, middle_pt + 3.5), place(script, right_pt, middle_pt - 3.5),
+                 key->pen.colour);
+    else if (is_terminal(script))
+        add_label(script, arena_bytes(script->chart->arena, script_mark(script, key->pen) + 4, 1), FONT_PLAIN,
+                  left_pt + CHARACTER_PT, middle_pt, "left");
+    else
+        text_add(&script->commands, "    set label \"\" at %s point %s\n",
+                 place(script, (left_pt + right_pt - 1) / 2, middle_pt), script_mark(script, key->pen));
+    add_label(script, key->name, FONT_PLAIN, left_pt + KEY_SAMPLE_PT, middle_pt, "left");
+}
+
+static void add_tics(Script *script, const char *name, const Axis *axis, bool of_asides, const char *manner) {
+    Font font = of_asides ? FONT_SMALL : FONT_PLAIN;
+    Text list = {0};
+    for (const Tick *tick = axis->ticks; tick < axis->ticks + axis->tick_count; tick++) {
+        const char *label = of_asides ? tick->aside : tick->label;
+        if (label && !tick->is_heading)
+            text_add(&list, "%s%s %.12g",
+                     !list.length                ? ""
+                     : axis->scale == SCALE_LIST ? ", \\\n        "
+                                                 : ", ",
+                     script_quote(script, label, font, true), tick->at);
+    }
+    text_add(&script->commands, "    set %srange [%.12g:%.12g]\n", name, axis->low, axis->high);
+    if (chart_is_logarithmic(axis))
+        text_add(&script->commands, "    set logscale %s\n", name);
+    if (list.length)
+        text_add(&script->commands, "    set %stics nomirror out scale %s%s %s (%s)\n", name,
+                 axis->scale == SCALE_LIST || is_terminal(script) ? "0" : "0.5*tic",
+                 script_font(script, font), is_terminal(script) ? "" : manner, text_string(&list));
+    text_free(&list);
+}
+
+static void add_titles(Script *script, const Panel *panel) {
+    double centre_pt = panel->left_pt + panel->width_pt / 2, above_pt = panel->top_pt - 0.7 * LINE_PT;
+    add_label(script, panel->title, FONT_BOLD, centre_pt, above_pt - (panel->subtitle ? LINE_PT - 0.5 : 0),
+              "center");
+    add_label(script, panel->subtitle, FONT_SMALL, centre_pt, above_pt, "center");
+    add_label(script, panel->x.title, FONT_PLAIN, centre_pt,
+              panel->top_pt + panel->height_pt + canvas_snap(script->canvas, 1.9 * LINE_PT, LINE_PT),
+              "center");
+    if (!is_terminal(script))
+        add_label(script, panel->y.title, FONT_PLAIN,
+                  panel->left_pt - layout_labels_pt(&panel->y, script->canvas) - LABEL_GAP_PT - LINE_PT,
+                  panel->top_pt + panel->height_pt / 2, "center rotate by 90");
+    for (const Tick *tick = panel->y.ticks; tick < panel->y.ticks + panel->y.tick_count; tick++)
+        if (tick->is_heading)
+            add_label(script, tick->label, FONT_BOLD, 2,
+                      panel->top_pt + 0.5 +
+                          panel->height_pt * (tick->at - panel->y.high) / (panel->y.low - panel->y.high),
+                      "left");
+}
+
+static void add_panel(Script *script, const Panel *panel) {
+    Text *out = &script->commands;
+    bool has_rows = panel->y.scale == SCALE_LIST, has_cells = panel->x.scale == SCALE_LIST;
+    text_add(out, "    set lmargin at screen %.4f; set rmargin at screen %.4f\n",
+             across(script, panel->left_pt), across(script, panel->left_pt + panel->width_pt));
+    text_add(out, "    set tmargin at screen %.5f; set bmargin at screen %.5f\n", up(script, panel->top_pt),
+             up(script, panel->top_pt + panel->height_pt));
+    text_add(out, "    set border %d back lw 0.6 lc rgb 0x%06X\n",
+             has_cells  ? 0
+             : has_rows ? 1
+                        : 3,
+             FAINT_INK);
+    add_tics(script, "x", &panel->x, false, "offset 0, 0.3");
+    add_tics(script, "y", &panel->y, false, "offset 0.4, 0");
+    if (has_rows && !has_cells)
+        add_tics(script, "y2", &panel->y, true, "offset -0.3, 0");
+    if (!has_cells && !is_terminal(script))
+        text_add(out, "    set grid xtics %s back lt 1 lw 0.5 lc rgb 0xE2E2E2\n",
+                 has_rows ? "noytics" : "ytics");
+    add_titles(script, panel);
+    script_plot(script, panel);
+    text_add(out, "    unset label; unset arrow; unset object; unset logscale; unset grid; unset tics\n");
+}
+
+static void add_origins(const Script *script, Text *out) {
+    Arena *arena = script->chart->arena;
+    text_add(out, "# Drawn by clsweep " CLSWEEP_VERSION " from:\n");
+    for (size_t i = 0; i < script->chart->visits.count; i++) {
+        const Entry *entry = script->chart->visits.items[i];
+        const RunRecord *run = entry->result.run;
+        const char *line =
+            arena_format(arena, "%srun %lld (%s), %s%s%s%s%s: %s, %s%s%s.",
+                         entry->subject->is_reference ? "reference " : "", (long long)run->id, run->uuid,
+                         run->started_at, *run->label ? ", label " : "", run->label,
+                         *run->host ? ", on " : "", run->host, entry->result.device->name, run->origin,
+                         run->source ? " from " : "", run->source ? run->source : "");
+        text_add(out, "#   %s\n", escape_line(arena, line));
+    }
+}
+
+/* The terminals measure fonts, lines and marks each in their own way; these factors make them agree. */
+static void add_terminals(Script *script) {
+    Text *out = &script->commands;
+    double width_pt = script->canvas->width_pt, height_pt = script->canvas->height_pt;
+    double pixels_per_pt = fmin(2.5, 30000 / height_pt); /* cairo draws 32767 pixels at most */
+    if (is_terminal(script)) {
+        text_add(out, "    set terminal dumb noenhanced nofeed size %.0f, %.0f; dot = 1\n",
+                 width_pt / CHARACTER_PT, height_pt / LINE_PT);
+        return;
+    }
+    if (script->canvas->medium == MEDIUM_LATEX) {
+        text_add(
+            out,
+            "    set terminal cairolatex pdf colortext size %.4fin, %.4fin font ',%d' fontscale 0.7 "
+            "linewidth 1 header \\\n"
+            "        "
+            "'\\sffamily\\fontsize{%d}{9}\\selectfont\\def\\clsweepsmall{\\fontsize{%d}{8}\\selectfont}%%'\n"
+            "    dot = 0.42; tic = 1\n",
+            width_pt / 72, height_pt / 72, FONT_PT, FONT_PT, SMALL_FONT_PT);
+    } else {
+        text_add(out,
+                 "    if (format eq 'pdf') { set terminal pdfcairo noenhanced size %.4fin, %.4fin font plain "
+                 "fontscale 0.75; dot = 0.42; tic = 1 }\n"
+                 "    if (format eq 'svg') { set terminal svg noenhanced size %.0f, %.0f font plain "
+                 "fontscale 1.5 linewidth 1.5 background 'white'; dot = 0.7; tic = 1 }\n"
+                 "    if (format eq 'png') { set terminal pngcairo noenhanced size %.0f, %.0f font plain "
+                 "fontscale %.4g linewidth %.4g; dot = %.4g; tic = 1 }\n",
+                 width_pt / 72, height_pt / 72, 1.5 * width_pt, 1.5 * height_pt, pixels_per_pt * width_pt,
+                 pixels_per_pt * height_pt, 0.75 * pixels_per_pt, pixels_per_pt, 0.7 * pixels_per_pt);
+    }
+    text_add(out, "    set output stem . '.' . format\n");
+}
+
+void script_write(Script *script, const char *name, const char *formats) {
+    const Chart *chart = script->chart;
+    Text *out = &script->commands;
+    text_add(out, SCRIPT_SIGNATURE
+             ". Run gnuplot 5.4 or later on this file to redraw it from the .dat beside it.\n");
+    text_add(&script->data,
+             SCRIPT_SIGNATURE " data. Intervals are 95%% intervals of the median; NaN is missing.\n");
+    add_origins(script, out);
+    add_origins(script, &script->data);
+    text_add(out,
+             "\nreset\nset encoding utf8\nstem = strlen(ARG0) > 3 ? ARG0[1:strlen(ARG0) - 3] : './' . %s\n"
+             "data = stem . '.dat'\nplain = 'Arial,%d'; small = 'Arial,%d'; bold = 'Arial:Bold,%d'\n"
+             "unset key\nunset tics\nset errorbars small\n\ndo for [format in '%s'] {\n",
+             escape_gnuplot(chart->arena, name), FONT_PT, SMALL_FONT_PT, FONT_PT, formats);
+    add_terminals(script);
+    text_add(out, "    set multiplot\n");
+    for (size_t i = 0; i < chart->key_count; i++)
+        add_key(script, &chart->keys[i]);
+    for (size_t i = 0; i < chart->notes.count; i++)
+        add_label(script, chart->notes.items[i], FONT_SMALL, 2,
+                  script->canvas->notes_top_pt + ((double)i + 0.5) * canvas_note_pt(script->canvas),
+                  "left tc rgb 0x555555");
+    for (size_t i = 0; i < chart->panel_count; i++) {
+        text_add(out, "\n");
+        add_panel(script, chart->panels[i]);
+    }
+    text_add(out, "    unset multiplot\n    unset output\n}\n");
+}

@@ -1,0 +1,75 @@
+/* What figures and tables ask of a database. Each query stays on an index, however long the history. */
+#pragma once
+
+#include "store/read.h"
+
+/* A device in one run. */
+typedef struct {
+    int64_t run, device; /* record ids */
+    const char *device_id, *name, *type, *platform;
+    const char *label, *origin;
+    bool is_by_clsweep; /* here or elsewhere, and not by another tool */
+} Visit;
+
+typedef struct {
+    Visit *items;
+    size_t count;
+} Visits;
+
+/* Those of complete runs first, and the newest first. */
+Visits survey_visits(Store *store, Arena *arena);
+
+typedef struct {
+    const char *suite, *benchmark, *size;
+} WorkloadName;
+
+typedef struct {
+    WorkloadName *items; /* by id; `suite` is NULL where an id is unused */
+    size_t count;
+} WorkloadNames;
+
+WorkloadNames survey_workloads(Store *store, Arena *arena);
+
+/* Calls `found` for each problem of a visit. */
+void survey_problems(Store *store, const Visit *visit,
+                     void (*found)(void *, int64_t problem, size_t workload), void *context);
+
+typedef struct {
+    double *times_ns; /* ascending */
+    size_t count;
+} LaunchTimes;
+
+/* The samples behind a trial's figure: those that confirmed it, else those of the search. */
+LaunchTimes survey_launch_times(Store *store, Arena *arena, int64_t trial);
+
+typedef struct {
+    int64_t run;
+    double time_s; /* since 1970 */
+    const char *run_uuid, *started_at;
+    ProblemRecord problem; /* only what rate_of reads */
+    TrialRecord winner;    /* only its times; NAN where the run had none */
+} PastResult;
+
+typedef struct {
+    const char *label, *size;
+    PastResult *items; /* the oldest first */
+    size_t count;
+} PastSeries;
+
+/* One series of the device and benchmark of `latest`: the label and size that its recent runs have most
+ * often. `label` and `size` narrow the choice, unless NULL. */
+PastSeries survey_series(Store *store, Arena *arena, const Result *latest, const char *label,
+                         const char *size);
+
+/* Configurations of a problem that failed in one way. */
+typedef struct {
+    const char *status, *message;
+    int64_t count;
+} FailureKind;
+
+typedef struct {
+    FailureKind *items;
+    size_t count;
+} FailureKinds;
+
+FailureKinds survey_failures(Store *store, Arena *arena, int64_t problem);
