@@ -8,7 +8,7 @@
 
 bool cell_needs_guard(const char *text) {
     text += strspn(text, "' ");
-    return *text && strchr("=+-@\t\r\n", *text);
+    return (*text && strchr("=+-@\t\r\n", *text)) || text_equal(text, "NA");
 }
 
 static int position_in(const char *word, const char *const *words) {

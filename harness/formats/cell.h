@@ -8,6 +8,7 @@ void cell_read(Intake *intake, Row *row, const Column *column, const char *text)
 /* A number that is not negative, in the file's notation; NAN for empty text. `name` is for the message. */
 double cell_number(Intake *intake, const char *name, const char *text);
 
-/* Whether a spreadsheet could take `text` for a formula. Export puts an apostrophe before such text, and
- * import takes it off. Text that has apostrophes there already counts too, so that nothing is lost. */
+/* Whether a spreadsheet could take `text` for a formula, or R for a missing value. Export puts an apostrophe
+ * before such text, and import takes it off. Text that has apostrophes there already counts too, so that
+ * nothing is lost. */
 bool cell_needs_guard(const char *text);

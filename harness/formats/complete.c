@@ -5,6 +5,8 @@
 #include <strings.h>
 #include <xxhash.h>
 
+#include "store/adopt.h"
+
 char *complete_uuid(Arena *arena, const char *const *texts, size_t count) {
     Text joined = {0};
     for (size_t i = 0; i < count; i++)
@@ -117,7 +119,8 @@ static void check_figures(Intake *intake, const Row *row) {
         intake_refuse(intake, "a time or a rate must be above 0");
     if (trial->published_rate > 0 && (headline == HEADLINE_TIME || headline == HEADLINE_LATENCY))
         intake_refuse(intake, "published_rate needs the headline bytes, flops or items");
-    if (trial->ci_low_ns > trial->median_ns * (1 + 1e-5) || trial->ci_high_ns < trial->median_ns * (1 - 1e-5))
+    if (trial->ci_low_ns > trial->median_ns * (1 + ADOPT_TOLERANCE) ||
+        trial->ci_high_ns < trial->median_ns * (1 - ADOPT_TOLERANCE))
         intake_refuse(intake, "median_ns is outside ci_low_ns to ci_high_ns");
 }
 

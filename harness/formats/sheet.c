@@ -6,10 +6,10 @@
 
 enum { HEADER_SEARCH_BYTES = 16384 };
 
-/* R writes a missing value as NA without quotes, and the text "NA" with them. */
+/* NA is how R writes an empty cell. */
 static void on_cell(void *bytes, size_t size_bytes, void *context) {
     Sheet *sheet = context;
-    bool is_missing = !sheet->parser.quoted && size_bytes == 2 && memcmp(bytes, "NA", 2) == 0;
+    bool is_missing = size_bytes == 2 && memcmp(bytes, "NA", 2) == 0;
     *ARENA_PUSH(&sheet->arena, sheet->cells.items, sheet->cells.count) =
         size_bytes && !is_missing ? arena_bytes(&sheet->arena, bytes, size_bytes) : "";
 }

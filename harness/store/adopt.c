@@ -58,10 +58,10 @@ TrialAdoption store_adopt_trial(Store *store, int64_t problem, TrialRecord *tria
     sqlite3_stmt *row =
         sql_query(store,
                   "SELECT id, status = ?4 AND coalesce(abs(coalesce(median_ns, published_rate) / ?5 - 1) < "
-                  "1e-5, ?5 IS NULL)"
+                  "?6, ?5 IS NULL)"
                   " FROM trials WHERE (problem, config, local_size) = (?1, ?2, ?3)",
-                  "itttd", problem, trial->config, trial->local_size, status_name(trial->status),
-                  trial->published_rate > 0 ? trial->published_rate : trial->median_ns);
+                  "itttdd", problem, trial->config, trial->local_size, status_name(trial->status),
+                  trial->published_rate > 0 ? trial->published_rate : trial->median_ns, ADOPT_TOLERANCE);
     while (sql_next(store, row)) {
         trial->id = sqlite3_column_int64(row, 0);
         outcome = sqlite3_column_int(row, 1) ? TRIAL_KNOWN : TRIAL_DIFFERS;

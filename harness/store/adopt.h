@@ -12,7 +12,10 @@ void store_adopt_problem(Store *store, int64_t device, ProblemRecord *problem);
 
 typedef enum { TRIAL_ADDED, TRIAL_KNOWN, TRIAL_DIFFERS } TrialAdoption;
 
-/* Never changes a stored trial. Figures that agree to the six digits that spreadsheets keep are the same. */
+/* Figures this close, as a share, are the same: a spreadsheet may keep only six digits. */
+#define ADOPT_TOLERANCE 1e-5
+
+/* Never changes a stored trial. */
 TrialAdoption store_adopt_trial(Store *store, int64_t problem, TrialRecord *trial);
 
 /* Leaves one winner among the trials that have a figure: the fastest, or with `keep_marked` the fastest of

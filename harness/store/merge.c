@@ -1,0 +1,116 @@
+#include "store/merge.h"
+
+#include "store/adopt.h"
+#include "store/merge_tables.h"
+#include "store/sql.h"
+
+/* How far along a copy of a problem `p` of run `r` is, as values to compare in order. The sum of the times
+ * only makes the choice between two resumptions of one run the same in either order. */
+#define PROBLEM_PROGRESS(db, p, r)                                                                      \
+    "(" r ".origin = 'measured', " p ".is_finished, " r ".state = 'complete',"                          \
+    " (SELECT count(*) FROM " db ".trials WHERE problem = " p ".id),"                                   \
+    " (SELECT count(*) FROM " db ".trials t JOIN " db ".samples s ON s.trial = t.id WHERE problem = " p \
+    ".id),"                                                                                             \
+    " (SELECT total(round(median_ns)) FROM " db ".trials WHERE problem = " p ".id))"
+/* A resumed run is running again, so its results count for more than its state. */
+#define RUN_PROGRESS(db, r)                                                                                 \
+    "(" r ".origin = 'measured', " r ".state = 'complete', (SELECT count(*) FROM " db ".devices d JOIN " db \
+    ".problems p ON p.device = d.id JOIN " db ".trials t ON t.problem = p.id WHERE d.run = " r ".id), " r   \
+    ".state = 'interrupted')"
+#define LEAD(theirs, ours) "(" theirs " > " ours ") - (" theirs " < " ours ")"
+
+/* Two finished imports may each hold a part of one sweep, so they are pooled: neither leads. */
+static const char compare_copies[] =
+    "CREATE TEMP TABLE lead_runs (old INTEGER PRIMARY KEY, lead);"
+    "INSERT INTO lead_runs SELECT o.id, " LEAD(
+        RUN_PROGRESS("other", "o"),
+        RUN_PROGRESS(
+            "main",
+            "m")) " FROM other.runs o JOIN main.runs m USING (uuid);"
+                  "CREATE TEMP TABLE lead_problems (old INTEGER PRIMARY KEY, new, is_pooled, lead);"
+                  "INSERT INTO lead_problems SELECT op.id, mp.id,"
+                  " o.origin = 'imported' AND m.origin = 'imported' AND op.is_finished AND "
+                  "mp.is_finished, " LEAD(
+                      PROBLEM_PROGRESS("other", "op", "o"),
+                      PROBLEM_PROGRESS(
+                          "main", "mp",
+                          "m")) " FROM other.runs o CROSS JOIN main.runs m USING (uuid)"
+                                " CROSS JOIN other.devices od ON od.run = o.id CROSS JOIN main.devices md ON "
+                                "(md.run, md.device_id) = (m.id, od.device_id)"
+                                " CROSS JOIN other.problems op ON op.device = od.id CROSS JOIN "
+                                "other.workloads ow ON ow.id = op.workload"
+                                " CROSS JOIN main.workloads mw USING (suite, benchmark, size)"
+                                " CROSS JOIN main.problems mp ON (mp.device, mp.workload) = (md.id, mw.id);"
+                                "UPDATE lead_problems SET lead = 0 WHERE is_pooled";
+
+/* On a connection of its own, so that a message names the file at fault. */
+static void check_source(const char *path) {
+    Store *source = store_open(path, STORE_READ);
+    if (!SQL_RUN(source, "SELECT quick_check = 'ok' FROM pragma_quick_check(1)", "") ||
+        SQL_RUN(source, "SELECT 1 FROM pragma_foreign_key_check LIMIT 1", ""))
+        fail(EXIT_USAGE, "%s is damaged, and nothing of it was merged", path);
+    store_close(source);
+}
+
+static void refuse_disagreement(Store *store, Arena *arena, const char *path) {
+    sqlite3_stmt *row = sql_query(
+        store,
+        "SELECT suite, benchmark, started_at FROM lead_problems l CROSS JOIN other.trials o ON o.problem = "
+        "l.old"
+        " CROSS JOIN main.trials m ON (m.problem, m.config, m.local_size) = (l.new, o.config, o.local_size)"
+        " JOIN main.problems p ON p.id = l.new JOIN main.workloads w ON w.id = p.workload"
+        " JOIN main.devices d ON d.id = p.device JOIN main.runs r ON r.id = d.run WHERE is_pooled AND "
+        "(m.status != o.status OR"
+        " abs(coalesce(m.median_ns, m.published_rate) / coalesce(o.median_ns, o.published_rate) - 1) >= ?)",
+        "d", ADOPT_TOLERANCE);
+    if (sql_next(store, row))
+        fail(EXIT_USAGE,
+             "%s and %s hold different imported results for %s/%s at %s, on a device of one name, so nothing "
+             "was merged. If they come from different machines, import them with --host.",
+             path, store->path, sql_text(arena, row, 0), sql_text(arena, row, 1), sql_text(arena, row, 2));
+}
+
+static Ids ids_from(Store *store, Arena *arena, const char *sql) {
+    Ids ids = {0};
+    for (sqlite3_stmt *row = sql_query(store, sql, ""); sql_next(store, row);)
+        *ARENA_PUSH(arena, ids.items, ids.count) = sqlite3_column_int64(row, 0);
+    return ids;
+}
+
+static void elect_pooled_winners(Store *store, Arena *arena) {
+    Ids problems = ids_from(store, arena, "SELECT new FROM lead_problems WHERE is_pooled");
+    for (size_t i = 0; i < problems.count; i++)
+        store_elect_winner(store, problems.items[i], true);
+}
+
+static void drop_scratch_tables(Store *store, Arena *arena) {
+    Text drops = {0};
+    sqlite3_stmt *row = sql_query(
+        store, "SELECT name FROM temp.sqlite_master WHERE name GLOB 'map_*' OR name GLOB 'lead_*'", "");
+    while (sql_next(store, row))
+        text_add(&drops, "DROP TABLE temp.\"%s\";", (const char *)sqlite3_column_text(row, 0));
+    sql_script(store, text_finish(&drops, arena));
+}
+
+MergeOutcome store_merge(Store *store, Arena *arena, const char *path) {
+    check_source(path);
+    /* SQLite would read a name that starts with "file:" as a URI. */
+    SQL_RUN(store, "ATTACH ? AS other", "t", *path == '/' ? path : arena_format(arena, "./%s", path));
+    /* BEGIN IMMEDIATE would lock the other database too; an update of no rows locks only this one. */
+    sql_script(store, "BEGIN; UPDATE main.runs SET id = id WHERE 0");
+    sql_script(store, compare_copies);
+    refuse_disagreement(store, arena, path);
+    sql_script(store,
+               "DELETE FROM main.trials WHERE problem IN (SELECT new FROM lead_problems WHERE lead > 0)");
+    merge_tables(store, arena);
+    elect_pooled_winners(store, arena);
+    MergeOutcome outcome = {
+        .runs = ids_from(store, arena,
+                         "SELECT new FROM map_runs JOIN main.runs r ON r.id = new ORDER BY started_at, new"),
+        .advanced = (size_t)SQL_RUN(store, "SELECT count(*) FROM lead_runs WHERE lead > 0", ""),
+    };
+    outcome.added = outcome.runs.count - (size_t)SQL_RUN(store, "SELECT count(*) FROM lead_runs", "");
+    drop_scratch_tables(store, arena);
+    sql_script(store, "COMMIT; DETACH other");
+    return outcome;
+}

@@ -1,0 +1,140 @@
+#include "store/merge_tables.h"
+
+#include "store/sql.h"
+
+typedef struct {
+    const char *name;
+    const char *parent; /* the table whose id it holds, or NULL */
+    bool is_key;
+} Field;
+
+typedef struct {
+    const char *name;
+    const char *id; /* the column that numbers its rows, which differs between databases; or NULL */
+    Field *fields;  /* the others */
+    size_t count;
+    bool has_key, is_copied;
+} Table;
+
+static Table describe(Store *store, Arena *arena, const char *name) {
+    Table table = {.name = name};
+    sqlite3_stmt *row = sql_query(
+        store,
+        "SELECT c.name,"
+        " (SELECT \"table\" FROM pragma_foreign_key_list(?1, 'main') WHERE \"from\" = c.name AND "
+        "coalesce(\"to\", 'id') = 'id'),"
+        " c.pk AND upper(c.type) = 'INTEGER' AND (SELECT max(pk) FROM pragma_table_info(?1, 'main')) = 1,"
+        " c.name IN (SELECT name FROM pragma_index_info("
+        "  (SELECT name FROM pragma_index_list(?1, 'main') WHERE \"unique\" AND NOT partial), 'main'))"
+        " FROM pragma_table_info(?1, 'main') c WHERE c.name IN (SELECT name FROM pragma_table_info(?1, "
+        "'other'))",
+        "t", name);
+    while (sql_next(store, row)) {
+        Field field = {sql_text(arena, row, 0), sql_text(arena, row, 1),
+                       sqlite3_column_int(row, 2) || sqlite3_column_int(row, 3)};
+        if (sqlite3_column_int(row, 2))
+            table.id = field.name;
+        if (sqlite3_column_int(row, 2) && !field.parent)
+            continue;
+        table.has_key |= field.is_key;
+        *ARENA_PUSH(arena, table.fields, table.count) = field;
+    }
+    return table;
+}
+
+/* `prefix` and each field's name, with commas between. */
+static char *field_list(Arena *arena, const Table *table, const char *prefix) {
+    Text list = {0};
+    for (size_t i = 0; i < table->count; i++)
+        text_add(&list, "%s%s\"%s\"", i ? ", " : "", prefix, table->fields[i].name);
+    return text_finish(&list, arena);
+}
+
+/* True where the row `m` here is the copy of the incoming row `v`. */
+static char *same_row(Arena *arena, const Table *table) {
+    Text test = {0};
+    for (const Field *field = table->fields; field < table->fields + table->count; field++)
+        if (field->is_key || !table->has_key)
+            text_add(&test, "%sm.\"%s\" IS v.\"%s\"", test.length ? " AND " : "", field->name, field->name);
+    return text_finish(&test, arena);
+}
+
+/* The other database's rows with this one's ids in them, less those whose parent was left out. */
+static void make_incoming_view(Store *store, Arena *arena, const Table *table) {
+    Text values = {0}, joins = {0}, lead = {0}, conditions = {0};
+    if (SQL_RUN(store, "SELECT 1 FROM temp.sqlite_master WHERE name = 'lead_' || ?", "t", table->name))
+        text_add(&lead, "(SELECT lead FROM \"lead_%s\" WHERE old = o.\"%s\"), ", table->name, table->id);
+    for (size_t i = 0; i < table->count; i++) {
+        const Field *field = &table->fields[i];
+        if (!field->parent) {
+            text_add(&values, ", o.\"%s\"", field->name);
+            continue;
+        }
+        text_add(&values, ", p%zu.new AS \"%s\"", i, field->name);
+        text_add(&joins, " LEFT JOIN \"map_%s\" p%zu ON p%zu.old = o.\"%s\"", field->parent, i, i,
+                 field->name);
+        text_add(&conditions, " AND (p%zu.new IS NULL) = (o.\"%s\" IS NULL)", i, field->name);
+        text_add(&lead, "nullif(p%zu.lead, 0), ", i);
+    }
+    sql_script(store, arena_format(arena,
+                                   "CREATE TEMP VIEW incoming AS SELECT %s AS merge_old, coalesce(%s0, 0) AS "
+                                   "merge_lead%s FROM other.\"%s\" o%s WHERE %s%s",
+                                   table->id ? arena_format(arena, "o.\"%s\"", table->id) : "NULL",
+                                   text_finish(&lead, arena), text_finish(&values, arena), table->name,
+                                   text_finish(&joins, arena),
+                                   text_equal(table->name, "trials") ? "merge_lead >= 0" : "1",
+                                   text_finish(&conditions, arena)));
+}
+
+static void copy_rows(Store *store, Arena *arena, const Table *table) {
+    const char *name = table->name, *same = same_row(arena, table);
+    const char *fields = field_list(arena, table, ""), *values = field_list(arena, table, "v.");
+    make_incoming_view(store, arena, table);
+    if (table->has_key)
+        sql_script(store,
+                   arena_format(
+                       arena,
+                       "UPDATE main.\"%s\" AS m SET (%s) = (%s) FROM incoming v WHERE merge_lead > 0 AND %s",
+                       name, fields, values, same));
+    sql_script(store, arena_format(arena,
+                                   "INSERT INTO main.\"%s\" (%s) SELECT %s FROM incoming v WHERE NOT EXISTS "
+                                   "(SELECT 1 FROM main.\"%s\" m WHERE %s) %s",
+                                   name, fields, values, name, same, table->id ? "ORDER BY merge_old" : ""));
+    if (table->id)
+        sql_script(store, arena_format(arena,
+                                       "CREATE TEMP TABLE \"map_%s\" (old INTEGER PRIMARY KEY, new, lead);"
+                                       "INSERT OR IGNORE INTO \"map_%s\" SELECT merge_old, m.\"%s\", "
+                                       "merge_lead FROM incoming v CROSS JOIN main.\"%s\" m ON %s",
+                                       name, name, table->id, name, same));
+    sql_script(store, "DROP VIEW incoming");
+}
+
+static bool waits_for_parent(const Table *table, const Table *tables, size_t count) {
+    for (size_t i = 0; i < table->count; i++)
+        for (size_t j = 0; j < count; j++)
+            if (!tables[j].is_copied && text_equal(table->fields[i].parent, tables[j].name))
+                return true;
+    return false;
+}
+
+void merge_tables(Store *store, Arena *arena) {
+    Table *tables = NULL;
+    size_t count = 0;
+    sqlite3_stmt *row =
+        sql_query(store,
+                  "SELECT name FROM main.sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
+                  " AND name IN (SELECT name FROM other.sqlite_master WHERE type = 'table')",
+                  "");
+    while (sql_next(store, row))
+        *ARENA_PUSH(arena, tables, count) = describe(store, arena, sql_text(arena, row, 0));
+    for (size_t copied = 0; copied < count; copied++) {
+        Table *next = tables;
+        while (next < tables + count && (next->is_copied || waits_for_parent(next, tables, count)))
+            next++;
+        if (next == tables + count)
+            fail(EXIT_USAGE, "%s has tables that refer to each other in a circle, which merge cannot copy",
+                 store->path);
+        copy_rows(store, arena, next);
+        next->is_copied = true;
+    }
+}
