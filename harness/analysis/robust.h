@@ -1,0 +1,12 @@
+/* Statistics that a few wild values do not move. No I/O, no allocation. */
+#pragma once
+
+#include <stddef.h>
+
+/* The value of this rank, from 0, in linear time. Reorders `values`. Needs rank < count. */
+double robust_rank(double *values, size_t count, size_t rank);
+/* Reorders `values`. Needs count >= 1. */
+double robust_median(double *values, size_t count);
+
+/* How many standard errors a 95% interval reaches to each side: Student's quantile. Needs freedom >= 1. */
+double robust_reach(double freedom);

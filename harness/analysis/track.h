@@ -1,0 +1,68 @@
+/* The regression rule for one series, fed one night at a time. No I/O, no allocation.
+ *
+ * Times are natural logarithms, so a difference is a ratio. A track holds a pinned level and the noise of its
+ * calm nights. Nights that stray to one side are held apart while their evidence is pooled. If the series
+ * comes back they were noise, and are learnt as such; if the evidence suffices the track has shifted, and
+ * stays so until it comes back or is moved. docs/nightly.md gives the rule in words. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum {
+    TRACK_FEWEST = 5,  /* nights before any verdict */
+    TRACK_PINNED = 30, /* calm nights after which the level no longer follows */
+    TRACK_CALM = 60,   /* calm nights that the noise is learnt from */
+    TRACK_POOLED = 12, /* straying nights whose evidence is pooled */
+    TRACK_LAGS = 3,    /* nights that a verdict needs, unless the change is large */
+};
+
+/* The least change that is ever reported: 5%. */
+#define TRACK_LEAST_CHANGE 0.0488
+
+typedef struct {
+    int night;         /* counts up */
+    int spell;         /* shared by nights so close in time that one disturbance can cover them all */
+    double log_ns;     /* as measured */
+    double own_log_ns; /* less what the whole device moved that night */
+    int changed_with;  /* how many series had their source or driver changed along with this one's; else 0 */
+    bool is_edited;    /* its own source changed */
+    bool is_confirmed; /* measured again in fresh workers */
+    double crowd;      /* the share of the device's series that were slow that night, but not for long */
+} TrackNight;
+
+/* Starts as {0}. */
+typedef struct {
+    double level, own_noise;
+    double noise; /* own_noise, drawn towards that of like series by track_pool_noise() */
+    size_t level_count, calm_count, seen_count; /* nights behind the level, the noise, and in all */
+    int side;                                   /* of the straying nights: 1 slower, -1 faster */
+    int since;                                  /* the night on which they, or the shift, began */
+    size_t stray_count, back_count;             /* nights apart; nights back at the level since a shift */
+    double back_evidence;
+    bool is_shifted, is_edited;
+    double recent[TRACK_POOLED], calm[TRACK_CALM]; /* rings, by seen_count and calm_count */
+    TrackNight strays[TRACK_POOLED];
+} Track;
+
+typedef enum { TRACK_LEARNING, TRACK_STEADY, TRACK_SUSPECT, TRACK_SLOWER, TRACK_FASTER } TrackState;
+
+typedef struct {
+    TrackState state;
+    /* These describe the last three states: a ratio of times with its 95% interval, and its first night. */
+    double ratio, low, high;
+    int since;
+} TrackVerdict;
+
+/* Gives the `usual` noise this `weight`, from 0 to 1, against the series' own. */
+void track_pool_noise(Track *track, double usual, double weight);
+/* `crowds[lag]` is the latest knowledge of TrackNight.crowd for the night `lag` before this one. */
+void track_add(Track *track, const TrackNight *night, const double crowds[TRACK_LAGS]);
+TrackVerdict track_verdict(const Track *track);
+
+/* Whether an improvement has lasted long enough to become the level. */
+bool track_has_settled(const Track *track);
+/* The level of the latest nights, at most `count`, that agree with the last one. Needs seen_count >= 1. */
+double track_recent_level(const Track *track, size_t count);
+/* Takes `level`, which rests on `count` nights, as the baseline. The noise is kept. */
+void track_move(Track *track, double level, size_t count);

@@ -1,0 +1,186 @@
+#include "store/history.h"
+
+#include <math.h>
+#include <string.h>
+#include <xxhash.h>
+
+#include "store/history_night.h"
+#include "store/sql.h"
+
+/* Runs measured within this time of each other share whatever disturbs the machine. */
+static const double SPELL_DAYS = 1.0 / 24;
+
+bool choice_equal(Choice left, Choice right) {
+    return text_equal(left.config, right.config) && text_equal(left.local_size, right.local_size);
+}
+
+const char *change_kind_name(ChangeKind kind) {
+    static const char *const names[] = {"slower", "faster", "returned", "accepted", "driver", "source"};
+    return names[kind];
+}
+
+uint64_t history_source(const char *source_hash, const char *data_hash) {
+    uint64_t hash = source_hash ? XXH3_64bits(source_hash, strlen(source_hash)) : 0;
+    return data_hash ? XXH3_64bits_withSeed(data_hash, strlen(data_hash), hash) : hash;
+}
+
+HistoryDevice *history_device(const History *history, const char *device_id) {
+    for (size_t i = 0; i < history->device_count; i++)
+        if (text_equal(history->devices[i].device_id, device_id))
+            return &history->devices[i];
+    return NULL;
+}
+
+HistorySeries *history_series(const HistoryDevice *device, const ProblemRecord *problem) {
+    for (size_t i = 0; device && i < device->series_count; i++) {
+        const Workload *workload = device->series[i].workload;
+        if (text_equal(workload->benchmark, problem->benchmark) &&
+            text_equal(workload->size, problem->size) && text_equal(workload->suite, problem->suite))
+            return &device->series[i];
+    }
+    return NULL;
+}
+
+static void read_workloads(Replay *replay) {
+    History *history = replay->history;
+    Arena *arena = replay->arena;
+    history->workload_count = (size_t)SQL_RUN(replay->store, "SELECT max(id) FROM workloads", "") + 1;
+    history->workloads = ARENA_NEW(arena, Workload, history->workload_count);
+    replay->benchmarks = ARENA_NEW(arena, int64_t, history->workload_count);
+    sqlite3_stmt *row = sql_query(
+        replay->store,
+        "SELECT id, suite, benchmark, size, min(id) OVER (PARTITION BY suite, benchmark) FROM workloads", "");
+    while (sql_next(replay->store, row)) {
+        int64_t id = sqlite3_column_int64(row, 0);
+        history->workloads[id] =
+            (Workload){id, sql_text(arena, row, 1), sql_text(arena, row, 2), sql_text(arena, row, 3)};
+        replay->benchmarks[id] = sqlite3_column_int64(row, 4);
+    }
+}
+
+static HistoryDevice *device_named(Replay *replay, const char *device_id) {
+    History *history = replay->history;
+    HistoryDevice *device = history_device(history, device_id);
+    if (device)
+        return device;
+    device = ARENA_PUSH(replay->arena, history->devices, history->device_count);
+    device->device_id = arena_text(replay->arena, device_id);
+    device->series_of = ARENA_NEW(replay->arena, size_t, history->workload_count);
+    device->best = device->pinned = ARENA_NEW(replay->arena, Watch, 1);
+    device->best->arena = replay->arena;
+    device->is_expected = true;
+    return device;
+}
+
+/* How a night's choice of devices compares with the last run's. */
+typedef struct {
+    const char *asked; /* the last run's SEL */
+    bool is_known;     /* the last run recorded its selection */
+    bool is_same;
+    bool runs_apart; /* it has none of the last run's devices, though an earlier night had */
+} DeviceChoice;
+
+/* Without a selection to go by, a device is expected unless it takes turns with those of the last run. */
+static bool is_expected(const HistoryDevice *device, const DeviceChoice *choice, sqlite3_stmt *row,
+                        bool is_new) {
+    if (!choice->is_known)
+        return !choice->runs_apart;
+    return (!is_new && device->is_expected) || choice->is_same || sqlite3_column_int(row, 4);
+}
+
+static void replay_night(Replay *replay, const DeviceChoice *choice) {
+    Store *store = replay->store;
+    int64_t run = replay->history->runs[replay->night].id;
+    sqlite3_stmt *row = sql_query(store,
+                                  "SELECT id, device_id, name, driver, instr(lower(?2), 'all') OR"
+                                  " instr(lower(?2), type) OR instr(lower(name), lower(?2))"
+                                  " FROM devices WHERE run = ?1 ORDER BY id",
+                                  "it", run, choice->asked);
+    while (sql_next(store, row)) {
+        HistoryDevice *device = device_named(replay, (const char *)sqlite3_column_text(row, 1));
+        const char *driver = sql_text(replay->arena, row, 3);
+        bool driver_changed = driver && device->driver && !text_equal(driver, device->driver);
+        device->is_expected = is_expected(device, choice, row, !device->name);
+        device->name = sql_text(replay->arena, row, 2);
+        device->driver = driver;
+        device->seen_night = replay->night;
+        if (driver_changed)
+            replay_change(replay, CHANGE_DRIVER, device, NULL);
+        replay_device(replay, device, sqlite3_column_int64(row, 0), driver_changed);
+    }
+    row = sql_query(store,
+                    "SELECT device_id, workload FROM acceptances WHERE run = ? ORDER BY workload IS NULL",
+                    "i", run);
+    while (sql_next(store, row)) {
+        HistoryDevice *device = history_device(replay->history, (const char *)sqlite3_column_text(row, 0));
+        if (device)
+            replay_acceptance(replay, device, (size_t)sqlite3_column_int64(row, 1));
+    }
+}
+
+#define RUNS_UP_TO_LAST                                                                                     \
+    " FROM runs last JOIN runs r USING (label, host) WHERE last.id = ? AND r.started_at <= last.started_at" \
+    " AND (r.started_at, r.id) <= (last.started_at, last.id)"
+#define SAME(path) "json_extract(r.selection, '" path "') IS json_extract(last.selection, '" path "')"
+
+static void replay_nights(Replay *replay, int64_t last) {
+    History *history = replay->history;
+    sqlite3_stmt *row = sql_query(
+        replay->store,
+        "SELECT r.id, r.started_at, r.origin, julianday(r.started_at), " SAME("$.set") " AND " SAME(
+            "$.effort") ","
+                        " last.selection NOTNULL AND " SAME(
+                            "$.targets") ", json_extract(last.selection, '$.device'),"
+                                         " last.selection NOTNULL, " SAME(
+                                             "$.device") ", EXISTS (SELECT 1 FROM devices a JOIN devices b"
+                                                         " USING (device_id) WHERE a.run = r.id AND b.run = "
+                                                         "last.id)" RUNS_UP_TO_LAST
+                                                         " ORDER BY r.started_at, r.id",
+        "i", last);
+    double spell_began = -INFINITY;
+    bool has_shared = false;
+    for (; sql_next(replay->store, row); replay->night++) {
+        RunRecord *run = &history->runs[replay->night];
+        *run = (RunRecord){.id = sqlite3_column_int64(row, 0),
+                           .started_at = sql_text(replay->arena, row, 1),
+                           .origin = sql_text(replay->arena, row, 2)};
+        if (!text_equal(run->origin, "measured") || !(sql_real(row, 3) - spell_began < SPELL_DAYS)) {
+            spell_began = sql_real(row, 3);
+            replay->spell++;
+        }
+        replay->has_same_sizes = sqlite3_column_int(row, 4);
+        replay->has_same_targets = replay->has_same_sizes && sqlite3_column_int(row, 5);
+        bool shares = sqlite3_column_int(row, 9);
+        has_shared |= shares;
+        replay_night(replay,
+                     &(DeviceChoice){(const char *)sqlite3_column_text(row, 6), sqlite3_column_int(row, 7),
+                                     sqlite3_column_int(row, 8), has_shared && !shares});
+    }
+}
+
+static void collect_events(History *history, Arena *arena, const HistoryDevice *device) {
+    for (size_t i = 0; i < device->best->event_count; i++) {
+        WatchEvent event = device->best->events[i];
+        ChangeKind kind = isnan(event.ratio) ? CHANGE_RETURNED
+                          : event.ratio > 1  ? CHANGE_SLOWER
+                                             : CHANGE_FASTER;
+        const Workload *workload =
+            event.series == WATCH_DEVICE ? NULL : device->series[event.series].workload;
+        *ARENA_PUSH(arena, history->changes, history->change_count) =
+            (Change){kind, device->device_id, workload, &history->runs[event.night], event.ratio};
+    }
+}
+
+History *history_replay(Store *store, Arena *arena, const RunRecord *run) {
+    History *history = ARENA_NEW(arena, History, 1);
+    Replay replay = {.store = store, .arena = arena, .history = history};
+    sql_script(store, "SAVEPOINT replay"); /* one snapshot, whatever is being added meanwhile */
+    history->run_count = (size_t)SQL_RUN(store, "SELECT count(*)" RUNS_UP_TO_LAST, "i", run->id);
+    history->runs = ARENA_NEW(arena, RunRecord, history->run_count);
+    read_workloads(&replay);
+    replay_nights(&replay, run->id);
+    sql_script(store, "RELEASE replay");
+    for (size_t i = 0; i < history->device_count; i++)
+        collect_events(history, arena, &history->devices[i]);
+    return history;
+}

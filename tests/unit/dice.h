@@ -1,0 +1,26 @@
+/* Seeded random numbers for tests, the same on every machine. */
+#pragma once
+
+#include <math.h>
+#include <stdint.h>
+
+typedef struct {
+    uint64_t state;
+} TestDice;
+
+/* Strictly between `least` and `most`; from the top bits of Knuth's 64-bit congruential generator. */
+static inline double dice_between(TestDice *dice, double least, double most) {
+    dice->state = dice->state * 6364136223846793005U + 1442695040888963407U;
+    return least + (most - least) * ((double)(dice->state >> 24) + 0.5) / 0x1p40;
+}
+
+static inline double dice_normal(TestDice *dice) {
+    double radius = sqrt(-2 * log(dice_between(dice, 0, 1)));
+    return radius * cos(dice_between(dice, 0, 2 * M_PI));
+}
+
+/* Student's distribution, by Bailey's polar method. */
+static inline double dice_student(TestDice *dice, double freedom) {
+    double radius = sqrt(freedom * (pow(dice_between(dice, 0, 1), -2 / freedom) - 1));
+    return radius * cos(dice_between(dice, 0, 2 * M_PI));
+}
