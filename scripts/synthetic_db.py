@@ -48,7 +48,10 @@ def devices(count: int) -> list[Device]:
         Device("NVIDIA Fake GPU 200", "gpu", 4300, 61000, 6),
         Device("Fake Board T6", "gpu", 4.1, 33, 0),
     ]
-    others = [Device(f"Fake Device {i + 1}", "gpu", 9 * 1.7**i / 4, 60 * 1.9**i / 6, i % 4 * 2) for i in range(3, count)]
+    others = [
+        Device(f"Fake Device {i + 1}", "gpu", 9 * 1.7**i / 4, 60 * 1.9**i / 6, i % 4 * 2)
+        for i in range(3, count)
+    ]
     return (first + others)[:count]
 
 
@@ -61,12 +64,16 @@ def benchmarks(count: int) -> list[Benchmark]:
         Benchmark("stream", "triad", BYTES, 12, 2, curve, unrolls),
         Benchmark("peak", "fp32", FLOPS, 0, 4096),
         Benchmark("peak", "fp64", FLOPS, 0, 4096, roof="peak/fp64"),
-        Benchmark("unroll", "filter", ITEMS, 8, 18, axes=pixels, local_sizes=("auto", "8x8", "16x16", "64x4")),
+        Benchmark(
+            "unroll", "filter", ITEMS, 8, 18, axes=pixels, local_sizes=("auto", "8x8", "16x16", "64x4")
+        ),
         Benchmark("linalg", "sgemm", FLOPS, 12, 1400),
         Benchmark("memory", "latency", LATENCY, 64, 0, curve),
         Benchmark("memory", "launch", TIME, 4, 0, (0,)),
     ]
-    others = [Benchmark(f"suite{i // 5}", f"kernel{i}", (BYTES, FLOPS)[i % 2], 8, 1.12**i) for i in range(8, count)]
+    others = [
+        Benchmark(f"suite{i // 5}", f"kernel{i}", (BYTES, FLOPS)[i % 2], 8, 1.12**i) for i in range(8, count)
+    ]
     return (first + others)[:count]
 
 
@@ -103,7 +110,9 @@ class Writer:
         sql = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})"
         return self.db.execute(sql, list(columns.values())).lastrowid or 0
 
-    def add_trials(self, problem: int, device: Device, benchmark: Benchmark, n: int, only_winner: bool) -> None:
+    def add_trials(
+        self, problem: int, device: Device, benchmark: Benchmark, n: int, only_winner: bool
+    ) -> None:
         night = self.dice.gauss(1, 0.01)
         trials = [
             (time_ns(device, benchmark, n, *config) * night, status_of(device, benchmark, *config), *config)
@@ -120,7 +129,9 @@ class Writer:
             )  # fmt: skip
             if trial is best and not only_winner:
                 samples = [round(median_ns * (0.98 + self.dice.expovariate(35))) for _ in range(25)]
-                self.insert("samples", trial=row, worker=1, phase="confirm", batch=1, times_ns=json.dumps(samples))
+                self.insert(
+                    "samples", trial=row, worker=1, phase="confirm", batch=1, times_ns=json.dumps(samples)
+                )
         self.results += len(trials)
 
     def add_problems(self, visit: int, device: Device, benchmark: Benchmark, only_winners: bool) -> None:
@@ -128,7 +139,9 @@ class Writer:
             n = 2 ** (power + (device.scale if power and benchmark.suite != "unroll" else 0))
             key = (benchmark.suite, benchmark.name, n)
             if key not in self.workloads:
-                self.workloads[key] = self.insert("workloads", suite=key[0], benchmark=key[1], size=f'{{"n":{n}}}')
+                self.workloads[key] = self.insert(
+                    "workloads", suite=key[0], benchmark=key[1], size=f'{{"n":{n}}}'
+                )
             is_featured = power == benchmark.powers[-1]
             problem = self.insert(
                 "problems", device=visit, workload=self.workloads[key], bytes=n * benchmark.bytes_each or None,
@@ -139,19 +152,23 @@ class Writer:
             )  # fmt: skip
             self.add_trials(problem, device, benchmark, n, only_winners)
 
-    def add_run(self, nights_ago: int, fleet: list[Device], jobs: list[Benchmark], only_winners: bool) -> None:
+    def add_run(
+        self, nights_ago: int, fleet: list[Device], jobs: list[Benchmark], only_winners: bool
+    ) -> None:
         run = self.insert(
             "runs", uuid=str(uuid.UUID(int=self.dice.getrandbits(128), version=4)), state="complete", label="invented",
             started_at=f"{datetime(2026, 6, 1, 2) - timedelta(days=nights_ago):%Y-%m-%dT%H:%M:%S}.000Z",
             host="nowhere", origin="measured", clsweep_version="0.0.0", selection='{"effort":"normal"}',
         )  # fmt: skip
         for index, device in enumerate(fleet):
-            facts = {"compute_units": 4 << device.scale, "global_memory_bytes": 1 << (30 + device.scale)}
+            facts = {"compute_units": 4 << device.scale, "memory_bytes": 1 << (30 + device.scale)}
             visit = self.insert(
                 "devices", run=run, device_id=f"fake-{index}", hardware_id=f"fake-{index}", platform="Fake Platform",
                 name=device.name, driver="1.0", type=device.kind, facts=json.dumps(facts),
             )  # fmt: skip
-            self.insert("answers", device=visit, suite="stream", answer=f"memory gives {device.gb_per_s:.3g} GB/s")
+            self.insert(
+                "answers", device=visit, suite="stream", answer=f"memory gives {device.gb_per_s:.3g} GB/s"
+            )
             for job in jobs[: len(jobs) - (index == 3)]:  # the fourth device lacks a benchmark
                 self.add_problems(visit, device, job, only_winners)
 
@@ -163,7 +180,9 @@ def main() -> None:
     parser.add_argument("--benchmarks", type=int, default=8)
     parser.add_argument("--runs", type=int, default=1, help="one a night")
     parser.add_argument("--results", type=int, default=0, help="add nights until there are so many")
-    parser.add_argument("--only-winners", action="store_true", help="one result a problem, but in the latest run")
+    parser.add_argument(
+        "--only-winners", action="store_true", help="one result a problem, but in the latest run"
+    )
     options = parser.parse_args()
     if options.file.exists():
         parser.error(f"{options.file} exists")

@@ -1,12 +1,16 @@
 #include "cli/choosing.h"
 
+#include <errno.h>
+#include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/files.h"
 #include "formats/reference.h"
 
 const Option choosing_options[] = {
-    {"device", 0, "SEL", "a comma list of all, cpu, gpu, a device_id or a piece of a name"},
+    {"device", 0, "SEL", "a comma list of all, cpu, gpu, PLATFORM:DEVICE or a piece of a name"},
     {"suite", 0, "NAME[,...]", "only these suites"},
     {"benchmark", 0, "NAME[,...]", "only these benchmarks, each NAME or SUITE/NAME"},
     {"size", 0, "NAME=VALUE[,...]", "this size, such as n=2^20, and not the featured one"},
@@ -58,4 +62,16 @@ void choosing_close(Choice *choice) {
         store_close(choice->store);
     if (choice->reference)
         store_close(choice->reference);
+}
+
+void choosing_deliver(const Args *args, Text *text, const char *path) {
+    struct stat target, database;
+    if (path && stat(path, &target) == 0 && stat(args_database(args), &database) == 0 &&
+        target.st_dev == database.st_dev && target.st_ino == database.st_ino)
+        fail(EXIT_USAGE, "%s is the database; name another file", path);
+    if (!path)
+        fputs(text_string(text), stdout);
+    else if (!file_write(path, text->bytes, text->length))
+        fail(EXIT_ENVIRONMENT, "cannot write %s: %s", path, strerror(errno));
+    text_free(text);
 }

@@ -16,3 +16,6 @@ void choosing_open(Choice *choice, Args *args);
 /* Fails with EXIT_USAGE where it is empty. */
 Selection choosing_load(const Choice *choice, Args *args);
 void choosing_close(Choice *choice);
+
+/* Writes `text` to the file, or with NULL to standard output, and frees it. Never replaces the database. */
+void choosing_deliver(const Args *args, Text *text, const char *path);

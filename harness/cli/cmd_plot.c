@@ -1,4 +1,5 @@
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -8,6 +9,7 @@
 #include "base/files.h"
 #include "cli/choosing.h"
 #include "report/gallery.h"
+#include "report/layout.h"
 #include "report/plot.h"
 
 static const Option options[] = {
@@ -50,7 +52,7 @@ static PlotOptions options_of(Args *args, const PlotKind *kind, const Filter *fi
 }
 
 static double width_of(const Args *args, const Chart *chart) {
-    const char *width = args_text(args, "width", chart->prefers_wide ? "two" : "one");
+    const char *width = args_text(args, "width", layout_prefers_wide(chart) ? "two" : "one");
     if (strcasecmp(width, "one") == 0 || text_equal(width, "1"))
         return ONE_COLUMN_PT;
     if (strcasecmp(width, "two") == 0 || text_equal(width, "2"))
@@ -72,11 +74,9 @@ static const char *format_of(const char *path) {
 
 static ExitCode run_script(const char *script, bool is_kept) {
     GnuplotOutcome outcome = script ? gnuplot_run((Strings){&script, 1}) : GNUPLOT_DREW;
-    if (outcome == GNUPLOT_ABSENT)
-        note("gnuplot is not installed (on Debian: apt-get install gnuplot-nox).%s%s",
-             is_kept ? " Once it is, run it on " : "", is_kept ? script : "");
-    if (outcome == GNUPLOT_FAILED)
-        note("gnuplot failed; it needs version 5.4 or later, with the cairo terminals");
+    if (outcome != GNUPLOT_DREW)
+        note("%s%s%s", gnuplot_trouble(outcome), is_kept ? ". To draw the figure later, run gnuplot on " : "",
+             is_kept ? script : "");
     return script && outcome == GNUPLOT_DREW ? EXIT_OK : EXIT_ENVIRONMENT;
 }
 
@@ -104,6 +104,7 @@ static ExitCode draw_in_terminal(Args *args, Chart *chart) {
     ExitCode code =
         run_script(gnuplot_save(chart, canvas, path_join(&args->arena, folder, "figure"), "text"), false);
     file_remove_tree(folder);
+    putchar('\n');
     return code;
 }
 

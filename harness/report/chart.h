@@ -27,9 +27,10 @@ typedef enum {
     LAYER_CURVE, /* marks joined; a point whose y is NAN leaves a gap */
     LAYER_TREND, /* a line in a band, for many points */
     LAYER_LINE,
-    LAYER_GUIDE,  /* a thin line */
-    LAYER_SPECKS, /* single samples */
-    LAYER_BOXES,  /* quartiles around a median */
+    LAYER_GUIDE,   /* a thin line */
+    LAYER_MOMENTS, /* upright lines, whatever y */
+    LAYER_SPECKS,  /* single samples */
+    LAYER_BOXES,   /* quartiles around a median */
     LAYER_CELLS,
     LAYER_FRAMES,     /* around cells */
     LAYER_CELL_TEXTS, /* centred; left out unless all fit their cells */
@@ -76,6 +77,7 @@ typedef struct {
     Axis x, y;
     Layer **layers;
     size_t layer_count;
+    bool has_row_lines;                          /* to lead the eye from a label to its dot */
     double row_pt;                               /* the height of a row, where y is a list */
     double left_pt, top_pt, width_pt, height_pt; /* of the plotting area; set by the layout */
 } Panel;

@@ -66,6 +66,10 @@ static const char *add_foreign(Text *out, const char *start) {
     return end;
 }
 
+size_t escape_exponent_length(const char *text) {
+    return text_starts_with(text, "=2^") ? strspn(text + 3, "0123456789") : 0;
+}
+
 char *escape_latex(Arena *arena, const char *text) {
     static const Spelling spellings[] = {
         {'\\', "\\textbackslash{}"},
@@ -91,7 +95,7 @@ char *escape_latex(Arena *arena, const char *text) {
     };
     Text out = {0};
     for (const char *at = escape_line(arena, text); *at;) {
-        size_t exponent = text_starts_with(at, "=2^") ? strspn(at + 3, "0123456789") : 0;
+        size_t exponent = escape_exponent_length(at);
         if (exponent) {
             text_add(&out, "=2\\textsuperscript{%.*s}", (int)exponent, at + 3);
             at += 3 + exponent;

@@ -13,7 +13,22 @@ size_t filter_add_distinct(Arena *arena, Strings *list, const char *string) {
     return list->count - 1;
 }
 
+static bool is_indices(const char *word) {
+    return strchr(word, ':') && !word[strspn(word, "0123456789:")];
+}
+
+bool filter_has_indices(const Filter *filter) {
+    for (size_t i = 0; i < filter->devices.count; i++)
+        if (is_indices(filter->devices.items[i]))
+            return true;
+    return false;
+}
+
 bool filter_takes_device(const Visit *visit, const char *word) {
+    if (is_indices(word))
+        return text_equal(word, visit->indices);
+    if (strcasecmp(word, "pocl") == 0 && text_equal(visit->platform, "Portable Computing Language"))
+        return true;
     if (strcasecmp(word, "cpu") == 0 || strcasecmp(word, "gpu") == 0)
         return visit->type && strcasecmp(word, visit->type) == 0;
     return strcasecmp(word, "all") == 0 || text_equal(word, visit->device_id) ||

@@ -5,7 +5,7 @@
 
 /* An empty list selects all. */
 typedef struct {
-    Strings devices;    /* all, cpu, gpu, a device_id, or a piece of a name or platform */
+    Strings devices;    /* all, cpu, gpu, a device_id, PLATFORM:DEVICE, or a piece of a name or platform */
     Strings suites;     /* names */
     Strings benchmarks; /* NAME or SUITE/NAME */
     Strings sizes;      /* NAME=VALUE; a size must have all of them */
@@ -15,6 +15,8 @@ typedef struct {
 
 /* Whether one word of Filter.devices selects the device. */
 bool filter_takes_device(const Visit *visit, const char *word);
+/* Whether a device is named by PLATFORM:DEVICE, which takes longer to read. */
+bool filter_has_indices(const Filter *filter);
 bool filter_takes_workload(const Filter *filter, Store *store, Arena *arena, const WorkloadName *workload);
 
 /* Fails with EXIT_USAGE, saying what exists, where a word matches nothing in any of `count` databases. */

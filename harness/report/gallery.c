@@ -83,7 +83,7 @@ static void save_suite(Gallery *gallery, const Selection *suite, size_t suite_co
     if (is_unroll)
         save(gallery, "unroll", name, plot_unroll, suite, 1);
     if (gallery->is_thorough && has_past(suite))
-        save(gallery, "history", name, plot_history, suite, 3);
+        save(gallery, "history", name, plot_history, suite, suite->subject_count > 3 ? 1 : 2);
 }
 
 void gallery_save(Gallery *gallery, const Selection *selection) {
@@ -149,14 +149,9 @@ static bool draw(Store *store, const Selection *selection, const char *folder, b
         add_other_scripts(&gallery);
     GnuplotOutcome outcome = gnuplot_run(gallery.scripts);
     size_t count = gallery.scripts.count;
-    if (outcome == GNUPLOT_ABSENT)
-        note("no chart was drawn, since gnuplot is not installed. Install it, then run 'make plots', or "
-             "gnuplot on "
-             "each .gp file in %s/.",
-             folder);
-    else if (outcome == GNUPLOT_FAILED)
-        note("gnuplot failed on a chart in %s/; it needs version 5.4 or later, with the cairo terminals",
-             folder);
+    if (outcome != GNUPLOT_DREW)
+        note("%s. To draw the charts later, run 'make plots', or gnuplot on each .gp file in %s/.",
+             gnuplot_trouble(outcome), folder);
     else if (count)
         note("%zu chart%s in %s/, as SVG and PNG", count, count == 1 ? " is" : "s are", folder);
     return outcome == GNUPLOT_DREW && !gallery.has_failed;

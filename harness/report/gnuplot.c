@@ -91,3 +91,10 @@ GnuplotOutcome gnuplot_run(Strings scripts) {
     arena_free(&arena);
     return outcome;
 }
+
+const char *gnuplot_trouble(GnuplotOutcome outcome) {
+    return outcome == GNUPLOT_ABSENT ? "gnuplot is not installed (on Debian, the package gnuplot-nox)"
+           : outcome == GNUPLOT_FAILED
+               ? "gnuplot failed; clsweep needs version 5.4 or later, with the cairo terminals"
+               : "";
+}

@@ -15,3 +15,6 @@ typedef enum { GNUPLOT_DREW, GNUPLOT_ABSENT, GNUPLOT_FAILED } GnuplotOutcome;
 
 /* Runs the scripts, in one process for each core at most. */
 GnuplotOutcome gnuplot_run(Strings scripts);
+
+/* What went wrong, and the fix; "" where nothing did. */
+const char *gnuplot_trouble(GnuplotOutcome outcome);

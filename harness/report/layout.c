@@ -12,6 +12,8 @@ typedef struct {
     double left_pt, right_pt;
 } Frame;
 
+#define TEXT_SHARE 0.64 /* of a panel's width, the most that its rows' labels and asides may take */
+
 static bool is_terminal(const Canvas *canvas) {
     return canvas->medium == MEDIUM_TERMINAL;
 }
@@ -27,6 +29,8 @@ static double place_keys(Chart *chart, const Canvas *canvas) {
         widest_pt = fmax(widest_pt, key_pt);
         total_pt += key_pt;
     }
+    if (chart->key_count && chart->keys->kind == KEY_SWATCH && is_terminal(canvas))
+        chart->key_count = 0;
     if (!chart->key_count)
         return 0;
     bool in_one_row = total_pt <= canvas->width_pt - 2;
@@ -62,6 +66,33 @@ double layout_labels_pt(const Axis *axis, const Canvas *canvas) {
     return widest_pt;
 }
 
+static double asides_of(const Axis *axis, const Canvas *canvas) {
+    double widest_pt = 0;
+    for (const Tick *tick = axis->ticks; tick < axis->ticks + axis->tick_count; tick++)
+        widest_pt = fmax(widest_pt, canvas_text_pt(canvas, tick->aside, FONT_SMALL));
+    return widest_pt;
+}
+
+/* Labels and asides each get half the room for text, and what the other leaves of its half. */
+static void shorten_rows(Chart *chart, const Canvas *canvas, const Frame *frame) {
+    double room_pt = TEXT_SHARE * frame->cell_pt, labels_pt = 0, asides_pt = 0;
+    for (size_t i = 0; i < chart->panel_count; i++) {
+        labels_pt = fmax(labels_pt, layout_labels_pt(&chart->panels[i]->y, canvas));
+        asides_pt = fmax(asides_pt, asides_of(&chart->panels[i]->y, canvas));
+    }
+    for (size_t i = 0; i < chart->panel_count; i++) {
+        const Axis *axis = &chart->panels[i]->y;
+        for (Tick *tick = axis->ticks; tick < axis->ticks + axis->tick_count; tick++) {
+            tick->label = tick->is_heading ? canvas_shorten(canvas, chart->arena, tick->label, FONT_BOLD,
+                                                            frame->cell_pt - 4)
+                                           : canvas_shorten(canvas, chart->arena, tick->label, FONT_PLAIN,
+                                                            fmax(room_pt / 2, room_pt - asides_pt));
+            tick->aside = canvas_shorten(canvas, chart->arena, tick->aside, FONT_SMALL,
+                                         fmax(room_pt / 2, room_pt - labels_pt));
+        }
+    }
+}
+
 /* Sets the panel's height and y labels, and widens the frame's margins to hold them. */
 static void fit_y_axis(Panel *panel, const Canvas *canvas, Arena *arena, Frame *frame) {
     bool is_list = panel->y.scale == SCALE_LIST;
@@ -71,14 +102,7 @@ static void fit_y_axis(Panel *panel, const Canvas *canvas, Arena *arena, Frame *
     else
         panel->height_pt = is_terminal(canvas) ? 15 * LINE_PT : fmin(190, 0.54 * frame->cell_pt);
     ticks_choose(&panel->y, canvas, arena, panel->height_pt, true);
-    for (Tick *tick = panel->y.ticks; tick < panel->y.ticks + panel->y.tick_count; tick++) {
-        tick->label = tick->is_heading
-                          ? canvas_shorten(canvas, arena, tick->label, FONT_BOLD, frame->cell_pt - 4)
-                          : canvas_shorten(canvas, arena, tick->label, FONT_PLAIN, 0.44 * frame->cell_pt);
-        tick->aside = canvas_shorten(canvas, arena, tick->aside, FONT_SMALL, 0.34 * frame->cell_pt);
-        frame->right_pt =
-            fmax(frame->right_pt, canvas_text_pt(canvas, tick->aside, FONT_SMALL) + 2 * LABEL_GAP_PT);
-    }
+    frame->right_pt = fmax(frame->right_pt, asides_of(&panel->y, canvas) + 2 * LABEL_GAP_PT);
     double title_pt = panel->y.title && !is_terminal(canvas) ? LINE_PT + 2 : 0;
     frame->left_pt = fmax(frame->left_pt, title_pt + layout_labels_pt(&panel->y, canvas) + 2 * LABEL_GAP_PT);
 }
@@ -136,16 +160,19 @@ static double place_row(Panel **panels, size_t count, const Canvas *canvas, cons
 
 static void wrap_notes(Chart *chart, const Canvas *canvas) {
     Strings credits = subjects_credits(chart->arena, chart->visits), lines = {0};
-    for (size_t i = 0; i < credits.count; i++)
-        chart_add_note(chart, credits.items[i]);
+    Text paragraph = {0};
     for (size_t i = 0; i < chart->notes.count; i++)
-        canvas_wrap(canvas, chart->arena, chart->notes.items[i], &lines);
+        text_add(&paragraph, "%s%s", i ? " " : "", chart->notes.items[i]);
+    canvas_wrap(canvas, chart->arena, text_finish(&paragraph, chart->arena), &lines);
+    for (size_t i = 0; i < credits.count; i++)
+        canvas_wrap(canvas, chart->arena, credits.items[i], &lines);
     chart->notes = lines;
 }
 
 void layout_chart(Chart *chart, Canvas *canvas) {
     Frame frame = {.columns = columns_of(chart, canvas), .right_pt = 2 * LABEL_GAP_PT};
     frame.cell_pt = canvas_snap(canvas, canvas->width_pt / (double)frame.columns, CHARACTER_PT);
+    shorten_rows(chart, canvas, &frame);
     for (size_t i = 0; i < chart->panel_count; i++)
         fit_y_axis(chart->panels[i], canvas, chart->arena, &frame);
     frame.left_pt = canvas_snap(canvas, frame.left_pt, CHARACTER_PT);
@@ -168,4 +195,15 @@ void layout_chart(Chart *chart, Canvas *canvas) {
     canvas->notes_top_pt = top_pt;
     canvas->height_pt =
         ceil(top_pt + (double)chart->notes.count * canvas_note_pt(canvas) + !is_terminal(canvas));
+}
+
+bool layout_prefers_wide(const Chart *chart) {
+    const Canvas narrow = {.width_pt = ONE_COLUMN_PT};
+    double labels_pt = 0, asides_pt = 0;
+    for (size_t i = 0; i < chart->panel_count; i++) {
+        labels_pt = fmax(labels_pt, layout_labels_pt(&chart->panels[i]->y, &narrow));
+        asides_pt = fmax(asides_pt, asides_of(&chart->panels[i]->y, &narrow));
+    }
+    return chart->prefers_wide || chart->least_panel_pt > ONE_COLUMN_PT ||
+           labels_pt + asides_pt > TEXT_SHARE * ONE_COLUMN_PT;
 }

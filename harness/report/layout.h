@@ -20,3 +20,6 @@ double layout_labels_pt(const Axis *axis, const Canvas *canvas);
 
 /* Moves each text of a LAYER_NAMES to a free place beside its point. Returns how many found none. */
 size_t layout_names(Panel *panel, const Canvas *canvas, Arena *arena);
+
+/* Whether one column would be too narrow for the chart's panels or its texts. */
+bool layout_prefers_wide(const Chart *chart);

@@ -11,7 +11,7 @@ const PlotKind plot_kinds[] = {
     {"unroll", plot_unroll, 1, "a benchmark that was swept over PIXELS, UNROLL or the axis that --x names"},
     {"roofline", plot_roofline, 0, "the suites stream and peak, and a benchmark that counts bytes and flops"},
     {"distribution", plot_distribution, 6, "a winner with its samples"},
-    {"history", plot_history, 6, "a result that is no reference"},
+    {"history", plot_history, 3, "a result that is no reference"},
     {"portability", plot_portability, 0, "a benchmark that clsweep measured on two devices or more"},
     {0},
 };

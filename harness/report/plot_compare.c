@@ -12,9 +12,10 @@ static Rank *add_rank(Ranks *ranks, Chart *chart, const Line *line, const char *
     for (size_t i = 0; i < ranks->series_count; i++) {
         const Entry *entry = line->entries[i];
         if (entry)
-            rank->scores[i] = (Score){.absence = entry->absence,
-                                      .size = line->has_one_size ? NULL : lineup_size(entry),
-                                      .comment = chart_cite(chart, entry)};
+            rank->scores[i] =
+                (Score){.absence = entry->absence,
+                        .size = line->has_one_size || entry->absence ? NULL : lineup_size(entry),
+                        .comment = chart_cite(chart, entry)};
     }
     return rank;
 }

@@ -21,10 +21,12 @@ typedef struct {
     Rate best;
 } Map;
 
-/* ColorBrewer's YlGnBu, which darkens evenly and so survives greyscale. */
+/* ColorBrewer's YlGnBu, which darkens evenly and so survives greyscale. The square spreads out the
+ * cells near the best, which are those that matter. */
 static uint32_t shade_of(double share) {
     static const uint32_t stops[] = {0xFFFFD9, 0xC7E9B4, 0x7FCDBB, 0x41B6C4, 0x1D91C0, 0x225EA8, 0x16296E};
-    double position = fmin(share, 0.9999) * (double)(COUNT_OF(stops) - 1), part = position - floor(position);
+    double position = fmin(share * share, 0.9999) * (double)(COUNT_OF(stops) - 1),
+           part = position - floor(position);
     uint32_t colour = 0;
     for (int shift = 0; shift < 24; shift += 8) {
         double from = stops[(size_t)position] >> shift & 0xFF,
@@ -72,7 +74,7 @@ static void add_cell(Map *map, const Cell *cell, double column, double row) {
         double share = rate.lower_is_better ? map->best.value / rate.value : rate.value / map->best.value;
         point.colour = shade_of(share);
         point.comment = arena_format(chart->arena, "%.6g %s", rate.value, rate.unit);
-        text.colour = share > 0.6 ? PAPER : INK;
+        text.colour = share > 0.76 ? PAPER : INK;
         text.text = cell_value(chart->arena, lineup_in_handy_unit(rate, map->best.value));
         text.text = arena_format(chart->arena, "%s%s", text.text, cell->has_failure ? "×" : "");
         chart_add_point(chart, map->panel, map->values, text);
@@ -148,7 +150,7 @@ void plot_heatmap(Chart *chart, const Selection *selection, const PlotOptions *o
         }
         drawn += has_map;
     }
-    for (int percent = 25; percent <= 100; percent += 25)
+    for (int percent = 40; percent <= 100; percent += 20)
         chart_add_key(chart, KEY_SWATCH, (Pen){.colour = shade_of(percent / 100.0)},
                       arena_format(chart->arena, "%d%%%s", percent, percent == 100 ? " of the best" : ""));
     chart->prefers_wide = chart->panel_count > 1;

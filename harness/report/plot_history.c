@@ -1,107 +1,97 @@
-/* Winners over time: a panel for each benchmark, and in it one series of each device. */
+/* Winners over time. Each series has a panel of its own, since an axis that held two devices would hide a
+ * change of a few percent. */
 #include <math.h>
 
-#include "report/figures.h"
 #include "report/plot.h"
 
-enum { MOST_MARKS = 40 };
+enum { MOST_MARKS = 40, MOST_CHANGES_MARKED = 12 };
 
-typedef struct {
-    const Entry *entry;
-    PastSeries past;
-    const char *size;
-} Track;
-
-typedef struct {
-    Track *items;
-    size_t count;
-} Tracks;
-
-static Tracks tracks_of(Arena *arena, const Selection *selection, const Topic *topic) {
-    const Filter *filter = selection->filter;
-    Tracks tracks = {0};
-    for (const Subject *subject = selection->subjects;
-         subject < selection->subjects + selection->subject_count; subject++) {
-        const Entry *entry = selection_featured(topic, subject);
-        if (!entry || subject->is_reference)
-            continue;
-        PastSeries past =
-            survey_series(subject->store, arena, &entry->result,
-                          filter->labels.count || filter->runs.count ? entry->result.run->label : NULL,
-                          filter->sizes.count ? entry->result.problem->size : NULL);
-        bool has_winner = false;
-        for (size_t i = 0; i < past.count; i++)
-            has_winner |= rate_of(&past.items[i].problem, &past.items[i].winner).value > 0;
-        if (has_winner)
-            *ARENA_PUSH(arena, tracks.items, tracks.count) = (Track){
-                entry, past, figure_settings(arena, store_settings(subject->store, arena, past.size))};
-    }
-    return tracks;
+static Rate rate_at(const PastSeries *series, size_t index) {
+    return rate_of(&series->items[index].problem, &series->items[index].winner);
 }
 
-static Rate latest_rate(const Track *track) {
-    const PastResult *latest = &track->past.items[track->past.count - 1];
-    return rate_of(&latest->problem, &latest->winner);
+static bool is_change(const PastResult *past, bool of_driver) {
+    return of_driver ? !text_equal(past[-1].driver, past->driver)
+                     : !text_equal(past[-1].problem.source_hash, past->problem.source_hash);
 }
 
-/* Rates in one unit share a panel; times do only at one size. */
-static bool share_panel(const Track *left, const Track *right) {
-    Rate rate = latest_rate(left);
-    return text_equal(rate.unit, latest_rate(right).unit) &&
-           (!text_equal(rate.unit, "ns") || text_equal(left->size, right->size));
+static void add_changes(Chart *chart, Panel *panel, const PastSeries *series, bool of_driver) {
+    Pen pen = {.colour = FAINT_INK, .dash = of_driver ? 0 : 2};
+    size_t count = 0;
+    for (size_t i = 1; i < series->count; i++)
+        count += is_change(&series->items[i], of_driver);
+    if (!count || count > MOST_CHANGES_MARKED)
+        return;
+    Layer *layer =
+        chart_add_layer(chart, panel, LAYER_MOMENTS, pen, of_driver ? "new driver" : "new kernel source");
+    for (const PastResult *past = series->items + 1; past < series->items + series->count; past++)
+        if (is_change(past, of_driver))
+            chart_add_point(chart, panel, layer,
+                            (Point){round(past->time_s), NAN,
+                                    .comment = of_driver ? past->driver : past->problem.source_hash});
+    chart_add_note(chart, of_driver ? "A solid upright line marks a new driver."
+                                    : "A dotted upright line marks a new kernel source.");
 }
 
-static void add_track(Chart *chart, Panel *panel, const Track *track) {
-    const Subject *subject = track->entry->subject;
-    Layer *layer = chart_add_layer(
-        chart, panel, track->past.count > MOST_MARKS ? LAYER_TREND : LAYER_CURVE, chart_pen(subject),
-        arena_format(chart->arena, "%s, %s, label '%s'", subject->name, track->size, track->past.label));
-    chart_cite(chart, track->entry);
-    for (const PastResult *past = track->past.items; past < track->past.items + track->past.count; past++) {
-        Rate rate = rate_of(&past->problem, &past->winner);
-        bool is_alike = text_equal(rate.unit, latest_rate(track).unit);
+static void add_points(Chart *chart, Panel *panel, const Subject *subject, const PastSeries *series,
+                       const char *unit) {
+    Layer *layer = chart_add_layer(chart, panel, series->count > MOST_MARKS ? LAYER_TREND : LAYER_CURVE,
+                                   chart_pen(subject), panel->subtitle);
+    for (size_t i = 0; i < series->count; i++) {
+        const PastResult *past = &series->items[i];
+        Rate rate = rate_at(series, i);
+        if (!text_equal(rate.unit, unit))
+            rate.value = rate.low = NAN;
         chart_add_point(chart, panel, layer,
-                        (Point){round(past->time_s), is_alike ? rate.value : (double)NAN,
-                                is_alike ? rate.low : (double)NAN, rate.high,
+                        (Point){round(past->time_s), rate.value, rate.low, rate.high,
                                 .comment = arena_format(chart->arena, "%s, run %lld (%s)", past->started_at,
                                                         (long long)past->run, past->run_uuid)});
     }
 }
 
-static void add_panel(Chart *chart, const Topic *topic, Tracks tracks, const PlotOptions *options) {
-    Panel *panel = chart_add_panel(chart, topic->name);
+static void add_panel(Chart *chart, const Filter *filter, const Topic *topic, const Entry *entry,
+                      const PlotOptions *options) {
+    const Subject *subject = entry->subject;
+    PastSeries series =
+        survey_series(subject->store, chart->arena, &entry->result,
+                      filter->labels.count || filter->runs.count ? entry->result.run->label : NULL,
+                      filter->sizes.count ? entry->result.problem->size : NULL);
+    size_t end = series.count;
+    while (end && !(rate_at(&series, end - 1).value > 0))
+        end--;
+    if (!end)
+        return;
+    Rate latest = rate_at(&series, end - 1);
+    Entry shown = *entry;
+    shown.size_text =
+        selection_size_text(chart->arena, store_settings(subject->store, chart->arena, series.size));
+    Panel *panel = plot_add_entry_panel(chart, &shown, topic);
+    if (*series.label)
+        panel->subtitle = arena_format(chart->arena, "%s, %s", panel->subtitle, series.label);
     panel->x.scale = SCALE_DATES;
     panel->x.title = "Date (UTC)";
-    Strings sizes = {0};
-    for (const Track *track = tracks.items; track < tracks.items + tracks.count; track++) {
-        if (share_panel(tracks.items, track)) {
-            add_track(chart, panel, track);
-            filter_add_distinct(chart->arena, &sizes, track->size);
-        }
+    chart_cite(chart, entry);
+    add_changes(chart, panel, &series, true);
+    add_changes(chart, panel, &series, false);
+    add_points(chart, panel, subject, &series, latest.unit);
+    plot_finish_rates(chart, panel, options, latest.unit);
+    if (panel->y.scale == SCALE_FROM_ZERO && panel->y.low > panel->y.high / 2) {
+        /* Near enough to see a change, and far enough that noise looks like none. */
+        panel->y.scale = SCALE_LINEAR;
+        panel->y.low *= 0.93;
+        panel->y.high *= 1.05;
     }
-    Text subtitle = {0};
-    for (size_t i = 0; i < sizes.count; i++)
-        text_add(&subtitle, "%s%s", i ? "; " : "", sizes.items[i]);
-    panel->subtitle = text_finish(&subtitle, chart->arena);
-    if (sizes.count > 1)
-        chart_add_note(chart,
-                       "Where a panel names several sizes, they differ by device, in the order of the key.");
-    plot_finish_rates(chart, panel, options, latest_rate(tracks.items).unit);
 }
 
 void plot_history(Chart *chart, const Selection *selection, const PlotOptions *options) {
     size_t drawn = 0;
     for (size_t i = 0; i < selection->topic_count && plot_takes_more(options, drawn); i++) {
-        Tracks tracks = tracks_of(chart->arena, selection, &selection->topics[i]);
-        for (size_t first = 0; first < tracks.count; first++) {
-            size_t earlier = 0;
-            while (!share_panel(&tracks.items[earlier], &tracks.items[first]))
-                earlier++;
-            if (earlier == first)
-                add_panel(chart, &selection->topics[i], (Tracks){tracks.items + first, tracks.count - first},
-                          options);
+        size_t before = chart->panel_count;
+        for (size_t j = 0; j < selection->subject_count; j++) {
+            const Entry *entry = selection_featured(&selection->topics[i], &selection->subjects[j]);
+            if (entry && !entry->subject->is_reference)
+                add_panel(chart, selection->filter, &selection->topics[i], entry, options);
         }
-        drawn += tracks.count > 0;
+        drawn += chart->panel_count > before;
     }
-    plot_add_device_keys(chart, selection, KEY_CURVE);
 }

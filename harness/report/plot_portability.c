@@ -53,12 +53,11 @@ static double portability_of_winners(const Field *field) {
 }
 
 static Score score_of(Arena *arena, double portability, const char *comment, const char *why_unknown) {
-    return (Score){.value = 100 * portability,
-                   .shown = portability == 0
-                                ? "0% (fails on one)"
-                                : arena_format(arena, "%.*f%%", portability < 0.0095, 100 * portability),
-                   .absence = isnan(portability) ? why_unknown : NULL,
-                   .comment = comment};
+    return (Score){
+        .value = 100 * portability,
+        .shown = arena_format(arena, "%.*f%%", portability > 0 && portability < 0.0095, 100 * portability),
+        .absence = isnan(portability) ? why_unknown : NULL,
+        .comment = comment};
 }
 
 static void set_scores(Rank *rank, Arena *arena, const Field *field) {
@@ -117,9 +116,9 @@ static void add_line(Ranks *ranks, Chart *chart, const Selection *selection, con
 }
 
 void plot_portability(Chart *chart, const Selection *selection, const PlotOptions *options) {
-    Series series[CODE_COUNT] = {{"baseline", chart_plain_pen(BASELINE)},
-                                 {"best single", chart_plain_pen(BEST_SINGLE)},
-                                 {"tuned for each", chart_plain_pen(TUNED)}};
+    Series series[CODE_COUNT] = {{"baseline / winner", chart_plain_pen(BASELINE)},
+                                 {"best single / winner", chart_plain_pen(BEST_SINGLE)},
+                                 {"winner / roofline", chart_plain_pen(TUNED)}};
     Ranks ranks = {.series = series, .series_count = CODE_COUNT, .marked_value = 100};
     Text names = {0};
     size_t devices = 0;
@@ -130,8 +129,8 @@ void plot_portability(Chart *chart, const Selection *selection, const PlotOption
         chart,
         arena_format(
             chart->arena,
-            "Pennycook's metric: the harmonic mean efficiency on %s. The baseline and the best single "
-            "configuration are measured against each device's winner, the winners against its roofline.",
+            "Pennycook's metric: the harmonic mean of each ratio of speeds on %s. Best single is the one "
+            "configuration that does best on them all. 0%%: does not run on one.",
             text_finish(&names, chart->arena)));
     Lineup lineup = lineup_of(selection);
     for (size_t i = 0; i < lineup.count && devices > 1; i++)

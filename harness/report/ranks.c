@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { MOST_NAMED_ROWS = 62, MOST_SPECKS = 150, MOST_SIZES_LISTED = 3 };
+enum { MOST_NAMED_ROWS = 62, MOST_SPECKS = 150, MOST_SIZES_LISTED = 4 };
 
 typedef struct {
     Chart *chart;
@@ -83,18 +83,29 @@ static void add_named_rows(Drawing *drawing, const Rank *rank) {
     }
 }
 
+/* A few series each get their size named; of many, each size is named once. */
 static const char *sizes_of(Drawing *drawing, const Rank *rank) {
     Arena *arena = drawing->chart->arena;
+    bool names_each = drawing->shown_count <= MOST_SIZES_LISTED, any_differs = false;
     Strings sizes = {0};
-    for (size_t i = 0; i < drawing->ranks->series_count; i++)
-        if (rank->scores[i].size && !rank->scores[i].absence)
-            filter_add_distinct(arena, &sizes, rank->scores[i].size);
-    const char *text = rank->size;
+    for (size_t i = 0; i < drawing->shown_count; i++) {
+        const char *size = rank->scores[drawing->shown[i]].size;
+        any_differs |= size != NULL;
+        if (names_each)
+            *ARENA_PUSH(arena, sizes.items, sizes.count) = size ? size : "–";
+        else if (size)
+            filter_add_distinct(arena, &sizes, size);
+    }
+    if (!any_differs)
+        return rank->size;
+    chart_add_note(
+        drawing->chart,
+        names_each
+            ? "Where sizes differ, they are listed in the order of the key."
+            : "Where a row names several sizes, they differ by device; the data file gives each point's.");
+    const char *text = NULL;
     for (size_t i = 0; i < sizes.count && i < MOST_SIZES_LISTED; i++)
         text = joined(arena, text, "; ", sizes.items[i]);
-    if (sizes.count > 1)
-        chart_add_note(drawing->chart,
-                       "Where a row names several sizes, they differ by device, in the order of the key.");
     return sizes.count > MOST_SIZES_LISTED
                ? arena_format(arena, "%s; %zu more", text, sizes.count - MOST_SIZES_LISTED)
                : text;
@@ -120,6 +131,7 @@ static void add_panel(Drawing *drawing, const char *axis_title, Scale scale) {
     Panel *panel = drawing->panel = chart_add_panel(chart, NULL);
     panel->x.title = axis_title;
     panel->x.scale = scale;
+    panel->has_row_lines = drawing->kind == LAYER_DOTS;
     panel->row_pt = drawing->is_compact ? 8.6 : 9.4;
     Layer *mark = chart_add_layer(chart, panel, LAYER_GUIDE, (Pen){.colour = FAINT_INK}, "line of reference");
     for (size_t i = 0; i < drawing->shown_count; i++) {

@@ -1,12 +1,27 @@
 #include "report/script.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "report/escape.h"
 #include "report/layout.h"
 
 static bool is_terminal(const Script *script) {
     return script->canvas->medium == MEDIUM_TERMINAL;
+}
+
+/* Of sizes such as n=2^20. gnuplot's enhanced text would read markup into users' names too. */
+static const char *with_superscripts(Arena *arena, const char *text) {
+    static const char *const digits[] = {"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
+    Text out = {0};
+    while (*text) {
+        size_t exponent = escape_exponent_length(text);
+        text_append(&out, text, exponent ? strlen("=2") : 1);
+        text += exponent ? strlen("=2^") : 1;
+        while (exponent--)
+            text_add(&out, "%s", digits[*text++ - '0']);
+    }
+    return text_finish(&out, arena);
 }
 
 const char *script_quote(const Script *script, const char *text, Font font, bool is_format) {
@@ -17,6 +32,8 @@ const char *script_quote(const Script *script, const char *text, Font font, bool
                             : font == FONT_SMALL ? "\\clsweepsmall "
                                                  : "",
                             escape_latex(arena, text));
+    else if (script->canvas->medium == MEDIUM_GRAPHIC)
+        text = with_superscripts(arena, text);
     Text doubled = {0};
     for (; *text; text++)
         text_add(&doubled, "%s%c", is_format && *text == '%' ? "%" : "", *text);
@@ -41,7 +58,7 @@ const char *script_mark(const Script *script, Pen pen) {
 }
 
 const char *script_stroke(const Script *script, Pen pen) {
-    static const char *const dashes[] = {"solid", "(4,3)", "(1,3)", "(8,3,1,3)", "(10,4)"};
+    static const char *const dashes[] = {"solid", "(9,7)", "(2,6)", "(14,6,2,6)", "(20,8)"};
     return arena_format(script->chart->arena, "dt %s lc rgb 0x%06X", dashes[pen.dash % COUNT_OF(dashes)],
                         pen.colour);
 }
@@ -108,9 +125,9 @@ static void add_tics(Script *script, const char *name, const Axis *axis, bool of
     if (chart_is_logarithmic(axis))
         text_add(&script->commands, "    set logscale %s\n", name);
     if (list.length)
-        text_add(&script->commands, "    set %stics nomirror out scale %s%s %s (%s)\n", name,
-                 axis->scale == SCALE_LIST || is_terminal(script) ? "0" : "0.5*tic",
-                 script_font(script, font), is_terminal(script) ? "" : manner, text_string(&list));
+        text_add(&script->commands, "    set %stics nomirror out scale %s%s tc rgb 0x%06X %s (%s)\n", name,
+                 axis->scale == SCALE_LIST || is_terminal(script) ? "0" : "0.5", script_font(script, font),
+                 INK, is_terminal(script) ? "" : manner, text_string(&list));
     text_free(&list);
 }
 
@@ -136,7 +153,7 @@ static void add_titles(Script *script, const Panel *panel) {
 
 static void add_panel(Script *script, const Panel *panel) {
     Text *out = &script->commands;
-    bool has_rows = panel->y.scale == SCALE_LIST, has_cells = panel->x.scale == SCALE_LIST;
+    bool has_rows = panel->y.scale == SCALE_LIST, has_cells = has_rows && panel->x.scale == SCALE_LIST;
     text_add(out, "    set lmargin at screen %.4f; set rmargin at screen %.4f\n",
              across(script, panel->left_pt), across(script, panel->left_pt + panel->width_pt));
     text_add(out, "    set tmargin at screen %.5f; set bmargin at screen %.5f\n", up(script, panel->top_pt),
@@ -152,7 +169,7 @@ static void add_panel(Script *script, const Panel *panel) {
         add_tics(script, "y2", &panel->y, true, "offset -0.3, 0");
     if (!has_cells && !is_terminal(script))
         text_add(out, "    set grid xtics %s back lt 1 lw 0.5 lc rgb 0xE2E2E2\n",
-                 has_rows ? "noytics" : "ytics");
+                 has_rows && !panel->has_row_lines ? "noytics" : "ytics");
     add_titles(script, panel);
     script_plot(script, panel);
     text_add(out, "    unset label; unset arrow; unset object; unset logscale; unset grid; unset tics\n");
@@ -191,16 +208,16 @@ static void add_terminals(Script *script) {
             "linewidth 1 header \\\n"
             "        "
             "'\\sffamily\\fontsize{%d}{9}\\selectfont\\def\\clsweepsmall{\\fontsize{%d}{8}\\selectfont}%%'\n"
-            "    dot = 0.42; tic = 1\n",
+            "    dot = 0.42\n",
             width_pt / 72, height_pt / 72, FONT_PT, FONT_PT, SMALL_FONT_PT);
     } else {
         text_add(out,
                  "    if (format eq 'pdf') { set terminal pdfcairo noenhanced size %.4fin, %.4fin font plain "
-                 "fontscale 0.75; dot = 0.42; tic = 1 }\n"
+                 "fontscale 0.75; dot = 0.42 }\n"
                  "    if (format eq 'svg') { set terminal svg noenhanced size %.0f, %.0f font plain "
-                 "fontscale 1.5 linewidth 1.5 background 'white'; dot = 0.7; tic = 1 }\n"
+                 "fontscale 1.5 linewidth 1.5 background 'white'; dot = 0.7 }\n"
                  "    if (format eq 'png') { set terminal pngcairo noenhanced size %.0f, %.0f font plain "
-                 "fontscale %.4g linewidth %.4g; dot = %.4g; tic = 1 }\n",
+                 "fontscale %.4g linewidth %.4g; dot = %.4g }\n",
                  width_pt / 72, height_pt / 72, 1.5 * width_pt, 1.5 * height_pt, pixels_per_pt * width_pt,
                  pixels_per_pt * height_pt, 0.75 * pixels_per_pt, pixels_per_pt, 0.7 * pixels_per_pt);
     }

@@ -3,6 +3,7 @@
 
 #include "report/escape.h"
 #include "report/script.h"
+#include "report/ticks.h"
 
 /* How a layer is drawn: up to three plots of its block, in which MARK, STROKE, COLOUR, FILL and FONT stand
  * for the pen's. A terminal has one plot of its own, or none. */
@@ -25,13 +26,16 @@ static const Recipe recipes[] = {
                     "(0):2:1:(0) with vectors nohead lt 1"},
     [LAYER_DOTS] = {"value row low high", {X_WHISKERS "lc COLOUR", POINTS}, POINTS},
     [LAYER_MARKS] = {"x y low high", {Y_WHISKERS, POINTS}, POINTS},
-    [LAYER_CURVE] = {"x y low high", {"1:2 with lines STROKE", Y_WHISKERS, "1:2 with points MARK"}, POINTS},
+    [LAYER_CURVE] = {"x y low high",
+                     {"1:2 with lines STROKE", Y_WHISKERS, POINTS},
+                     "1:2 with linespoints lt 0 MARK"},
     [LAYER_TREND] = {"x y low high",
                      {"1:3:4 with filledcurves fs transparent solid 0.25 noborder lc COLOUR",
                       "1:2 with lines lw 0.7 STROKE"},
                      POINTS},
     [LAYER_LINE] = {"x y", {"1:2 with lines lw 1.2 STROKE"}, "1:2 with lines lt 0"},
     [LAYER_GUIDE] = {"x y", {"1:2 with lines lw 0.5 STROKE"}, NULL},
+    [LAYER_MOMENTS] = {"x bottom top", {"1:2:(0):($3-$2) with vectors nohead lw 0.6 STROKE"}, NULL},
     [LAYER_SPECKS] = {"x y", {"1:2 with points pt 7 ps 0.35*dot lc COLOUR"}, "1:2 with points pt '.'"},
     [LAYER_BOXES] = {"median row first_quartile third_quartile",
                      {"1:2:3:4:($2-0.38):($2+0.38) with boxxyerror fs empty lw 0.6 lc 'black'",
@@ -40,7 +44,9 @@ static const Recipe recipes[] = {
     [LAYER_CELLS] = {"column row colour",
                      {"1:2:(0.5):(0.5):3 with boxxyerror fs solid border lc 'white' lw 0.6 lc rgb variable"},
                      NULL},
-    [LAYER_FRAMES] = {"column row", {"1:2:(0.48):(0.46) with boxxyerror fs empty lw 1.6 lc COLOUR"}, NULL},
+    [LAYER_FRAMES] = {"column row",
+                      {"1:2:(0.48):(0.46) with boxxyerror fs empty lw 1.6 lc COLOUR"},
+                      "1:2:('[       ]') with labels center"},
     [LAYER_CELL_TEXTS] = {TEXTS("center")},
     [LAYER_CELL_SIGNS] = {TEXTS("center")},
     [LAYER_REMARKS] = {TEXTS("left offset 0.3, 0")},
@@ -64,8 +70,11 @@ static void add_block(Script *script, const Panel *panel, const Layer *layer) {
     bool has_interval = strstr(columns, "high") || layer->kind == LAYER_BOXES,
          has_colour = strstr(columns, "colour");
     for (const Point *point = layer->points; point < layer->points + layer->count; point++) {
-        add_number(out, layer->kind == LAYER_REMARKS ? panel->x.low * (1 + 1e-4) : point->x, " ");
-        add_number(out, point->y, has_interval ? " " : "");
+        add_number(out, layer->kind == LAYER_REMARKS ? ticks_value(&panel->x, 0.001) : point->x, " ");
+        if (layer->kind == LAYER_MOMENTS)
+            add_number(out, ticks_value(&panel->y, 0.001), " ");
+        add_number(out, layer->kind == LAYER_MOMENTS ? ticks_value(&panel->y, 0.999) : point->y,
+                   has_interval ? " " : "");
         if (has_interval) {
             add_number(out, point->low, " ");
             add_number(out, point->high, "");
@@ -106,7 +115,8 @@ static void add_plot(Script *script, const Layer *layer, const char *plot) {
 static bool has_points_for(const Layer *layer, const char *plot) {
     bool needs_interval = strstr(plot, "errorbars") || strstr(plot, "filledcurves");
     for (size_t i = 0; i < layer->count; i++)
-        if (!isnan(needs_interval ? layer->points[i].low : layer->points[i].y))
+        if (layer->kind == LAYER_MOMENTS ||
+            !isnan(needs_interval ? layer->points[i].low : layer->points[i].y))
             return true;
     return false;
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/settings.h"
 #include "report/figures.h"
 #include "report/filter.h"
 #include "report/subjects.h"
@@ -36,6 +37,25 @@ static size_t find_topic(Selection *selection, const WorkloadName *workload, boo
     return selection->topic_count;
 }
 
+const char *selection_size_text(Arena *arena, Settings size) {
+    const Setting *width = settings_find(size, "width"), *height = settings_find(size, "height");
+    Text text = {0};
+    if (width && height)
+        text_add(&text, "%s×%s", width->text, height->text);
+    const char *before = text.length ? " " : "";
+    for (Setting *setting = size.items; setting < size.items + size.count; setting++) {
+        const char *alone = figure_settings(arena, (Settings){setting, 1});
+        if (!*alone || (width && height && (setting == width || setting == height)))
+            continue;
+        bool equals_next = setting + 1 < size.items + size.count && setting->number == setting[1].number &&
+                           !setting->is_boolean && !setting[1].is_boolean && setting + 1 != width &&
+                           setting + 1 != height;
+        text_add(&text, "%s%s", before, equals_next ? setting->name : alone);
+        before = equals_next ? "=" : " ";
+    }
+    return text_finish(&text, arena);
+}
+
 static Result telling_trial(Results trials, const char **absence) {
     const Result *telling = trials.rows;
     for (const Result *row = trials.rows; row < trials.rows + trials.count; row++)
@@ -66,7 +86,7 @@ static void take_problem(void *context, int64_t problem, size_t workload) {
     if (entry.absence)
         entry.rate.value = entry.rate.low = entry.rate.high = NAN;
     entry.size = store_settings(walk->store, arena, entry.result.problem->size);
-    entry.size_text = figure_settings(arena, entry.size);
+    entry.size_text = selection_size_text(arena, entry.size);
     entry.is_featured = entry.result.problem->is_featured || walk->selection->filter->sizes.count;
     walk->owned_count += !walk->owners[topic];
     walk->owners[topic] = walk->visit;
@@ -143,7 +163,7 @@ Selection selection_load(Store *store, Store *reference, Arena *arena, const Fil
     for (size_t i = 0; i < 2; i++) {
         if (!stores[i])
             continue;
-        visits[i] = survey_visits(stores[i], arena);
+        visits[i] = survey_visits(stores[i], arena, i == 0 && filter_has_indices(filter));
         workloads[i] = survey_workloads(stores[i], arena);
         candidates[i] = subjects_find(stores[i], arena, visits[i], filter, i == 1);
     }

@@ -74,3 +74,6 @@ typedef struct {
 EntryList selection_visits(const Selection *selection);
 /* Adds `entry` to such a list, unless its device and run are there. */
 void selection_note_visit(Arena *arena, EntryList *visits, const Entry *entry);
+
+/* A size in little room: "k=m=n=1024", "1920×1080". */
+const char *selection_size_text(Arena *arena, Settings size);

@@ -1,5 +1,6 @@
 #include "report/subjects.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -105,16 +106,24 @@ static char *after_pocl_prefix(char *name) {
     return start;
 }
 
-char *subjects_short_name(Arena *arena, const char *name) {
+char *subjects_model(Arena *arena, const char *name) {
     static const char *const marks[] = {"(R)", "(TM)", "(tm)"};
+    char *model = after_pocl_prefix(arena_text(arena, name));
+    for (size_t i = 0; i < COUNT_OF(marks); i++)
+        remove_all(model, marks[i]);
+    return model;
+}
+
+char *subjects_short_name(Arena *arena, const char *name) {
     static const char *const tails[] = {" @ ", " with Radeon", " w/ ", " (LLVM", " (radeonsi"};
     static const char *const fillers[] = {"NVIDIA",   "GeForce", "Intel",    "AMD",
                                           "QUALCOMM", "CPU",     "Processor"};
-    char *copy = after_pocl_prefix(arena_text(arena, name));
-    for (size_t i = 0; i < COUNT_OF(marks); i++)
-        remove_all(copy, marks[i]);
-    for (size_t i = 0; i < COUNT_OF(tails); i++)
-        copy[strstr(copy, tails[i]) ? (size_t)(strstr(copy, tails[i]) - copy) : strlen(copy)] = '\0';
+    char *copy = subjects_model(arena, name);
+    for (size_t i = 0; i < COUNT_OF(tails); i++) {
+        char *tail = strstr(copy, tails[i]);
+        if (tail)
+            *tail = '\0';
+    }
     Strings words = text_split(arena, copy, " \n\t");
     Text kept = {0};
     for (size_t i = 0; i < words.count; i++) {
@@ -125,7 +134,8 @@ char *subjects_short_name(Arena *arena, const char *name) {
             text_add(&kept, "%s%s", kept.length ? " " : "", words.items[i]);
     }
     char *short_name = text_finish(&kept, arena);
-    return strlen(short_name) > 2 ? short_name : arena_text(arena, name);
+    return strlen(short_name) > 2 && isalpha((unsigned char)*short_name) ? short_name
+                                                                         : arena_text(arena, name);
 }
 
 typedef enum { BY_PLATFORM, BY_HOST, BY_LABEL, BY_RUN, BY_CORES, BY_DRIVER, BY_NUMBER, TRAIT_COUNT } Trait;
@@ -166,8 +176,8 @@ static const char *trait_of(const Selection *selection, const Subject *subject, 
     return traits[trait] ? traits[trait] : "";
 }
 
-static const char *origin_tag(const Subject *subject) {
-    return subject->is_imported ? " (imported)" : subject->is_reference ? " (reference)" : "";
+const char *subjects_origin(const Subject *subject) {
+    return subject->is_imported ? "imported" : subject->is_reference ? "reference" : NULL;
 }
 
 /* Adds the trait to the names of subjects that share a name and differ in it. */
@@ -177,7 +187,7 @@ static void tell_apart(Selection *selection, Trait trait) {
     for (size_t i = 0; i < selection->subject_count; i++)
         for (size_t j = 0; j < selection->subject_count; j++)
             differs[i] |= i != j && text_equal(subjects[i].short_name, subjects[j].short_name) &&
-                          text_equal(origin_tag(&subjects[i]), origin_tag(&subjects[j])) &&
+                          text_equal(subjects_origin(&subjects[i]), subjects_origin(&subjects[j])) &&
                           !text_equal(trait_of(selection, &subjects[i], trait),
                                       trait_of(selection, &subjects[j], trait));
     for (size_t i = 0; i < selection->subject_count; i++) {
@@ -190,7 +200,9 @@ static void tell_apart(Selection *selection, Trait trait) {
 static void tag_names(Selection *selection) {
     for (Subject *subject = selection->subjects; subject < selection->subjects + selection->subject_count;
          subject++)
-        subject->name = arena_format(selection->arena, "%s%s", subject->short_name, origin_tag(subject));
+        subject->name = subjects_origin(subject) ? arena_format(selection->arena, "%s (%s)",
+                                                                subject->short_name, subjects_origin(subject))
+                                                 : subject->short_name;
 }
 
 void subjects_name(Selection *selection) {

@@ -22,7 +22,12 @@ Candidates subjects_find(Store *store, Arena *arena, Visits visits, const Filter
 /* Gives each subject a name that tells it from the others. */
 void subjects_name(Selection *selection);
 
-/* "Xeon Gold 6248" for "pthread-Intel(R) Xeon(R) Gold 6248 CPU @ 2.50GHz". */
+/* "imported" or "reference"; NULL for what was measured into this database. */
+const char *subjects_origin(const Subject *subject);
+
+/* "pthread-Intel(R) Xeon(R) Gold 6248 CPU" is the model "Intel Xeon Gold 6248 CPU", and "Xeon Gold 6248" for
+ * short. */
+char *subjects_model(Arena *arena, const char *name);
 char *subjects_short_name(Arena *arena, const char *name);
 
 /* One sentence for each source of figures that were not measured into this database, among `visits`. */

@@ -24,7 +24,7 @@ static void add(Axis *axis, Arena *arena, double at, const char *label) {
 }
 
 static const char *decimal(Arena *arena, double value, double largest) {
-    if (largest >= 1e5 && value >= 1000 && value < 1e9)
+    if (largest >= 2e4 && value >= 1000 && value < 1e9)
         return arena_format(arena, "%g%s", value / (value >= 1e6 ? 1e6 : 1e3), value >= 1e6 ? "M" : "k");
     return arena_format(arena, "%.6g", value);
 }

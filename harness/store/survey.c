@@ -2,13 +2,16 @@
 
 #include "store/sql.h"
 
-Visits survey_visits(Store *store, Arena *arena) {
+Visits survey_visits(Store *store, Arena *arena, bool with_indices) {
     Visits visits = {0};
-    sqlite3_stmt *row = sql_query(store,
-                                  "SELECT r.id, d.id, device_id, name, type, platform, label, origin,"
-                                  " clsweep_version IS NOT NULL FROM devices d JOIN runs r ON r.id = d.run"
-                                  " ORDER BY state = 'complete' DESC, started_at DESC, r.id DESC, d.id",
-                                  "");
+    sqlite3_stmt *row = sql_query(
+        store,
+        "SELECT r.id, d.id, device_id, name, type, platform, label, origin, clsweep_version IS NOT NULL,"
+        " iif(?1 AND json_valid(facts), json_extract(facts, '$.platform_index') || ':' ||"
+        "  json_extract(facts, '$.device_index'), NULL)"
+        " FROM devices d JOIN runs r ON r.id = d.run"
+        " ORDER BY state = 'complete' DESC, started_at DESC, r.id DESC, d.id",
+        "b", with_indices);
     while (sql_next(store, row))
         *ARENA_PUSH(arena, visits.items, visits.count) = (Visit){
             .run = sqlite3_column_int64(row, 0),
@@ -19,6 +22,7 @@ Visits survey_visits(Store *store, Arena *arena) {
             .platform = sql_text(arena, row, 5),
             .label = sql_text(arena, row, 6),
             .origin = sql_text(arena, row, 7),
+            .indices = sql_text(arena, row, 9),
             .is_by_clsweep = sqlite3_column_int(row, 8),
         };
     return visits;
@@ -66,10 +70,12 @@ static PastResult past_result(Arena *arena, sqlite3_stmt *row) {
         .run = sqlite3_column_int64(row, 0),
         .run_uuid = sql_text(arena, row, 1),
         .started_at = sql_text(arena, row, 2),
+        .driver = sql_text(arena, row, 13),
         .time_s = sql_real(row, 3),
         .problem = {.bytes = sql_real(row, 4),
                     .flops = sql_real(row, 5),
                     .items = sql_real(row, 6),
+                    .source_hash = sql_text(arena, row, 14),
                     .item = sql_text(arena, row, 7),
                     .headline = (Headline)sqlite3_column_int(row, 8)},
         .winner = {.median_ns = sql_real(row, 9),
@@ -102,8 +108,8 @@ PastSeries survey_series(Store *store, Arena *arena, const Result *latest, const
     row =
         sql_query(store,
                   "SELECT r.id, uuid, started_at, (julianday(started_at) - 2440587.5) * 86400, bytes, flops,"
-                  " items, item, headline, median_ns, ci_low_ns, ci_high_ns, published_rate" RUNS_OF_DEVICE
-                  " CROSS JOIN problems p ON (p.device, p.workload) = (d.id, ?3)"
+                  " items, item, headline, median_ns, ci_low_ns, ci_high_ns, published_rate, driver, "
+                  "source_hash" RUNS_OF_DEVICE " CROSS JOIN problems p ON (p.device, p.workload) = (d.id, ?3)"
                   " LEFT JOIN trials t ON t.problem = p.id AND t.is_best" IS_OF_DEVICE
                   " AND label = ?4 ORDER BY started_at",
                   "ttit", device_id, origin, workload, series.label);

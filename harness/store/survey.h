@@ -8,7 +8,8 @@ typedef struct {
     int64_t run, device; /* record ids */
     const char *device_id, *name, *type, *platform;
     const char *label, *origin;
-    bool is_by_clsweep; /* here or elsewhere, and not by another tool */
+    const char *indices; /* PLATFORM:DEVICE in that run; NULL unless asked for and known */
+    bool is_by_clsweep;  /* here or elsewhere, and not by another tool */
 } Visit;
 
 typedef struct {
@@ -17,7 +18,7 @@ typedef struct {
 } Visits;
 
 /* Those of complete runs first, and the newest first. */
-Visits survey_visits(Store *store, Arena *arena);
+Visits survey_visits(Store *store, Arena *arena, bool with_indices);
 
 typedef struct {
     const char *suite, *benchmark, *size;
@@ -45,8 +46,8 @@ LaunchTimes survey_launch_times(Store *store, Arena *arena, int64_t trial);
 typedef struct {
     int64_t run;
     double time_s; /* since 1970 */
-    const char *run_uuid, *started_at;
-    ProblemRecord problem; /* only what rate_of reads */
+    const char *run_uuid, *started_at, *driver;
+    ProblemRecord problem; /* only the source hash, and what rate_of reads */
     TrialRecord winner;    /* only its times; NAN where the run had none */
 } PastResult;
 

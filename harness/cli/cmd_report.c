@@ -1,0 +1,68 @@
+#include <string.h>
+#include <unistd.h>
+
+#include "base/files.h"
+#include "cli/choosing.h"
+#include "report/page.h"
+#include "report/winners.h"
+
+static const Option options[] = {
+    {"output", 'o', "DIR", "the folder (default: report, beside the database)"},
+    {0},
+};
+
+static const struct {
+    const char *name;
+    TableFormat format;
+} summaries[] = {{"summary.md", TABLE_MARKDOWN}, {"summary.tex", TABLE_LATEX}, {"summary.csv", TABLE_CSV}};
+
+/* A folder that holds an earlier report is clsweep's to write in; in any other, no file may be lost. */
+static void check_folder(Arena *arena, const char *folder) {
+    enum { LARGEST_PAGE_BYTES = 1 << 28 };
+    const char *page = file_read(arena, path_join(arena, folder, "index.html"), LARGEST_PAGE_BYTES, NULL);
+    if (page && strstr(page, PAGE_SIGNATURE))
+        return;
+    for (size_t i = 0; i <= COUNT_OF(summaries); i++) {
+        const char *path = path_join(arena, folder, i ? summaries[i - 1].name : "index.html");
+        if (access(path, F_OK) == 0)
+            fail(EXIT_USAGE,
+                 "%s is not of a clsweep report, and was left as it is; name another folder with -o", path);
+    }
+}
+
+static ExitCode report_main(Args *args) {
+    Arena *arena = &args->arena;
+    const char *folder =
+        args_text(args, "output", path_join(arena, path_folder(arena, args_database(args)), "report"));
+    if (!*folder)
+        fail(EXIT_USAGE, "-o needs a folder's name");
+    check_folder(arena, folder);
+    Choice choice;
+    choosing_open(&choice, args);
+    Selection selection = choosing_load(&choice, args);
+    Gallery gallery = {.arena = arena, .folder = folder, .formats = "svg pdf", .is_thorough = true};
+    gallery_save(&gallery, &selection);
+    GnuplotOutcome outcome = gnuplot_run(gallery.scripts);
+    const char *page = path_join(arena, folder, "index.html");
+    Text out = {0};
+    page_write(&out, &selection, &gallery, outcome == GNUPLOT_DREW);
+    choosing_deliver(args, &out, page);
+    for (size_t i = 0; i < COUNT_OF(summaries); i++) {
+        winners_write(&out, &selection, NULL, summaries[i].format, summaries[i].format == TABLE_CSV);
+        choosing_deliver(args, &out, path_join(arena, folder, summaries[i].name));
+    }
+    choosing_close(&choice);
+    note("the report is %s%s%s", page,
+         outcome == GNUPLOT_DREW ? "" : ", without its charts: ", gnuplot_trouble(outcome));
+    return outcome == GNUPLOT_DREW && !gallery.has_failed ? EXIT_OK : EXIT_ENVIRONMENT;
+}
+
+const Command report_command = {
+    .name = "report",
+    .summary = "write a web page with all tables and charts",
+    .details =
+        "The page, index.html, works offline. Each device and benchmark comes from the latest run that\n"
+        "measured it.",
+    .options = {options, choosing_options, database_options},
+    .main = report_main,
+};

@@ -1,0 +1,53 @@
+#include "cli/choosing.h"
+#include "report/escape.h"
+#include "report/setup.h"
+#include "report/winners.h"
+
+static const Option options[] = {
+    {"output", 'o', "FILE", "a .tex, .md or .csv file; without it, standard output"},
+    {"format", 0, "markdown|latex|csv", "by default, what the extension says, else markdown"},
+    {"layout", 0, "wide|long", "a column for each device, or a row, with its configuration (CSV's default)"},
+    {"baseline", 0, "DEVICE", "speeds relative to this device"},
+    {"setup", 0, NULL, "a paper's set-up paragraph, in place of the table"},
+    {0},
+};
+
+static TableFormat format_of(Args *args, const char *path) {
+    TableFormat implied = !path                          ? TABLE_MARKDOWN
+                          : text_ends_with(path, ".tex") ? TABLE_LATEX
+                          : text_ends_with(path, ".csv") ? TABLE_CSV
+                                                         : TABLE_MARKDOWN;
+    return (TableFormat)args_choice(args, "format", (int)implied);
+}
+
+static ExitCode table_main(Args *args) {
+    const char *path = args_text(args, "output", NULL), *baseline = args_text(args, "baseline", NULL);
+    TableFormat format = format_of(args, path);
+    bool is_long = args_choice(args, "layout", format == TABLE_CSV);
+    if (args_has(args, "setup") && format == TABLE_CSV)
+        fail(EXIT_USAGE, "the set-up paragraph comes as markdown or latex, not csv");
+    Choice choice;
+    choosing_open(&choice, args);
+    Selection selection = choosing_load(&choice, args);
+    Text out = {0};
+    if (args_has(args, "setup"))
+        text_add(&out, "%s\n",
+                 (format == TABLE_LATEX ? escape_latex : escape_markdown)(&args->arena,
+                                                                          setup_paragraph(&selection)));
+    else
+        winners_write(&out, &selection, baseline ? selection_find_subject(&selection, baseline) : NULL,
+                      format, is_long);
+    choosing_deliver(args, &out, path);
+    choosing_close(&choice);
+    return EXIT_OK;
+}
+
+const Command table_command = {
+    .name = "table",
+    .summary = "write the winners as a LaTeX, Markdown or CSV table",
+    .details =
+        "Each device and benchmark comes from the latest run that measured it. A figure has only the digits\n"
+        "that its interval supports; 'clsweep export' has them all.",
+    .options = {options, choosing_options, database_options},
+    .main = table_main,
+};
