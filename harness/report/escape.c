@@ -1,5 +1,6 @@
 #include "report/escape.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #include "report/grid.h"
@@ -99,6 +100,10 @@ char *escape_latex(Arena *arena, const char *text) {
         if (exponent) {
             text_add(&out, "=2\\textsuperscript{%.*s}", (int)exponent, at + 3);
             at += 3 + exponent;
+        } else if (isalpha((unsigned char)at[0]) &&
+                   text_starts_with(at + 1, "'s")) { /* an apostrophe, no quote */
+            text_append(&out, at, 2);
+            at += 2;
         } else if (is_foreign_to_tex(at)) {
             at = add_foreign(&out, at);
         } else {

@@ -150,7 +150,7 @@ static double place_row(Panel **panels, size_t count, const Canvas *canvas, cons
         head_pt = fmax(head_pt, LINE_PT * ((panels[i]->title != NULL) + (panels[i]->subtitle != NULL)));
         height_pt = fmax(height_pt, panels[i]->height_pt);
     }
-    top_pt += head_pt + (is_terminal(canvas) ? LINE_PT : 4);
+    top_pt += head_pt + (is_terminal(canvas) ? LINE_PT : top_pt > 2 * LINE_PT ? 7 : 4);
     for (size_t i = 0; i < count; i++) {
         panels[i]->left_pt = (double)i * frame->cell_pt + frame->left_pt;
         panels[i]->top_pt = top_pt;

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "analysis/summary.h"
-#include "report/figures.h"
+
 #include "report/lineup.h"
 #include "report/ranks.h"
 
@@ -89,8 +89,9 @@ static bool add_samples(Score *score, Arena *arena, const Entry *entry) {
         times.times_ns[i] /= median_ns;
     score->value = 1;
     score->spread = times;
-    score->shown =
-        arena_format(arena, "%zu of %s", times.count, figure_time(arena, entry->result.trial.median_ns));
+    Rate median = lineup_in_handy_unit((Rate){entry->result.trial.median_ns, NAN, NAN, "ns", true},
+                                       entry->result.trial.median_ns);
+    score->shown = arena_format(arena, "%s %s, %zu×", lineup_brief(arena, median), median.unit, times.count);
     return true;
 }
 
@@ -108,6 +109,6 @@ void plot_distribution(Chart *chart, const Selection *selection, const PlotOptio
     }
     chart_add_note(
         chart,
-        "Dots are the winner's samples, boxes their quartiles; on the right, their number and median.");
+        "Dots are the winner's samples, boxes their quartiles; on the right, their median and number.");
     ranks_draw(chart, &ranks, options);
 }

@@ -5,6 +5,7 @@
 
 #include "report/escape.h"
 #include "report/layout.h"
+#include "report/ticks.h"
 
 static bool is_terminal(const Script *script) {
     return script->canvas->medium == MEDIUM_TERMINAL;
@@ -24,7 +25,7 @@ static const char *with_superscripts(Arena *arena, const char *text) {
     return text_finish(&out, arena);
 }
 
-const char *script_quote(const Script *script, const char *text, Font font, bool is_format) {
+const char *script_quote(const Script *script, const char *text, Font font) {
     Arena *arena = script->chart->arena;
     if (script->canvas->medium == MEDIUM_LATEX)
         text = arena_format(arena, "%s%s",
@@ -34,10 +35,7 @@ const char *script_quote(const Script *script, const char *text, Font font, bool
                             escape_latex(arena, text));
     else if (script->canvas->medium == MEDIUM_GRAPHIC)
         text = with_superscripts(arena, text);
-    Text doubled = {0};
-    for (; *text; text++)
-        text_add(&doubled, "%s%c", is_format && *text == '%' ? "%" : "", *text);
-    return escape_gnuplot(arena, text_finish(&doubled, arena));
+    return escape_gnuplot(arena, text);
 }
 
 const char *script_font(const Script *script, Font font) {
@@ -84,9 +82,8 @@ static const char *place(const Script *script, double left_pt, double top_pt) {
 static void add_label(Script *script, const char *text, Font font, double left_pt, double middle_pt,
                       const char *manner) {
     if (text && *text)
-        text_add(&script->commands, "    set label %s at %s %s%s front\n",
-                 script_quote(script, text, font, false), place(script, left_pt, middle_pt), manner,
-                 script_font(script, font));
+        text_add(&script->commands, "    set label %s at %s %s%s front\n", script_quote(script, text, font),
+                 place(script, left_pt, middle_pt), manner, script_font(script, font));
 }
 
 static void add_key(Script *script, const Key *key) {
@@ -109,26 +106,46 @@ static void add_key(Script *script, const Key *key) {
     add_label(script, key->name, FONT_PLAIN, left_pt + KEY_SAMPLE_PT, middle_pt, "left");
 }
 
-static void add_tics(Script *script, const char *name, const Axis *axis, bool of_asides, const char *manner) {
-    Font font = of_asides ? FONT_SMALL : FONT_PLAIN;
-    Text list = {0};
-    for (const Tick *tick = axis->ticks; tick < axis->ticks + axis->tick_count; tick++) {
-        const char *label = of_asides ? tick->aside : tick->label;
-        if (label && !tick->is_heading)
-            text_add(&list, "%s%s %.12g",
-                     !list.length                ? ""
-                     : axis->scale == SCALE_LIST ? ", \\\n        "
-                                                 : ", ",
-                     script_quote(script, label, font, true), tick->at);
-    }
-    text_add(&script->commands, "    set %srange [%.12g:%.12g]\n", name, axis->low, axis->high);
+/* A list's ticks get labels of their own, since gnuplot cuts a tick's off at 49 bytes. */
+static void add_axis(Script *script, const char *name, const Axis *axis, const char *offset) {
+    Text *out = &script->commands;
+    text_add(out, "    set %srange [%.12g:%.12g]\n", name, axis->low, axis->high);
     if (chart_is_logarithmic(axis))
-        text_add(&script->commands, "    set logscale %s\n", name);
-    if (list.length)
-        text_add(&script->commands, "    set %stics nomirror out scale %s%s tc rgb 0x%06X %s (%s)\n", name,
-                 axis->scale == SCALE_LIST || is_terminal(script) ? "0" : "0.5", script_font(script, font),
-                 INK, is_terminal(script) ? "" : manner, text_string(&list));
-    text_free(&list);
+        text_add(out, "    set logscale %s\n", name);
+    if (!axis->tick_count || axis->scale == SCALE_LIST)
+        return;
+    text_add(out, "    set %stics nomirror out scale %s tc rgb 0x%06X offset %s (", name,
+             is_terminal(script) ? "0" : "0.5", INK, is_terminal(script) ? "0, 0" : offset);
+    for (const Tick *tick = axis->ticks; tick < axis->ticks + axis->tick_count; tick++)
+        text_add(out, "%s%s %.12g", tick > axis->ticks ? ", " : "",
+                 script_quote(script, tick->label, FONT_PLAIN), tick->at);
+    text_add(out, ")\n");
+}
+
+static void add_lists(Script *script, const Panel *panel) {
+    double gap_pt = is_terminal(script) ? CHARACTER_PT : LABEL_GAP_PT;
+    for (size_t i = 0; i < panel->x.tick_count && panel->x.scale == SCALE_LIST; i++)
+        add_label(script, panel->x.ticks[i].label, FONT_PLAIN,
+                  panel->left_pt + panel->width_pt * ticks_fraction(&panel->x, panel->x.ticks[i].at),
+                  panel->top_pt + panel->height_pt + canvas_snap(script->canvas, 0.7 * LINE_PT, LINE_PT),
+                  "center");
+    Text lines = {0};
+    for (size_t i = 0; i < panel->y.tick_count && panel->y.scale == SCALE_LIST; i++) {
+        const Tick *tick = &panel->y.ticks[i];
+        double middle_pt =
+            panel->top_pt + 0.01 + panel->height_pt * (1 - ticks_fraction(&panel->y, tick->at));
+        if (tick->is_heading) {
+            add_label(script, tick->label, FONT_BOLD, 2, middle_pt + 0.5, "left");
+            continue;
+        }
+        add_label(script, tick->label, FONT_PLAIN, panel->left_pt - gap_pt, middle_pt, "right");
+        add_label(script, tick->aside, FONT_SMALL, panel->left_pt + panel->width_pt + gap_pt, middle_pt,
+                  "left");
+        text_add(&lines, "%s%zu", lines.length ? ", " : "", i);
+    }
+    if (panel->has_row_lines && !is_terminal(script))
+        text_add(&script->commands, "    set ytics nomirror scale 0 format '' (%s)\n", text_string(&lines));
+    text_free(&lines);
 }
 
 static void add_titles(Script *script, const Panel *panel) {
@@ -143,12 +160,6 @@ static void add_titles(Script *script, const Panel *panel) {
         add_label(script, panel->y.title, FONT_PLAIN,
                   panel->left_pt - layout_labels_pt(&panel->y, script->canvas) - LABEL_GAP_PT - LINE_PT,
                   panel->top_pt + panel->height_pt / 2, "center rotate by 90");
-    for (const Tick *tick = panel->y.ticks; tick < panel->y.ticks + panel->y.tick_count; tick++)
-        if (tick->is_heading)
-            add_label(script, tick->label, FONT_BOLD, 2,
-                      panel->top_pt + 0.5 +
-                          panel->height_pt * (tick->at - panel->y.high) / (panel->y.low - panel->y.high),
-                      "left");
 }
 
 static void add_panel(Script *script, const Panel *panel) {
@@ -163,12 +174,12 @@ static void add_panel(Script *script, const Panel *panel) {
              : has_rows ? 1
                         : 3,
              FAINT_INK);
-    add_tics(script, "x", &panel->x, false, "offset 0, 0.3");
-    add_tics(script, "y", &panel->y, false, "offset 0.4, 0");
-    if (has_rows && !has_cells)
-        add_tics(script, "y2", &panel->y, true, "offset -0.3, 0");
+    add_axis(script, "x", &panel->x, "0, 0.35");
+    add_axis(script, "y", &panel->y, "0.4, 0");
+    add_lists(script, panel);
     if (!has_cells && !is_terminal(script))
-        text_add(out, "    set grid xtics %s back lt 1 lw 0.5 lc rgb 0xE2E2E2\n",
+        text_add(out, "    set grid %s %s back lt 1 lw 0.5 lc rgb 0xE2E2E2\n",
+                 panel->x.scale == SCALE_LIST ? "noxtics" : "xtics",
                  has_rows && !panel->has_row_lines ? "noytics" : "ytics");
     add_titles(script, panel);
     script_plot(script, panel);
@@ -202,24 +213,21 @@ static void add_terminals(Script *script) {
         return;
     }
     if (script->canvas->medium == MEDIUM_LATEX) {
-        text_add(
-            out,
-            "    set terminal cairolatex pdf colortext size %.4fin, %.4fin font ',%d' fontscale 0.7 "
-            "linewidth 1 header \\\n"
-            "        "
-            "'\\sffamily\\fontsize{%d}{9}\\selectfont\\def\\clsweepsmall{\\fontsize{%d}{8}\\selectfont}%%'\n"
-            "    dot = 0.42\n",
-            width_pt / 72, height_pt / 72, FONT_PT, FONT_PT, SMALL_FONT_PT);
+        text_add(out,
+                 "    set terminal cairolatex pdf colortext size %.4fin, %.4fin font ',%d' fontscale 0.7 "
+                 "linewidth 2 header \\\n        "
+                 "'\\sffamily\\fontsize{%d}{9}\\selectfont\\def\\clsweepsmall{\\fontsize{%d}{8}\\selectfont}%"
+                 "%'\n    dot = 0.56\n",
+                 width_pt / 72, height_pt / 72, FONT_PT, FONT_PT, SMALL_FONT_PT);
     } else {
         text_add(out,
                  "    if (format eq 'pdf') { set terminal pdfcairo noenhanced size %.4fin, %.4fin font plain "
-                 "fontscale 0.75; dot = 0.42 }\n"
-                 "    if (format eq 'svg') { set terminal svg noenhanced size %.0f, %.0f font plain "
-                 "fontscale 1.5 linewidth 1.5 background 'white'; dot = 0.7 }\n"
-                 "    if (format eq 'png') { set terminal pngcairo noenhanced size %.0f, %.0f font plain "
-                 "fontscale %.4g linewidth %.4g; dot = %.4g }\n",
+                 "fontscale 0.75 linewidth 2; dot = 0.56 }\n    if (format eq 'svg') { set terminal svg "
+                 "noenhanced size %.0f, %.0f font plain fontscale 1.5 linewidth 1.5 background 'white'; dot "
+                 "= 0.75 }\n    if (format eq 'png') { set terminal pngcairo noenhanced size %.0f, %.0f font "
+                 "plain fontscale %.4g linewidth %.4g; dot = %.4g }\n",
                  width_pt / 72, height_pt / 72, 1.5 * width_pt, 1.5 * height_pt, pixels_per_pt * width_pt,
-                 pixels_per_pt * height_pt, 0.75 * pixels_per_pt, pixels_per_pt, 0.7 * pixels_per_pt);
+                 pixels_per_pt * height_pt, 0.75 * pixels_per_pt, pixels_per_pt, 0.64 * pixels_per_pt);
     }
     text_add(out, "    set output stem . '.' . format\n");
 }
@@ -234,9 +242,9 @@ void script_write(Script *script, const char *name, const char *formats) {
     add_origins(script, out);
     add_origins(script, &script->data);
     text_add(out,
-             "\nreset\nset encoding utf8\nstem = strlen(ARG0) > 3 ? ARG0[1:strlen(ARG0) - 3] : './' . %s\n"
-             "data = stem . '.dat'\nplain = 'Arial,%d'; small = 'Arial,%d'; bold = 'Arial:Bold,%d'\n"
-             "unset key\nunset tics\nset errorbars small\n\ndo for [format in '%s'] {\n",
+             "\nreset\nset encoding utf8\nstem = strlen(ARG0) > 3 ? ARG0[1:strlen(ARG0) - 3] : './' . "
+             "%s\ndata = stem . '.dat'\nplain = 'Arial,%d'; small = 'Arial,%d'; bold = "
+             "'Arial:Bold,%d'\nunset key\nunset tics\n\ndo for [format in '%s'] {\n",
              escape_gnuplot(chart->arena, name), FONT_PT, SMALL_FONT_PT, FONT_PT, formats);
     add_terminals(script);
     text_add(out, "    set multiplot\n");

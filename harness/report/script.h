@@ -19,8 +19,8 @@ void script_write(Script *script, const char *name, const char *formats);
 
 /* For the files that write a script. */
 
-/* The quoted string that draws `text`. A tick's label is a format too. */
-const char *script_quote(const Script *script, const char *text, Font font, bool is_format);
+/* The quoted string that draws `text`.  */
+const char *script_quote(const Script *script, const char *text, Font font);
 /* " font ...", or nothing. */
 const char *script_font(const Script *script, Font font);
 /* "pt ... lc ...", and "dt ... lc ...". */

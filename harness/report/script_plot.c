@@ -13,8 +13,9 @@ typedef struct {
     const char *in_terminal;
 } Recipe;
 
-#define X_WHISKERS "1:2:3:4 with xerrorbars pt 0 ps 0 lw 0.8 "
-#define Y_WHISKERS "1:2:3:4 with yerrorbars pt 0 ps 0 lw 0.8 lc COLOUR"
+/* Not errorbars, which blank out whatever lies around their point. */
+#define X_WHISKERS "3:2:($4-$3):(0) with vectors nohead lw 0.8 "
+#define Y_WHISKERS "1:3:(0):($4-$3) with vectors nohead lw 0.6 lc COLOUR"
 #define POINTS "1:2 with points MARK"
 #define TEXTS(manner) \
     "x y colour text", {"1:2:4:3 with labels " manner " tc rgb variable FONT"}, "1:2:4 with labels " manner
@@ -82,7 +83,7 @@ static void add_block(Script *script, const Panel *panel, const Layer *layer) {
         if (has_colour)
             text_add(out, " 0x%06X", point->colour);
         if (point->text)
-            text_add(out, " %s", script_quote(script, point->text, FONT_SMALL, false));
+            text_add(out, " %s", script_quote(script, point->text, FONT_SMALL));
         if (point->comment)
             text_add(out, "  # %s", escape_line(arena, point->comment));
         text_add(out, "\n");
@@ -113,7 +114,7 @@ static void add_plot(Script *script, const Layer *layer, const char *plot) {
 
 /* gnuplot warns of a plot that has no valid point. */
 static bool has_points_for(const Layer *layer, const char *plot) {
-    bool needs_interval = strstr(plot, "errorbars") || strstr(plot, "filledcurves");
+    bool needs_interval = strstr(plot, "$4-$3") || strstr(plot, "filledcurves");
     for (size_t i = 0; i < layer->count; i++)
         if (layer->kind == LAYER_MOMENTS ||
             !isnan(needs_interval ? layer->points[i].low : layer->points[i].y))

@@ -86,11 +86,11 @@ static void write_latex_row(Text *out, const View *view, size_t row) {
         text_add(out, "%s%s", i ? " & " : "", escape_latex(arena, cell_at(view, row, i)->text));
         has_below |= cell_at(view, row, i)->below != NULL;
     }
-    text_add(out, " \\\\%s\n", has_below ? "[-1pt]" : "");
+    text_add(out, " \\\\%s\n", has_below ? "[-2pt]" : "");
     for (size_t i = 0; i < view->count && has_below; i++) {
         const char *below = cell_at(view, row, i)->below;
         text_add(out, "%s%s%s%s", i ? " & " : "", below ? "\\scriptsize " : "",
-                 below ? escape_latex(arena, below) : "", i + 1 == view->count ? " \\\\[1pt]\n" : "");
+                 below ? escape_latex(arena, below) : "", i + 1 == view->count ? " \\\\[2pt]\n" : "");
     }
 }
 
@@ -114,7 +114,7 @@ static void write_latex(Text *out, const View *view) {
         keys++;
     size_t further = view->count - keys,
            parts = keys && further ? (further - 1) / MOST_FURTHER_COLUMNS + 1 : 1;
-    text_add(out, "%% Needs \\usepackage{booktabs}.\n\\begingroup\\footnotesize\n");
+    text_add(out, "%% Needs \\usepackage{booktabs}.\n\\begingroup\\footnotesize\\smallskip\n");
     for (size_t i = 0; i < parts; i++) {
         View part = {.table = table, .row_count = view->row_count};
         for (size_t j = 0; j < view->count; j++)

@@ -49,7 +49,7 @@ static void linear_ticks(Axis *axis, Arena *arena, int sparseness) {
 static void log_ticks(Axis *axis, Arena *arena, int sparseness) {
     int stride = sparseness ? 3 * sparseness : 1;
     for (int i = 3 * (int)floor(log10(axis->low)); i <= 3 * (int)ceil(log10(axis->high)); i++)
-        if (i % stride == 0)
+        if ((i - 3 * (int)ceil(log10(axis->low))) % stride == 0)
             add(axis, arena, round_step(i), decimal(arena, round_step(i), axis->high));
 }
 

@@ -70,14 +70,19 @@ Table winners_wide(const Selection *selection, const Subject *baseline) {
         table_add(&table, selection->subjects[i].short_name)->below =
             subjects_origin(&selection->subjects[i]);
     Lineup lineup = lineup_of(selection);
+    bool sizes_agree = true; /* then they have a column, else each figure has its own below it */
+    for (size_t i = 0; i < lineup.count; i++)
+        sizes_agree &= lineup.lines[i].has_one_size;
     for (const Line *line = lineup.lines; line < lineup.lines + lineup.count; line++) {
         table_add(&table, line->topic->name);
-        table_add(&table, line->has_one_size ? line->first->size_text : NULL);
+        table_add(&table, sizes_agree ? line->first->size_text : NULL);
         table_add(&table, baseline ? NULL : unit_of(selection, line, baseline));
         for (size_t i = 0; i < selection->subject_count; i++) {
             const Entry *entry = line->entries[i];
             add_figure(&table, figure_of(selection, line, entry, baseline), entry)->below =
-                entry && !entry->absence && !line->has_one_size ? lineup_size(entry) : NULL;
+                entry && !entry->absence && !sizes_agree && (*entry->size_text || !line->has_one_size)
+                    ? lineup_size(entry)
+                    : NULL;
         }
     }
     add_notes(&table, selection, baseline);
