@@ -10,7 +10,7 @@
 /* Runs measured within this time of each other share whatever disturbs the machine. */
 static const double SPELL_DAYS = 1.0 / 24;
 
-bool choice_equal(Choice left, Choice right) {
+bool config_key_equal(ConfigKey left, ConfigKey right) {
     return text_equal(left.config, right.config) && text_equal(left.local_size, right.local_size);
 }
 
@@ -68,40 +68,31 @@ static HistoryDevice *device_named(Replay *replay, const char *device_id) {
     device->series_of = ARENA_NEW(replay->arena, size_t, history->workload_count);
     device->best = device->pinned = ARENA_NEW(replay->arena, Watch, 1);
     device->best->arena = replay->arena;
-    device->is_expected = true;
     return device;
 }
 
 /* How a night's choice of devices compares with the last run's. */
 typedef struct {
-    const char *asked; /* the last run's SEL */
-    bool is_known;     /* the last run recorded its selection */
+    bool is_known; /* the last run recorded its selection */
     bool is_same;
     bool runs_apart; /* it has none of the last run's devices, though an earlier night had */
 } DeviceChoice;
 
-/* Without a selection to go by, a device is expected unless it takes turns with those of the last run. */
-static bool is_expected(const HistoryDevice *device, const DeviceChoice *choice, sqlite3_stmt *row,
-                        bool is_new) {
-    if (!choice->is_known)
-        return !choice->runs_apart;
-    return (!is_new && device->is_expected) || choice->is_same || sqlite3_column_int(row, 4);
-}
-
 static void replay_night(Replay *replay, const DeviceChoice *choice) {
     Store *store = replay->store;
     int64_t run = replay->history->runs[replay->night].id;
-    sqlite3_stmt *row = sql_query(store,
-                                  "SELECT id, device_id, name, driver, instr(lower(?2), 'all') OR"
-                                  " instr(lower(?2), type) OR instr(lower(name), lower(?2))"
-                                  " FROM devices WHERE run = ?1 ORDER BY id",
-                                  "it", run, choice->asked);
+    sqlite3_stmt *row = sql_query(
+        store, "SELECT id, device_id, name, driver, type, platform FROM devices WHERE run = ? ORDER BY id",
+        "i", run);
     while (sql_next(store, row)) {
         HistoryDevice *device = device_named(replay, (const char *)sqlite3_column_text(row, 1));
         const char *driver = sql_text(replay->arena, row, 3);
         bool driver_changed = driver && device->driver && !text_equal(driver, device->driver);
-        device->is_expected = is_expected(device, choice, row, !device->name);
+        /* Without a selection to go by, a device is expected unless it takes turns with the last run's. */
+        device->is_expected = choice->is_known ? device->is_expected || choice->is_same : !choice->runs_apart;
         device->name = sql_text(replay->arena, row, 2);
+        device->type = sql_text(replay->arena, row, 4);
+        device->platform = sql_text(replay->arena, row, 5);
         device->driver = driver;
         device->seen_night = replay->night;
         if (driver_changed)
@@ -121,21 +112,19 @@ static void replay_night(Replay *replay, const DeviceChoice *choice) {
 #define RUNS_UP_TO_LAST                                                                                     \
     " FROM runs last JOIN runs r USING (label, host) WHERE last.id = ? AND r.started_at <= last.started_at" \
     " AND (r.started_at, r.id) <= (last.started_at, last.id)"
-#define SAME(path) "json_extract(r.selection, '" path "') IS json_extract(last.selection, '" path "')"
+#define SAME(key) " json_extract(r.selection, '$." key "') IS json_extract(last.selection, '$." key "')"
+#define SAME_SIZES SAME("set") " AND" SAME("effort")
+#define SAME_TARGETS " last.selection NOTNULL AND" SAME("targets")
+#define SAME_DEVICES SAME("device")
 
 static void replay_nights(Replay *replay, int64_t last) {
     History *history = replay->history;
     sqlite3_stmt *row = sql_query(
         replay->store,
-        "SELECT r.id, r.started_at, r.origin, julianday(r.started_at), " SAME("$.set") " AND " SAME(
-            "$.effort") ","
-                        " last.selection NOTNULL AND " SAME(
-                            "$.targets") ", json_extract(last.selection, '$.device'),"
-                                         " last.selection NOTNULL, " SAME(
-                                             "$.device") ", EXISTS (SELECT 1 FROM devices a JOIN devices b"
-                                                         " USING (device_id) WHERE a.run = r.id AND b.run = "
-                                                         "last.id)" RUNS_UP_TO_LAST
-                                                         " ORDER BY r.started_at, r.id",
+        "SELECT r.id, r.started_at, r.origin, julianday(r.started_at)," SAME_SIZES "," SAME_TARGETS ","
+        " last.selection NOTNULL," SAME_DEVICES ", EXISTS (SELECT 1 FROM devices a JOIN devices b"
+        " USING (device_id) WHERE a.run = r.id AND b.run = last.id)" RUNS_UP_TO_LAST
+        " ORDER BY r.started_at, r.id",
         "i", last);
     double spell_began = -INFINITY;
     bool has_shared = false;
@@ -150,11 +139,10 @@ static void replay_nights(Replay *replay, int64_t last) {
         }
         replay->has_same_sizes = sqlite3_column_int(row, 4);
         replay->has_same_targets = replay->has_same_sizes && sqlite3_column_int(row, 5);
-        bool shares = sqlite3_column_int(row, 9);
+        bool shares = sqlite3_column_int(row, 8);
         has_shared |= shares;
-        replay_night(replay,
-                     &(DeviceChoice){(const char *)sqlite3_column_text(row, 6), sqlite3_column_int(row, 7),
-                                     sqlite3_column_int(row, 8), has_shared && !shares});
+        replay_night(replay, &(DeviceChoice){sqlite3_column_int(row, 6), sqlite3_column_int(row, 7),
+                                             has_shared && !shares});
     }
 }
 

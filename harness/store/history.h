@@ -13,9 +13,9 @@ typedef struct {
 /* A configuration, as in TrialRecord. */
 typedef struct {
     const char *config, *local_size;
-} Choice;
+} ConfigKey;
 
-bool choice_equal(Choice left, Choice right);
+bool config_key_equal(ConfigKey left, ConfigKey right);
 
 /* A run is a night, numbered from 0. NEVER stands for none. */
 enum { NEVER = -1 };
@@ -29,20 +29,20 @@ typedef struct {
     int swept_night;
     /* `pinned` is the first winner. It gives way only to a faster one while it is no slower itself, or when
      * it is accepted or no longer measured. `winner` is the latest. */
-    Choice pinned, winner;
+    ConfigKey pinned, winner;
     uint64_t source, swept_source; /* history_source() of the latest time, and of the latest sweep */
     const char *swept_driver;
     Excuse excuse;
     /* Seen in a run that chose the same sizes as the last run; and the same targets as well. */
     bool had_same_sizes, had_same_targets;
-    int edited_night;
+    int first_night, edited_night;
     double winner_ns, pinned_ns; /* of the latest night */
 } HistorySeries;
 
 typedef struct {
-    const char *device_id, *name, *driver; /* as last seen */
+    const char *device_id, *name, *driver, *type, *platform; /* as last seen */
     int seen_night;
-    bool is_expected; /* the last run asked for it */
+    bool is_expected; /* it was in a run that chose its devices as the last run did */
     HistorySeries *series;
     size_t series_count;
     /* Of the winners' times, and of the pinned ones'. Series have the same numbers in all three. */

@@ -16,8 +16,14 @@ void replay_change(Replay *replay, ChangeKind kind, const HistoryDevice *device,
 
 static size_t series_number(Replay *replay, HistoryDevice *device, size_t workload) {
     if (!device->series_of[workload]) {
-        *ARENA_PUSH(replay->arena, device->series, device->series_count) = (HistorySeries){
-            &replay->history->workloads[workload], NEVER, NEVER, NEVER, NEVER, .edited_night = NEVER};
+        *ARENA_PUSH(replay->arena, device->series, device->series_count) =
+            (HistorySeries){&replay->history->workloads[workload],
+                            NEVER,
+                            NEVER,
+                            NEVER,
+                            NEVER,
+                            .first_night = replay->night,
+                            .edited_night = NEVER};
         device->series_of[workload] = device->series_count;
         watch_add_series(device->best, replay->benchmarks[workload]);
         if (device->pinned != device->best)
@@ -46,12 +52,12 @@ enum { WORKLOAD, TIME, CONFIG, LOCAL, SOURCE_HASH, DATA_HASH, IS_GIVEN, PROBLEM 
 
 static void read_winner(Replay *replay, HistoryDevice *device, size_t number, sqlite3_stmt *row) {
     HistorySeries *series = &device->series[number];
-    Choice winner = {text_at(row, CONFIG), text_at(row, LOCAL)};
-    if (choice_equal(winner, series->pinned))
+    ConfigKey winner = {text_at(row, CONFIG), text_at(row, LOCAL)};
+    if (config_key_equal(winner, series->pinned))
         series->winner = series->pinned;
-    else if (!choice_equal(winner, series->winner))
-        series->winner =
-            (Choice){arena_text(replay->arena, winner.config), arena_text(replay->arena, winner.local_size)};
+    else if (!config_key_equal(winner, series->winner))
+        series->winner = (ConfigKey){arena_text(replay->arena, winner.config),
+                                     arena_text(replay->arena, winner.local_size)};
     series->pinned_ns = pinned_time(replay->store, series, sqlite3_column_int64(row, PROBLEM));
 
     uint64_t source = history_source(text_at(row, SOURCE_HASH), text_at(row, DATA_HASH));

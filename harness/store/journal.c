@@ -38,8 +38,9 @@ Acceptance *journal_acceptances(Store *store, Arena *arena, int64_t run, size_t 
         "i", run);
     for (*count = 0; sql_next(store, row);)
         *ARENA_PUSH(arena, all, *count) =
-            (Acceptance){sql_text(arena, row, 0), sql_text(arena, row, 1), sql_text(arena, row, 2),
-                         sql_text(arena, row, 3), sql_text(arena, row, 4)};
+            (Acceptance){sql_text(arena, row, 0),
+                         sql_text(arena, row, 4),
+                         {0, sql_text(arena, row, 1), sql_text(arena, row, 2), sql_text(arena, row, 3)}};
     return all;
 }
 

@@ -13,7 +13,8 @@ void journal_add_acceptance(Store *store, int64_t run, const char *device_id, co
                             const char *reason);
 
 typedef struct {
-    const char *device, *suite, *benchmark, *size, *reason; /* the middle three are NULL for a whole device */
+    const char *device, *reason;
+    Workload workload; /* its names are NULL for a whole device */
 } Acceptance;
 
 /* Those made on `run`; a device's stands for those of its series. */

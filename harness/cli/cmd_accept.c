@@ -1,0 +1,110 @@
+#include <stdio.h>
+#include <string.h>
+
+#include "cli/verdict.h"
+#include "report/escape.h"
+#include "report/filter.h"
+#include "report/wording.h"
+
+static const Option options[] = {
+    {"reason", 0, "TEXT", "why the change is meant; it is kept in the database"},
+    {"device", 0, "SEL", "only on these devices"},
+    {"size", 0, "NAME=VALUE", "only at this size"},
+    {"run", 0, "RUN", "the run whose findings are meant (default: the latest, else the latest nightly)"},
+    {0},
+};
+
+/* What the user named, and how much of it there is. */
+typedef struct {
+    Args *args;
+    const char *reason;
+    size_t named, accepted;
+} Request;
+
+/* An operand is a benchmark, a suite, or "all". */
+static bool names_series(Args *args, Store *store, const Workload *workload) {
+    WorkloadName name = {workload->suite, workload->benchmark, workload->size};
+    Filter any = {.sizes = args_all(args, "size")}, suites = any, benchmarks = any;
+    suites.suites = benchmarks.benchmarks = args->operands;
+    if (text_equal(args->operands.items[0], "all"))
+        return filter_takes_workload(&any, store, &args->arena, &name);
+    return filter_takes_workload(&suites, store, &args->arena, &name) ||
+           filter_takes_workload(&benchmarks, store, &args->arena, &name);
+}
+
+/* Of the series itself, or with NULL of the device. */
+static const Finding *finding_about(const Findings *findings, const HistoryDevice *device,
+                                    const HistorySeries *series) {
+    for (const Finding *finding = findings->items; finding < findings->items + findings->count; finding++)
+        if (finding->device == device && finding->series == series)
+            return finding;
+    return NULL;
+}
+
+static void accept_on_device(Request *request, const Findings *findings, const HistoryDevice *device) {
+    Arena *arena = findings->arena;
+    const Finding *whole = finding_about(findings, device, NULL);
+    size_t accepted = 0;
+    for (const HistorySeries *series = device->series; series < device->series + device->series_count;
+         series++) {
+        if (!names_series(request->args, findings->store, series->workload))
+            continue;
+        request->named++;
+        const Finding *own = finding_about(findings, device, series), *finding = own ? own : whole;
+        if (!finding)
+            continue;
+        journal_add_acceptance(findings->store, findings->run->id, device->device_id, series->workload,
+                               request->reason);
+        printf("accepted in run %lld: %s of %s on %s\n", (long long)findings->run->id,
+               finding_kind_name(finding->kind),
+               escape_line(arena, wording_workload(findings->store, arena, series->workload)),
+               escape_line(arena, device->name));
+        accepted++;
+    }
+    if (whole && accepted == device->series_count)
+        journal_add_acceptance(findings->store, findings->run->id, device->device_id, NULL, request->reason);
+    request->accepted += accepted;
+}
+
+static void accept_in_run(Request *request, Store *store, const char *run) {
+    Arena *arena = &request->args->arena;
+    Findings findings = findings_of(store, arena, store_find_run(store, arena, run));
+    const char *devices = args_text(request->args, "device", "all");
+    for (size_t i = 0; i < findings.history->device_count; i++)
+        if (findings_device_matches(arena, &findings.history->devices[i], devices))
+            accept_on_device(request, &findings, &findings.history->devices[i]);
+}
+
+static ExitCode accept_main(Args *args) {
+    Request request = {args, .reason = args_text(args, "reason", "")};
+    if (!args->operands.count)
+        fail(EXIT_USAGE, "accept needs a benchmark, a suite or 'all'; 'clsweep check' lists the findings");
+    if (!request.reason[strspn(request.reason, " \t")])
+        fail(EXIT_USAGE, "accept needs --reason TEXT, so that whoever reads the history knows why");
+    store_close(store_open(args_database(args), STORE_READ)); /* a misspelt name makes no database */
+    Store *store = store_open(args_database(args), STORE_WRITE);
+    store_begin(store);
+    accept_in_run(&request, store, args_text(args, "run", NULL));
+    if (!request.accepted && !args_has(args, "run") && journal_has_label(store, "nightly"))
+        accept_in_run(&request, store, "nightly");
+    if (!request.named)
+        fail(EXIT_USAGE,
+             "no series in the history of that run matches '%s'%s; 'clsweep check' lists the findings",
+             args->operands.items[0],
+             args_has(args, "device") || args_has(args, "size") ? " and the options" : "");
+    if (!request.accepted)
+        note("'%s' has no finding, so nothing was accepted", args->operands.items[0]);
+    store_commit(store);
+    store_close(store);
+    return EXIT_OK;
+}
+
+const Command accept_command = {
+    .name = "accept",
+    .operands = "BENCHMARK...",
+    .summary = "take a finding as meant, and the present time as the baseline",
+    .details =
+        "BENCHMARK is NAME, SUITE/NAME or SUITE. 'all' with --device accepts a shifted or missing device.",
+    .options = {options, database_options},
+    .main = accept_main,
+};

@@ -1,0 +1,24 @@
+#include "cli/verdict.h"
+
+static ExitCode check_main(Args *args) {
+    if (args->operands.count > 1)
+        fail(EXIT_USAGE, "check takes one run; 'clsweep compare' takes two");
+    Store *store = store_open(args_database(args), STORE_READ);
+    const RunRecord *run =
+        store_find_run(store, &args->arena, args->operands.count ? args->operands.items[0] : NULL);
+    Findings findings = findings_of(store, &args->arena, run);
+    ExitCode code = verdict_report(args, &findings);
+    store_close(store);
+    return code;
+}
+
+const Command check_command = {
+    .name = "check",
+    .operands = "[RUN]",
+    .summary = "judge a run against its history",
+    .details =
+        "RUN is an id or a label; by default the latest run. Its history is the earlier runs of its label\n"
+        "and host. Exits 1 for a regression, a shift of a whole device, and anything missing or failed.",
+    .options = {verdict_options, database_options},
+    .main = check_main,
+};

@@ -1,0 +1,67 @@
+/* A run judged against its history: what `clsweep check` reports. Everything lives in the arena given. */
+#pragma once
+
+#include "store/journal.h"
+#include "store/read.h"
+
+/* In the order in which they are shown. Those before FINDING_SUSPECT fail the run. */
+typedef enum {
+    FINDING_DEVICE_SHIFT,
+    FINDING_MISSING,
+    FINDING_FAILED,
+    FINDING_REGRESSION,
+    FINDING_SUSPECT,
+    FINDING_IMPROVEMENT,
+} FindingKind;
+
+typedef struct {
+    FindingKind kind;
+    const HistoryDevice *device;
+    const HistorySeries *series; /* NULL: the whole device */
+    const char *subject;         /* of a change in time: "pinned" configuration, or "best" that was found */
+    ConfigKey config;            /* NULLs where no one configuration is meant */
+    double ratio, low, high;     /* of times, with a 95% interval; NAN where there is none */
+    const RunRecord *since;
+    Strings changed; /* what differed in that run from the one before */
+    const char *message;
+} Finding;
+
+/* A series of the run. */
+typedef struct {
+    const HistoryDevice *device;
+    const HistorySeries *series;
+    bool lacks_history;
+} Judged;
+
+typedef struct {
+    Store *store;
+    Arena *arena;
+    const RunRecord *run;
+    const History *history;
+    Finding *items;
+    size_t count;
+    Judged *judged;
+    size_t judged_count;
+} Findings;
+
+Findings findings_of(Store *store, Arena *arena, const RunRecord *run);
+
+const char *finding_kind_name(FindingKind kind);
+bool finding_fails(const Finding *finding);
+/* EXIT_FINDING where someone should look. */
+ExitCode findings_exit_code(const Findings *findings);
+
+/* Whether a SEL, or NULL, takes in a device of the history. Indices mean nothing there. */
+bool findings_device_matches(Arena *arena, const HistoryDevice *device, const char *selector);
+
+/* In the order of FINDINGS_FORMATS. */
+typedef enum { FINDINGS_TEXT, FINDINGS_JSON, FINDINGS_MARKDOWN, FINDINGS_JUNIT } FindingsFormat;
+#define FINDINGS_FORMATS "text|json|markdown|junit"
+
+void findings_write(Text *out, const Findings *findings, FindingsFormat format);
+
+/* For the files that make findings. */
+Finding *findings_add(Findings *findings, FindingKind kind, const HistoryDevice *device,
+                      const HistorySeries *series, int since_night);
+/* Adds what is missing from the run, or failed in it. */
+void findings_add_absences(Findings *findings);
