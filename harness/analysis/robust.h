@@ -10,3 +10,5 @@ double robust_median(double *values, size_t count);
 
 /* How many standard errors a 95% interval reaches to each side: Student's quantile. Needs freedom >= 1. */
 double robust_reach(double freedom);
+/* The chance of lying this many standard errors off, to either side, by luck. Needs freedom >= 1. */
+double robust_chance(double errors, double freedom);

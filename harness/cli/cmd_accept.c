@@ -1,7 +1,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "cli/verdict.h"
+#include "cli/handover.h"
 #include "report/escape.h"
 #include "report/filter.h"
 #include "report/wording.h"

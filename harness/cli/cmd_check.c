@@ -1,4 +1,4 @@
-#include "cli/verdict.h"
+#include "cli/handover.h"
 
 static ExitCode check_main(Args *args) {
     if (args->operands.count > 1)
@@ -7,7 +7,7 @@ static ExitCode check_main(Args *args) {
     const RunRecord *run =
         store_find_run(store, &args->arena, args->operands.count ? args->operands.items[0] : NULL);
     Findings findings = findings_of(store, &args->arena, run);
-    ExitCode code = verdict_report(args, &findings);
+    ExitCode code = handover_report(args, &findings);
     store_close(store);
     return code;
 }
@@ -19,6 +19,6 @@ const Command check_command = {
     .details =
         "RUN is an id or a label; by default the latest run. Its history is the earlier runs of its label\n"
         "and host. Exits 1 for a regression, a shift of a whole device, and anything missing or failed.",
-    .options = {verdict_options, database_options},
+    .options = {handover_options, database_options},
     .main = check_main,
 };

@@ -90,6 +90,11 @@ Status journal_earlier_status(Store *store, const Result *result) {
     return status;
 }
 
+bool journal_has_run(Store *store, const char *name) {
+    return SQL_RUN(store, "SELECT EXISTS (SELECT 1 FROM runs WHERE ? IN (CAST(id AS TEXT), uuid))", "t",
+                   name);
+}
+
 bool journal_has_label(Store *store, const char *label) {
     return SQL_RUN(store, "SELECT EXISTS (SELECT 1 FROM runs WHERE label = ?)", "t", label);
 }

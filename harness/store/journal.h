@@ -28,7 +28,8 @@ Strings journal_differences(Store *store, Arena *arena, int64_t run, const char 
 /* The status of this configuration in the latest earlier run of the label that had it; else STATUS_COUNT. */
 Status journal_earlier_status(Store *store, const Result *result);
 
-/* Whether a run has this label. */
+/* Whether a run has this id or UUID; this label. */
+bool journal_has_run(Store *store, const char *name);
 bool journal_has_label(Store *store, const char *label);
 /* Days from the start of one run to that of another. */
 double journal_days_between(Store *store, int64_t earlier_run, int64_t later_run);

@@ -5,11 +5,11 @@
 #include "report/findings.h"
 
 /* --format, --json and --output. */
-extern const Option verdict_options[];
+extern const Option handover_options[];
 
 /* Call it before any long work: it refuses an unknown format. */
-FindingsFormat verdict_format(Args *args);
+FindingsFormat handover_format(Args *args);
 /* Writes `text` to the file, or to standard output where `path` is NULL, and frees it. */
-void verdict_deliver(Text *text, const char *path);
+void handover_deliver(Text *text, const char *path);
 /* Delivers the findings as the options ask, and returns the exit code. */
-ExitCode verdict_report(Args *args, const Findings *findings);
+ExitCode handover_report(Args *args, const Findings *findings);

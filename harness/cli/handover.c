@@ -1,4 +1,4 @@
-#include "cli/verdict.h"
+#include "cli/handover.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -6,19 +6,19 @@
 
 #include "base/files.h"
 
-const Option verdict_options[] = {
+const Option handover_options[] = {
     {"format", 0, FINDINGS_FORMATS, "how to print the verdict (default: text)"},
     {"json", 0, NULL, "the same as --format json"},
     {"output", 'o', "FILE", "write the verdict there instead"},
     {0},
 };
 
-FindingsFormat verdict_format(Args *args) {
+FindingsFormat handover_format(Args *args) {
     return (FindingsFormat)args_choice(args, "format",
                                        args_has(args, "json") ? FINDINGS_JSON : FINDINGS_TEXT);
 }
 
-void verdict_deliver(Text *text, const char *path) {
+void handover_deliver(Text *text, const char *path) {
     if (!path)
         fputs(text_string(text), stdout);
     else if (!file_write(path, text_string(text), text->length))
@@ -26,9 +26,9 @@ void verdict_deliver(Text *text, const char *path) {
     text_free(text);
 }
 
-ExitCode verdict_report(Args *args, const Findings *findings) {
+ExitCode handover_report(Args *args, const Findings *findings) {
     Text text = {0};
-    findings_write(&text, findings, verdict_format(args));
-    verdict_deliver(&text, args_text(args, "output", NULL));
+    findings_write(&text, findings, handover_format(args));
+    handover_deliver(&text, args_text(args, "output", NULL));
     return findings_exit_code(findings);
 }

@@ -1,0 +1,41 @@
+/* The ratio of two times, and whether it is more than noise. Samples of one process share its noise, so the
+ * unit of evidence is the median of a process. No I/O. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct {
+    double *times_ns;
+    size_t count;
+} Times;
+
+/* How far the logarithm of one run's figure may be off. */
+typedef struct {
+    double variance, freedom; /* freedom is 0 where that is unknown */
+} Doubt;
+
+/* From the medians of the run's own workers; needs two. */
+Doubt contrast_doubt_of_workers(Times medians);
+/* From the figures of like runs in order of time; needs three. One step among them does not widen it.
+ * Overwrites them. */
+Doubt contrast_doubt_of_runs(Times figures);
+
+typedef enum { CONTRAST_SAME, CONTRAST_SLOWER, CONTRAST_FASTER, CONTRAST_UNKNOWN } ContrastVerdict;
+
+typedef struct {
+    double ratio, low, high; /* the second time over the first, with a 95% interval or NAN */
+    double chance; /* of such a ratio from noise alone; NAN where the noise between processes is unknown */
+    ContrastVerdict verdict; /* set by contrast_judge() */
+} Contrast;
+
+Contrast contrast_of(double ratio, Doubt first, Doubt second);
+/* Of workers that took turns: time i of each side is from the same round. Needs two rounds. */
+Contrast contrast_of_rounds(Times first, Times second);
+
+/* A change is at least `least_change` (0.02 is 2%), and stands out among `count` comparisons, by Benjamini
+ * and Hochberg's rule at 5%. Without a `chance`, an interval that holds 1 is still no change. */
+void contrast_judge(Contrast *const *contrasts, size_t count, double least_change);
+/* The geometric mean. Its interval is as wide as if all errors went one way, which on one machine they may.
+ */
+Contrast contrast_mean(Contrast *const *contrasts, size_t count, double least_change);

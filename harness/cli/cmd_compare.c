@@ -1,0 +1,105 @@
+#include <math.h>
+#include <string.h>
+
+#include "cli/handover.h"
+#include "report/comparison.h"
+
+static const Option options[] = {
+    {"format", 0, COMPARISON_FORMATS, "how to print the comparison (default: text)"},
+    {"json", 0, NULL, "the same as --format json"},
+    {"output", 'o', "FILE", "write it there instead"},
+    {"benchmark", 0, "NAME", "only these benchmarks of stored runs"},
+    {"least-change", 0, "PERCENT", "call anything smaller no change (default: 2)"},
+    {"fail-above", 0, "PERCENT", "exit 1 where B is slower by more than this, or lost a result"},
+    {0},
+};
+
+static void add_word(Arena *arena, Strings *list, const char *word) {
+    *ARENA_PUSH(arena, list->items, list->count) = word;
+}
+
+static bool add_run(Store *store, Arena *arena, Filter *filter, const char *word) {
+    bool is_run = journal_has_run(store, word), is_label = !is_run && journal_has_label(store, word);
+    if (is_run || is_label)
+        add_word(arena, is_run ? &filter->runs : &filter->labels, word);
+    return is_run || is_label;
+}
+
+static void require_device(Store *store, Arena *arena, const char *word) {
+    Visits visits = survey_visits(store, arena, true);
+    Strings names = {0};
+    for (size_t i = 0; i < visits.count; i++) {
+        /* A number is a run's id, though many a device has it in its name. */
+        if (filter_takes_device(&visits.items[i], word) &&
+            (word[strspn(word, "0123456789")] || strlen(word) > 2))
+            return;
+        filter_add_distinct(arena, &names, visits.items[i].name);
+    }
+    Text list = {0};
+    for (size_t i = 0; i < names.count; i++)
+        text_add(&list, "%s%s", i ? ", " : "", names.items[i]);
+    fail(EXIT_USAGE, "'%s' is no run, label or device in the database. Its devices: %s", word,
+         text_finish(&list, arena));
+}
+
+/* `word` is RUN, LABEL, either with :DEVICE, or DEVICE. */
+static Selection load_side(Args *args, Store *store, const char *word) {
+    Arena *arena = &args->arena;
+    Filter *filter = ARENA_NEW(arena, Filter, 1);
+    const char *colon = strchr(word, ':');
+    filter->benchmarks = args_all(args, "benchmark");
+    if (add_run(store, arena, filter, word)) {
+        filter->devices = text_split(arena, args_text(args, "device", ""), ",");
+    } else {
+        bool is_indices = !word[strspn(word, "0123456789:")] && colon == strrchr(word, ':');
+        bool has_run = colon && !is_indices &&
+                       add_run(store, arena, filter, arena_bytes(arena, word, (size_t)(colon - word)));
+        add_word(arena, &filter->devices, has_run ? colon + 1 : word);
+        if (!has_run)
+            require_device(store, arena, word);
+    }
+    return selection_load(store, NULL, arena, filter);
+}
+
+static bool has_loss(const Comparison *comparison, double most_change) {
+    for (const Matchup *matchup = comparison->items; matchup < comparison->items + comparison->count;
+         matchup++) {
+        for (const Pairing *row = matchup->rows; row < matchup->rows + matchup->count; row++) {
+            if (row->first && !row->first->absence && (!row->second || row->second->absence))
+                return true;
+            if (row->contrast.verdict == CONTRAST_SLOWER && row->contrast.ratio > 1 + most_change)
+                return true;
+        }
+    }
+    return false;
+}
+
+static ExitCode compare_main(Args *args) {
+    if (args->operands.count != 2)
+        fail(EXIT_USAGE,
+             "compare takes two runs, labels, devices or suite files; see 'clsweep compare --help'");
+    Comparison comparison = {args->operands.items[0], args->operands.items[1],
+                             .least_change = args_real(args, "least-change", 2, 0, 1000) / 100};
+    double most_change = args_real(args, "fail-above", NAN, 0, 1e6) / 100;
+    ComparisonFormat format = (ComparisonFormat)handover_format(args);
+    Store *store = store_open(args_database(args), STORE_READ);
+    Selection first = load_side(args, store, comparison.first_name);
+    Selection second = load_side(args, store, comparison.second_name);
+    comparison_make(&comparison, &first, &second);
+    Text text = {0};
+    comparison_write(&text, &comparison, format);
+    handover_deliver(&text, args_text(args, "output", NULL));
+    store_close(store);
+    return !isnan(most_change) && has_loss(&comparison, most_change) ? EXIT_FINDING : EXIT_OK;
+}
+
+const Command compare_command = {
+    .name = "compare",
+    .operands = "A B",
+    .summary = "compare two runs, labels, devices or versions of a suite",
+    .details =
+        "A and B are each a run's id, a label, a device, or RUN:DEVICE. Two suite or kernel files are\n"
+        "measured now, taking turns in one run. A ratio is B's time over A's.",
+    .options = {options, database_options},
+    .main = compare_main,
+};

@@ -1,0 +1,12 @@
+/* Independent measurements of one result: by other workers of its run, and by like runs. */
+#pragma once
+
+#include "analysis/contrast.h"
+#include "store/store.h"
+
+/* The median of each worker that confirmed the trial, in the order of the workers. */
+Times repeats_by_worker(Store *store, Arena *arena, int64_t trial);
+
+/* The winners of up to 30 runs, the latest first, from that of `result` back, with the same label, device,
+ * driver and source. The run `except` is left out, unless it is the result's own. */
+Times repeats_by_run(Store *store, Arena *arena, const Result *result, int64_t except);

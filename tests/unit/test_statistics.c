@@ -1,0 +1,171 @@
+/* Seeded property tests: every 95% interval holds the truth about 95 times in 100. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdint.h>
+
+#include "analysis/contrast.h"
+#include "analysis/robust.h"
+#include "analysis/summary.h"
+#include "analysis/track.h"
+#include "dice.h"
+
+#include <cmocka.h> /* last: it makes `fail` a macro */
+
+enum { TRIALS = 2000, MOST_VALUES = 200 };
+
+/* Each has the median 1000. */
+static double bell(TestDice *dice) {
+    return 1000 * exp(0.03 * dice_normal(dice));
+}
+
+static double heavy_tailed(TestDice *dice) {
+    return 1000 * exp(0.03 * dice_student(dice, 2));
+}
+
+static double skewed(TestDice *dice) {
+    return 1000 - 50 * log(2) - 50 * log(dice_between(dice, 0, 1));
+}
+
+static double coarse(TestDice *dice) {
+    return 25 * round(bell(dice) / 25);
+}
+
+static Times draw(TestDice *dice, double (*shape)(TestDice *), double *values, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        values[i] = shape(dice);
+    return (Times){values, count};
+}
+
+static void assert_share(int count, double least, double most) {
+    assert_in_range(count, (uintmax_t)(least * TRIALS), (uintmax_t)(most * TRIALS));
+}
+
+static void the_interval_of_the_median_covers_it(void **state) {
+    (void)state;
+    double (*const shapes[])(TestDice *) = {bell, heavy_tailed, skewed, coarse};
+    const size_t counts[] = {2, 3, 5, 6, 9, 17, 50, MOST_VALUES};
+    TestDice dice = {1};
+    for (size_t shape = 0; shape < sizeof shapes / sizeof *shapes; shape++) {
+        for (size_t i = shapes[shape] == coarse ? 3 : 0; i < sizeof counts / sizeof *counts; i++) {
+            int covered = 0;
+            for (int trial = 0; trial < TRIALS; trial++) {
+                double values[MOST_VALUES];
+                Summary summary =
+                    summary_of(draw(&dice, shapes[shape], values, counts[i]).times_ns, counts[i]);
+                assert_true(summary.low_ns <= summary.median_ns && summary.median_ns <= summary.high_ns);
+                covered += summary.low_ns <= 1000 && 1000 <= summary.high_ns;
+            }
+            assert_share(covered, 0.93, shapes[shape] == coarse ? 1 : 0.995);
+        }
+    }
+}
+
+static void one_sample_has_no_interval(void **state) {
+    (void)state;
+    Summary summary = summary_of((double[]){7}, 1);
+    assert_true(summary.median_ns == 7 && isnan(summary.low_ns) && isnan(summary.high_ns));
+}
+
+static void selection_agrees_with_sorting(void **state) {
+    (void)state;
+    TestDice dice = {2};
+    for (size_t trial = 0; trial < TRIALS; trial++) {
+        double values[MOST_VALUES];
+        size_t count = draw(&dice, trial % 2 ? coarse : bell, values, 1 + trial % 61).count,
+               rank = trial % count;
+        double median = robust_median(values, count), ranked = robust_rank(values, count, rank);
+        assert_true(median == summary_median(values, count) && ranked == values[rank]);
+    }
+}
+
+static void reach_and_chance_agree(void **state) {
+    (void)state;
+    for (int freedom = 1; freedom < 300; freedom++)
+        assert_true(fabs(robust_chance(robust_reach(freedom), freedom) - 0.05) < 0.001);
+}
+
+static void ratios_cover_the_truth(void **state) {
+    (void)state;
+    TestDice dice = {3};
+    for (size_t count = 3; count <= 24; count *= 2) {
+        int by_workers = 0, by_runs = 0, by_rounds = 0;
+        for (int trial = 0; trial < TRIALS; trial++) {
+            double a[MOST_VALUES], b[MOST_VALUES];
+            Times first = draw(&dice, bell, a, count), second = draw(&dice, bell, b, count);
+            Contrast rounds = contrast_of_rounds(first, second);
+            Contrast workers =
+                contrast_of(robust_median(b, count) / robust_median(a, count),
+                            contrast_doubt_of_workers(first), contrast_doubt_of_workers(second));
+            first = draw(&dice, bell, a, count);
+            second = draw(&dice, bell, b, count);
+            double ratio = b[0] / a[0];
+            Contrast runs = contrast_of(ratio, contrast_doubt_of_runs(first), contrast_doubt_of_runs(second));
+            by_rounds += rounds.low <= 1 && 1 <= rounds.high;
+            by_workers += workers.low <= 1 && 1 <= workers.high;
+            by_runs += runs.low <= 1 && 1 <= runs.high;
+        }
+        assert_share(by_rounds, 0.93, 0.97);
+        assert_share(by_workers, 0.93, 0.99);
+        assert_share(by_runs, 0.93, 1);
+    }
+}
+
+static const double no_crowds[TRACK_LAGS];
+
+/* Adds nights from `first` up to `end`, which are `factor` times slower than usual. */
+static TrackVerdict add_nights(Track *track, TestDice *dice, TrackNight first, int end, double factor) {
+    for (TrackNight night = first; night.night < end; night.night++) {
+        night.log_ns = night.own_log_ns = log(factor) + 0.02 * dice_normal(dice);
+        track_add(track, &night, no_crowds);
+        night = (TrackNight){.night = night.night, .spell = night.spell + (first.spell >= 0)};
+    }
+    return track_verdict(track);
+}
+
+static void a_regression_covers_its_size(void **state) {
+    (void)state;
+    TestDice dice = {4};
+    int covered = 0, dated = 0;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        Track track = {0};
+        add_nights(&track, &dice, (TrackNight){0}, 30, 1);
+        TrackVerdict verdict =
+            add_nights(&track, &dice, (TrackNight){.night = 30, .spell = 30}, 34 + trial % 20, 1.2);
+        assert_int_equal(verdict.state, TRACK_SLOWER);
+        covered += verdict.low <= 1.2 && 1.2 <= verdict.high;
+        dated += verdict.since == 30;
+    }
+    assert_share(covered, 0.93, 0.99);
+    assert_share(dated, 0.99, 1);
+}
+
+static void one_spell_is_one_night_unless_something_changed(void **state) {
+    (void)state;
+    TestDice dice = {5};
+    Track calm = {0};
+    add_nights(&calm, &dice, (TrackNight){0}, 30, 1);
+    TrackNight same = {.night = 30, .spell = -1}, edited = same;
+    edited.changed_with = 1;
+    Track track = calm;
+    assert_int_equal(add_nights(&track, &dice, same, 50, 1.3).state, TRACK_SUSPECT);
+    track = calm;
+    assert_int_equal(add_nights(&track, &dice, edited, 33, 1.3).state, TRACK_SLOWER);
+    track = calm;
+    assert_int_equal(add_nights(&track, &dice, edited, 31, 1.3).state, TRACK_SUSPECT);
+    track = calm;
+    edited.is_confirmed = true;
+    assert_int_equal(add_nights(&track, &dice, edited, 31, 1.3).state, TRACK_SLOWER);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_interval_of_the_median_covers_it),
+        cmocka_unit_test(one_sample_has_no_interval),
+        cmocka_unit_test(selection_agrees_with_sorting),
+        cmocka_unit_test(reach_and_chance_agree),
+        cmocka_unit_test(ratios_cover_the_truth),
+        cmocka_unit_test(a_regression_covers_its_size),
+        cmocka_unit_test(one_spell_is_one_night_unless_something_changed),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
