@@ -117,8 +117,8 @@ static ExitCode draw_one(Args *args, const PlotKind *kind, const Choice *choice)
         fail(EXIT_USAGE, "nothing to draw: %s needs %s%s", kind->name, kind->needs,
              chosen.x || chosen.y ? ", with the axes named; 'clsweep show --configs' lists them" : "");
     if (chosen.most_benchmarks && selection.topic_count > chosen.most_benchmarks)
-        note("%s draws %zu of the benchmarks at most; --benchmark chooses them", kind->name,
-             chosen.most_benchmarks);
+        note("of the %zu benchmarks, %s draws %zu at most, unless --benchmark names them",
+             selection.topic_count, kind->name, chosen.most_benchmarks);
     const char *path = args_text(args, "output", NULL);
     return path ? draw_file(args, &chart, path) : draw_in_terminal(args, &chart);
 }

@@ -21,6 +21,21 @@ static Roofline roofline_under(const Entry *entry, const char *roof) {
     return store_roofline(entry->subject->store, &result);
 }
 
+/* Another tool's figures have no times, from which the store works out a roofline. */
+static Roofline published_roofline(const Selection *selection, const Subject *subject) {
+    Roofline roofline = {NAN, NAN};
+    for (const Topic *topic = selection->topics; topic < selection->topics + selection->topic_count;
+         topic++) {
+        const Entry *entry = selection_featured(topic, subject);
+        double rate = entry ? entry->result.trial.published_rate : (double)NAN;
+        if (text_equal(topic->suite, "stream"))
+            roofline.bytes_per_ns = fmax(roofline.bytes_per_ns, rate);
+        if (text_equal(topic->name, main_roof))
+            roofline.operations_per_ns = rate;
+    }
+    return roofline;
+}
+
 typedef struct {
     const Entry *any; /* of the device */
     EntryList points;
@@ -50,7 +65,8 @@ static void add_device(Devices *devices, Chart *chart, const Selection *selectio
     }
     if (!device.any)
         return;
-    device.roofline = roofline_under(device.any, main_roof);
+    device.roofline = subject->visit->is_by_clsweep ? roofline_under(device.any, main_roof)
+                                                    : published_roofline(selection, subject);
     double ridge = device.roofline.operations_per_ns / device.roofline.bytes_per_ns;
     if (isnan(ridge)) {
         chart_add_note(chart, arena_format(chart->arena, "%s has no roofline: it lacks stream or %s.",
@@ -65,9 +81,10 @@ static void add_device(Devices *devices, Chart *chart, const Selection *selectio
     *ARENA_PUSH(chart->arena, devices->items, devices->count) = device;
 }
 
-static void add_roof(Chart *chart, Panel *panel, const Devices *devices, const Entry *entry,
+static void add_roof(Chart *chart, Panel *panel, const Devices *devices, const Device *device,
                      const char *roof) {
-    Roofline roofline = roofline_under(entry, roof);
+    const Entry *entry = device->any;
+    Roofline roofline = roof == main_roof ? device->roofline : roofline_under(entry, roof);
     double ridge = roofline.operations_per_ns / roofline.bytes_per_ns;
     if (isnan(ridge))
         return;
@@ -96,7 +113,7 @@ static void draw_device(Chart *chart, Panel *panel, const Devices *devices, cons
     }
     chart_cite(chart, device->any);
     for (size_t i = 0; i < roofs.count; i++)
-        add_roof(chart, panel, devices, device->any, roofs.items[i]);
+        add_roof(chart, panel, devices, device, roofs.items[i]);
     Layer *marks = chart_add_layer(chart, panel, LAYER_MARKS, chart_pen(subject), subject->name);
     Layer *names = chart_add_layer(chart, panel, LAYER_NAMES, chart_pen(subject), "where the names stand");
     for (size_t i = 0; i < device->points.count; i++) {
@@ -106,9 +123,11 @@ static void draw_device(Chart *chart, Panel *panel, const Devices *devices, cons
         chart_add_point(chart, panel, marks,
                         (Point){intensity, flops / trial->median_ns, flops / trial->ci_high_ns,
                                 flops / trial->ci_low_ns, .comment = chart_cite(chart, entry)});
+        const char *name = entry->result.problem->benchmark;
+        if (devices->point_count <= MOST_SHARED_POINTS && *entry->size_text)
+            name = arena_format(chart->arena, "%s, %s", name, entry->size_text);
         chart_add_point(chart, panel, names,
-                        (Point){intensity, flops / trial->median_ns, .colour = INK,
-                                .text = entry->result.problem->benchmark});
+                        (Point){intensity, flops / trial->median_ns, .colour = INK, .text = name});
     }
 }
 
@@ -132,6 +151,8 @@ void plot_roofline(Chart *chart, const Selection *selection, const PlotOptions *
     if (is_shared)
         plot_add_device_keys(chart, selection, KEY_CURVE);
     chart_add_note(chart, "Lines: each device's own best stream bandwidth and fp32 peak.");
-    chart->least_panel_pt = 1.4 * PLOT_PANEL_PT;
+    if (devices.point_count > MOST_SHARED_POINTS)
+        chart_add_note(chart, "The data file gives each point's size.");
+    chart->least_panel_pt = (devices.count > MOST_SHARED_DEVICES ? 1 : 1.4) * PLOT_PANEL_PT;
     chart->prefers_wide = !is_shared || devices.point_count > MOST_SHARED_POINTS;
 }

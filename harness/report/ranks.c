@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { MOST_NAMED_ROWS = 62, MOST_SPECKS = 150, MOST_SIZES_LISTED = 4 };
+enum { MOST_NAMED_ROWS = 54, MOST_ROOMY_ROWS = 45, MOST_SPECKS = 150, MOST_SIZES_LISTED = 4 };
 
 typedef struct {
     Chart *chart;
@@ -122,7 +122,7 @@ static void add_shared_row(Drawing *drawing, const Rank *rank) {
     double row = chart_add_tick(drawing->chart, &drawing->panel->y, tick);
     for (size_t i = 0; i < count; i++) /* a little apart, so that equal values hide nothing */
         add_score(drawing, i, &rank->scores[drawing->shown[i]],
-                  row + 0.4 * ((double)i / (double)(count - 1) - 0.5));
+                  row + 0.3 * ((double)i / (double)(count - 1) - 0.5));
 }
 
 static void add_panel(Drawing *drawing, const char *axis_title, Scale scale) {
@@ -132,7 +132,8 @@ static void add_panel(Drawing *drawing, const char *axis_title, Scale scale) {
     panel->x.title = axis_title;
     panel->x.scale = scale;
     panel->has_row_lines = drawing->kind == LAYER_DOTS;
-    panel->row_pt = drawing->is_compact ? 8.6 : 9.4;
+    panel->row_pt =
+        ranks->count > MOST_ROOMY_ROWS && (drawing->is_compact || drawing->shown_count == 1) ? 7.6 : 9.6;
     Layer *mark = chart_add_layer(chart, panel, LAYER_GUIDE, (Pen){.colour = FAINT_INK}, "line of reference");
     for (size_t i = 0; i < drawing->shown_count; i++) {
         const Series *series = &ranks->series[drawing->shown[i]];

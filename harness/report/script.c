@@ -11,18 +11,23 @@ static bool is_terminal(const Script *script) {
     return script->canvas->medium == MEDIUM_TERMINAL;
 }
 
-/* Of sizes such as n=2^20. gnuplot's enhanced text would read markup into users' names too. */
+/* As gnuplot's enhanced text, where `text` has a size such as n=2^20 and nothing that it could misread. Else
+ * NULL. */
 static const char *with_superscripts(Arena *arena, const char *text) {
-    static const char *const digits[] = {"⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"};
     Text out = {0};
+    bool has_exponent = false, is_safe = true;
     while (*text) {
-        size_t exponent = escape_exponent_length(text);
-        text_append(&out, text, exponent ? strlen("=2") : 1);
-        text += exponent ? strlen("=2^") : 1;
-        while (exponent--)
-            text_add(&out, "%s", digits[*text++ - '0']);
+        size_t digits = escape_exponent_length(text);
+        has_exponent |= digits > 0;
+        is_safe &= !strchr("^@&~{}\\<>", *text);
+        if (digits)
+            text_add(&out, "=2^{%.*s}", (int)digits, text + strlen("=2^"));
+        else
+            text_add(&out, "%s%c", *text == '_' ? "\\" : "", *text);
+        text += digits ? strlen("=2^") + digits : 1;
     }
-    return text_finish(&out, arena);
+    const char *enhanced = text_finish(&out, arena);
+    return has_exponent && is_safe ? enhanced : NULL;
 }
 
 const char *script_quote(const Script *script, const char *text, Font font) {
@@ -33,8 +38,7 @@ const char *script_quote(const Script *script, const char *text, Font font) {
                             : font == FONT_SMALL ? "\\clsweepsmall "
                                                  : "",
                             escape_latex(arena, text));
-    else if (script->canvas->medium == MEDIUM_GRAPHIC)
-        text = with_superscripts(arena, text);
+
     return escape_gnuplot(arena, text);
 }
 
@@ -81,9 +85,13 @@ static const char *place(const Script *script, double left_pt, double top_pt) {
 
 static void add_label(Script *script, const char *text, Font font, double left_pt, double middle_pt,
                       const char *manner) {
-    if (text && *text)
-        text_add(&script->commands, "    set label %s at %s %s%s front\n", script_quote(script, text, font),
-                 place(script, left_pt, middle_pt), manner, script_font(script, font));
+    if (!text || !*text)
+        return;
+    const char *enhanced =
+        script->canvas->medium == MEDIUM_GRAPHIC ? with_superscripts(script->chart->arena, text) : NULL;
+    text_add(&script->commands, "    set label %s at %s %s%s front%s\n",
+             script_quote(script, enhanced ? enhanced : text, font), place(script, left_pt, middle_pt),
+             manner, script_font(script, font), enhanced ? "" : " noenhanced");
 }
 
 static void add_key(Script *script, const Key *key) {
@@ -138,7 +146,8 @@ static void add_lists(Script *script, const Panel *panel) {
             add_label(script, tick->label, FONT_BOLD, 2, middle_pt + 0.5, "left");
             continue;
         }
-        add_label(script, tick->label, FONT_PLAIN, panel->left_pt - gap_pt, middle_pt, "right");
+        add_label(script, tick->label, panel->row_pt < FONT_PT ? FONT_SMALL : FONT_PLAIN,
+                  panel->left_pt - gap_pt, middle_pt, "right");
         add_label(script, tick->aside, FONT_SMALL, panel->left_pt + panel->width_pt + gap_pt, middle_pt,
                   "left");
         text_add(&lines, "%s%zu", lines.length ? ", " : "", i);
@@ -162,6 +171,14 @@ static void add_titles(Script *script, const Panel *panel) {
                   panel->top_pt + panel->height_pt / 2, "center rotate by 90");
 }
 
+static void add_names(Script *script, const Panel *panel, const Layer *layer) {
+    for (size_t i = 0; i < layer->count && layer->kind == LAYER_NAMES; i++)
+        add_label(script, layer->points[i].text, FONT_SMALL,
+                  panel->left_pt + panel->width_pt * ticks_fraction(&panel->x, layer->points[i].x),
+                  panel->top_pt + panel->height_pt * (1 - ticks_fraction(&panel->y, layer->points[i].y)),
+                  "center");
+}
+
 static void add_panel(Script *script, const Panel *panel) {
     Text *out = &script->commands;
     bool has_rows = panel->y.scale == SCALE_LIST, has_cells = has_rows && panel->x.scale == SCALE_LIST;
@@ -182,6 +199,8 @@ static void add_panel(Script *script, const Panel *panel) {
                  panel->x.scale == SCALE_LIST ? "noxtics" : "xtics",
                  has_rows && !panel->has_row_lines ? "noytics" : "ytics");
     add_titles(script, panel);
+    for (size_t i = 0; i < panel->layer_count; i++)
+        add_names(script, panel, panel->layers[i]);
     script_plot(script, panel);
     text_add(out, "    unset label; unset arrow; unset object; unset logscale; unset grid; unset tics\n");
 }
@@ -221,10 +240,10 @@ static void add_terminals(Script *script) {
                  width_pt / 72, height_pt / 72, FONT_PT, FONT_PT, SMALL_FONT_PT);
     } else {
         text_add(out,
-                 "    if (format eq 'pdf') { set terminal pdfcairo noenhanced size %.4fin, %.4fin font plain "
+                 "    if (format eq 'pdf') { set terminal pdfcairo enhanced size %.4fin, %.4fin font plain "
                  "fontscale 0.75 linewidth 2; dot = 0.56 }\n    if (format eq 'svg') { set terminal svg "
-                 "noenhanced size %.0f, %.0f font plain fontscale 1.5 linewidth 1.5 background 'white'; dot "
-                 "= 0.75 }\n    if (format eq 'png') { set terminal pngcairo noenhanced size %.0f, %.0f font "
+                 "enhanced size %.0f, %.0f font plain fontscale 1.5 linewidth 1.5 background 'white'; dot = "
+                 "0.75 }\n    if (format eq 'png') { set terminal pngcairo enhanced size %.0f, %.0f font "
                  "plain fontscale %.4g linewidth %.4g; dot = %.4g }\n",
                  width_pt / 72, height_pt / 72, 1.5 * width_pt, 1.5 * height_pt, pixels_per_pt * width_pt,
                  pixels_per_pt * height_pt, 0.75 * pixels_per_pt, pixels_per_pt, 0.64 * pixels_per_pt);

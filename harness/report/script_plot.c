@@ -17,8 +17,9 @@ typedef struct {
 #define X_WHISKERS "3:2:($4-$3):(0) with vectors nohead lw 0.8 "
 #define Y_WHISKERS "1:3:(0):($4-$3) with vectors nohead lw 0.6 lc COLOUR"
 #define POINTS "1:2 with points MARK"
-#define TEXTS(manner) \
-    "x y colour text", {"1:2:4:3 with labels " manner " tc rgb variable FONT"}, "1:2:4 with labels " manner
+#define TEXTS(manner)                                                                      \
+    "x y colour text", {"1:2:4:3 with labels " manner " noenhanced tc rgb variable FONT"}, \
+        "1:2:4 with labels " manner
 
 static const Recipe recipes[] = {
     [LAYER_BARS] = {"value row low high",
@@ -51,7 +52,7 @@ static const Recipe recipes[] = {
     [LAYER_CELL_TEXTS] = {TEXTS("center")},
     [LAYER_CELL_SIGNS] = {TEXTS("center")},
     [LAYER_REMARKS] = {TEXTS("left offset 0.3, 0")},
-    [LAYER_NAMES] = {TEXTS("center")},
+    [LAYER_NAMES] = {0}, /* labels, in the script */
 };
 
 static void add_number(Text *out, double number, const char *after) {
@@ -127,7 +128,7 @@ void script_plot(Script *script, const Panel *panel) {
     for (size_t i = 0; i < panel->layer_count; i++) {
         const Layer *layer = panel->layers[i];
         const Recipe *recipe = &recipes[layer->kind];
-        if (!layer->count)
+        if (!layer->count || !recipe->columns)
             continue;
         for (size_t j = 0; j < COUNT_OF(recipe->plots); j++) {
             const char *plot = script->canvas->medium != MEDIUM_TERMINAL ? recipe->plots[j]

@@ -161,16 +161,19 @@ static const char *trait_of(const Selection *selection, const Subject *subject, 
     Arena *arena = selection->arena;
     const Filter *filter = selection->filter;
     bool is_own = !subject->is_reference;
+    const char *driver = subject->device->driver;
     const Setting *cores = trait == BY_CORES ? subjects_fact(arena, subject, "compute_units") : NULL;
     const char *traits[TRAIT_COUNT] = {
         [BY_PLATFORM] = short_platform(subject->device->platform),
-        [BY_HOST] = subject->is_imported ? NULL : subject->run->host,
+        [BY_HOST] = subject->run->host,
         [BY_LABEL] = is_own && filter->runs.count + filter->labels.count > 1 ? subject->run->label : NULL,
         [BY_RUN] = is_own && filter->runs.count > 1
                        ? arena_format(arena, "run %lld", (long long)subject->run->id)
                        : NULL,
         [BY_CORES] = cores ? arena_format(arena, "%s CU", cores->text) : NULL,
-        [BY_DRIVER] = subject->device->driver,
+        [BY_DRIVER] = driver ? arena_format(arena, "v%.*s", (int)strcspn(driver + (*driver == 'v'), " +"),
+                                            driver + (*driver == 'v'))
+                             : NULL,
         [BY_NUMBER] = arena_format(arena, "no. %zu", (size_t)(subject - selection->subjects) + 1),
     };
     return traits[trait] ? traits[trait] : "";

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 
 GENERATOR = Path(__file__).resolve().parents[2] / "scripts/synthetic_db.py"
 KINDS = ["compare", "scaling", "heatmap", "unroll", "roofline", "distribution", "history", "portability"]
-CPU, GPU, BOARD = "AMD Fake 7700", "Fake GPU 200", "Fake Board T6"
+CPU, GPU, BOARD = "Fake 7700", "Fake GPU 200", "Fake Board T6"
 HOSTILE = ["=a_b \"c\" 'd' 5% $x$", "`touch ran` @e \\n {f}#", "<b>&amp;\n显卡 ~^|;%s\\"]
 
 

@@ -1,0 +1,223 @@
+"""clsweep plot: what a figure shows, read back from its SVG and its data file."""
+
+import re
+import shutil
+import subprocess
+
+import pytest
+from invented import BOARD, CPU, GPU, HOSTILE, KINDS, change, generate, make_hostile, texts_of
+
+
+@pytest.fixture(scope="module")
+def three_devices(tmp_path_factory):
+    return generate(tmp_path_factory.mktemp("invented") / "results.db", "--runs", 3)
+
+
+@pytest.fixture
+def plot(clsweep, three_devices):
+    """Draws figure.svg from a copy of the database, and returns its texts."""
+    clsweep.db.parent.mkdir()
+    shutil.copy(three_devices, clsweep.db)
+
+    def draw(*words):
+        done = clsweep("plot", *words, "-o", "figure.svg")
+        assert "warning" not in done.stderr.lower()
+        return texts_of(clsweep.folder / "figure.svg")
+
+    return draw
+
+
+def blocks_of(clsweep):
+    """The data file's blocks by title, each as rows of numbers."""
+    blocks = {}
+    for block in (clsweep.folder / "figure.dat").read_text().split("# index ")[1:]:
+        title, *lines = block.strip().splitlines()
+        rows = [re.split("  #| 0x", line)[0].split() for line in lines if not line.startswith("#")]
+        blocks[title.split(": ", 1)[1]] = [[float(word) for word in row] for row in rows]
+    return blocks
+
+
+def script_of(clsweep):
+    return (clsweep.folder / "figure.gp").read_text()
+
+
+def winner(clsweep, device, benchmark):
+    where = "is_best AND run_id = 1 AND device LIKE ? AND benchmark = ? AND cache = 'exceeds'"
+    return clsweep.results(where, f"%{device}%", benchmark)[0]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_each_kind_is_redrawn_by_gnuplot_alone(clsweep, plot, kind):
+    assert any(GPU in text for text in plot(kind))
+    first = (clsweep.folder / "figure.svg").read_bytes()
+    uuid = winner(clsweep, GPU, "copy")["run_uuid"]
+    moved = clsweep.folder / "moved"
+    moved.mkdir()
+    for name in ("figure.gp", "figure.dat"):
+        assert uuid in (clsweep.folder / name).rename(moved / name).read_text()
+    subprocess.run(["gnuplot", "figure.gp"], cwd=moved, check=True)
+    assert (moved / "figure.svg").read_bytes() == first
+    assert GPU in clsweep("plot", kind).stdout
+
+
+@pytest.mark.parametrize(
+    ("extension", "start"), [("pdf", b"%PDF"), ("png", b"\x89PNG"), ("tex", b"% GNUPLOT")]
+)
+def test_extension_gives_the_format(clsweep, plot, extension, start):
+    clsweep("plot", "compare", "--suite", "peak", "-o", f"new/figure.{extension}")
+    assert (clsweep.folder / f"new/figure.{extension}").read_bytes().startswith(start)
+
+
+def test_compare_draws_the_latest_winner_and_its_interval(clsweep, plot):
+    texts = plot("compare", "--benchmark", "triad")
+    row = winner(clsweep, GPU, "triad")
+    [[value, _, low, high]] = blocks_of(clsweep)[f"Bandwidth (GB/s); {GPU}"]
+    assert [value, low, high] == pytest.approx([row["gb_per_s"] / by for by in (1, 1.02, 0.985)], rel=1e-5)
+    assert sum("(n=2" in text for text in texts) == 3, "the sizes differ, and must be named"
+    assert "logscale x" in script_of(clsweep) and "boxxy" not in script_of(clsweep)
+    plot("compare", "--suite", "stream", "--device", "cpu")
+    assert "xrange [0:" in script_of(clsweep) and "boxxy" in script_of(clsweep)
+
+
+def test_baseline_gives_speeds_for_rates_and_latencies_alike(clsweep, plot):
+    plot("compare", "--benchmark", "fp32,latency", "--baseline", "cpu")
+    ratios = [row[0] for row in blocks_of(clsweep)[f"Speed relative to the baseline (×); {GPU}"]]
+    rates = [
+        [
+            winner(clsweep, name, job)["gb_per_s" if job == "latency" else "gflop_per_s"]
+            for name in (GPU, "CPU")
+        ]
+        for job in ("fp32", "latency")
+    ]
+    assert ratios == pytest.approx([gpu / cpu for gpu, cpu in rates], rel=1e-5)
+
+
+def test_missing_is_never_zero(clsweep, plot):
+    assert "skipped" in plot("compare", "--benchmark", "fp64")
+    assert f"Rate (GFLOP/s); {BOARD}" not in blocks_of(clsweep)
+    assert plot("compare", "--benchmark", "fp64", "--baseline", "board").count("no baseline") == 2
+
+
+def test_times_are_compared_only_at_equal_sizes(clsweep, plot):
+    change(clsweep.db, "UPDATE problems SET headline = 0")
+    assert plot("compare", "--benchmark", "fp32").count("not measured") == 6
+    assert plot("compare", "--benchmark", "fp32", "--baseline", "cpu").count("no baseline") == 2
+
+
+def test_a_device_keeps_its_colour_whatever_the_filter(clsweep, plot):
+    def colours(*words):
+        plot(*words, "--benchmark", "triad")
+        return re.findall(r"points pt \d+ ps \S+ lc rgb (\w+)", script_of(clsweep))
+
+    together = colours("compare")
+    assert len(set(together)) == 3
+    assert colours("scaling", "--device", "board") == together[2:]
+
+
+def test_heatmap_marks_winner_failures_and_skips(clsweep, plot):
+    texts = plot("heatmap", "--device", "board", "--benchmark", "copy")
+    assert (texts.count("×"), texts.count("–")) == (1, 4)
+    row = winner(clsweep, BOARD, "copy")
+    assert (row["config"], row["local_size"]) == ('{"UNROLL":4,"VEC":4}', "32")
+    assert "\n2 1  # the winner" in (clsweep.folder / "figure.dat").read_text()
+    assert {"VEC", "UNROLL"} <= set(plot("heatmap", "--x", "vec", "--y", "UNROLL"))
+
+
+def test_history_is_one_series(clsweep, plot):
+    change(clsweep.db, "UPDATE runs SET label = 'experiment' WHERE id = 1")
+    change(clsweep.db, "UPDATE devices SET driver = '2.0' WHERE run < 3")
+    assert "A solid upright line marks a new driver." in plot(
+        "history", "--benchmark", "triad", "--device", "cpu"
+    )
+    assert re.findall(r"Z, run (\d)", (clsweep.folder / "figure.dat").read_text()) == ["3", "2"]
+
+
+def test_portability_is_the_harmonic_mean(clsweep, plot):
+    plot("portability", "--benchmark", "fp32,fp64")
+    slowdowns = [
+        clsweep.results("is_baseline AND run_id = 1 AND benchmark = 'fp32' AND device LIKE ?", f"%{name}%")[
+            0
+        ]["median_ns"]
+        / winner(clsweep, name, "fp32")["median_ns"]
+        for name in ("CPU", GPU, BOARD)
+    ]
+    values = [row[0] for row in blocks_of(clsweep)["Performance portability (%); baseline / winner"]]
+    assert values == pytest.approx([300 / sum(slowdowns), 0], rel=1e-5)
+
+
+def test_runs_put_a_device_beside_itself_and_names_can_be_given(plot):
+    texts = plot("compare", "--benchmark", "triad", "--device", "board", "--run", 1, "--run", 3)
+    assert {f"{BOARD}, run 1", f"{BOARD}, run 3"} <= set(texts)
+    assert {CPU, "Big one"} <= set(plot("compare", "--benchmark", "triad", "--name", "200=Big one"))
+
+
+def test_imported_figures_are_hollow_and_credited(clsweep, plot):
+    clsweep.write(
+        "other.csv", "started_at,device,benchmark,gflop_per_s,source\n2020-01-01,Other,peak/fp32,12,a paper\n"
+    )
+    clsweep("import", "other.csv")
+    texts = plot("compare", "--benchmark", "fp32")
+    assert "Other (imported)" in texts
+    assert "Other: imported, not measured here. Source: a paper." in texts
+    assert [int(shape) % 2 for shape in re.findall(r"points pt (\d+)", script_of(clsweep))] == [1, 1, 1, 0]
+
+
+def test_reference_is_labelled_and_stays_out_of_history(plot):
+    assert not any("Mali" in text for text in plot("compare", "--benchmark", "fp32"))
+    texts = plot("compare", "--benchmark", "fp32", "--reference")
+    assert any(text.startswith("Mali") and text.endswith("(imported)") for text in texts)
+    assert "clpeak" in " ".join(texts)
+    assert not any("Mali" in text for text in plot("history", "--benchmark", "fp32", "--reference"))
+
+
+@pytest.mark.parametrize("kind", ["compare", "scaling", "heatmap", "history"])
+def test_hostile_names_stay_text(clsweep, plot, kind):
+    make_hostile(clsweep.db)
+    texts = plot(kind, "--width", 9)
+    assert {name.replace("\n", " ") for name in HOSTILE} <= set(texts)
+    assert not (clsweep.folder / "ran").exists()
+
+
+@pytest.mark.parametrize("stem", ["|touch ran", "<touch ran", "-e", "a 'b' `touch ran` 图"])
+def test_hostile_file_names_stay_names(clsweep, plot, stem):
+    clsweep("plot", "compare", "--benchmark", "triad", f"--output={stem}.svg")
+    assert GPU in texts_of(clsweep.folder / f"{stem}.svg")
+    assert not list(clsweep.folder.glob("ran*"))
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("compar", "did you mean 'compare'"),
+        ("compare --device mali", "Found: "),
+        ("compare --suite streem", "Found: stream"),
+        ("compare --label none", "Found: invented"),
+        ("compare --run 99", "no run"),
+        ("compare --size n=3", "no result"),
+        ("compare --baseline gpu", "matches 2"),
+        ("compare -o figure.jpg", ".pdf"),
+        ("compare -o figure.pdf --width 0", "--width"),
+        ("scaling --suite peak", "two sizes"),
+        ("heatmap --x NOPE", "axes named"),
+        ("roofline --baseline cpu", "no use for"),
+    ],
+)
+def test_bad_usage_is_explained(clsweep, plot, words, message):
+    assert message in clsweep("plot", *words.split(), code=2).stderr
+
+
+def test_a_users_data_file_is_not_replaced(clsweep, plot):
+    mine = clsweep.write("figure.dat", "mine")
+    assert "left as it is" in clsweep("plot", "compare", "-o", "figure.svg", code=3).stderr
+    assert mine.read_text() == "mine"
+
+
+def test_all_leaves_scripts_without_gnuplot_and_draws_them_later(clsweep, plot):
+    results = clsweep.db.parent
+    clsweep("plot", "roofline", "-o", "results/mine.svg", env={"PATH": "/nowhere"}, code=3)
+    done = clsweep("plot", "all", "--suite", "stream", env={"PATH": "/nowhere"}, code=3)
+    assert "make plots" in done.stderr and not list(results.glob("*.svg"))
+    clsweep("plot", "all", "--suite", "stream")
+    for kind in ("compare", "scaling", "heatmap"):
+        assert {path.suffix for path in results.glob(f"{kind}-stream.*")} == {".gp", ".dat", ".svg", ".png"}
+    assert (results / "mine.svg").exists()
