@@ -50,8 +50,8 @@ static Boxes drawn_in(const Panel *panel, Arena *arena) {
 }
 
 static bool place_name(const Panel *panel, const Canvas *canvas, Arena *arena, Boxes *taken, Point *name) {
-    static const double sides[][2] = {{1, 0},    {-1, 0},   {0, -1},  {0, 1},
-                                      {1, -0.7}, {-1, 0.7}, {1, 0.7}, {-1, -0.7}};
+    static const double sides[][2] = {{1, 0},   {-1, 0},    {0, -1},    {0, 1},    {1, -0.7}, {-1, 0.7},
+                                      {1, 0.7}, {-1, -0.7}, {-0.5, -1}, {0.5, -1}, {-0.5, 1}};
     Box at = box_at(panel, name, 0);
     double half_width = canvas_text_pt(canvas, name->text, FONT_SMALL) / 2,
            half_height = canvas_note_pt(canvas) / 2 - 0.5;

@@ -100,6 +100,9 @@ void plot_distribution(Chart *chart, const Selection *selection, const PlotOptio
     Ranks ranks = ranks_of_devices(selection);
     for (const Line *line = lineup.lines;
          line < lineup.lines + lineup.count && plot_takes_more(options, ranks.count); line++) {
+        for (size_t i = 0; i < ranks.series_count; i++) /* these come without samples */
+            if (selection->subjects[i].is_reference || !selection->subjects[i].visit->is_by_clsweep)
+                line->entries[i] = NULL;
         Rank *rank = add_rank(&ranks, chart, line, "Time over its median");
         bool has_samples = false;
         for (size_t i = 0; i < ranks.series_count; i++)

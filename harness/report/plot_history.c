@@ -4,7 +4,7 @@
 
 #include "report/plot.h"
 
-enum { MOST_MARKS = 40, MOST_CHANGES_MARKED = 12 };
+enum { MOST_MARKS = 40, ENOUGH_PANELS = 6, MOST_CHANGES_MARKED = 12 };
 
 static Rate rate_at(const PastSeries *series, size_t index) {
     return rate_of(&series->items[index].problem, &series->items[index].winner);
@@ -86,6 +86,8 @@ static void add_panel(Chart *chart, const Filter *filter, const Topic *topic, co
 void plot_history(Chart *chart, const Selection *selection, const PlotOptions *options) {
     size_t drawn = 0;
     for (size_t i = 0; i < selection->topic_count && plot_takes_more(options, drawn); i++) {
+        if (options->most_benchmarks && chart->panel_count >= ENOUGH_PANELS)
+            break;
         size_t before = chart->panel_count;
         for (size_t j = 0; j < selection->subject_count; j++) {
             const Entry *entry = selection_featured(&selection->topics[i], &selection->subjects[j]);

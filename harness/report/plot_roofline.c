@@ -3,7 +3,7 @@
 
 #include "report/plot.h"
 
-enum { MOST_SHARED_DEVICES = 4, MOST_SHARED_POINTS = 16 };
+enum { MOST_ROOMY_PANELS = 4, MOST_SHARED_POINTS = 16 };
 
 static const char *const main_roof = "peak/fp32";
 
@@ -136,8 +136,7 @@ void plot_roofline(Chart *chart, const Selection *selection, const PlotOptions *
     Devices devices = {.least_intensity = NAN, .most_intensity = NAN};
     for (size_t i = 0; i < selection->subject_count; i++)
         add_device(&devices, chart, selection, &selection->subjects[i]);
-    bool is_shared = devices.count <= MOST_SHARED_DEVICES &&
-                     (devices.count == 1 || devices.point_count <= MOST_SHARED_POINTS);
+    bool is_shared = devices.count == 1 || devices.point_count <= MOST_SHARED_POINTS;
     Panel *panel = NULL;
     for (const Device *device = devices.items; device < devices.items + devices.count && devices.point_count;
          device++) {
@@ -153,6 +152,6 @@ void plot_roofline(Chart *chart, const Selection *selection, const PlotOptions *
     chart_add_note(chart, "Lines: each device's own best stream bandwidth and fp32 peak.");
     if (devices.point_count > MOST_SHARED_POINTS)
         chart_add_note(chart, "The data file gives each point's size.");
-    chart->least_panel_pt = (devices.count > MOST_SHARED_DEVICES ? 1 : 1.4) * PLOT_PANEL_PT;
+    chart->least_panel_pt = (devices.count > MOST_ROOMY_PANELS ? 1 : 1.4) * PLOT_PANEL_PT;
     chart->prefers_wide = !is_shared || devices.point_count > MOST_SHARED_POINTS;
 }

@@ -243,7 +243,7 @@ static void add_terminals(Script *script) {
                  "    if (format eq 'pdf') { set terminal pdfcairo enhanced size %.4fin, %.4fin font plain "
                  "fontscale 0.75 linewidth 2; dot = 0.56 }\n    if (format eq 'svg') { set terminal svg "
                  "enhanced size %.0f, %.0f font plain fontscale 1.5 linewidth 1.5 background 'white'; dot = "
-                 "0.75 }\n    if (format eq 'png') { set terminal pngcairo enhanced size %.0f, %.0f font "
+                 "1.05 }\n    if (format eq 'png') { set terminal pngcairo enhanced size %.0f, %.0f font "
                  "plain fontscale %.4g linewidth %.4g; dot = %.4g }\n",
                  width_pt / 72, height_pt / 72, 1.5 * width_pt, 1.5 * height_pt, pixels_per_pt * width_pt,
                  pixels_per_pt * height_pt, 0.75 * pixels_per_pt, pixels_per_pt, 0.64 * pixels_per_pt);
@@ -262,8 +262,8 @@ void script_write(Script *script, const char *name, const char *formats) {
     add_origins(script, &script->data);
     text_add(out,
              "\nreset\nset encoding utf8\nstem = strlen(ARG0) > 3 ? ARG0[1:strlen(ARG0) - 3] : './' . "
-             "%s\ndata = stem . '.dat'\nplain = 'Arial,%d'; small = 'Arial,%d'; bold = "
-             "'Arial:Bold,%d'\nunset key\nunset tics\n\ndo for [format in '%s'] {\n",
+             "%s\ndata = stem . '.dat'\nplain = 'Arial,%d'; small = 'Arial,%d'; bold = 'Arial "
+             "Bold,%d'\nunset key\nunset tics\n\ndo for [format in '%s'] {\n",
              escape_gnuplot(chart->arena, name), FONT_PT, SMALL_FONT_PT, FONT_PT, formats);
     add_terminals(script);
     text_add(out, "    set multiplot\n");

@@ -93,14 +93,13 @@ PastSeries survey_series(Store *store, Arena *arena, const Result *latest, const
     sqlite3_stmt *row = sql_query(
         store,
         "SELECT label, size, w.id FROM (SELECT d.id, label, started_at" RUNS_OF_DEVICE IS_OF_DEVICE
-        "  AND (?5 IS NULL OR label = ?5) AND EXISTS (SELECT 1 FROM workloads w CROSS JOIN problems p"
-        "   ON (p.device, p.workload) = (d.id, w.id) WHERE (suite, benchmark) = (?3, ?4))"
-        "  ORDER BY started_at DESC LIMIT 60) recent"
+        "  AND (?5 IS NULL OR label = ?5) AND started_at <= ?7 ORDER BY started_at DESC LIMIT 100) recent"
         " CROSS JOIN workloads w ON (suite, benchmark) = (?3, ?4) AND (?6 IS NULL OR size = ?6)"
         " CROSS JOIN problems p ON (p.device, p.workload) = (recent.id, w.id)"
         " GROUP BY label, w.id ORDER BY sum(is_featured) DESC, count(*) DESC, max(started_at) DESC, w.id DESC"
         " LIMIT 1",
-        "tttttt", device_id, origin, latest->problem->suite, latest->problem->benchmark, label, size);
+        "ttttttt", device_id, origin, latest->problem->suite, latest->problem->benchmark, label, size,
+        latest->run->started_at);
     while (sql_next(store, row)) {
         series = (PastSeries){.label = sql_text(arena, row, 0), .size = sql_text(arena, row, 1)};
         workload = sqlite3_column_int64(row, 2);
