@@ -50,12 +50,13 @@ const char *script_font(const Script *script, Font font) {
 
 const char *script_mark(const Script *script, Pen pen) {
     static const int filled[] = {7, 5, 9, 13, 11, 15};
-    static const double sizes[] = {1, 0.9, 1.2, 1.2, 1.2, 1.1}; /* so that all shapes weigh the same */
+    static const char *const sizes[] = {"dot", "0.9*dot", "tip",
+                                        "tip", "tip",     "1.1*dot"}; /* of equal weight */
     static const char letters[] = "o#*x+%&=vcsz";
     size_t shape = pen.shape % COUNT_OF(filled);
     if (is_terminal(script))
         return arena_format(script->chart->arena, "pt '%c'", letters[pen.shape % (sizeof letters - 1)]);
-    return arena_format(script->chart->arena, "pt %d ps %g*dot lc rgb 0x%06X", filled[shape] - pen.is_hollow,
+    return arena_format(script->chart->arena, "pt %d ps %s lc rgb 0x%06X", filled[shape] - pen.is_hollow,
                         sizes[shape], pen.colour);
 }
 
@@ -221,14 +222,15 @@ static void add_origins(const Script *script, Text *out) {
     }
 }
 
-/* The terminals measure fonts, lines and marks each in their own way; these factors make them agree. */
+/* The terminals measure fonts, lines and marks each in their own way; these factors make them agree. `dot`
+ * and `tip` are the sizes of round and of pointed marks. */
 static void add_terminals(Script *script) {
     Text *out = &script->commands;
     double width_pt = script->canvas->width_pt, height_pt = script->canvas->height_pt;
     double pixels_per_pt = fmin(2.5, 30000 / height_pt); /* cairo draws 32767 pixels at most */
     if (is_terminal(script)) {
-        text_add(out, "    set terminal dumb noenhanced nofeed size %.0f, %.0f; dot = 1\n",
-                 width_pt / CHARACTER_PT, height_pt / LINE_PT);
+        text_add(out, "    set terminal dumb noenhanced nofeed size %.0f, %.0f\n", width_pt / CHARACTER_PT,
+                 height_pt / LINE_PT);
         return;
     }
     if (script->canvas->medium == MEDIUM_LATEX) {
@@ -236,17 +238,19 @@ static void add_terminals(Script *script) {
                  "    set terminal cairolatex pdf colortext size %.4fin, %.4fin font ',%d' fontscale 0.7 "
                  "linewidth 2 header \\\n        "
                  "'\\sffamily\\fontsize{%d}{9}\\selectfont\\def\\clsweepsmall{\\fontsize{%d}{8}\\selectfont}%"
-                 "%'\n    dot = 0.56\n",
+                 "%'\n    dot = 0.58; tip = 0.72\n",
                  width_pt / 72, height_pt / 72, FONT_PT, FONT_PT, SMALL_FONT_PT);
     } else {
-        text_add(out,
-                 "    if (format eq 'pdf') { set terminal pdfcairo enhanced size %.4fin, %.4fin font plain "
-                 "fontscale 0.75 linewidth 2; dot = 0.56 }\n    if (format eq 'svg') { set terminal svg "
-                 "enhanced size %.0f, %.0f font plain fontscale 1.5 linewidth 1.5 background 'white'; dot = "
-                 "1.05 }\n    if (format eq 'png') { set terminal pngcairo enhanced size %.0f, %.0f font "
-                 "plain fontscale %.4g linewidth %.4g; dot = %.4g }\n",
-                 width_pt / 72, height_pt / 72, 1.5 * width_pt, 1.5 * height_pt, pixels_per_pt * width_pt,
-                 pixels_per_pt * height_pt, 0.75 * pixels_per_pt, pixels_per_pt, 0.64 * pixels_per_pt);
+        text_add(
+            out,
+            "    if (format eq 'pdf') { set terminal pdfcairo enhanced size %.4fin, %.4fin font plain "
+            "fontscale 0.75 linewidth 2; dot = 0.58; tip = 0.72 }\n    if (format eq 'svg') { set terminal "
+            "svg enhanced size %.0f, %.0f font plain fontscale 1.5 linewidth 1.5 dashlength 0.45 background "
+            "'white'; dot = 1.05; tip = 0.95 }\n    if (format eq 'png') { set terminal pngcairo enhanced "
+            "size %.0f, %.0f font plain fontscale %.4g linewidth %.4g; dot = %.4g; tip = %.4g }\n",
+            width_pt / 72, height_pt / 72, 1.5 * width_pt, 1.5 * height_pt, pixels_per_pt * width_pt,
+            pixels_per_pt * height_pt, 0.75 * pixels_per_pt, pixels_per_pt, 0.62 * pixels_per_pt,
+            0.75 * pixels_per_pt);
     }
     text_add(out, "    set output stem . '.' . format\n");
 }

@@ -47,6 +47,7 @@ static void linear_ticks(Axis *axis, Arena *arena, int sparseness) {
 }
 
 static void log_ticks(Axis *axis, Arena *arena, int sparseness) {
+    sparseness += axis->high > 1000 * axis->low; /* enough decades to do without 2 and 5 */
     int stride = sparseness ? 3 * sparseness : 1;
     for (int i = 3 * (int)floor(log10(axis->low)); i <= 3 * (int)ceil(log10(axis->high)); i++)
         if ((i - 3 * (int)ceil(log10(axis->low))) % stride == 0)
