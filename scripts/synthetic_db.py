@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Makes a database of invented results, to try figures, tables and their speed on. Nothing in it was measured."""
+"""Makes a database of invented results, to try figures and tables on. Nothing in it was measured."""
 
 import argparse
 import itertools
@@ -78,8 +78,9 @@ def benchmarks(count: int) -> list[Benchmark]:
 
 
 def configurations(benchmark: Benchmark) -> Iterator[tuple[Values, str]]:
-    for *values, local_size in itertools.product(*benchmark.axes.values(), benchmark.local_sizes):
-        yield dict(zip(benchmark.axes, values, strict=True)), local_size
+    for values in itertools.product(*benchmark.axes.values()):
+        for local_size in benchmark.local_sizes:
+            yield dict(zip(benchmark.axes, values, strict=True)), local_size
 
 
 def time_ns(device: Device, benchmark: Benchmark, n: int, config: Values, local_size: str) -> float:
@@ -123,10 +124,18 @@ class Writer:
             median_ns, status, config, local_size = trial
             times = {"median_ns": median_ns, "ci_low_ns": median_ns * 0.985, "ci_high_ns": median_ns * 1.02}
             row = self.insert(
-                "trials", problem=problem, config=json.dumps(config, separators=(",", ":")), local_size=local_size,
-                status=status, message=None if status == "ok" else f"invented: {status}", samples=25,
-                is_best=trial is best, is_baseline=trial is trials[0], is_tie=0, **(times if status == "ok" else {}),
-            )  # fmt: skip
+                "trials",
+                problem=problem,
+                config=json.dumps(config, separators=(",", ":")),
+                local_size=local_size,
+                status=status,
+                message=None if status == "ok" else f"invented: {status}",
+                samples=25,
+                is_best=trial is best,
+                is_baseline=trial is trials[0],
+                is_tie=0,
+                **(times if status == "ok" else {}),
+            )
             if trial is best and not only_winner:
                 samples = [round(median_ns * (0.98 + self.dice.expovariate(35))) for _ in range(25)]
                 self.insert(
@@ -144,28 +153,51 @@ class Writer:
                 )
             is_featured = power == benchmark.powers[-1]
             problem = self.insert(
-                "problems", device=visit, workload=self.workloads[key], bytes=n * benchmark.bytes_each or None,
-                flops=n * benchmark.flops_each or None, items=n, item="pixel" if benchmark.headline == ITEMS else "load",
-                headline=benchmark.headline, roof=benchmark.roof, footprint_bytes=n * benchmark.bytes_each,
-                cache="exceeds" if is_featured else "fits", clock="event", strategy="exhaustive",
-                is_featured=is_featured, is_finished=1,
-            )  # fmt: skip
+                "problems",
+                device=visit,
+                workload=self.workloads[key],
+                bytes=n * benchmark.bytes_each or None,
+                flops=n * benchmark.flops_each or None,
+                items=n,
+                item="pixel" if benchmark.headline == ITEMS else "load",
+                headline=benchmark.headline,
+                roof=benchmark.roof,
+                footprint_bytes=n * benchmark.bytes_each,
+                cache="exceeds" if is_featured else "fits",
+                clock="event",
+                strategy="exhaustive",
+                is_featured=is_featured,
+                is_finished=1,
+            )
             self.add_trials(problem, device, benchmark, n, only_winners)
 
     def add_run(
         self, nights_ago: int, fleet: list[Device], jobs: list[Benchmark], only_winners: bool
     ) -> None:
         run = self.insert(
-            "runs", uuid=str(uuid.UUID(int=self.dice.getrandbits(128), version=4)), state="complete", label="invented",
+            "runs",
+            uuid=str(uuid.UUID(int=self.dice.getrandbits(128), version=4)),
+            state="complete",
+            label="invented",
             started_at=f"{datetime(2026, 6, 1, 2) - timedelta(days=nights_ago):%Y-%m-%dT%H:%M:%S}.000Z",
-            host="nowhere", origin="measured", clsweep_version="0.0.0", selection='{"effort":"normal"}',
-        )  # fmt: skip
+            host="nowhere",
+            origin="measured",
+            clsweep_version="0.0.0",
+            selection='{"effort":"normal"}',
+        )
         for index, device in enumerate(fleet):
             facts = {"compute_units": 4 << device.scale, "memory_bytes": 1 << (30 + device.scale)}
             visit = self.insert(
-                "devices", run=run, device_id=f"fake-{index}", hardware_id=f"fake-{index}", platform="Fake Platform",
-                name=device.name, driver="1.0", type=device.kind, facts=json.dumps(facts),
-            )  # fmt: skip
+                "devices",
+                run=run,
+                device_id=f"fake-{index}",
+                hardware_id=f"fake-{index}",
+                platform="Fake Platform",
+                name=device.name,
+                driver="1.0",
+                type=device.kind,
+                facts=json.dumps(facts),
+            )
             self.insert(
                 "answers", device=visit, suite="stream", answer=f"memory gives {device.gb_per_s:.3g} GB/s"
             )

@@ -80,11 +80,23 @@ static ExitCode run_script(const char *script, bool is_kept) {
     return script && outcome == GNUPLOT_DREW ? EXIT_OK : EXIT_ENVIRONMENT;
 }
 
+/* gnuplot gives a LaTeX figure's graphic the name that a PDF figure would have. */
+static void check_graphic(Arena *arena, const char *stem) {
+    const char *graphic = arena_format(arena, "%s.pdf", stem);
+    if (access(graphic, F_OK) == 0 && !gnuplot_is_ours(arena_format(arena, "%s.gp", stem)))
+        fail(EXIT_USAGE,
+             "%s.tex needs %s for its graphic, but that file is not clsweep's; give the figure another name",
+             stem, graphic);
+    note("%s.tex takes its graphic from %s, which is no figure on its own", stem, graphic);
+}
+
 static ExitCode draw_file(Args *args, Chart *chart, const char *path) {
     const char *format = format_of(path),
                *stem = arena_bytes(&args->arena, path, strlen(path) - strlen(".pdf"));
     if (!text_equal(format, path + strlen(stem) + 1) || !*stem || text_ends_with(stem, "/"))
         fail(EXIT_USAGE, "%s: give the file a name, and its extension in lower case", path);
+    if (text_equal(format, "tex"))
+        check_graphic(&args->arena, stem);
     Canvas canvas = {.medium = text_equal(format, "tex") ? MEDIUM_LATEX : MEDIUM_GRAPHIC,
                      .width_pt = width_of(args, chart)};
     return run_script(gnuplot_save(chart, canvas, stem, format), true);

@@ -25,8 +25,8 @@ typedef struct {
  * cells near the best, which are those that matter. */
 static uint32_t shade_of(double share) {
     static const uint32_t stops[] = {0xFFFFD9, 0xC7E9B4, 0x7FCDBB, 0x41B6C4, 0x1D91C0, 0x225EA8, 0x16296E};
-    double position = fmin(share * share, 0.9999) * (double)(COUNT_OF(stops) - 1),
-           part = position - floor(position);
+    size_t last = COUNT_OF(stops) - 1;
+    double position = fmin(share * share, 0.9999) * (double)last, part = position - floor(position);
     uint32_t colour = 0;
     for (int shift = 0; shift < 24; shift += 8) {
         double from = stops[(size_t)position] >> shift & 0xFF,

@@ -69,7 +69,10 @@ static void add_panel(Chart *chart, const Filter *filter, const Topic *topic, co
     if (*series.label)
         panel->subtitle = arena_format(chart->arena, "%s, %s", panel->subtitle, series.label);
     panel->x.scale = SCALE_DATES;
-    panel->x.title = "Date (UTC)";
+    const PastResult *first = series.items, *last = &series.items[series.count - 1];
+    panel->x.title = last->time_s - first->time_s > 86400
+                         ? "Date (UTC)"
+                         : arena_format(chart->arena, "Time (UTC), from %.10s", first->started_at);
     chart_cite(chart, entry);
     add_changes(chart, panel, &series, true);
     add_changes(chart, panel, &series, false);

@@ -27,7 +27,7 @@ static double efficiency_of(const Entry *entry, const Result *trial) {
 
 /* The trial with `like`'s configuration; with NULL, the baseline. */
 static const Result *find_trial(Results trials, const TrialRecord *like) {
-    for (const Result *row = trials.rows; row < trials.rows + trials.count; row++)
+    for (const Result *row = trials.rows; row && row < trials.rows + trials.count; row++)
         if (like ? text_equal(row->trial.local_size, like->local_size) &&
                        text_equal(row->trial.config, like->config)
                  : row->trial.is_baseline)

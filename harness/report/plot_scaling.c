@@ -51,11 +51,27 @@ static bool splits_curves(const Topic *topic, const char *x, const char *name) {
     return false;
 }
 
-static const char *family_of(Arena *arena, const Topic *topic, const Entry *entry, const char *x) {
+/* The sizes besides x that tell curves apart. */
+static Strings splitting_sizes(Arena *arena, const Topic *topic, const char *x) {
+    Strings seen = {0}, splitting = {0};
+    for (const Entry *entry = topic->entries; entry < topic->entries + topic->count; entry++) {
+        for (const Setting *size = entry->size.items; size < entry->size.items + entry->size.count; size++) {
+            size_t known = seen.count;
+            if (filter_add_distinct(arena, &seen, size->name) == known && !text_equal(size->name, x) &&
+                (isnan(size->number) || splits_curves(topic, x, size->name)))
+                filter_add_distinct(arena, &splitting, size->name);
+        }
+    }
+    return splitting;
+}
+
+static const char *family_of(Arena *arena, const Entry *entry, Strings splitting) {
     Settings apart = {0};
-    for (const Setting *size = entry->size.items; size < entry->size.items + entry->size.count; size++)
-        if (!text_equal(size->name, x) && (isnan(size->number) || splits_curves(topic, x, size->name)))
+    for (size_t i = 0; i < splitting.count; i++) {
+        const Setting *size = settings_find(entry->size, splitting.items[i]);
+        if (size)
             *ARENA_PUSH(arena, apart.items, apart.count) = *size;
+    }
     return figure_settings(arena, apart);
 }
 
@@ -128,10 +144,10 @@ void plot_scaling(Chart *chart, const Selection *selection, const PlotOptions *o
             continue;
         curves.in_bytes = !options->x && reads_in_bytes(topic, curves.x);
         curves.families = ARENA_NEW(chart->arena, const char *, topic->count);
-        Strings families = {0};
+        Strings families = {0}, splitting = splitting_sizes(chart->arena, topic, curves.x);
         for (size_t j = 0; j < topic->count; j++) {
             if (size_along(&topic->entries[j], curves.x) > 0) {
-                curves.families[j] = family_of(chart->arena, topic, &topic->entries[j], curves.x);
+                curves.families[j] = family_of(chart->arena, &topic->entries[j], splitting);
                 filter_add_distinct(chart->arena, &families, curves.families[j]);
             }
         }

@@ -158,7 +158,7 @@ const char *setup_paragraph(const Selection *selection) {
     for (size_t i = 0; i < visits.count; i++)
         add_known(arena, is_own(visits.items[i]) ? &own : &others, describe(arena, visits.items[i]));
     Text out = {0};
-    if (method.count) {
+    if (method.days.items) {
         add_opening(&out, &method, own);
         add_method(&out, arena, &method);
     } else if (own.count) {

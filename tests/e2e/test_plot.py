@@ -206,10 +206,12 @@ def test_bad_usage_is_explained(clsweep, plot, words, message):
     assert message in clsweep("plot", *words.split(), code=2).stderr
 
 
-def test_a_users_data_file_is_not_replaced(clsweep, plot):
+def test_a_users_files_are_not_replaced(clsweep, plot):
     mine = clsweep.write("figure.dat", "mine")
     assert "left as it is" in clsweep("plot", "compare", "-o", "figure.svg", code=3).stderr
-    assert mine.read_text() == "mine"
+    paper = clsweep.write("paper.pdf", "mine")
+    clsweep("plot", "compare", "-o", "paper.tex", code=2)
+    assert mine.read_text() == paper.read_text() == "mine"
 
 
 def test_all_leaves_scripts_without_gnuplot_and_draws_them_later(clsweep, plot):

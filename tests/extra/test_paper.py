@@ -7,7 +7,6 @@ import subprocess
 from pathlib import Path
 
 import pytest
-
 from invented import KINDS, generate, make_hostile
 
 FIGURES = {
