@@ -8,7 +8,7 @@
 
 #include "base/files.h"
 #include "cli/choosing.h"
-#include "report/gallery.h"
+#include "report/exhibits.h"
 #include "report/layout.h"
 #include "report/plot.h"
 

@@ -19,16 +19,15 @@ unsigned escape_next_character(const char **text) {
     return code;
 }
 
-/* gnuplot runs backticks and expands @ before it reads a string, but decodes octal after. A leading zero
- * makes it read four digits. */
+/* gnuplot runs backticks and expands @ before it reads a string, but decodes octal after. */
 char *escape_gnuplot(Arena *arena, const char *text) {
     Text out = {0};
     text_add(&out, "\"");
     for (const char *at = escape_line(arena, text); *at; at++) {
-        if (*at == '\\')
-            text_add(&out, "\\\\");
-        else if (strchr("\"`@#", *at))
-            text_add(&out, *at < 0100 ? "\\%04o" : "\\%03o", (unsigned)*at);
+        if (*at == '\\' || *at == '"')
+            text_add(&out, "\\%c", *at);
+        else if (*at == '`' || *at == '@')
+            text_add(&out, "\\%o", (unsigned)*at);
         else
             text_append(&out, at, 1);
     }

@@ -8,6 +8,7 @@
 
 #include "base/files.h"
 #include "formats/reference.h"
+#include "report/exhibits.h"
 #include "report/plot.h"
 
 enum {
