@@ -3,5 +3,12 @@ max_line_length = 120
 -- Callbacks have fixed signatures, and need not use all that they are given.
 unused_args = false
 
--- What the harness gives to a suite file.
-read_globals = { "benchmark", "input", "output", "inout", "value", "random", "npy" }
+-- What the harness gives to a suite file. Its own Lua has no globals.
+read_globals = {
+  "benchmark", "question", "answer", "versus", "per_device",
+  "input", "output", "inout", "scratch", "value", "local_array", "sampler", "struct", "image",
+  "random", "integers", "nonzero", "npy", "raw",
+  "launch", "write", "read", "map", "copy", "build",
+  "sum", "dot", "noise", "rounded",
+}
+files["harness"] = { new_read_globals = {} }
