@@ -1,10 +1,12 @@
 #include "formats/complete.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 #include <strings.h>
 #include <xxhash.h>
 
+#include "formats/utf8.h"
 #include "store/adopt.h"
 
 char *complete_uuid(Arena *arena, const char *const *texts, size_t count) {
@@ -21,6 +23,16 @@ char *complete_uuid(Arena *arena, const char *const *texts, size_t count) {
 
 static const char *either(const char *text, const char *fallback) {
     return text ? text : fallback;
+}
+
+/* A host or device is the same one in any letter case and spacing. */
+static const char *folded(Intake *intake, const char *name) {
+    char *copy = utf8_plain_spaces(arena_text(&intake->scratch, either(name, ""))), *end = copy;
+    for (const char *letter = copy; *letter; letter++)
+        if (*letter != ' ')
+            *end++ = (char)tolower((unsigned char)*letter);
+    *end = '\0';
+    return copy;
 }
 
 /* The list's own spelling of `word`, which may be in any letter case; NULL where it is not listed. */
@@ -50,7 +62,7 @@ static void complete_run(Intake *intake, RunRecord *run) {
         either(one_of(intake, "run_state", run->state, "complete, interrupted, running"), "complete");
     run->origin = "imported";
     run->source = either(run->source, either(options->source, intake->base_name));
-    const char *identity[] = {run->host, run->label, run->uuid ? run->uuid : run->started_at};
+    const char *identity[] = {folded(intake, run->host), run->label, run->uuid ? run->uuid : run->started_at};
     if (!run->uuid || !text_equal(run->label, own_label)) /* under another label it is another run */
         run->uuid = complete_uuid(&intake->scratch, identity, COUNT_OF(identity));
 }
@@ -61,7 +73,8 @@ static void complete_device(Intake *intake, Row *row) {
     if (!device->name)
         intake_refuse(intake, "no device is named; --device NAME supplies one");
     device->type = either(listed(intake, device->type, "cpu, gpu, accelerator, other"), device->type);
-    const char *identity[] = {row->run.host, device->platform, device->name};
+    const char *identity[] = {folded(intake, row->run.host), folded(intake, device->platform),
+                              folded(intake, device->name)};
     if (!device->device_id)
         device->device_id = complete_uuid(&intake->scratch, identity, COUNT_OF(identity));
     device->hardware_id = either(device->hardware_id, device->device_id);

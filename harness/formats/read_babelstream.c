@@ -121,8 +121,8 @@ static void read_record(Table *table, Sheet *sheet) {
     }
     if (is_header(sheet->cells))
         read_header(table, sheet->cells);
-    else if (name && sheet_cell(sheet, table->positions[RATE]))
-        intake_leave_out(table->intake, name);
+    else if (table->width && sheet->cells.count == table->width && sheet_cell(sheet, table->positions[RATE]))
+        intake_leave_out(table->intake, name ? name : "a row with no function");
     else
         read_remark(table, sheet);
 }
@@ -139,5 +139,8 @@ bool read_babelstream(Intake *intake) {
     sheet_rewind(sheet);
     while (sheet_next(sheet))
         read_record(&table, sheet);
+    intake->line = 0;
+    if (!intake->counts.added && !intake->counts.has_known)
+        intake_refuse(intake, "BabelStream's table has no row for Copy, Mul, Add, Triad or Dot");
     return true;
 }

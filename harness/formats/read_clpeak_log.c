@@ -4,6 +4,7 @@
 
 #include "formats/clpeak.h"
 #include "formats/readers.h"
+#include "formats/utf8.h"
 
 static char *trimmed(char *text) {
     text += strspn(text, " \t");
@@ -96,7 +97,7 @@ static bool is_cut_short(const char *line) {
 bool read_clpeak_log(Intake *intake) {
     if (intake->size_bytes > (size_t)IMPORT_MOST_WHOLE_MIB << 20)
         return false;
-    char *text = intake_text(intake);
+    char *text = utf8_plain_spaces(intake_text(intake));
     if (!text_contains(text, "Driver version") || !text_contains(text, "Device"))
         return false;
     Clpeak clpeak = clpeak_begin(intake);

@@ -1,5 +1,6 @@
 #include "formats/utf8.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 
 static size_t character_length(const unsigned char *bytes, size_t size_bytes) {
@@ -23,4 +24,15 @@ size_t utf8_span(const char *bytes, size_t size_bytes) {
     for (size_t length = 1; length && span < size_bytes; span += length)
         length = character_length((const unsigned char *)bytes + span, size_bytes - span);
     return span;
+}
+
+char *utf8_plain_spaces(char *text) {
+    char *end = text;
+    for (const char *letter = text; *letter; letter++) {
+        bool is_space = letter[0] == '\xC2' && letter[1] == '\xA0';
+        letter += is_space;
+        *end++ = (char)(is_space ? ' ' : *letter);
+    }
+    *end = '\0';
+    return text;
 }

@@ -30,19 +30,29 @@ static Json *value_from(Arena *arena, sqlite3_stmt *row) {
     return json;
 }
 
+/* Counted from the text, before SQLite spends memory on each. */
+static bool has_too_many_values(const char *text) {
+    size_t count = 0;
+    for (; *text && count < JSON_MOST_VALUES; text++)
+        count += *text == ',' || *text == '[' || *text == '{';
+    return count == JSON_MOST_VALUES;
+}
+
 Json *json_parse(Store *store, Arena *arena, const char *text) {
     struct {
         int64_t id;
         Json **end;
     } open[JSON_MOST_DEPTH];
     Json *root = NULL;
-    size_t depth = 0, count = 0;
+    size_t depth = 0;
+    if (has_too_many_values(text))
+        return NULL;
     sqlite3_stmt *row = sql_query(
         store, "SELECT id, parent, type, key, atom FROM json_tree(iif(json_valid(?1), ?1, NULL))", "t", text);
     while (sql_next(store, row)) {
         while (depth && open[depth - 1].id != sqlite3_column_int64(row, 1))
             depth--;
-        if (depth == JSON_MOST_DEPTH || ++count > JSON_MOST_VALUES) {
+        if (depth == JSON_MOST_DEPTH) {
             sqlite3_reset(row);
             return NULL;
         }

@@ -54,6 +54,12 @@ def test_a_size_has_one_spelling(clsweep, size):
     assert clsweep.results()[0]["size"] == '{"n":1024}'
 
 
+def test_a_host_or_device_is_the_same_in_any_case_and_spacing(clsweep):
+    rows = "lab,1,2026-03-14,Test GPU,s/b,5\nLAB,2,2026-03-14,test\u00a0gpu,s/b,5\n"
+    clsweep("import", clsweep.write("a.csv", f"host,size,{HEADER}{rows}"))
+    assert picked(clsweep.results(), "run_id", "device") == [(1, "Test GPU")] * 2
+
+
 def test_an_ambiguous_value_is_settled_by_a_later_line_or_an_option(clsweep):
     text = HEADER.replace(",", ";") + "01/02/2026;GPU;s/b;1.234\n"
     path = clsweep.write("a.csv", text)
@@ -135,7 +141,7 @@ def test_clpeak_rates_gain_no_time_and_no_size(clsweep, path):
 
 @pytest.mark.parametrize("name", ["clpeak-1.log", "clpeak-2.log"])
 def test_clpeak_failures_and_equal_devices(clsweep, name):
-    text = (DATA / name).read_text()
+    text = (DATA / name).read_text().replace(" ", "\u00a0")  # as pasted from a forum
     assert "left out" in clsweep("import", clsweep.write("two.log", text + text.replace("30.00", "15.00"))).stderr
     peaks = clsweep.results("benchmark = 'fp32' AND is_best")
     assert picked(peaks, "gflop_per_s", "config") == [(30, '{"VEC":1}'), (15, '{"VEC":1}')]
@@ -190,11 +196,13 @@ def test_input_past_a_limit_is_refused_within_a_cap_on_memory(clsweep):
     clsweep.write("row.csv", HEADER + '"' + "x" * (2 << 20))
     clsweep.write("deep.json", "[" * 100 + "]" * 100)
     clsweep.write("deep.xml", "<clpeak>" + "<a>" * 100)
+    clsweep.write("many.json", "[[" + "0," * (15 << 20) + "0]]")
     clsweep.write("big.json", "{" + " " * (33 << 20) + "}")
     limits = {
         "huge.csv": "1024 MiB",
         "row.csv": "1 MiB",
         "deep.json": "32 levels",
+        "many.json": "2000000 values",
         "deep.xml": "16 levels",
         "big.json": "32 MiB",
         "/dev/zero": "32 MiB",
