@@ -90,12 +90,15 @@ static void copy_rows(Store *store, Arena *arena, const Table *table) {
     const char *name = table->name, *same = same_row(arena, table);
     const char *fields = field_list(arena, table, ""), *values = field_list(arena, table, "v.");
     make_incoming_view(store, arena, table);
+    /* Straight from the view, SQLite would join on the part of the key that is no id, which takes quadratic
+     * time. */
     if (table->has_key)
-        sql_script(store,
-                   arena_format(
-                       arena,
-                       "UPDATE main.\"%s\" AS m SET (%s) = (%s) FROM incoming v WHERE merge_lead > 0 AND %s",
-                       name, fields, values, same));
+        sql_script(
+            store,
+            arena_format(arena,
+                         "CREATE TEMP TABLE ahead AS SELECT * FROM incoming WHERE merge_lead > 0;"
+                         "UPDATE main.\"%s\" AS m SET (%s) = (%s) FROM ahead v WHERE %s; DROP TABLE ahead",
+                         name, fields, values, same));
     sql_script(store, arena_format(arena,
                                    "INSERT INTO main.\"%s\" (%s) SELECT %s FROM incoming v WHERE NOT EXISTS "
                                    "(SELECT 1 FROM main.\"%s\" m WHERE %s) %s",

@@ -107,6 +107,19 @@ def test_tables_that_merge_has_never_heard_of_are_carried(clsweep):
         assert content(home)[table] == content(board)[table] != []
 
 
+def test_an_acceptance_made_later_on_either_side_is_kept(clsweep):
+    board = measured_database(clsweep, "board.db", random.Random(8))
+    execute(board, "INSERT INTO conditions VALUES (2, 'governor', 'performance')")
+    clsweep("merge", board)
+    accept = "INSERT INTO acceptances (run, device_id, workload, reason, accepted_at) VALUES (1, 'd', {}, 'why', 'now')"
+    execute(board, accept.format(1))
+    execute(clsweep.db, accept.format("NULL"))
+    clsweep("merge", board, board)
+    clsweep("merge", clsweep.db, "--db", board)
+    assert content(clsweep.db) == content(board)
+    assert [len(content(board)[table]) for table in ("acceptances", "conditions")] == [2, 1]
+
+
 def test_a_bad_source_is_named_and_changes_nothing(clsweep):
     good = measured_database(clsweep, "good.db", random.Random(6))
     execute(clsweep.folder / "foreign.db", "CREATE TABLE t (x)")
