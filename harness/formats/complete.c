@@ -60,8 +60,11 @@ static void complete_run(Intake *intake, RunRecord *run) {
         intake_refuse(intake, "started_at is empty");
     run->state =
         either(one_of(intake, "run_state", run->state, "complete, interrupted, running"), "complete");
+    if (!run->source)
+        run->source =
+            arena_format(&intake->scratch, "%s%s", text_equal(run->origin, "measured") ? "clsweep: " : "",
+                         either(options->source, intake->base_name));
     run->origin = "imported";
-    run->source = either(run->source, either(options->source, intake->base_name));
     const char *identity[] = {folded(intake, run->host), run->label, run->uuid ? run->uuid : run->started_at};
     if (!run->uuid || !text_equal(run->label, own_label)) /* under another label it is another run */
         run->uuid = complete_uuid(&intake->scratch, identity, COUNT_OF(identity));
@@ -80,6 +83,11 @@ static void complete_device(Intake *intake, Row *row) {
     device->hardware_id = either(device->hardware_id, device->device_id);
 }
 
+/* pandas writes 64 back as 64.0 when its column has a gap. */
+static const char *launch_size(Intake *intake, const char *text) {
+    return text && text_ends_with(text, ".0") ? arena_bytes(&intake->scratch, text, strlen(text) - 2) : text;
+}
+
 static void complete_names(Intake *intake, Row *row) {
     ProblemRecord *problem = &row->problem;
     if (!problem->benchmark)
@@ -93,7 +101,8 @@ static void complete_names(Intake *intake, Row *row) {
     problem->suite = either(problem->suite, "imported");
     problem->size = either(problem->size, "{}");
     row->trial.config = either(row->trial.config, "{}");
-    row->trial.local_size = either(row->trial.local_size, "");
+    row->trial.local_size = either(launch_size(intake, row->trial.local_size), "");
+    row->trial.global_size = launch_size(intake, row->trial.global_size);
 }
 
 /* A rate beside a time gives the work; a rate alone is kept as it was published. */

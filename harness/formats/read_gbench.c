@@ -11,12 +11,12 @@ typedef struct {
     const Json *json;
     const char *name; /* without an aggregate's suffix */
     const char *aggregate;
-    size_t number; /* in the file, from 1 */
+    size_t number, group; /* its place in the file, from 1, and that of the first entry of its name */
 } Entry;
 
 static Entry entry_from(Intake *intake, const Json *json) {
     static const char *const aggregates[] = {"mean", "median", "stddev", "cv", "BigO", "RMS"};
-    Entry entry = {json, json_text(json, "run_name"), json_text(json, "aggregate_name"), ++intake->record};
+    Entry entry = {json, json_text(json, "run_name"), json_text(json, "aggregate_name"), ++intake->record, 0};
     const char *name = json_text(json, "name");
     if (!name)
         intake_refuse(intake, "the benchmark has no name");
@@ -31,10 +31,21 @@ static Entry entry_from(Intake *intake, const Json *json) {
     return entry;
 }
 
-static int by_name(const void *left, const void *right) {
+static int by_group(const void *left, const void *right) {
     const Entry *one = left, *other = right;
-    int order = strcmp(one->name, other->name);
+    int order = one->group == other->group  ? strcmp(one->name, other->name)
+                : one->group > other->group ? 1
+                                            : -1;
     return order ? order : (one->number > other->number) - (one->number < other->number);
+}
+
+/* Repetitions may be interleaved. This brings them together, and otherwise keeps the file's order. */
+static void gather_groups(Entry *entries, size_t count) {
+    qsort(entries, count, sizeof *entries, by_group);
+    for (size_t i = 0; i < count; i++)
+        entries[i].group =
+            i && text_equal(entries[i].name, entries[i - 1].name) ? entries[i - 1].group : entries[i].number;
+    qsort(entries, count, sizeof *entries, by_group);
 }
 
 static double time_of(Intake *intake, const Entry *entry) {
@@ -51,6 +62,7 @@ static double time_of(Intake *intake, const Entry *entry) {
 }
 
 static bool is_count(const char *text) {
+    text += *text == '-';
     return *text && !text[strspn(text, "0123456789")];
 }
 
@@ -184,8 +196,8 @@ bool read_gbench(Intake *intake, const Json *root) {
     size_t count = 0;
     for (const Json *json = json_first(root, "benchmarks"); json; json = json->next)
         *ARENA_PUSH(&intake->arena, entries, count) = entry_from(intake, json);
-    if (entries) /* repetitions may be interleaved */
-        qsort(entries, count, sizeof *entries, by_name);
+    if (entries)
+        gather_groups(entries, count);
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && text_equal(entries[end].name, entries[first].name))
             end++;

@@ -38,7 +38,9 @@ def execute(path, script):
 
 def insert(db, table, **values):
     marks = ", ".join("?" * len(values))
-    return db.execute(f"INSERT INTO {table} ({', '.join(values)}) VALUES ({marks})", [*values.values()]).lastrowid
+    return db.execute(
+        f"INSERT INTO {table} ({', '.join(values)}) VALUES ({marks})", [*values.values()]
+    ).lastrowid
 
 
 def compact(value):
@@ -69,7 +71,9 @@ def add_trial(db, rng, problem, number):
         is_baseline=number == 0,
         is_tie=0,
     )
-    for worker, phase in [(1, "search"), (2, "confirm"), (2, "confirm")][: rng.randint(1, 3) if median else 0]:
+    for worker, phase in [(1, "search"), (2, "confirm"), (2, "confirm")][
+        : rng.randint(1, 3) if median else 0
+    ]:
         times = compact([rng.randint(1, 10**9) + 0.5 for _ in range(rng.randint(1, 3))])
         insert(db, "samples", trial=trial, worker=worker, phase=phase, batch=1, times_ns=times)
 
@@ -78,7 +82,9 @@ def add_problem(db, rng, device, name):
     """Yields after each trial."""
     key = (name, rng.choice(AWKWARD), compact({"n": 1 << rng.randint(10, 40)}))
     db.execute("INSERT OR IGNORE INTO workloads (suite, benchmark, size) VALUES (?, ?, ?)", key)
-    (workload,) = db.execute("SELECT id FROM workloads WHERE (suite, benchmark, size) = (?, ?, ?)", key).fetchone()
+    (workload,) = db.execute(
+        "SELECT id FROM workloads WHERE (suite, benchmark, size) = (?, ?, ?)", key
+    ).fetchone()
     problem = insert(
         db,
         "problems",

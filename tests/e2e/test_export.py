@@ -31,7 +31,9 @@ def test_export_then_import_loses_nothing(clsweep, seed, form):
     for _ in range(2):
         clsweep("import", f"all.{form}")
         assert content(clsweep.db, PROVENANCE) == content(original, PROVENANCE)
-    assert {(row["origin"], row["source"]) for row in clsweep.results()} == {("imported", f"all.{form}")}
+    assert {(row["origin"], row["source"]) for row in clsweep.results()} == {
+        ("imported", f"clsweep: all.{form}")
+    }
     assert "0 results added" in clsweep("import", f"all.{form}", "--db", original).stdout
     assert content(original) == before
 
@@ -42,7 +44,9 @@ def test_both_forms_begin_with_the_results_view(measured):
     for row in view:
         row.update({name: json.loads(row[name]) for name in ("size", "config", "metrics")})
     order = {"key": lambda row: row["metrics"]["error"]}
-    assert sorted(({name: record[name] for name in view[0]} for record in records), **order) == sorted(view, **order)
+    assert sorted(({name: record[name] for name in view[0]} for record in records), **order) == sorted(
+        view, **order
+    )
     assert list(rows_of(measured("export").stdout)[0])[: len(view[0])] == list(view[0])
 
 
@@ -64,12 +68,23 @@ def test_filters(measured):
     def count(*words):
         return len(rows_of(measured("export", *words).stdout))
 
-    assert count("1") == count("--run", "night1") == count("--label", "night1") == len(measured.results("run_id = 1"))
+    assert (
+        count("1")
+        == count("--run", "night1")
+        == count("--label", "night1")
+        == len(measured.results("run_id = 1"))
+    )
     assert count("--best") == len(measured.results("is_best")) == 8
     assert count("--device", "cpu,twin") == count("--device", "GPU") == count()
     assert count("--device", "measured.db-1") == len(measured.results("device_id = 'measured.db-1'"))
     assert count("--suite", "peak") == len(measured.results("suite = 'peak'"))
-    for words in (["--device", "cpu"], ["--label", "day"], ["9"], ["--benchmark", "peak/none"], ["-f", "xml"]):
+    for words in (
+        ["--device", "cpu"],
+        ["--label", "day"],
+        ["9"],
+        ["--benchmark", "peak/none"],
+        ["-f", "xml"],
+    ):
         assert measured("export", *words, code=2).stdout == ""
 
 
@@ -93,8 +108,12 @@ def test_t4(measured):
         assert result["correctness"] == (trial["median_ns"] is not None)
         sets = measured.query("SELECT * FROM samples WHERE trial = ?", trial["id"])
         reported = [one for one in sets if one["phase"] == "confirm"] or sets
-        assert result["times"]["runtimes"] == [ns / 1e6 for one in reported for ns in json.loads(one["times_ns"])]
-        times = [{"name": "time", "value": trial["median_ns"] / 1e6, "unit": "ms"}] if trial["median_ns"] else []
+        assert result["times"]["runtimes"] == [
+            ns / 1e6 for one in reported for ns in json.loads(one["times_ns"])
+        ]
+        times = (
+            [{"name": "time", "value": trial["median_ns"] / 1e6, "unit": "ms"}] if trial["median_ns"] else []
+        )
         assert result["measurements"][:1] == times
 
 

@@ -20,7 +20,11 @@ def test_rows_become_runs_with_winners_and_a_second_import_adds_nothing(clsweep)
     assert "3 results added" in clsweep("import", DATA / "history.csv").stdout
     assert "0 results added" in clsweep("import", DATA / "history.csv").stdout
     rows = clsweep.results()
-    assert picked(rows, "run_id", "median_ns", "is_best") == [(1, 2456.5, 0), (1, 1228.25, 1), (2, 1250000, 1)]
+    assert picked(rows, "run_id", "median_ns", "is_best") == [
+        (1, 2456.5, 0),
+        (1, 1228.25, 1),
+        (2, 1250000, 1),
+    ]
     assert [row["gb_per_s"] for row in rows] == pytest.approx([5, 10, 0.25])
     assert set(picked(rows, "suite", "benchmark", "origin", "source", "run_state")) == {
         ("stream", "triad", "imported", "history.csv", "complete")
@@ -50,8 +54,8 @@ def test_a_table_as_it_is_really_saved(clsweep, text):
 
 @pytest.mark.parametrize("size", ['"{ ""n"": 1024.0 }"', '{"n":1024}', "n=1024", "1024"])
 def test_a_size_has_one_spelling(clsweep, size):
-    clsweep("import", clsweep.write("a.csv", f"size,{HEADER}{size},{GOOD_ROW}"))
-    assert clsweep.results()[0]["size"] == '{"n":1024}'
+    clsweep("import", clsweep.write("a.csv", f"size,local_size,{HEADER}{size},64.0,{GOOD_ROW}"))
+    assert picked(clsweep.results(), "size", "local_size") == [('{"n":1024}', "64")]
 
 
 def test_a_host_or_device_is_the_same_in_any_case_and_spacing(clsweep):
@@ -118,7 +122,10 @@ def test_a_later_export_completes_a_run_and_an_earlier_one_changes_nothing(clswe
 @pytest.mark.parametrize("path", sorted(DATA.glob("clpeak*")), ids=lambda path: path.name)
 def test_clpeak_rates_gain_no_time_and_no_size(clsweep, path):
     clsweep("import", path, "--source", "a forum", "--date", "2016-02-07")
-    assert "0 results added" in clsweep("import", clsweep.write("copy", path.read_text().replace("\n", "\r\n"))).stdout
+    assert (
+        "0 results added"
+        in clsweep("import", clsweep.write("copy", path.read_text().replace("\n", "\r\n"))).stdout
+    )
     clsweep("export", "-o", "out.csv")
     clsweep("import", "out.csv", "--db", "back.db")
     winners = clsweep.results("is_best ORDER BY suite, benchmark")
@@ -129,7 +136,9 @@ def test_clpeak_rates_gain_no_time_and_no_size(clsweep, path):
         ("transfer", "read", 2, None, 2),
         ("transfer", "write", 4, None, 4),
     ]
-    assert set(picked(clsweep.results(), "median_ns", "size", "origin", "source", "device", "driver", "started_at")) == {
+    assert set(
+        picked(clsweep.results(), "median_ns", "size", "origin", "source", "device", "driver", "started_at")
+    ) == {
         (None, "{}", "imported", "clpeak: a forum", "Test GPU", "1.2 (Linux ARM)", "2016-02-07T00:00:00.000Z")
     }
     assert clsweep.query("SELECT * FROM results", db=clsweep.folder / "back.db") == clsweep.results()
@@ -142,7 +151,10 @@ def test_clpeak_rates_gain_no_time_and_no_size(clsweep, path):
 @pytest.mark.parametrize("name", ["clpeak-1.log", "clpeak-2.log"])
 def test_clpeak_failures_and_equal_devices(clsweep, name):
     text = (DATA / name).read_text().replace(" ", "\u00a0")  # as pasted from a forum
-    assert "left out" in clsweep("import", clsweep.write("two.log", text + text.replace("30.00", "15.00"))).stderr
+    assert (
+        "left out"
+        in clsweep("import", clsweep.write("two.log", text + text.replace("30.00", "15.00"))).stderr
+    )
     peaks = clsweep.results("benchmark = 'fp32' AND is_best")
     assert picked(peaks, "gflop_per_s", "config") == [(30, '{"VEC":1}'), (15, '{"VEC":1}')]
     assert peaks[0]["device_id"] != peaks[1]["device_id"]
@@ -152,7 +164,9 @@ def test_clpeak_failures_and_equal_devices(clsweep, name):
     }
 
 
-@pytest.mark.parametrize(("name", "end"), [("clpeak-1.log", "6.2"), ("clpeak-2.xml", "6.2"), ("clpeak-2.json", "6.2")])
+@pytest.mark.parametrize(
+    ("name", "end"), [("clpeak-1.log", "6.2"), ("clpeak-2.xml", "6.2"), ("clpeak-2.json", "6.2")]
+)
 def test_a_file_that_is_cut_short_is_refused(clsweep, name, end):
     text = (DATA / name).read_text()
     clsweep("import", clsweep.write(name, text[: text.index(end) + len(end)]), code=2)
@@ -167,10 +181,14 @@ def test_babelstream(clsweep):
         ("Test GPU", "1.2", '{"n":1000000}', None, 1)
     }
     assert json.loads(rows[0]["metrics"]) == {"min_ns": 1e6, "mean_ns": 1.5e6, "max_ns": 3e6}
-    path = clsweep.write("doubles.csv", "function,num_times,n_elements,sizeof,max_GiB_per_sec\nDot,10,64,8,2.5\n")
+    path = clsweep.write(
+        "doubles.csv", "function,num_times,n_elements,sizeof,max_GiB_per_sec\nDot,10,64,8,2.5\n"
+    )
     assert "--device" in clsweep("import", path, code=2).stderr
     clsweep("import", path, "--device", "Other")
-    assert picked(clsweep.results("device = 'Other'"), "size", "gb_per_s") == [('{"n":64,"type":"double"}', 2.68435456)]
+    assert picked(clsweep.results("device = 'Other'"), "size", "gb_per_s") == [
+        ('{"n":64,"type":"double"}', 2.68435456)
+    ]
 
 
 def test_google_benchmark(clsweep):
@@ -210,6 +228,12 @@ def test_input_past_a_limit_is_refused_within_a_cap_on_memory(clsweep):
     for name, limit in limits.items():
         words = [EXECUTABLE, "import", name]
         done = subprocess.run(
-            words, cwd=clsweep.folder, env=clsweep.env, capture_output=True, text=True, preexec_fn=cap, check=False
+            words,
+            cwd=clsweep.folder,
+            env=clsweep.env,
+            capture_output=True,
+            text=True,
+            preexec_fn=cap,
+            check=False,
         )
         assert (done.returncode, limit in done.stderr) == (2, True), done.stderr

@@ -75,12 +75,18 @@ def test_imported_parts_of_one_sweep_are_pooled_under_one_winner(clsweep, order)
         text = HEADER + "".join(f"2026-01-01,GPU,s/b,{row}\n" for row in rows)
         clsweep("import", clsweep.write("part.csv", text), "--db", f"{name}.db")
     clsweep("merge", *["a.db", "b.db"][::order])
-    assert sorted((row["median_ns"], row["is_best"]) for row in clsweep.results()) == [(10, 1), (20, 0), (30, 0)]
+    assert sorted((row["median_ns"], row["is_best"]) for row in clsweep.results()) == [
+        (10, 1),
+        (20, 0),
+        (30, 0),
+    ]
 
 
 def test_imports_that_disagree_are_refused(clsweep):
     for time in (10, 20):
-        clsweep("import", clsweep.write("a.csv", f"{HEADER}2026-01-01,GPU,s/b,,{time}\n"), "--db", f"{time}.db")
+        clsweep(
+            "import", clsweep.write("a.csv", f"{HEADER}2026-01-01,GPU,s/b,,{time}\n"), "--db", f"{time}.db"
+        )
     assert "different imported results for s/b" in clsweep("merge", "10.db", "20.db", code=2).stderr
     assert [row["median_ns"] for row in clsweep.results()] == [10]
 

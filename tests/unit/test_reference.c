@@ -1,0 +1,37 @@
+#include <math.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+
+#include <cmocka.h>
+
+#include "analysis/rate.h"
+#include "formats/reference.h"
+#include "store/read.h"
+
+static void every_row_is_imported_and_mali_is_as_published(void **state) {
+    (void)state;
+    Arena arena = {0};
+    Store *store = reference_open();
+    Results winners = store_results(store, &arena, (ResultScope){.only_winners = true});
+    double read_gb_per_s = 0;
+    for (const Result *row = winners.rows; row < winners.rows + winners.count; row++) {
+        assert_string_equal(row->run->origin, "imported");
+        assert_true(rate_of(row->problem, &row->trial).value > 0);
+        if (!text_starts_with(row->device->name, "Mali"))
+            continue;
+        assert_true(text_starts_with(row->run->source, "clpeak: "));
+        assert_true(isnan(row->trial.median_ns));
+        assert_string_equal(row->problem->size, "{}");
+        if (text_contains(row->run->source, "cl1.2-4core") && text_equal(row->problem->suite, "stream"))
+            read_gb_per_s = rate_of(row->problem, &row->trial).value;
+    }
+    assert_true(read_gb_per_s == 6.85);
+    store_close(store);
+    arena_free(&arena);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(every_row_is_imported_and_mali_is_as_published)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
