@@ -1,10 +1,14 @@
 #include "base/files.h"
 
+#include <ctype.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
 #include <libgen.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -77,6 +81,30 @@ void file_remove_tree(const char *path) {
     nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
 }
 
+Mapping file_map(const char *path) {
+    struct stat facts;
+    int file = open(path, O_RDONLY | O_NONBLOCK), error = file < 0 || fstat(file, &facts) != 0 ? errno : 0;
+    Mapping mapping = {NULL, 0};
+    if (file >= 0 && !error &&
+        (!S_ISREG(facts.st_mode) || (unsigned long long)facts.st_size > SIZE_MAX / 2)) {
+        error = S_ISREG(facts.st_mode) ? EFBIG : S_ISDIR(facts.st_mode) ? EISDIR : ESPIPE;
+    } else if (file >= 0 && !error) {
+        size_t size_bytes = (size_t)facts.st_size;
+        const void *bytes = size_bytes ? mmap(NULL, size_bytes, PROT_READ, MAP_PRIVATE, file, 0) : "";
+        error = bytes == MAP_FAILED ? errno : 0;
+        mapping = error ? mapping : (Mapping){bytes, size_bytes};
+    }
+    if (file >= 0)
+        close(file);
+    errno = error;
+    return mapping;
+}
+
+void file_unmap(Mapping mapping) {
+    if (mapping.size_bytes)
+        munmap((void *)mapping.bytes, mapping.size_bytes);
+}
+
 char *path_folder(Arena *arena, const char *path) {
     return arena_text(arena, dirname(arena_text(arena, path)));
 }
@@ -85,6 +113,14 @@ char *path_stem(Arena *arena, const char *path) {
     char *name = arena_text(arena, basename(arena_text(arena, path))), *dot = strrchr(name, '.');
     if (dot && dot != name)
         *dot = '\0';
+    return name;
+}
+
+char *path_safe_name(Arena *arena, const char *text) {
+    char *name = arena_text(arena, text);
+    for (char *at = name; *at; at++)
+        if (!isalnum((unsigned char)*at) && !strchr("-.=", *at) && (unsigned char)*at < 0x80)
+            *at = '_';
     return name;
 }
 

@@ -16,9 +16,19 @@ bool file_make_folder(const char *path);
 /* Like `rm -r`. */
 void file_remove_tree(const char *path);
 
+/* A file mapped for reading; `bytes` is NULL where that failed. */
+typedef struct {
+    const void *bytes;
+    size_t size_bytes;
+} Mapping;
+Mapping file_map(const char *path);
+void file_unmap(Mapping mapping);
+
 /* "." where the path names no folder. */
 char *path_folder(Arena *arena, const char *path);
 /* The file's name without folder and extension. */
 char *path_stem(Arena *arena, const char *path);
+/* Users' text as part of a file name: all but letters, digits and "-.=" becomes '_'. */
+char *path_safe_name(Arena *arena, const char *text);
 /* `name` itself where it is absolute. */
 char *path_join(Arena *arena, const char *folder, const char *name);

@@ -2,6 +2,7 @@
 #include "base/host.h"
 
 #include <sched.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/random.h>
 #include <time.h>
@@ -33,6 +34,19 @@ char *host_name(Arena *arena) {
     char name[256] = "";
     gethostname(name, sizeof name - 1);
     return arena_text(arena, chosen && *chosen ? chosen : name);
+}
+
+const char *host_cpu_model(Arena *arena) {
+    FILE *file = fopen("/proc/cpuinfo", "r");
+    const char *model = NULL;
+    for (char line[256]; file && !model && fgets(line, sizeof line, file);) {
+        Strings sides = text_split(arena, line, ":");
+        if (sides.count == 2 && text_equal(sides.items[0], "model name"))
+            model = sides.items[1];
+    }
+    if (file)
+        fclose(file);
+    return model;
 }
 
 size_t host_cores(void) {
