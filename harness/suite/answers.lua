@@ -1,0 +1,58 @@
+-- A suite's answer to its question, computed from one device's results.
+local H = ...
+
+local compose
+
+function H.words.question(text)
+  H.question = tostring(text)
+end
+
+function H.words.answer(given)
+  if type(given) ~= "function" then H.refuse(H.line(), "write answer(function(best) ... end)") end
+  compose = given
+end
+
+--- "buffer beats image 1.4x", by the rows' headline figures; nothing where a row is missing.
+---@return string?
+function H.words.versus(left, left_name, right, right_name)
+  if not (left and right) then return nil end
+  if not (left.high < right.low or right.high < left.low) then
+    return ("no difference between %s and %s"):format(left_name, right_name)
+  end
+  if (left.rate < right.rate) ~= left.lower_is_better then
+    left, left_name, right, right_name = right, right_name, left, left_name
+  end
+  local ratio = math.max(left.rate / right.rate, right.rate / left.rate)
+  local decimals = ratio < 1.015 and 3 or ratio < 1.5 and 2 or ratio < 20 and 1 or 0
+  return ("%s beats %s %." .. decimals .. "fx"):format(left_name, right_name, ratio)
+end
+
+local function matches(row, filter)
+  if type(filter) == "function" then return filter(row) end
+  local names_size = false
+  for key, value in pairs(filter or {}) do
+    if row[key] ~= value then return false end
+    names_size = names_size or row.size[key] ~= nil or key == "cache"
+  end
+  return names_size or row.is_featured
+end
+
+---@param rows table[] the configurations that have a time
+---@return string?
+function H.answer(rows)
+  if not compose then return nil end
+  for i, row in ipairs(rows) do rows[i] = H.merge(row.size, row.config, row) end
+  local function best(benchmark, filter)
+    local found
+    for _, row in ipairs(rows) do
+      if row.benchmark == benchmark and matches(row, filter)
+        and (not found or row.rate ~= found.rate and (row.rate < found.rate) == row.lower_is_better) then
+        found = row
+      end
+    end
+    return found
+  end
+  local clauses, kept = table.pack(compose(best, rows)), {}
+  for i = 1, clauses.n do kept[#kept + 1] = clauses[i] and tostring(clauses[i]) or nil end
+  return #kept > 0 and table.concat(kept, "; ") or nil
+end

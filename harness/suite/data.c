@@ -1,0 +1,146 @@
+#include "suite/data.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/numbers.cl.h"
+#include "base/parallel.h"
+#include "formats/npy.h"
+
+enum { GRAIN = 1 << 20, RUN = 512 };
+
+bool data_is_generated(const Data *data) {
+    return data->kind >= DATA_CONSTANT && data->kind <= DATA_NONZERO;
+}
+
+static Number generate(const Data *data, Scalar scalar, uint64_t index) {
+    Word word = random_word(data->seed, index);
+    if (data->kind == DATA_CONSTANT)
+        return number_real(data->low);
+    if (data->kind == DATA_NONZERO)
+        return number_whole(random_nonzero(word, (Word)data->high));
+    if (data->kind == DATA_RANDOM && scalar == SCALAR_DOUBLE)
+        return number_real(data->low + (data->high - data->low) *
+                                           (word + random_word(~data->seed, index) * 0x1p-32) * 0x1p-32);
+    if (data->kind == DATA_RANDOM && scalar_is_real(scalar))
+        return number_real(random_float(word, (float)data->low, (float)(data->high - data->low)));
+    double last = data->high - data->low;
+    if (last <= UINT32_MAX)
+        return number_whole((int64_t)data->low + random_up_to(word, (Word)last));
+    return number_real(data->low + last * (word + random_word(~data->seed, index) * 0x1p-32) * 0x1p-32);
+}
+
+Number data_at(const View *view, uint64_t index) {
+    Scalar scalar = arg_part(view->arg, index)->scalar;
+    if (view->bytes)
+        return scalar_load(scalar, (const char *)view->bytes + arg_offset(view->arg, index));
+    const Data *data = &view->arg->initial;
+    if (scalar == SCALAR_FLOAT && data->kind == DATA_RANDOM) /* the usual case needs no rounding */
+        return generate(data, scalar, index);
+    char rounded[sizeof(double)];
+    scalar_store(scalar, rounded, generate(data, scalar, index));
+    return scalar_load(scalar, rounded);
+}
+
+typedef struct {
+    const Arg *arg;
+    const Data *data;
+    const Npy *file; /* NULL for generated data */
+    char *bytes;
+} Fill;
+
+static void fill_piece(void *context, size_t thread, uint64_t first, uint64_t end) {
+    const Fill *fill = context;
+    (void)thread;
+    for (uint64_t i = first; i < end; i++) {
+        Scalar scalar = arg_part(fill->arg, i)->scalar;
+        Number number = fill->file ? npy_at(fill->file, i) : generate(fill->data, scalar, i);
+        char *target = fill->bytes + arg_offset(fill->arg, i);
+        scalar_store(scalar, target, number);
+        if (fill->file && !scalar_is_real(scalar) && scalar_load(scalar, target).real != number.real)
+            fail(EXIT_USAGE, "%s: number %llu is %.17g, which '%s' cannot hold as %s", fill->data->path,
+                 (unsigned long long)i, number.real, fill->arg->name, scalar_facts[scalar].name);
+    }
+}
+
+static void read_raw(const Arg *arg, const char *path, void *bytes) {
+    Mapping file = file_map(path);
+    if (!file.bytes)
+        fail(EXIT_USAGE, "%s: %s", path, strerror(errno));
+    if (file.size_bytes != arg_bytes(arg))
+        fail(EXIT_USAGE, "%s has %zu bytes, but '%s' needs %llu", path, file.size_bytes, arg->name,
+             (unsigned long long)arg_bytes(arg));
+    memcpy(bytes, file.bytes, file.size_bytes);
+    file_unmap(file);
+}
+
+void data_write(const Arg *arg, const Data *data, void *bytes) {
+    if (data->kind == DATA_RAW) {
+        read_raw(arg, data->path, bytes);
+        return;
+    }
+    Npy file = {0};
+    const char *fault = data->kind == DATA_NPY ? npy_open(&file, data->path) : NULL;
+    if (fault)
+        fail(EXIT_USAGE, "%s: %s", data->path, fault);
+    if (data->kind == DATA_NPY && file.count != arg_numbers(arg))
+        fail(EXIT_USAGE, "%s has %llu numbers, but '%s' needs %llu", data->path,
+             (unsigned long long)file.count, arg->name, (unsigned long long)arg_numbers(arg));
+    if (data->kind == DATA_NPY && arg->type.is_dense && npy_is_plain(&file, arg->type.parts->scalar))
+        memcpy(bytes, file.numbers, (size_t)arg_bytes(arg));
+    else
+        parallel_for(arg_numbers(arg), GRAIN, fill_piece,
+                     &(Fill){arg, data, file.numbers ? &file : NULL, bytes});
+    file_unmap(file.mapping);
+}
+
+/* Sums over 2^28 generated floats are the host's largest job; these two loops are kept free of calls for it.
+ */
+static void load_run(Stride walk, uint64_t step, size_t count, double *run) {
+    const Data *data = &walk.view->arg->initial;
+    const Type *type = &walk.view->arg->type;
+    bool is_made_float = !walk.view->bytes && type->is_dense && type->parts->scalar == SCALAR_FLOAT;
+    uint64_t stride = (uint64_t)walk.stride, first = walk.first + step * stride;
+    float low = (float)data->low, span = (float)(data->high - data->low);
+    if (is_made_float && data->kind == DATA_RANDOM)
+        for (size_t i = 0; i < RUN; i++)
+            run[i] = random_float(random_word(data->seed, first + i * stride), low, span);
+    else if (is_made_float && data->kind == DATA_NONZERO)
+        for (size_t i = 0; i < RUN; i++)
+            run[i] = (float)random_nonzero(random_word(data->seed, first + i * stride), (Word)data->high);
+    else
+        for (size_t i = 0; i < count; i++)
+            run[i] = data_at(walk.view, first + i * stride).real;
+}
+
+typedef struct {
+    Stride left, right;
+    double *sums; /* one a piece, so that the total does not depend on the threads */
+} Dot;
+
+static void dot_piece(void *context, size_t thread, uint64_t first, uint64_t end) {
+    const Dot *dot = context;
+    double left[RUN], right[RUN], sums[4] = {0};
+    (void)thread;
+    for (uint64_t step = first; step < end; step += RUN) {
+        size_t count = end - step < RUN ? (size_t)(end - step) : RUN;
+        load_run(dot->left, step, count, left);
+        if (dot->right.view)
+            load_run(dot->right, step, count, right);
+        for (size_t i = 0; i < count; i++)
+            sums[i % 4] += dot->right.view ? left[i] * right[i] : left[i];
+    }
+    dot->sums[first / GRAIN] = sums[0] + sums[1] + sums[2] + sums[3];
+}
+
+double data_dot(Stride left, Stride right, uint64_t count) {
+    size_t pieces = (size_t)(count / GRAIN) + 1;
+    Dot dot = {left, right, memory_zeroed(pieces, sizeof(double))};
+    parallel_for(count, GRAIN, dot_piece, &dot);
+    double total = 0;
+    for (size_t i = 0; i < pieces; i++)
+        total += dot.sums[i];
+    free(dot.sums);
+    return total;
+}

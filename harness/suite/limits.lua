@@ -1,0 +1,82 @@
+-- Whether a device can take a configuration at all. Each function returns the reason why not, or nothing.
+local H = ...
+
+local GUARD_BYTES = 1 << 14
+
+---@param step table with `global` and, unless the driver chooses, `local_extents`
+---@return string?
+function H.launch_limit(step)
+  local device, extents = H.device, step.local_extents
+  local global = table.concat(step.global, "x")
+  if H.product(step.global) == 0 then return "the global size is " .. global end
+  if H.product(step.global) >= 2.0 ^ math.min(device.address_bits, H.pointer_bits, 63) then
+    return ("the global size %s is past what the device can address"):format(global)
+  end
+  if not extents then return nil end
+  local text = table.concat(extents, "x")
+  if H.product(extents) > device.max_group_size then
+    return ("the local size %s is past the device's limit of %d"):format(text, device.max_group_size)
+  end
+  for i, most in ipairs { device.max_group_x, device.max_group_y, device.max_group_z } do
+    if extents[i] and extents[i] > most then
+      return ("the local size %s is past the device's limit of %d in dimension %d"):format(text, most, i - 1)
+    elseif extents[i] and step.global[i] % extents[i] ~= 0 then
+      return ("the local size %s does not divide the global size %s"):format(text, global)
+    end
+  end
+end
+
+local function image_limit(arg)
+  local device = H.device
+  local limits = ({
+    { arg.type.image.buffer and device.max_image_buffer or device.max_image_width },
+    { device.max_image_width, device.max_image_height },
+    { device.max_volume_width, device.max_volume_height, device.max_volume_depth },
+  })[#arg.shape]
+  if not device.has_images then return "the device has no images" end
+  if #arg.shape == 1 and device.version < 120 then return "1-D images need OpenCL 1.2" end
+  for i, extent in ipairs(arg.shape) do
+    if extent > limits[i] then
+      return ("the image '%s' is past the device's limit of %s pixels"):format(arg.name, table.concat(limits, "x"))
+    end
+  end
+end
+
+local function type_limit(kind)
+  for _, part in ipairs(kind.parts) do
+    if part.scalar == "double" and not (H.device.has("cl_khr_fp64") or H.device.has("cl_amd_fp64")) then
+      return "the device lacks cl_khr_fp64"
+    end
+  end
+end
+
+--- Beside an array the harness keeps its answer, its first contents, and its image or host copy.
+local function copies_of(arg)
+  local is_result = arg.role == H.ROLE.output or arg.role == H.ROLE.inout
+  return 1 + (is_result and 1 or 0) + (arg.role ~= H.ROLE.input and arg.initial and 1 or 0) + (arg.place > 0 and 1 or 0)
+end
+
+---@return string?
+function H.args_limit(args)
+  local device, total_bytes, local_bytes = H.device, 0, 0
+  for _, arg in ipairs(args) do
+    local bytes = arg.count * arg.type.size
+    local limit = type_limit(arg.type) or arg.type.image and image_limit(arg)
+    if limit then return limit end
+    if bytes == 0 then return ("'%s' is empty"):format(arg.name) end
+    if arg.role == H.ROLE.local_array then
+      local_bytes = local_bytes + bytes
+    elseif bytes + GUARD_BYTES > device.max_allocation_bytes then
+      return ("'%s' needs %.0f bytes; the device allocates at most %d"):format(arg.name, bytes,
+        device.max_allocation_bytes - GUARD_BYTES)
+    elseif arg.role <= H.ROLE.scratch then
+      total_bytes = total_bytes + bytes * copies_of(arg)
+    end
+  end
+  if local_bytes > device.local_memory_bytes then
+    return ("it needs %.0f bytes of local memory; the device has %d"):format(local_bytes, device.local_memory_bytes)
+  elseif total_bytes > device.usable_bytes then
+    return ("its arrays and their answers need %.0f bytes; clsweep uses at most %d of this device"):format(total_bytes,
+      device.usable_bytes)
+  end
+end

@@ -1,0 +1,45 @@
+#include "suite/plan.h"
+
+bool arg_is_array(const Arg *arg) {
+    return arg->role <= ROLE_SCRATCH;
+}
+
+bool arg_is_image(const Arg *arg) {
+    return arg->place == PLACE_IMAGE || arg->place == PLACE_BUFFER_IMAGE;
+}
+
+bool arg_is_result(const Arg *arg) {
+    return arg->role == ROLE_OUTPUT || arg->role == ROLE_INOUT;
+}
+
+uint64_t arg_bytes(const Arg *arg) {
+    return arg->count * arg->type.size_bytes;
+}
+
+uint64_t arg_numbers(const Arg *arg) {
+    return arg->count * arg->type.part_count;
+}
+
+const Part *arg_part(const Arg *arg, uint64_t number) {
+    return &arg->type.parts[arg->type.is_dense ? 0 : number % arg->type.part_count];
+}
+
+uint64_t arg_offset(const Arg *arg, uint64_t number) {
+    if (arg->type.is_dense)
+        return number * scalar_facts[arg->type.parts->scalar].size_bytes;
+    return number / arg->type.part_count * arg->type.size_bytes + arg_part(arg, number)->offset_bytes;
+}
+
+bool plan_states_answer(const Plan *plan) {
+    for (size_t i = 0; i < plan->arg_count; i++)
+        if (plan->args[i].expected.kind != DATA_NONE)
+            return true;
+    return plan->has_verify || plan->reference.step_count;
+}
+
+uint64_t plan_footprint_bytes(const Plan *plan) {
+    uint64_t total = 0;
+    for (size_t i = 0; i < plan->arg_count; i++)
+        total += arg_is_array(&plan->args[i]) ? arg_bytes(&plan->args[i]) : 0;
+    return total;
+}

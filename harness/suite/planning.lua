@@ -1,0 +1,216 @@
+-- One configuration of a benchmark, worked out into the table that becomes a Plan (plan.h).
+local H = ...
+
+local MOST_STEPS = 1 << 16
+local LAUNCH, WRITE, READ, MAP, COPY = 0, 1, 2, 3, 4
+local TOLERANCE_FIELDS = { abs = "number", rel = "number" }
+local REFERENCE_FIELDS = H.merge(H.LAUNCH_FIELDS, {
+  source = "string table", code = "string", options = "string", steps = "table function",
+  global_size = "number table function", args = "table function",
+})
+
+--- The latest plan of each variant, for the functions of host.lua.
+H.plans = {}
+
+local function is_result(arg)
+  return arg.role == H.ROLE.output or arg.role == H.ROLE.inout
+end
+
+local function list_args(b, p)
+  local given, args, by_name = H.resolve(b.args, p), {}, {}
+  if type(given) ~= "table" then H.refuse_field(b, "args", "'args' must give a list") end
+  for key in pairs(given) do
+    if math.type(key) ~= "integer" or key > #given then H.refuse_field(b, "args", "'args' must give a plain list") end
+  end
+  for i = 1, #given do
+    local arg = given[i]
+    if type(arg) ~= "table" or not arg.role then
+      H.refuse_field(b, "args", "argument %d must come from input(), output(), value() or their like", i)
+    end
+    if by_name[arg.name] then H.refuse(arg.line, "two arguments are named '%s'", arg.name) end
+    args[i] = H.merge(arg, { index = i - 1 })
+    by_name[arg.name] = args[i]
+  end
+  return args, by_name
+end
+
+--- A step names arguments of the benchmark, and may add values, local arrays and samplers of its own.
+local function step_args(plan, step)
+  local indices = {}
+  if not step.args then
+    for i = 1, plan.declared do indices[i] = i - 1 end
+  end
+  for i, given in ipairs(step.args or {}) do
+    if type(given) == "table" and (given.role or 0) >= H.ROLE.value then
+      indices[i] = #plan.args
+      plan.args[#plan.args + 1] = given
+    elseif type(given) == "table" then
+      H.refuse(step.line, "list arrays in the benchmark's 'args', and name them here")
+    else
+      indices[i] = H.choose(given, plan.by_name, "argument", step.line).index
+    end
+  end
+  return indices
+end
+
+local function add_geometry(b, p, step)
+  step.global = H.extents(H.resolve(step.global_size or b.global_size, p), "the global size", step.line)
+  local text = H.local_text(step.local_size or p.local_size, step.line)
+  step.local_text, step.kernel = text, step.kernel or H.resolve(b.kernel, p) or b.name
+  if type(step.kernel) ~= "string" then H.refuse_field(b, "kernel", "'kernel' must give a name") end
+  if step.slice == nil then step.slice = b.slice end
+  if text == "auto" then return end
+  step.local_extents = {}
+  for piece in text:gmatch("%d+") do step.local_extents[#step.local_extents + 1] = tonumber(piece) end
+  if #step.local_extents ~= #step.global then
+    H.refuse_field(b, "local_size", "the local size %s and the global size %s differ in dimensions; a list of 2-D " ..
+      "local sizes is written { { 16, 16 }, { 32, 4 } }", text, table.concat(step.global, "x"))
+  end
+  if step.round_up or step.round_up == nil and b.round_up then
+    for i, extent in ipairs(step.local_extents) do step.global[i] = (step.global[i] + extent - 1) // extent * extent end
+  end
+end
+
+local function check_transfer(plan, step)
+  local to, from = plan.args[step.indices[1] + 1], plan.args[step.indices[2] + 1]
+  local function on_host(arg) return arg.place == 2 or arg.place == 3 end
+  local function in_buffer(arg) return arg.role <= H.ROLE.scratch and arg.place <= 1 end
+  local fits = step.step == WRITE and in_buffer(to) and on_host(from)
+    or (step.step == READ or step.step == MAP) and on_host(to) and in_buffer(from)
+    or step.step == COPY and in_buffer(to) and in_buffer(from)
+  if not fits then
+    H.refuse(step.line, '%s(destination, source) cannot move \'%s\' to \'%s\'; an array is on the host with ' ..
+      '{ memory = "host" } or "pinned"', step.name, from.name, to.name)
+  end
+end
+
+local function list_steps(b, p, plan, given)
+  if type(given) ~= "table" or #given == 0 or #given > MOST_STEPS then
+    H.refuse_field(b, "steps", "'steps' must give a list of 1 to %d steps", MOST_STEPS)
+  end
+  local steps = {}
+  for i, step in ipairs(given) do
+    if type(step) ~= "table" then H.refuse_field(b, "steps", "step %d must come from launch{} or its like", i) end
+    if not step.step then step = H.merge(H.check_fields(step, H.LAUNCH_FIELDS, b.line), { step = LAUNCH }) end
+    step = H.merge({ line = b.line }, step)
+    step.indices = step_args(plan, step)
+    if step.step == LAUNCH then
+      add_geometry(b, p, step)
+      plan.skip = plan.skip or H.launch_limit(step)
+    elseif step.step <= COPY then
+      check_transfer(plan, step)
+    elseif b.clock ~= "host" then
+      H.refuse(step.line, 'a build has no event to time; add clock = "host"')
+    end
+    steps[i] = step
+  end
+  return steps
+end
+
+local function options_of(b, p)
+  local options = {}
+  for _, axis in ipairs(b.axes) do
+    local value = axis.forces_build and p[axis.name]
+    if value then options[#options + 1] = ("-D%s=%s"):format(axis.name, value == true and 1 or H.text_of(value)) end
+  end
+  local extra = H.resolve(b.options, p) or ""
+  if type(extra) ~= "string" then H.refuse_field(b, "options", "'options' must give a string") end
+  options[#options + 1] = extra ~= "" and extra or nil
+  return table.concat(options, " ")
+end
+
+local function program_of(fields, options)
+  return { files = type(fields.source) == "table" and fields.source or { fields.source }, code = fields.code,
+           options = options }
+end
+
+local function reference_of(b, p, plan)
+  local given = H.resolve(b.reference, p)
+  if not given then return nil end
+  local line = H.line_of(b.line, "reference")
+  given = H.check_fields(type(given) == "string" and { kernel = given } or given, REFERENCE_FIELDS, line)
+  local reference = (given.source or given.code) and program_of(given, given.options or "") or H.merge(plan.routine)
+  local launch = H.merge({ step = LAUNCH, line = line, local_size = "auto", round_up = given.round_up }, given)
+  launch.args = H.resolve(given.args, p)
+  for _, arg in ipairs(plan.args) do
+    if is_result(arg) then launch.global_size = launch.global_size or arg.shape end
+  end
+  reference.steps = list_steps(b, p, plan, H.resolve(given.steps, p) or { launch })
+  return reference
+end
+
+--- Rounding errors grow with the root of the operations behind each number.
+local function default_tolerance(b, plan, arg)
+  local epsilon = 0
+  for _, part in ipairs(arg.type.parts) do epsilon = math.max(epsilon, H.scalars[part.scalar].epsilon) end
+  local terms = (H.resolve(b.flops, plan.sizes) or 1) / (arg.count * #arg.type.parts)
+  local least, most = 64, 4096
+  if epsilon > 1e-4 then least, most = 4, 16 end
+  return { rel = epsilon * math.min(most, math.max(least, least / 16 * math.sqrt(terms))), floor = true }
+end
+
+local function tolerance_of(b, p, plan, arg)
+  local given, line = H.resolve(b.tolerance, p), b.line
+  if type(given) == "table" and not given.abs and not given.rel then
+    for name in pairs(given) do H.choose(name, H.merge(plan.by_name, TOLERANCE_FIELDS), "field or output", line) end
+    given = given[arg.name]
+  end
+  if type(given) == "number" then return { rel = given, floor = true } end
+  return given and H.check_fields(given, TOLERANCE_FIELDS, line) or default_tolerance(b, plan, arg)
+end
+
+local function add_expectations(b, p, plan)
+  local has_result = false
+  for name in pairs(b.expect or {}) do
+    if not (plan.by_name[name] and is_result(plan.by_name[name])) then
+      H.refuse_field(b, "expect", "'expect' names '%s', which is no output or inout%s", tostring(name),
+        plan.by_name[name] and "" or H.suggest(name, plan.by_name))
+    end
+  end
+  for _, arg in ipairs(plan.args) do
+    if is_result(arg) then
+      local expected = b.expect and b.expect[arg.name]
+      if b.expect and expected == nil and not b.verify and not b.reference then
+        H.refuse_field(b, "expect", "nothing checks '%s': add it to 'expect', or make it scratch()", arg.name)
+      end
+      has_result = true
+      arg.expected = expected ~= nil and H.data_of(expected, arg, b.line) or nil
+      arg.tolerance = tolerance_of(b, p, plan, arg)
+    end
+  end
+  if not has_result and (b.expect or b.verify or b.reference) then
+    H.refuse_field(b, "args", "there is no output() or inout() to check")
+  end
+end
+
+local function variant_name(record)
+  local words = {}
+  for i, key in ipairs(H.keys(record)) do words[i] = key .. "=" .. tostring(record[key]) end
+  return table.concat(words, " ")
+end
+
+function H.plan(name, size, config, variant)
+  local b = H.benchmark(name)
+  size = H.merge(size, b.variants[variant])
+  local p = H.point(b, size, config)
+  local plan = { benchmark = b, p = p, sizes = H.point(b, size), variant_count = #b.variants + 1,
+                 variant_name = variant_name(b.variants[variant] or {}), local_size = H.local_text(p.local_size) }
+  H.plans[variant] = plan
+  plan.skip = b.skip and b.skip(p) or nil
+  if plan.skip then
+    plan.skip = plan.skip == true and "the suite skips it" or tostring(plan.skip)
+    return plan
+  end
+  plan.args, plan.by_name = list_args(b, p)
+  plan.declared, plan.routine = #plan.args, program_of(b, options_of(b, p))
+  plan.routine.steps = list_steps(b, p, plan, b.steps and H.resolve(b.steps, p) or { { step = LAUNCH } })
+  plan.routine.probe, plan.layout = H.layout_probe(plan.args)
+  plan.reference = reference_of(b, p, plan)
+  plan.skip = H.args_limit(plan.args) or plan.skip
+  if not plan.skip then add_expectations(b, p, plan) end
+  for _, step in ipairs(plan.routine.steps) do
+    plan.global_size = plan.global_size or step.global and table.concat(step.global, "x")
+  end
+  plan.has_own_steps, plan.has_verify, plan.host_clock = b.steps ~= nil, b.verify ~= nil, b.clock == "host"
+  return plan
+end

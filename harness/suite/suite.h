@@ -1,0 +1,65 @@
+/* Suite files as plain structs. A fault in a suite file ends the process with EXIT_USAGE, its file and its
+ * line. */
+#pragma once
+
+#include "base/device.h"
+#include "suite/data.h"
+#include "sweep/space.h"
+
+enum { SUITE_MOST_FILE_BYTES = 4 << 20 };
+
+typedef enum { EFFORT_QUICK, EFFORT_NORMAL, EFFORT_FULL } Effort;
+extern const char *const effort_names[3];
+
+typedef struct {
+    const char *name; /* as results name it */
+    const char *path; /* sources and data are found relative to it */
+    const char *text;
+    bool is_builtin; /* `path` and its sources are embedded files */
+} SuiteFile;
+
+typedef struct Suite Suite;
+
+/* Copies `file`, and keeps `device`. Without a device, only suite_contents works. */
+Suite *suite_open(const SuiteFile *file, const Device *device, Effort effort);
+void suite_close(Suite *suite);
+
+typedef struct {
+    const char *question; /* or NULL */
+    const char **names, **abouts;
+    size_t count;
+} SuiteContents;
+
+const SuiteContents *suite_contents(const Suite *suite);
+
+/* What one benchmark has to measure on the suite's device. */
+typedef struct {
+    const Settings *sizes;
+    size_t size_count;
+    bool is_resized; /* --set replaced a size */
+    const Axis *axes;
+    size_t axis_count;
+    Settings baseline; /* the values that the suite states; often not all */
+    Strings contrast;  /* axes whose every value gets a carefully measured best */
+    Strings names;     /* that --set can replace */
+    const char *skip;  /* a feature that the device lacks, or NULL */
+} Outline;
+
+/* `sets` are texts of the form NAME=V[,V...]; names that the benchmark lacks are passed over. */
+Outline suite_outline(Suite *suite, Arena *arena, const char *benchmark, Strings sets);
+
+/* The fields that follow from the suite: names, size, work, headline, roof, clock and is_featured. */
+ProblemRecord suite_describe(Suite *suite, Arena *arena, const char *benchmark, Settings size);
+
+/* The benchmark's `where`. */
+bool suite_allows(Suite *suite, Point point);
+
+Plan suite_plan(Suite *suite, Arena *arena, Point point, size_t variant);
+
+/* The suite's answer to its question, from one device's results; NULL where it has none. `sizes`, `configs`
+ * and `metrics` hold each row's, parsed. */
+typedef struct {
+    Results results;
+    const Settings *sizes, *configs, *metrics;
+} Evidence;
+const char *suite_answer(Suite *suite, Arena *arena, Evidence evidence);

@@ -1,0 +1,115 @@
+/* Values from Lua to C and back. */
+#include <math.h>
+#include <string.h>
+
+#include "suite/state.h"
+
+const char *field_text(lua_State *lua, Arena *arena, const char *key) {
+    lua_getfield(lua, -1, key);
+    const char *text = arena_text(arena, lua_tostring(lua, -1));
+    lua_pop(lua, 1);
+    return text;
+}
+
+double field_real(lua_State *lua, const char *key) {
+    double real = lua_getfield(lua, -1, key) == LUA_TNUMBER ? lua_tonumber(lua, -1) : (double)NAN;
+    lua_pop(lua, 1);
+    return real;
+}
+
+uint64_t field_whole(lua_State *lua, const char *key) {
+    lua_getfield(lua, -1, key);
+    uint64_t whole = (uint64_t)lua_tointeger(lua, -1);
+    lua_pop(lua, 1);
+    return whole;
+}
+
+bool field_flag(lua_State *lua, const char *key) {
+    lua_getfield(lua, -1, key);
+    bool flag = lua_toboolean(lua, -1);
+    lua_pop(lua, 1);
+    return flag;
+}
+
+void *field_list(lua_State *lua, Arena *arena, const char *key, size_t item_bytes, ItemReader *read,
+                 size_t *count) {
+    *count = lua_getfield(lua, -1, key) == LUA_TTABLE ? (size_t)lua_rawlen(lua, -1) : 0;
+    char *items = arena_zeroed(arena, *count, item_bytes);
+    for (size_t i = 0; i < *count; i++) {
+        lua_rawgeti(lua, -1, (lua_Integer)i + 1);
+        read(lua, arena, items + i * item_bytes);
+        lua_pop(lua, 1);
+    }
+    lua_pop(lua, 1);
+    return items;
+}
+
+static void read_string(lua_State *lua, Arena *arena, void *item) {
+    *(const char **)item = arena_text(arena, luaL_tolstring(lua, -1, NULL));
+    lua_pop(lua, 1);
+}
+
+Strings field_strings(lua_State *lua, Arena *arena, const char *key) {
+    Strings strings;
+    strings.items = field_list(lua, arena, key, sizeof(char *), read_string, &strings.count);
+    return strings;
+}
+
+Settings field_settings(lua_State *lua, Arena *arena, const char *key) {
+    Settings settings = lua_getfield(lua, -1, key) == LUA_TTABLE ? value_settings(lua, arena) : (Settings){0};
+    lua_pop(lua, 1);
+    return settings;
+}
+
+Setting value_setting(lua_State *lua, Arena *arena, const char *name) {
+    Setting setting = {arena_text(arena, name), NULL, NAN, lua_isboolean(lua, -1)};
+    if (lua_type(lua, -1) == LUA_TNUMBER)
+        setting.number = lua_tonumber(lua, -1);
+    if (isfinite(setting.number) && !lua_isinteger(lua, -1)) {
+        Text digits = {0}; /* all of them, where Lua prints 14; and a float stays one */
+        text_add_json_number(&digits, setting.number);
+        text_add(&digits, "%s", strpbrk(digits.bytes, ".e") ? "" : ".0");
+        setting.text = text_finish(&digits, arena);
+    } else {
+        read_string(lua, arena, &setting.text);
+        setting.number = lua_isinteger(lua, -1) ? setting.number : (double)NAN;
+    }
+    return setting;
+}
+
+Settings value_settings(lua_State *lua, Arena *arena) {
+    Settings settings = {0};
+    for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1))
+        if (lua_type(lua, -2) == LUA_TSTRING)
+            *ARENA_PUSH(arena, settings.items, settings.count) =
+                value_setting(lua, arena, lua_tostring(lua, -2));
+    return settings;
+}
+
+Number value_number(lua_State *lua) {
+    return lua_isinteger(lua, -1) ? number_whole(lua_tointeger(lua, -1)) : number_real(lua_tonumber(lua, -1));
+}
+
+void push_settings(lua_State *lua, Settings settings) {
+    lua_createtable(lua, 0, (int)settings.count);
+    for (const Setting *setting = settings.items; setting < settings.items + settings.count; setting++) {
+        if (setting->is_boolean)
+            lua_pushboolean(lua, setting->text[0] == 't');
+        else if (isnan(setting->number) || !lua_stringtonumber(lua, setting->text))
+            lua_pushstring(lua, setting->text);
+        lua_setfield(lua, -2, setting->name);
+    }
+}
+
+void push_number(lua_State *lua, Number number) {
+    if (number.is_real)
+        lua_pushnumber(lua, number.real);
+    else
+        lua_pushinteger(lua, number.whole);
+}
+
+void push_point(lua_State *lua, Point point) {
+    lua_pushstring(lua, point.benchmark);
+    push_settings(lua, point.size);
+    push_settings(lua, point.config);
+}
