@@ -1,0 +1,167 @@
+#include "worker/bulk.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/embedded.h"
+#include "base/hash.h"
+#include "worker/program.h"
+
+enum { TOTALS = 64 };
+
+static Routine routine;
+static cl_mem totals;
+
+typedef struct {
+    const void *value;
+    size_t size_bytes;
+} Argument;
+#define ARGUMENT(variable) \
+    { &(variable), sizeof(__typeof__(variable)) }
+
+/* PoCL is a CPU, even where a layer says otherwise. */
+static bool on_host(void) {
+    return device_runs_on_host(&session.device) || device_is_pocl(&session.device);
+}
+
+static bool has_doubles(void) {
+    return device_has_extension(&session.device, "cl_khr_fp64");
+}
+
+static Program *program(void) {
+    static Arena lasting;
+    if (!totals) {
+        routine.text = arena_format(&lasting, "%s%s", embedded_find("harness/base/numbers.cl.h")->bytes,
+                                    embedded_find("harness/worker/bulk.cl")->bytes);
+        routine.options = arena_format(&lasting, "-w%s%s", on_host() ? " -DON_HOST" : "",
+                                       has_doubles() ? " -DDOUBLES" : "");
+        routine.program_hash = hash_text(hash_text(0, routine.text), routine.options);
+        routine.is_whole = true;
+        cl_int code;
+        totals =
+            cl.CreateBuffer(session.context, CL_MEM_READ_WRITE, (TOTALS + 1) * sizeof(cl_uint), NULL, &code);
+        session_require(code, "clCreateBuffer");
+    }
+    return program_for(&routine);
+}
+
+void bulk_prepare(void) {
+    program();
+}
+
+/* The launch size never changes, so that a driver compiles each kernel once. */
+static void launch(const char *name, const Argument *arguments, size_t count, cl_event *event) {
+    Program *built = program();
+    cl_kernel kernel = built->kernels[program_find_kernel(built, name)];
+    session_announce(PHASE_CHECK);
+    for (size_t i = 0; i < count; i++)
+        session_require(cl.SetKernelArg(kernel, (cl_uint)i, arguments[i].size_bytes, arguments[i].value),
+                        "clSetKernelArg");
+    size_t global = event ? 1 : (size_t)session.device.compute_units * (on_host() ? 4 : 2048), one = 1;
+    session_require(cl.EnqueueNDRangeKernel(session.queue, kernel, 1, NULL, &global, on_host() ? &one : NULL,
+                                            0, NULL, event),
+                    "launching the harness's own kernel");
+}
+
+typedef struct {
+    cl_ulong start, count;
+} Span;
+
+static Span span_of(const Buffer *buffer, size_t unit_bytes) {
+    size_t chunks = (buffer->size_bytes + BUFFER_CHUNK_BYTES - 1) / BUFFER_CHUNK_BYTES;
+    return (Span){buffer->offset_bytes / unit_bytes, chunks * (BUFFER_CHUNK_BYTES / unit_bytes)};
+}
+
+static Span vectors_of(const Buffer *buffer) {
+    return span_of(buffer, on_host() ? 64 : 16);
+}
+
+void bulk_fill(const Buffer *buffer, uint32_t word) {
+    Span span = vectors_of(buffer);
+    launch("fill",
+           (Argument[]){ARGUMENT(buffer->parent), ARGUMENT(span.start), ARGUMENT(span.count), ARGUMENT(word)},
+           4, NULL);
+    buffer_write_guards(buffer);
+}
+
+static cl_uint bits_of(Scalar scalar, double real) {
+    cl_uint bits;
+    scalar_store(scalar, &bits, number_real(real));
+    return bits;
+}
+
+bool bulk_generate(const Buffer *buffer, const Arg *arg, const Data *data) {
+    Scalar scalar = arg->type.parts->scalar;
+    cl_uint is_float = scalar == SCALAR_FLOAT;
+    cl_uint kind = data->kind == DATA_NONZERO ? 2 : data->kind == DATA_INTEGERS || !is_float;
+    bool fits = kind != 1 ||
+                (is_float ? fmax(-data->low, data->high) <= INT32_MAX : data->high - data->low <= UINT32_MAX);
+    if (data->kind == DATA_CONSTANT && data->low == 0 && !signbit(data->low)) {
+        bulk_fill(buffer, 0);
+        return true;
+    }
+    if (!data_is_generated(data) || !arg->type.is_dense || scalar_facts[scalar].size_bytes != 4 || !fits)
+        return false;
+    if (data->kind == DATA_CONSTANT) {
+        bulk_fill(buffer, bits_of(scalar, data->low));
+        return true;
+    }
+    Scalar bounds = kind == 0 ? SCALAR_FLOAT : SCALAR_UINT;
+    cl_uint low = bits_of(bounds, data->low),
+            range = bits_of(bounds, kind == 2 ? data->high : data->high - data->low);
+    Span span = span_of(buffer, 4);
+    launch("generate",
+           (Argument[]){ARGUMENT(buffer->parent), ARGUMENT(span.start), ARGUMENT(span.count),
+                        ARGUMENT(data->seed), ARGUMENT(kind), ARGUMENT(is_float), ARGUMENT(low),
+                        ARGUMENT(range)},
+           8, NULL);
+    buffer_write_guards(buffer);
+    return true;
+}
+
+/* Runs a kernel that takes a buffer, its span and the totals, then `more`, and returns the totals' sum. */
+static uint32_t total_of(const char *name, const Buffer *buffer, const Argument *more, size_t more_count) {
+    static const cl_uint zeros[TOTALS + 1];
+    cl_uint found[TOTALS + 1], sum = 0;
+    Span span = vectors_of(buffer);
+    bulk_prepare();
+    Argument arguments[8] = {ARGUMENT(buffer->parent), ARGUMENT(span.start), ARGUMENT(span.count),
+                             ARGUMENT(totals)};
+    for (size_t i = 0; i < more_count; i++)
+        arguments[4 + i] = more[i];
+    session_require(
+        cl.EnqueueWriteBuffer(session.queue, totals, CL_FALSE, 0, sizeof zeros, zeros, 0, NULL, NULL),
+        "clEnqueueWriteBuffer");
+    launch(name, arguments, 4 + more_count, NULL);
+    session_require(
+        cl.EnqueueReadBuffer(session.queue, totals, CL_TRUE, 0, sizeof found, found, 0, NULL, NULL),
+        "clEnqueueReadBuffer");
+    session_require(found[TOTALS] == 1 ? CL_SUCCESS : CL_INVALID_OPERATION,
+                    "the harness's own kernel, which did not run,");
+    for (size_t i = 0; i < TOTALS; i++)
+        sum += found[i];
+    return sum;
+}
+
+uint32_t bulk_hash(const Buffer *buffer) {
+    return total_of("hash", buffer, NULL, 0);
+}
+
+bool bulk_agree(const Buffer *got, const Buffer *want, const Type *type, Tolerance tolerance) {
+    Scalar scalar = type->is_struct ? SCALAR_CHAR : type->parts->scalar;
+    float absolute = (float)tolerance.absolute, relative = (float)tolerance.relative;
+    if (scalar == SCALAR_DOUBLE && has_doubles())
+        return !total_of(
+            "compare_doubles", got,
+            (Argument[]){ARGUMENT(want->parent), ARGUMENT(tolerance.absolute), ARGUMENT(tolerance.relative)},
+            3);
+    return !total_of(scalar == SCALAR_FLOAT ? "compare_floats" : "compare_bits", got,
+                     (Argument[]){ARGUMENT(want->parent), ARGUMENT(absolute), ARGUMENT(relative)}, 3);
+}
+
+cl_event bulk_work(uint64_t count) {
+    cl_event event;
+    bulk_prepare();
+    launch("work", (Argument[]){ARGUMENT(totals), ARGUMENT(count)}, 2, &event);
+    return event;
+}

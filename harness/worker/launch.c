@@ -1,0 +1,239 @@
+#include "worker/launch.h"
+
+#include <math.h>
+#include <string.h>
+#include <time.h>
+
+#include "base/hash.h"
+#include "base/host.h"
+#include "worker/kernel.h"
+
+/* PoCL compiles apart for grids below this in every dimension. */
+enum { SMALL_GRID = 65535, FIRST_SLICES = 256 };
+static const double SLICE_NS = 80e6;
+
+Launcher launch_prepare(const Plan *plan, const Routine *routine) {
+    Launcher launcher = {routine, NULL, NULL, ARENA_NEW(&session.arena, Step, routine->step_count),
+                         ARENA_NEW(&session.arena, size_t, routine->step_count)};
+    for (size_t i = 0; i < routine->step_count; i++) {
+        launcher.steps[i] = routine->steps[i];
+        launcher.slices[i] = 1;
+        if (routine->steps[i].kind != STEP_LAUNCH)
+            continue;
+        if (!launcher.program)
+            launcher.program = program_for(routine);
+        launcher.steps[i] = kernel_fit(launcher.program, plan, &routine->steps[i]);
+    }
+    if (launcher.program && routine == &plan->routine)
+        kernel_check_layout(launcher.program, plan);
+    return launcher;
+}
+
+double launch_event_ns(cl_event event, const char *what) {
+    cl_int waited = cl.WaitForEvents(1, &event), status = waited;
+    cl_ulong start = 0, end = 0;
+    if (cl.GetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL) ||
+        status >= CL_COMPLETE)
+        status = waited;
+    bool is_timed =
+        !status && !cl.GetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL) &&
+        !cl.GetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL);
+    cl.ReleaseEvent(event);
+    if (status)
+        session_require(
+            status,
+            arena_format(
+                &session.arena,
+                "'%s' was accepted and then failed, perhaps by an access out of bounds or a watchdog: it",
+                what));
+    return is_timed && end >= start ? (double)(end - start) : (double)NAN;
+}
+
+/* A driver that compiles at a first launch does so before the event runs, and that is no part of --timeout.
+ */
+static void await_start(cl_event event) {
+    session_require(cl.Flush(session.queue), "clFlush");
+    cl_int status = CL_QUEUED;
+    while (device_is_pocl(&session.device) &&
+           !cl.GetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL) &&
+           status > CL_RUNNING)
+        nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
+    session_announce(PHASE_FIRST_LAUNCH);
+}
+
+/* The widest dimension, counted in work-groups, is the one that is sliced; the last among equals. */
+static size_t slice_dimension(const Step *step, uint64_t *groups) {
+    size_t widest = 0;
+    *groups = 0;
+    for (size_t d = 0; d < step->dimensions; d++) {
+        uint64_t unit = step->local[0] ? step->local[d] : 1;
+        if (step->global[d] / unit >= *groups) {
+            *groups = step->global[d] / unit;
+            widest = d;
+        }
+    }
+    return widest;
+}
+
+/* Piece `slice` of `slices`, which is a power of two and at most the number of work-groups. */
+static cl_event enqueue_slice(const Launcher *launcher, const Step *step, size_t slice, size_t slices) {
+    uint64_t groups, offset[3] = {0};
+    size_t d = slice_dimension(step, &groups);
+    uint64_t unit = step->global[d] / groups;
+    Step piece = *step;
+    offset[d] = groups * slice / slices * unit;
+    piece.global[d] = groups * (slice + 1) / slices * unit - offset[d];
+    return kernel_enqueue(launcher->program, launcher->stage, &piece, slices > 1 ? offset : NULL);
+}
+
+static double run_first(const Launcher *launcher, const Step *step, size_t slice, size_t slices) {
+    session_announce(PHASE_BUILD);
+    cl_event event = enqueue_slice(launcher, step, slice, slices);
+    await_start(event);
+    return launch_event_ns(event, step->label);
+}
+
+void launch_choose_slices(Launcher *launcher, double leader_ns) {
+    if (device_runs_on_host(&session.device) || leader_ns < SLICE_NS / 100)
+        return;
+    size_t last = launcher->routine->step_count - 1;
+    while (last && !launcher->steps[last].may_slice)
+        last--;
+    for (size_t i = 0; i <= last; i++) {
+        const Step *step = &launcher->steps[i];
+        uint64_t groups;
+        size_t slices = 1;
+        slice_dimension(step, &groups);
+        while (step->kind == STEP_LAUNCH && step->may_slice && slices < FIRST_SLICES && 2 * slices <= groups)
+            slices *= 2;
+        /* Each try is at most four times the last, and only as much larger as the last leaves room for. */
+        while (slices > 1) {
+            double time_ns = run_first(launcher, step, 0, slices);
+            if (!(2 * time_ns < SLICE_NS))
+                break;
+            slices /= slices >= 4 && 4 * time_ns < SLICE_NS ? 4 : 2;
+        }
+        launcher->slices[i] = slices;
+        for (size_t slice = 0; i < last && step->kind == STEP_LAUNCH && slice < slices; slice++)
+            run_first(launcher, step, slice, slices); /* the next step may depend on it */
+    }
+}
+
+typedef struct {
+    struct Pending {
+        cl_event event;
+        size_t step;
+    } * items;
+    size_t count;
+} Pendings;
+
+static cl_event *pend(Arena *arena, Pendings *pendings, size_t step) {
+    struct Pending *pending = ARENA_PUSH(arena, pendings->items, pendings->count);
+    pending->step = step;
+    return &pending->event;
+}
+
+static cl_mem handle_of(const Array *array) {
+    return array->mirror.handle ? array->mirror.handle : array->buffer.handle;
+}
+
+static void enqueue_transfer(const Launcher *launcher, size_t index, LaunchMode mode, Arena *arena,
+                             Pendings *pendings) {
+    const Step *step = &launcher->steps[index];
+    const Array *to = launcher->stage->arrays[step->args[0]], *from = launcher->stage->arrays[step->args[1]];
+    size_t size_bytes =
+        to->buffer.size_bytes < from->buffer.size_bytes ? to->buffer.size_bytes : from->buffer.size_bytes;
+    cl_command_queue queue = session.queue;
+    cl_event *event = pend(arena, pendings, index);
+    cl_int code;
+    if (step->kind == STEP_WRITE) {
+        code = cl.EnqueueWriteBuffer(queue, handle_of(to), CL_FALSE, 0, size_bytes, from->mirror.host, 0,
+                                     NULL, event);
+    } else if (step->kind == STEP_READ) {
+        code = cl.EnqueueReadBuffer(queue, handle_of(from), CL_FALSE, 0, size_bytes, to->mirror.host, 0, NULL,
+                                    event);
+    } else if (step->kind == STEP_COPY) {
+        code = cl.EnqueueCopyBuffer(queue, handle_of(from), handle_of(to), 0, 0, size_bytes, 0, NULL, event);
+    } else {
+        void *mapped = cl.EnqueueMapBuffer(queue, handle_of(from), CL_TRUE, CL_MAP_READ, 0, size_bytes, 0,
+                                           NULL, event, &code);
+        session_require(code, "clEnqueueMapBuffer");
+        if (mode == LAUNCH_FIRST)
+            memcpy(to->mirror.host, mapped, size_bytes);
+        code =
+            cl.EnqueueUnmapMemObject(queue, handle_of(from), mapped, 0, NULL, pend(arena, pendings, index));
+    }
+    session_require(code, step->label);
+}
+
+static void add_time(Timing *timing, double *steps_ns, size_t step, double time_ns) {
+    timing->event_ns += time_ns;
+    if (steps_ns)
+        steps_ns[step] += time_ns;
+}
+
+Timing launch_run(const Launcher *launcher, LaunchMode mode, double *steps_ns) {
+    static Arena arena; /* static, so that giving up leaks nothing */
+    Pendings pendings = {0};
+    Timing timing = {0};
+    size_t events = 0;
+    arena_free(&arena);
+    session_require(cl.Finish(session.queue), "clFinish");
+    session_announce(mode == LAUNCH_FIRST ? PHASE_FIRST_LAUNCH : PHASE_TIME);
+    double start_ns = host_now_ns();
+    for (size_t i = 0; i < launcher->routine->step_count; i++) {
+        const Step *step = &launcher->steps[i];
+        if (step->kind == STEP_BUILD)
+            program_build_afresh(launcher->routine);
+        else if (step->kind != STEP_LAUNCH)
+            enqueue_transfer(launcher, i, mode, &arena, &pendings);
+        for (size_t slice = 0; step->kind == STEP_LAUNCH && slice < launcher->slices[i]; slice++, events++) {
+            if (mode == LAUNCH_FIRST)
+                add_time(&timing, steps_ns, i, run_first(launcher, step, slice, launcher->slices[i]));
+            else
+                *pend(&arena, &pendings, i) = enqueue_slice(launcher, step, slice, launcher->slices[i]);
+        }
+    }
+    if (pendings.count)
+        cl.WaitForEvents(
+            1, &pendings.items[pendings.count - 1].event); /* each event's own status is read below */
+    timing.host_ns = host_now_ns() - start_ns;
+    for (const struct Pending *pending = pendings.items;
+         pendings.count && pending < pendings.items + pendings.count; pending++)
+        add_time(&timing, steps_ns, pending->step,
+                 launch_event_ns(pending->event, launcher->steps[pending->step].label));
+    double slack_ns =
+        (double)(events + pendings.count) * fmax((double)session.device.timer_resolution_ns, 1000);
+    timing.is_plausible = timing.event_ns <= 1.01 * timing.host_ns + slack_ns;
+    return timing;
+}
+
+static bool is_small_grid(const Step *step) {
+    return step->global[0] < SMALL_GRID && step->global[1] < SMALL_GRID && step->global[2] < SMALL_GRID;
+}
+
+void launch_prime(const Launcher *launcher) {
+    /* A later step may need all that an earlier one makes, and the driver's own local size follows the grid.
+     */
+    Step step = *launcher->steps;
+    if (launcher->routine->step_count > 1 || step.kind != STEP_LAUNCH || !step.local[0] ||
+        is_small_grid(&step)) {
+        launch_run(launcher, LAUNCH_FIRST, NULL);
+        return;
+    }
+    for (size_t d = 0; d < step.dimensions; d++)
+        step.global[d] = step.local[d] *
+                         (step.global[d] < SMALL_GRID ? 1 : (SMALL_GRID + step.local[d] - 1) / step.local[d]);
+    run_first(launcher, &step, 0, 1);
+}
+
+uint64_t launch_shape_key(const Routine *routine) {
+    uint64_t key = routine->program_hash;
+    for (const Step *step = routine->steps; step < routine->steps + routine->step_count; step++) {
+        if (step->kind != STEP_LAUNCH)
+            continue;
+        key = hash_bytes(hash_text(key + is_small_grid(step), step->kernel), step->local, sizeof step->local);
+        key = step->local[0] ? key : hash_bytes(key, step->global, sizeof step->global);
+    }
+    return key;
+}

@@ -1,0 +1,169 @@
+#include "worker/program.h"
+
+#include <string.h>
+
+#include "base/files.h"
+#include "base/hash.h"
+#include "base/host.h"
+#include "worker/cache.h"
+#include "worker/signature.h"
+
+enum { MOST_PROGRAMS = 256, MOST_CACHED_BYTES = 64 << 20, MOST_LOG_BYTES = 1 << 20 };
+
+static Program programs[MOST_PROGRAMS];
+
+static void release(Program *program) {
+    for (size_t i = 0; program->kernels && i < program->signatures.count; i++)
+        cl.ReleaseKernel(program->kernels[i]);
+    if (program->handle)
+        cl.ReleaseProgram(program->handle);
+    arena_free(&program->arena);
+    *program = (Program){0};
+}
+
+static const char *build_log(Program *program, cl_int code) {
+    size_t size_bytes = 0;
+    cl.GetProgramBuildInfo(program->handle, session.handle, CL_PROGRAM_BUILD_LOG, 0, NULL, &size_bytes);
+    char *log = arena_zeroed(&program->arena, size_bytes + 1, 1);
+    cl.GetProgramBuildInfo(program->handle, session.handle, CL_PROGRAM_BUILD_LOG, size_bytes, log, NULL);
+    if (size_bytes > MOST_LOG_BYTES)
+        log[MOST_LOG_BYTES] = '\0';
+    if (code == CL_BUILD_PROGRAM_FAILURE && log[strspn(log, " \n")])
+        return log;
+    return arena_format(&program->arena, "clBuildProgram gave %s (%d)\n%s", opencl_error_name(code), code,
+                        log);
+}
+
+static cl_int build(cl_program handle, const Routine *routine) {
+    const char *options = arena_format(&session.arena, "%s%s", routine->options,
+                                       session.device.version >= 120 ? " -cl-kernel-arg-info" : "");
+    return cl.BuildProgram(handle, 1, &session.handle, options, NULL, NULL);
+}
+
+static void build_source(Program *program, const Routine *routine, const char *text) {
+    cl_int code;
+    program->handle = cl.CreateProgramWithSource(session.context, 1, &text, NULL, &code);
+    session_require(code, "clCreateProgramWithSource");
+    code = build(program->handle, routine);
+    if (code != CL_BUILD_PROGRAM_FAILURE && code != CL_INVALID_BUILD_OPTIONS && code != CL_INVALID_BINARY)
+        session_require(code, "clBuildProgram");
+    else
+        program->log = build_log(program, code);
+}
+
+/* `known` gives the parameters, which a program made from a binary no longer tells. */
+static void create_kernels(Program *program, Signatures known) {
+    cl_uint count = 0;
+    session_require(cl.CreateKernelsInProgram(program->handle, 0, NULL, &count), "clCreateKernelsInProgram");
+    cl_kernel *kernels = ARENA_NEW(&program->arena, cl_kernel, count);
+    Signature *signatures = ARENA_NEW(&program->arena, Signature, count);
+    if (count)
+        session_require(cl.CreateKernelsInProgram(program->handle, count, kernels, NULL),
+                        "clCreateKernelsInProgram");
+    for (size_t i = 0; i < count; i++) {
+        signatures[i] = signature_read(&program->arena, kernels[i]);
+        for (size_t j = 0; j < known.count; j++)
+            if (text_equal(known.items[j].kernel, signatures[i].kernel))
+                signatures[i] = known.items[j];
+    }
+    program->kernels = kernels;
+    program->signatures = (Signatures){signatures, count};
+}
+
+/* A cache file is a hash of the rest, the signatures and the binary. One that is damaged or refused is
+ * rebuilt. */
+static bool load(Program *program, const Routine *routine, const char *path) {
+    size_t size_bytes;
+    const char *bytes = path ? file_read(&session.arena, path, MOST_CACHED_BYTES, &size_bytes) : NULL;
+    if (!bytes)
+        return false;
+    Wire wire = {.arena = &program->arena, .next = bytes, .end = bytes + size_bytes};
+    uint64_t hash;
+    Signatures known = {0};
+    WIRE_NUMBER(&wire, hash);
+    if (wire.is_broken || hash != hash_bytes(0, wire.next, (size_t)(wire.end - wire.next)))
+        return false;
+    protocol_signatures(&wire, &known);
+    const unsigned char *binary = (const unsigned char *)wire.next;
+    size_bytes = (size_t)(wire.end - wire.next);
+    cl_int code;
+    program->handle =
+        cl.CreateProgramWithBinary(session.context, 1, &session.handle, &size_bytes, &binary, NULL, &code);
+    if (wire.is_broken || code != CL_SUCCESS || build(program->handle, routine) != CL_SUCCESS) {
+        release(program);
+        return false;
+    }
+    create_kernels(program, known);
+    return true;
+}
+
+static void save(Program *program, const char *path) {
+    size_t size_bytes = 0;
+    if (!path ||
+        cl.GetProgramInfo(program->handle, CL_PROGRAM_BINARY_SIZES, sizeof size_bytes, &size_bytes, NULL) ||
+        !size_bytes)
+        return;
+    unsigned char *binary = arena_zeroed(&session.arena, size_bytes, 1);
+    if (cl.GetProgramInfo(program->handle, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL) != CL_SUCCESS)
+        return;
+    Wire wire = {0};
+    uint64_t hash = 0;
+    WIRE_NUMBER(&wire, hash);
+    protocol_signatures(&wire, &program->signatures);
+    wire_bytes(&wire, binary, size_bytes);
+    hash = hash_bytes(0, wire.written.bytes + sizeof hash, wire.written.length - sizeof hash);
+    memcpy(wire.written.bytes, &hash, sizeof hash);
+    file_write(path, wire.written.bytes, wire.written.length); /* without it, the next run builds again */
+    text_free(&wire.written);
+}
+
+static void make(Program *program, const Routine *routine) {
+    const char *path = cache_path(&session.arena, &session.device, routine);
+    session_announce(PHASE_BUILD);
+    release(program);
+    if (!load(program, routine, path)) {
+        build_source(program, routine, routine->text);
+        if (!program->log) {
+            create_kernels(program, (Signatures){0});
+            save(program, path);
+        }
+    }
+    program->hash = routine->program_hash;
+}
+
+Program *program_for(const Routine *routine) {
+    Program *program = programs;
+    for (Program *other = programs;
+         other < programs + MOST_PROGRAMS && program->hash != routine->program_hash; other++)
+        if (other->hash == routine->program_hash || other->last_used < program->last_used)
+            program = other;
+    if (program->hash != routine->program_hash)
+        make(program, routine);
+    program->last_used = session.serial;
+    if (program->log)
+        session_give_up(STATUS_BUILD_ERROR, "%s", program->log);
+    return program;
+}
+
+size_t program_find_kernel(const Program *program, const char *name) {
+    Text others = {0};
+    for (size_t i = 0; i < program->signatures.count; i++)
+        if (text_equal(program->signatures.items[i].kernel, name))
+            return i;
+    for (size_t i = 0; i < program->signatures.count; i++)
+        text_add(&others, "%s%s", i ? ", " : "", program->signatures.items[i].kernel);
+    session_give_up(STATUS_BUILD_ERROR, "the source has no kernel '%s'; it has %s", name,
+                    others.length ? text_finish(&others, &session.arena) : "none");
+}
+
+void program_build_afresh(const Routine *routine) {
+    Program program = {0};
+    unsigned long long nonce = hash_text(0, host_new_uuid(&session.arena));
+    build_source(
+        &program, routine,
+        arena_format(&session.arena, "%s\n__constant ulong clsweep_nonce = %lluUL;\n", routine->text, nonce));
+    const char *log = arena_text(&session.arena, program.log);
+    release(&program);
+    if (log)
+        session_give_up(STATUS_BUILD_ERROR, "%s", log);
+}

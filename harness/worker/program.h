@@ -1,0 +1,23 @@
+/* Built programs. Each distinct one is built once, and stays until hundreds of others have been used. */
+#pragma once
+
+#include "worker/session.h"
+
+typedef struct {
+    uint64_t hash, last_used;
+    Arena arena;
+    const char *log; /* of a build that failed, else NULL */
+    cl_program handle;
+    cl_kernel *kernels; /* one for each signature */
+    Signatures signatures;
+    bool has_checked_layout;
+} Program;
+
+/* Gives up with the compiler's whole log where it does not build. */
+Program *program_for(const Routine *routine);
+
+/* Its position in the program; gives up where there is none. */
+size_t program_find_kernel(const Program *program, const char *name);
+
+/* Builds the routine so that no cache can answer, and discards the result. */
+void program_build_afresh(const Routine *routine);

@@ -1,0 +1,56 @@
+#include "worker/session.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "opencl/discovery.h"
+
+Session session;
+
+void session_announce(Phase phase) {
+    session.beacon->phase = phase;
+    session.beacon->serial++;
+}
+
+void session_give_up(Status status, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    size_t size_bytes = (size_t)vsnprintf(NULL, 0, format, values) + 1;
+    va_end(values);
+    char *message = arena_zeroed(&session.arena, size_bytes, 1);
+    va_start(values, format);
+    vsnprintf(message, size_bytes, format, values);
+    va_end(values);
+    session.reply.status = status;
+    session.reply.message = message;
+    session.reply.time_count = 0;
+    longjmp(session.give_up, 1);
+}
+
+void session_require(cl_int code, const char *doing) {
+    if (code == CL_SUCCESS)
+        return;
+    bool is_memory = code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_OUT_OF_HOST_MEMORY;
+    session.reply.is_unfit = true;
+    session_give_up(STATUS_LAUNCH_ERROR, "%s gave %s (%d)%s", doing, opencl_error_name(code), code,
+                    is_memory ? "; does another program hold the memory? --set chooses a smaller size" : "");
+}
+
+void session_open(const Device *device) {
+    static Arena lasting;
+    if (session.queue)
+        return;
+    session_announce(PHASE_START);
+    session.device = *device;
+    for (const DeviceField *field = device_fields; field->name; field++)
+        if (field->kind == FIELD_TEXT)
+            *device_text(&session.device, field) = arena_text(&lasting, *device_text(device, field));
+    cl_platform_id platform;
+    cl_int code = discovery_find(device, &platform, &session.handle) ? CL_SUCCESS : CL_DEVICE_NOT_FOUND;
+    session_require(code, "finding the device again");
+    cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)platform, 0};
+    session.context = cl.CreateContext(properties, 1, &session.handle, NULL, NULL, &code);
+    session_require(code, "clCreateContext");
+    session.queue = cl.CreateCommandQueue(session.context, session.handle, CL_QUEUE_PROFILING_ENABLE, &code);
+    session_require(code, "clCreateCommandQueue");
+}

@@ -1,0 +1,41 @@
+/* A plan's arrays, in place on the device. An array stays for the next configuration that wants the same one.
+ */
+#pragma once
+
+#include "worker/mirror.h"
+
+/* NaN as half, float and double, and rare as an integer. Two words, so that an unwritten number cannot match
+ * both. */
+static const uint32_t POISON = 0x7FF97FF9U, OTHER_POISON = 0xFFFCFFFCU;
+
+typedef struct {
+    uint64_t key, problem_key, last_used;
+    Buffer buffer;
+    Mirror mirror;
+    Buffer first_contents; /* of an array that launches change */
+    void *host_contents;   /* the first contents, where they cannot be made on demand */
+    uint32_t hash;         /* of an input */
+    bool is_ready;
+} Array;
+
+typedef struct {
+    const Plan *plan;
+    Array **arrays; /* one for each arg; NULL where it is no array */
+    View *inputs;   /* what the suite's functions may see of each arg */
+    uint64_t key;   /* of the problem, the inputs and the outputs' shapes: equal keys have equal answers */
+} Stage;
+
+/* Valid until the next call. */
+Stage stage_load(const Plan *plan);
+
+/* Gives inouts their first contents again. */
+void stage_restore(const Stage *stage);
+/* That, and fills the outputs and the scratch arrays. */
+void stage_poison(const Stage *stage, uint32_t word);
+/* Brings results from their mirrors to their buffers. */
+void stage_collect(const Stage *stage);
+/* Gives up, as `wrong` and unfit, where an input or a guard zone has changed. */
+void stage_check_intact(const Stage *stage);
+
+/* Called before the arrays of a plan are made, when all that is kept for others must go. */
+void stage_on_shortage(void (*forget)(void));

@@ -1,0 +1,8 @@
+/* Samples of a checked configuration, by a clock that has been checked too. */
+#pragma once
+
+#include "worker/launch.h"
+
+/* Takes the samples that the request asks for into the reply, or gives up with `bad_timer`. `first` is a
+ * launch of the same configuration just before. */
+void timing_sample(const Launcher *launcher, Timing first);

@@ -1,0 +1,171 @@
+#include "worker/verdict.h"
+
+#include <string.h>
+
+#include "base/host.h"
+#include "suite/functions.h"
+#include "worker/answer.h"
+#include "worker/bulk.h"
+#include "worker/compare.h"
+#include "worker/dump.h"
+#include "worker/vote.h"
+
+enum { BATCH = 64 };
+/* Once a configuration is known to be wrong, the host goes on deciding only this long. */
+static const double COUNTING_S = 0.5;
+
+/* An output that differs from its answer, both on the host. */
+typedef struct {
+    const Stage *stage;
+    size_t index;
+    const Arg *arg;
+    Answer *answer;
+    Tolerance tolerance;
+    char *got, *want;
+    uint64_t faults, first_fault;
+    bool is_amended;
+} Dispute;
+
+static void count_fault(Dispute *dispute, uint64_t number) {
+    if (!dispute->faults++ || number < dispute->first_fault)
+        dispute->first_fault = number;
+}
+
+/* The answer takes the host's number; where the host states none, it takes the kernel's, to be asked no more.
+ */
+static void decide(Dispute *dispute, Expectation *open, size_t count) {
+    const Stage *stage = dispute->stage;
+    functions_expect(session.suite, stage->plan, stage->inputs, dispute->index, open, count);
+    for (size_t i = 0; i < count; i++) {
+        Scalar scalar = arg_part(dispute->arg, open[i].index)->scalar;
+        size_t size_bytes = scalar_facts[scalar].size_bytes;
+        uint64_t offset = arg_offset(dispute->arg, open[i].index);
+        char truth[sizeof(double)];
+        memcpy(truth, dispute->got + offset, size_bytes);
+        if (open[i].is_stated) {
+            scalar_store(scalar, truth, open[i].number);
+            if (!compare_close(scalar, dispute->got + offset, truth, dispute->tolerance))
+                count_fault(dispute, open[i].index);
+            if (dispute->answer->has_vouched &&
+                !compare_close(scalar, dispute->want + offset, truth, dispute->tolerance))
+                session.reply.revokes = true;
+        }
+        memcpy(dispute->want + offset, truth, size_bytes);
+        dispute->is_amended = true;
+    }
+}
+
+static bool host_must_decide(const Dispute *dispute, uint64_t number) {
+    if (dispute->arg->expected.kind != DATA_FUNCTION)
+        return false;
+    /* A whole answer is final, except where `expect` gave nil: there it holds poison, or some kernel's
+     * number. */
+    return dispute->answer->kind == ANSWER_SAMPLED || dispute->answer->has_open_numbers ||
+           compare_is_poison(arg_part(dispute->arg, number)->scalar,
+                             dispute->want + arg_offset(dispute->arg, number), POISON);
+}
+
+static void settle(Dispute *dispute) {
+    Expectation open[BATCH];
+    size_t count = 0;
+    uint64_t numbers = arg_numbers(dispute->arg);
+    double deadline_s = host_now_s() + COUNTING_S;
+    bool is_asking = true;
+    session_announce(PHASE_HOST);
+    for (uint64_t i = 0; (i = compare_next_difference(dispute->arg, dispute->got, dispute->want,
+                                                      dispute->tolerance, i)) < numbers;
+         i++) {
+        if (is_asking && host_must_decide(dispute, i))
+            open[count++].index = i;
+        else
+            count_fault(dispute, i);
+        if (count == BATCH) {
+            decide(dispute, open, count);
+            count = 0;
+            is_asking = !dispute->faults || host_now_s() < deadline_s;
+        }
+    }
+    if (count)
+        decide(dispute, open, count);
+    session_announce(PHASE_CHECK);
+    if (dispute->is_amended)
+        buffer_write(&dispute->answer->buffer, dispute->want);
+    dispute->answer->has_open_numbers |= dispute->is_amended;
+}
+
+static const char *fault_against(const Stage *stage, size_t index, Answer *answer) {
+    const Arg *arg = &stage->plan->args[index];
+    const Buffer *output = &stage->arrays[index]->buffer;
+    Tolerance tolerance = compare_tolerance(arg->tolerance, answer->typical_size);
+    if (bulk_agree(output, &answer->buffer, &arg->type, tolerance))
+        return NULL;
+    Dispute dispute = {
+        stage, index, arg,  answer, tolerance, buffer_fetch(output), buffer_fetch(&answer->buffer),
+        0,     0,     false};
+    settle(&dispute);
+    if (!dispute.faults)
+        return NULL;
+    uint64_t offset = arg_offset(arg, dispute.first_fault);
+    return answer_describe_fault(arg, dispute.first_fault, dispute.got + offset, dispute.want + offset,
+                                 arena_format(&session.arena, "%llu of %llu",
+                                              (unsigned long long)dispute.faults,
+                                              (unsigned long long)arg_numbers(arg)));
+}
+
+static const char *fault_by_verify(const Stage *stage) {
+    const Plan *plan = stage->plan;
+    View *outputs = ARENA_NEW(&session.arena, View, plan->arg_count);
+    for (size_t i = 0; i < plan->arg_count; i++)
+        if (arg_is_result(&plan->args[i]))
+            outputs[i] = (View){&plan->args[i], buffer_fetch(&stage->arrays[i]->buffer)};
+    session_announce(PHASE_HOST);
+    return functions_verify(session.suite, &session.arena, plan, stage->inputs, outputs,
+                            &session.reply.metrics);
+}
+
+static const char *check_name(const Plan *plan, Answer **answers) {
+    static const char *const names[] = {"whole", "sampled", "reference"};
+    const Answer *weakest = NULL;
+    for (size_t i = 0; i < plan->arg_count; i++)
+        if (answers[i] && (!weakest || answers[i]->kind > weakest->kind))
+            weakest = answers[i];
+    return weakest ? names[weakest->kind] : "verify";
+}
+
+static void judge(const Stage *stage, Answer **answers) {
+    const Plan *plan = stage->plan;
+    const char *fault = NULL;
+    for (size_t i = 0; i < plan->arg_count && !fault; i++)
+        fault = answers[i] ? fault_against(stage, i, answers[i]) : NULL;
+    if (!fault && plan->has_verify)
+        fault = fault_by_verify(stage);
+    session.reply.checked = check_name(plan, answers);
+    for (size_t i = 0; i < plan->arg_count; i++) {
+        if (answers[i] && !fault)
+            answers[i]->has_vouched = true;
+        else if (answers[i] && answers[i]->kind == ANSWER_SAMPLED && !answers[i]->has_vouched &&
+                 !plan->reference.step_count)
+            answer_forget(answers[i]); /* it came from this very configuration */
+    }
+    if (fault) {
+        stage_check_intact(stage); /* a stray write is the more telling fault, and spoils the worker */
+        session_give_up(STATUS_WRONG, "%s", fault);
+    }
+}
+
+Timing verdict_reach(const Launcher *launcher) {
+    const Stage *stage = launcher->stage;
+    Answer **answers = answer_prepare(launcher);
+    stage_poison(stage, POISON);
+    Timing timing = launch_run(launcher, LAUNCH_FIRST, NULL);
+    stage_collect(stage);
+    if (session.request->dump_prefix && !stage->plan->variant)
+        dump_outputs(stage, session.request->dump_prefix);
+    if (plan_states_answer(stage->plan)) {
+        judge(stage, answers);
+    } else {
+        session.reply.status = STATUS_UNCHECKED;
+        session.reply.checked = vote_cast(stage);
+    }
+    return timing;
+}
