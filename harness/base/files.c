@@ -39,7 +39,7 @@ char *file_read(Arena *arena, const char *path, size_t limit_bytes, size_t *size
 
 char *file_read_text(Arena *arena, const char *path, size_t limit_bytes) {
     char *text = file_read(arena, path, limit_bytes, NULL);
-    return text && text_starts_with(text, "\xEF\xBB\xBF") ? text + 3 : text;
+    return text ? text_without_mark(text) : NULL;
 }
 
 bool file_write(const char *path, const void *bytes, size_t size_bytes) {

@@ -46,7 +46,7 @@ typedef struct {
     /* The benchmark whose best rate bounds `flops`, else `items`: "peak/fp32". "" where only memory bandwidth
      * bounds the work; NULL where no roofline applies. */
     const char *roof;
-    double footprint_bytes;  /* of all its buffers */
+    double footprint_bytes;  /* of its inputs and outputs */
     const char *cache;       /* the footprint against the last cache: fits, partly or exceeds */
     const char *clock;       /* event or host */
     const char *source_hash; /* of the kernel source and what it includes */

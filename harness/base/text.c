@@ -93,6 +93,10 @@ Strings text_split(Arena *arena, const char *string, const char *separators) {
     return pieces;
 }
 
+char *text_without_mark(const char *string) {
+    return (char *)string + (text_starts_with(string, "\xEF\xBB\xBF") ? 3 : 0);
+}
+
 bool text_equal(const char *left, const char *right) {
     return left && right ? strcmp(left, right) == 0 : left == right;
 }

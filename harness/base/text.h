@@ -31,6 +31,9 @@ typedef struct {
 /* The pieces between any of `separators`, trimmed of blanks; empty pieces are dropped. */
 Strings text_split(Arena *arena, const char *string, const char *separators);
 
+/* Past a UTF-8 byte-order mark, if it starts with one. */
+char *text_without_mark(const char *string);
+
 /* NULL equals only NULL. */
 bool text_equal(const char *left, const char *right);
 bool text_starts_with(const char *string, const char *prefix);

@@ -103,6 +103,18 @@ void args_parse(Args *args, const Command *command, int argc, char **argv) {
         fail(EXIT_USAGE, "%s takes no operand, but got '%s'", command->name, args->operands.items[0]);
 }
 
+void args_add(Args *args, const char *word) {
+    Options options = options_of(&args->arena, args->command);
+    const char *equals = strchr(word, '=');
+    for (size_t i = 0; i < options.count; i++) {
+        const Option *option = options.items[i];
+        const char *spelling = arena_format(&args->arena, "--%s%s", option->name, option->value ? "=" : "");
+        if (option->value ? text_starts_with(word, spelling) : text_equal(word, spelling))
+            *ARENA_PUSH(&args->arena, args->given, args->given_count) =
+                (struct Given){option, equals ? equals + 1 : NULL};
+    }
+}
+
 static const struct Given *last_given(const Args *args, const char *name) {
     for (size_t i = args->given_count; i-- > 0;)
         if (text_equal(args->given[i].option->name, name))

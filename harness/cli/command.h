@@ -41,6 +41,9 @@ extern const Command *const commands[];
 /* argv[0] is the command's name. Exits after --help, and on bad usage. */
 void args_parse(Args *args, const Command *command, int argc, char **argv);
 
+/* Adds "--name=value" or "--name" as if it had been given; one that the command lacks is passed over. */
+void args_add(Args *args, const char *word);
+
 bool args_has(const Args *args, const char *name);
 /* The last value given, else `fallback`. */
 const char *args_text(const Args *args, const char *name, const char *fallback);

@@ -40,6 +40,6 @@ bool plan_states_answer(const Plan *plan) {
 uint64_t plan_footprint_bytes(const Plan *plan) {
     uint64_t total = 0;
     for (size_t i = 0; i < plan->arg_count; i++)
-        total += arg_is_array(&plan->args[i]) ? arg_bytes(&plan->args[i]) : 0;
+        total += plan->args[i].role < ROLE_SCRATCH ? arg_bytes(&plan->args[i]) : 0;
     return total;
 }

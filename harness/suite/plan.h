@@ -132,4 +132,5 @@ const Part *arg_part(const Arg *arg, uint64_t number);
 uint64_t arg_offset(const Arg *arg, uint64_t number);
 /* Whether `expect`, `verify` or `reference` says what is right. */
 bool plan_states_answer(const Plan *plan);
+/* Of its inputs and outputs. */
 uint64_t plan_footprint_bytes(const Plan *plan);

@@ -83,6 +83,7 @@ void protocol_reply(Wire *wire, Reply *reply) {
     wire_text(wire, &reply->checked, true);
     WIRE_FLAG(wire, reply->is_unfit);
     WIRE_FLAG(wire, reply->revokes);
+    WIRE_FLAG(wire, reply->is_hopeless);
     reply->batch = wire_small(wire, reply->batch, UINT16_MAX);
     WIRE_ARRAY(wire, reply->times_ns, reply->time_count);
     for (size_t i = 0; i < reply->time_count; i++) {

@@ -75,6 +75,7 @@ typedef struct {
     const char *checked; /* as TrialRecord has it; a vote adds ":LAYOUT:OUTPUT", two hashes */
     bool is_unfit;       /* the worker may be damaged, and must be replaced */
     bool revokes;        /* the host overruled the answer by which earlier configurations passed */
+    bool is_hopeless;    /* the device has no context or no clock: every configuration would end so */
     double *times_ns;
     size_t time_count, batch;
     Settings metrics; /* from `verify` */

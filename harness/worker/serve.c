@@ -94,6 +94,8 @@ static void check_variants(size_t count) {
 static void measure(const Plan *plan) {
     if (plan->skip)
         session_give_up(STATUS_SKIPPED, "%s", plan->skip);
+    if (!plan->uses_host_clock)
+        timing_require_clock();
     Launcher launcher = set_up(plan);
     Timing first;
     if (session.request->check) {

@@ -45,6 +45,7 @@ void session_open(const Device *device) {
     for (const DeviceField *field = device_fields; field->name; field++)
         if (field->kind == FIELD_TEXT)
             *device_text(&session.device, field) = arena_text(&lasting, *device_text(device, field));
+    session.reply.is_hopeless = true;
     cl_platform_id platform;
     cl_int code = discovery_find(device, &platform, &session.handle) ? CL_SUCCESS : CL_DEVICE_NOT_FOUND;
     session_require(code, "finding the device again");
@@ -53,4 +54,5 @@ void session_open(const Device *device) {
     session_require(code, "clCreateContext");
     session.queue = cl.CreateCommandQueue(session.context, session.handle, CL_QUEUE_PROFILING_ENABLE, &code);
     session_require(code, "clCreateCommandQueue");
+    session.reply.is_hopeless = false;
 }

@@ -54,10 +54,11 @@ static void check_clock(void) {
     event_clock.is_checked = true;
 }
 
-static void require_good_clock(void) {
+void timing_require_clock(void) {
     if (!event_clock.is_checked)
         check_clock();
-    if (event_clock.host_ns > 0)
+    session.reply.is_hopeless = event_clock.host_ns > 0;
+    if (session.reply.is_hopeless)
         session_give_up(STATUS_BAD_TIMER,
                         "the driver's event clock is wrong: it gave %.0f ns for a launch that took %.1f ms "
                         "by the host's clock",
@@ -110,13 +111,11 @@ static Settings shares_by_label(const Routine *routine, const double *steps_ns) 
 void timing_sample(const Launcher *launcher, Timing first) {
     Reply *reply = &session.reply;
     SamplingRule rule = session.request->sampling;
-    bool on_host = launcher->stage->plan->uses_host_clock, was_checked = event_clock.is_checked;
+    bool on_host = launcher->stage->plan->uses_host_clock;
     if (!rule.most)
         return;
-    if (!on_host)
-        require_good_clock();
     /* The check has flushed the caches, which a short launch would feel. */
-    if (!(first.event_ns > CACHE_WARM_UP_NS) || !was_checked)
+    if (!(first.event_ns > CACHE_WARM_UP_NS))
         first = run_again(launcher, NULL);
     reply->batch = sampling_batch(on_host ? first.host_ns : first.event_ns, first.host_ns,
                                   on_host ? 100 : event_clock.resolution_ns);

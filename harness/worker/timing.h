@@ -3,6 +3,9 @@
 
 #include "worker/launch.h"
 
+/* Checks the event clock against the host's, once, and gives up with `bad_timer` where it is wrong. */
+void timing_require_clock(void);
+
 /* Takes the samples that the request asks for into the reply, or gives up with `bad_timer`. `first` is a
  * launch of the same configuration just before. */
 void timing_sample(const Launcher *launcher, Timing first);

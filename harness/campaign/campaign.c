@@ -1,0 +1,216 @@
+#include "campaign/campaign.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/host.h"
+#include "campaign/contest.h"
+#include "campaign/lock.h"
+#include "report/grid.h"
+#include "report/progress.h"
+#include "store/resume.h"
+#include "store/write.h"
+
+/* One benchmark on one device. */
+typedef struct {
+    const Target *target;
+    Suite *suite;
+    const char *benchmark;
+    Outline outline;
+    double weight; /* of each of its problems, for the progress bar */
+} Item;
+
+typedef struct {
+    const Device *device;
+    Item *items;
+    size_t count;
+    double programs;
+} Agenda;
+
+static struct {
+    Store *store;
+    int64_t run;
+} unfinished;
+
+static void mark_interrupted(void) {
+    if (!unfinished.store)
+        return;
+    progress_stop();
+    store_abandon_run(unfinished.store, unfinished.run);
+    note("run %lld is unfinished. Its results are kept, and the same command with --resume goes on.",
+         (long long)unfinished.run);
+}
+
+static void add_item(const Campaign *campaign, Arena *arena, Agenda *agenda, Item item) {
+    item.outline = suite_outline(item.suite, arena, item.benchmark, campaign->sets);
+    double programs = 1, configurations = 1, most = (double)effort_rules[campaign->effort].small_space;
+    for (const Axis *axis = item.outline.axes; axis < item.outline.axes + item.outline.axis_count; axis++) {
+        programs *= axis->forces_build ? (double)axis->count : 1;
+        configurations *= (double)axis->count;
+    }
+    item.weight = item.outline.skip ? 0 : 8 + fmin(configurations, most);
+    agenda->programs += item.outline.skip ? 0 : programs;
+    *ARENA_PUSH(arena, agenda->items, agenda->count) = item;
+}
+
+/* Reads every suite for the device before anything is measured, so that a fault in one shows at once. */
+static Agenda draw_up(const Campaign *campaign, Arena *arena, const Device *device) {
+    Agenda agenda = {.device = device};
+    for (size_t i = 0; i < campaign->targets.count; i++) {
+        const Target *target = &campaign->targets.items[i];
+        Suite *suite = suite_open(&target->file, device, campaign->effort);
+        const SuiteContents *contents = suite_contents(suite);
+        for (size_t j = 0; j < contents->count; j++)
+            if (target_includes(target, contents->names[j]))
+                add_item(campaign, arena, &agenda,
+                         (Item){.target = target, .suite = suite, .benchmark = contents->names[j]});
+    }
+    return agenda;
+}
+
+static void check_sets(const Campaign *campaign, Arena *arena, const Agenda *agendas) {
+    Strings names = {0};
+    for (const Agenda *agenda = agendas; agenda < agendas + campaign->devices.count; agenda++)
+        for (size_t i = 0; i < agenda->count; i++)
+            for (size_t j = 0; j < agenda->items[i].outline.names.count; j++)
+                *ARENA_PUSH(arena, names.items, names.count) = agenda->items[i].outline.names.items[j];
+    for (size_t i = 0; i < campaign->sets.count; i++) {
+        const char *set = campaign->sets.items[i], *name = arena_bytes(arena, set, strcspn(set, "="));
+        bool is_known = false;
+        for (size_t j = 0; j < names.count; j++)
+            is_known |= text_equal(names.items[j], name);
+        if (!is_known)
+            fail(EXIT_USAGE, "--set %s: no chosen benchmark has a size or axis '%s'%s", set, name,
+                 names.count ? arena_format(arena, "; did you mean '%s'?",
+                                            text_nearest(name, names.items, names.count))
+                             : "");
+    }
+}
+
+static void store_suite_answer(Store *store, int64_t device_row, const Item *item) {
+    Arena arena = {0};
+    Results all = store_results(store, &arena, (ResultScope){.device = device_row}), timed = {0};
+    for (size_t i = 0; i < all.count; i++)
+        if (text_equal(all.rows[i].problem->suite, item->target->file.name) &&
+            status_has_time(all.rows[i].trial.status))
+            *ARENA_PUSH(&arena, timed.rows, timed.count) = all.rows[i];
+    Settings *sizes = ARENA_NEW(&arena, Settings, timed.count),
+             *configs = ARENA_NEW(&arena, Settings, timed.count),
+             *metrics = ARENA_NEW(&arena, Settings, timed.count);
+    for (size_t i = 0; i < timed.count; i++) {
+        sizes[i] = store_settings(store, &arena, timed.rows[i].problem->size);
+        configs[i] = store_settings(store, &arena, timed.rows[i].trial.config);
+        metrics[i] = store_settings(store, &arena, timed.rows[i].trial.metrics);
+    }
+    const char *answer =
+        timed.count ? suite_answer(item->suite, &arena, (Evidence){timed, sizes, configs, metrics}) : NULL;
+    if (answer)
+        store_put_answer(store, device_row, item->target->file.name, answer);
+    arena_free(&arena);
+}
+
+static void measure_device(const Campaign *campaign, Arena *arena, int64_t run, const Agenda *agenda) {
+    const Device *device = agenda->device;
+    int lock = lock_hardware(device);
+    DeviceRecord record = {0,
+                           device->device_id,
+                           device->hardware_id,
+                           device->platform,
+                           device->name,
+                           device->driver,
+                           device->type,
+                           device_json(arena, device)};
+    int64_t first_worker = campaign->resumed ? store_resume_device(campaign->store, run, &record) : 0;
+    store_put_device(campaign->store, run, &record);
+    Crew *crew = crew_open(device, campaign->deadlines, agenda->programs);
+    for (const Item *item = agenda->items; item < agenda->items + agenda->count; item++) {
+        const SuiteFile *file = &item->target->file;
+        progress_title(
+            grid_plain(arena_format(arena, "%s/%s on %s", file->name, item->benchmark, device->name), false));
+        for (size_t i = 0; i < item->outline.size_count; i++) {
+            progress_next(item->weight);
+            contest_run(&(Contest){.campaign = campaign,
+                                   .device = device,
+                                   .crew = crew,
+                                   .device_row = record.id,
+                                   .first_worker = first_worker,
+                                   .file = file,
+                                   .suite = item->suite,
+                                   .outline = &item->outline,
+                                   .benchmark = item->benchmark,
+                                   .size = item->outline.sizes[i]});
+        }
+        if (item + 1 == agenda->items + agenda->count || item[1].suite != item->suite) {
+            store_suite_answer(campaign->store, record.id, item);
+            suite_close(item->suite);
+        }
+    }
+    crew_close(crew);
+    if (lock >= 0)
+        close(lock);
+}
+
+static RunRecord *begin_run(const Campaign *campaign, Arena *arena) {
+    static bool is_watching;
+    RunRecord *run = ARENA_NEW(arena, RunRecord, 1);
+    if (campaign->resumed) {
+        *run = *campaign->resumed;
+        store_set_run_state(campaign->store, run->id, "running");
+    } else {
+        *run = (RunRecord){.uuid = host_new_uuid(arena),
+                           .state = "running",
+                           .label = campaign->label ? campaign->label : "",
+                           .started_at = host_timestamp(arena),
+                           .host = host_name(arena),
+                           .origin = "measured",
+                           .clsweep_version = CLSWEEP_VERSION,
+                           .selection = campaign->selection};
+        store_add_run(campaign->store, run);
+    }
+    unfinished.store = campaign->store;
+    unfinished.run = run->id;
+    is_watching = is_watching || atexit(mark_interrupted) == 0;
+    return run;
+}
+
+const RunRecord *campaign_run(const Campaign *campaign, Arena *arena) {
+    Agenda *agendas = ARENA_NEW(arena, Agenda, campaign->devices.count);
+    double weight = 0;
+    for (size_t i = 0; i < campaign->devices.count; i++) {
+        agendas[i] = draw_up(campaign, arena, &campaign->devices.items[i]);
+        for (size_t j = 0; j < agendas[i].count; j++)
+            weight += agendas[i].items[j].weight * (double)agendas[i].items[j].outline.size_count;
+    }
+    check_sets(campaign, arena, agendas);
+    RunRecord *run = begin_run(campaign, arena);
+    if (!campaign->is_quiet)
+        progress_start(weight);
+    for (size_t i = 0; i < campaign->devices.count; i++)
+        measure_device(campaign, arena, run->id, &agendas[i]);
+    progress_stop();
+    store_set_run_state(campaign->store, run->id, run->state = "complete");
+    unfinished.store = NULL;
+    return run;
+}
+
+ExitCode campaign_exit_code(Store *store, const RunRecord *run) {
+    Arena arena = {0};
+    Results all = store_results(store, &arena, (ResultScope){.run = run->id});
+    ExitCode code = EXIT_OK;
+    for (size_t first = 0, end; first < all.count; first = end) {
+        bool seen[STATUS_COUNT + 1] = {0};
+        for (end = first; end < all.count && all.rows[end].problem == all.rows[first].problem; end++)
+            seen[all.rows[end].trial.status] = true;
+        bool has_time = seen[STATUS_OK] || seen[STATUS_UNCHECKED];
+        if (seen[STATUS_BAD_TIMER] && !has_time)
+            code = EXIT_ENVIRONMENT;
+        else if (code == EXIT_OK &&
+                 (seen[STATUS_BUILD_ERROR] || seen[STATUS_LAUNCH_ERROR] || seen[STATUS_WRONG] ||
+                  seen[STATUS_CRASHED] || seen[STATUS_BAD_TIMER] || (seen[STATUS_TIMEOUT] && !has_time)))
+            code = EXIT_FINDING;
+    }
+    arena_free(&arena);
+    return code;
+}

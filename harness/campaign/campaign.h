@@ -1,0 +1,45 @@
+/* A run: each chosen benchmark, at each of its sizes, on each chosen device, stored as it goes. */
+#pragma once
+
+#include "campaign/targets.h"
+#include "store/read.h"
+#include "sweep/search.h"
+#include "worker/process.h"
+
+/* Configurations that a caller wants measured for one problem. One whose axes the benchmark no longer has is
+ * fitted to it: missing values come from the baseline. */
+typedef struct {
+    const TrialRecord *trials; /* only `config` and `local_size` are read */
+    size_t count;
+    bool skips_search; /* with no trials and no baseline either, the problem is left out of the run */
+    bool skips_baseline;
+} Choice;
+
+typedef struct {
+    Store *store;
+    Targets targets;
+    Devices devices;
+    Effort effort;
+    Strings sets; /* NAME=V[,V...] */
+    Strategy strategy;
+    uint64_t seed;
+    size_t most_evaluations; /* 0 leaves it to the effort */
+    double budget_s;         /* for each problem; 0 leaves it to the effort */
+    Deadlines deadlines;
+    const char *label, *selection; /* as in RunRecord */
+    const char *dump_folder;       /* or NULL */
+    const RunRecord *resumed;      /* the run to go on with, or NULL for a new one */
+    bool is_quiet;                 /* no lines of progress */
+
+    /* Both may be NULL. `admits` says which configurations are this run's share; `problem` has its hashes. */
+    Choice (*choose)(void *context, Arena *arena, const Device *device, const ProblemRecord *problem);
+    bool (*admits)(void *context, const ProblemRecord *problem, const TrialRecord *trial);
+    void *context;
+} Campaign;
+
+/* Measures in fresh workers, holding each device's lock meanwhile, and returns the finished run. Where the
+ * process exits before that, the run is marked as interrupted. */
+const RunRecord *campaign_run(const Campaign *campaign, Arena *arena);
+
+/* What a stored run's statuses call for. */
+ExitCode campaign_exit_code(Store *store, const RunRecord *run);

@@ -1,0 +1,189 @@
+/* The search's fastest configuration is partly its luckiest. So the leaders take turns in fresh rounds, which
+ * also spreads a slow spell over all of them, and only those samples count. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/summary.h"
+#include "base/files.h"
+#include "base/host.h"
+#include "base/settings.h"
+#include "campaign/contest.h"
+#include "store/write.h"
+
+enum { FEWEST_ROUNDS = 2, MOST_WAVES = 6 };
+static const double NEAR = 1.10, BASELINE_NEAR = 1.5, ROUND_NS = 5e6, PRECISE = 0.004, SLOW_NS = 300e6;
+
+typedef struct {
+    Entry *entry;
+    Job job;
+    double *times_ns;
+    size_t count;
+    bool is_out; /* clearly beaten, or failed */
+    bool stays;  /* the best of a contrast, measured to the end although it loses */
+} Leader;
+
+typedef struct {
+    Leader *items;
+    size_t count;
+} Leaders;
+
+static Summary summary_in(const Entry *entry) {
+    return (Summary){entry->record.median_ns, entry->record.ci_low_ns, entry->record.ci_high_ns};
+}
+
+static int fastest_first(const void *left, const void *right) {
+    const Entry *a = *(Entry *const *)left, *b = *(Entry *const *)right;
+    double x = entry_has_time(a) ? a->record.median_ns : (double)INFINITY,
+           y = entry_has_time(b) ? b->record.median_ns : (double)INFINITY;
+    return x != y ? (x > y) - (x < y) : (a->record.id > b->record.id) - (a->record.id < b->record.id);
+}
+
+/* Whether no faster entry has its value on some axis of `contrast`. The entries are sorted. */
+static bool leads_a_contrast(const Contest *contest, size_t index) {
+    for (size_t i = 0; i < contest->outline->contrast.count; i++) {
+        const char *axis = contest->outline->contrast.items[i];
+        size_t first = 0;
+        while (!text_equal(settings_find(contest->entries[first]->config, axis)->text,
+                           settings_find(contest->entries[index]->config, axis)->text))
+            first++;
+        if (first == index)
+            return true;
+    }
+    return false;
+}
+
+/* A later wave takes those that now look faster than every confirmed one. */
+static Leaders choose(Contest *contest, Arena *arena, size_t wave) {
+    qsort(contest->entries, contest->entry_count, sizeof(Entry *), fastest_first);
+    size_t most = effort_rules[contest->campaign->effort].most_leaders;
+    Leaders leaders = {0};
+    for (size_t i = 0; i < contest->entry_count && entry_has_time(contest->entries[i]); i++) {
+        Entry *entry = contest->entries[i];
+        if (entry->is_confirmed)
+            break;
+        double behind = entry->record.median_ns / contest->entries[0]->record.median_ns;
+        bool stays =
+            !wave && (leads_a_contrast(contest, i) || (entry->record.is_baseline && behind < BASELINE_NEAR));
+        if (stays || (i < most && behind < NEAR))
+            *ARENA_PUSH(arena, leaders.items, leaders.count) =
+                (Leader){entry, entry_job(contest, arena, entry), .stays = stays};
+    }
+    return leaders;
+}
+
+static void take_turn(Contest *contest, Arena *arena, Leader *leader) {
+    Entry *entry = leader->entry;
+    double time_ns = entry->record.median_ns;
+    size_t samples = time_ns > SLOW_NS ? 2 : (size_t)fmin(12, fmax(3, ROUND_NS / time_ns));
+    leader->job.request.sampling = (SamplingRule){samples, samples, time_ns, 0};
+    Reply reply = crew_serve(contest->crew, arena, &leader->job);
+    leader->job.request.check = false; /* the first turn checked again, which a race may not survive */
+    if (!status_has_time(reply.status) || !reply.time_count) {
+        entry_fail(contest, entry, status_has_time(reply.status) ? STATUS_CRASHED : reply.status,
+                   reply.message);
+        leader->is_out = true;
+        return;
+    }
+    store_add_samples(contest->campaign->store, entry->record.id,
+                      &(SampleSet){contest->first_worker + crew_worker_number(contest->crew), "confirm",
+                                   (int64_t)reply.batch, reply.times_ns, reply.time_count});
+    for (size_t i = 0; i < reply.time_count; i++)
+        *ARENA_PUSH(arena, leader->times_ns, leader->count) = reply.times_ns[i];
+    entry->shares = reply.shares;
+    entry_summarize(contest, entry, leader->times_ns, leader->count);
+}
+
+/* Returns whether another round could still change the winner or its figure. */
+static bool drop_the_beaten(Leaders leaders) {
+    const TrialRecord *best = NULL;
+    for (const Leader *leader = leaders.items; leader < leaders.items + leaders.count; leader++)
+        if (!leader->is_out && (!best || leader->entry->record.median_ns < best->median_ns))
+            best = &leader->entry->record;
+    bool is_open = false;
+    for (Leader *leader = leaders.items; best && leader < leaders.items + leaders.count; leader++) {
+        const TrialRecord *own = &leader->entry->record;
+        leader->is_out |= !leader->stays && own->ci_low_ns > best->ci_high_ns;
+        is_open |= !leader->is_out && own->ci_high_ns - own->ci_low_ns > PRECISE * own->median_ns;
+    }
+    return is_open;
+}
+
+static void run_wave(Contest *contest, Arena *arena, Leaders leaders, double end_s) {
+    size_t most_rounds = effort_rules[contest->campaign->effort].most_rounds;
+    for (size_t round = 1;; round++) {
+        for (size_t i = 0; i < leaders.count; i++)
+            if (!leaders.items[i].is_out)
+                take_turn(contest, arena, &leaders.items[i]);
+        if (round >= FEWEST_ROUNDS &&
+            (!drop_the_beaten(leaders) || round == most_rounds || host_now_s() > end_s))
+            break;
+    }
+    store_begin(contest->campaign->store);
+    for (size_t i = 0; i < leaders.count; i++) {
+        leaders.items[i].entry->is_confirmed = true;
+        entry_store(contest, leaders.items[i].entry);
+    }
+    store_commit(contest->campaign->store);
+}
+
+/* The winner's outputs, else those of the first wrong configuration. */
+static void dump(Contest *contest, Arena *arena, Entry *winner) {
+    Entry *entry = winner;
+    for (size_t i = 0; i < contest->entry_count && !entry; i++)
+        entry = contest->entries[i]->record.status == STATUS_WRONG ? contest->entries[i] : NULL;
+    if (!entry)
+        return;
+    Text name = {0};
+    text_add(&name, "%s-%s-", contest->problem.suite, contest->problem.benchmark);
+    for (size_t i = 0; i < contest->size.count && contest->outline->size_count > 1; i++)
+        text_add(&name, "%s=%s-", contest->size.items[i].name, contest->size.items[i].text);
+    if (contest->campaign->devices.count > 1)
+        text_add(&name, "%lld.%lld-", (long long)contest->device->platform_index,
+                 (long long)contest->device->device_index);
+    Job job = entry_job(contest, arena, entry);
+    job.request.sampling.leader_ns = NAN;
+    job.request.dump_prefix =
+        path_join(arena, contest->campaign->dump_folder, path_safe_name(arena, text_finish(&name, arena)));
+    crew_serve(contest->crew, arena, &job);
+    note("the outputs of %s are in %s*.npy", winner ? "the winner" : "the first wrong configuration",
+         job.request.dump_prefix);
+}
+
+static Entry *mark_winner(Contest *contest) {
+    Entry *winner = NULL;
+    qsort(contest->entries, contest->entry_count, sizeof(Entry *), fastest_first);
+    for (size_t i = 0; i < contest->entry_count && entry_has_time(contest->entries[i]); i++) {
+        Entry *entry = contest->entries[i];
+        if (!entry->is_confirmed)
+            continue;
+        winner = winner ? winner : entry;
+        entry->record.is_best = entry == winner;
+        entry->record.is_tie = entry != winner && summary_overlap(summary_in(entry), summary_in(winner));
+        entry_store(contest, entry);
+    }
+    return winner;
+}
+
+void confirm_leaders(Contest *contest) {
+    Arena *arena = &contest->arena;
+    crew_settle(contest->crew);
+    double allowance_s =
+        effort_rules[contest->campaign->effort].confirm_s * (contest->problem.is_featured ? 1 : 0.25);
+    double end_s = fmin(host_now_s() + allowance_s, contest->deadline_s);
+    bool has_winner = false;
+    for (size_t wave = 0; !has_winner || (wave < MOST_WAVES && host_now_s() < contest->deadline_s); wave++) {
+        Leaders leaders = choose(contest, arena, wave);
+        if (!leaders.count)
+            break;
+        run_wave(contest, arena, leaders, end_s);
+        for (size_t i = 0; i < leaders.count; i++)
+            has_winner |= entry_has_time(leaders.items[i].entry);
+    }
+    store_begin(contest->campaign->store);
+    Entry *winner = mark_winner(contest);
+    contest->problem.is_finished = true;
+    store_put_problem(contest->campaign->store, contest->device_row, &contest->problem);
+    store_commit(contest->campaign->store);
+    if (contest->campaign->dump_folder)
+        dump(contest, arena, winner);
+}

@@ -1,0 +1,8 @@
+/* Keeps two runs from timing one piece of hardware at once. */
+#pragma once
+
+#include "base/device.h"
+
+/* Waits, and says so, while another run holds the device's hardware. The lock ends with the process, or with
+ * close() of the descriptor returned; that is -1, after a warning, where no lock file can be made. */
+int lock_hardware(const Device *device);

@@ -1,0 +1,89 @@
+#include "campaign/targets.h"
+
+#include <errno.h>
+#include <string.h>
+
+#include "base/embedded.h"
+#include "base/files.h"
+
+Targets targets_builtin(Arena *arena) {
+    static const char *const passes[] = {"suites/stream.lua", "suites/peak.lua", "suites/"};
+    Targets targets = {0};
+    for (size_t pass = 0; pass < COUNT_OF(passes); pass++)
+        for (const Embedded *file = embedded_files; file->path; file++)
+            if (text_starts_with(file->path, passes[pass]) && text_ends_with(file->path, ".lua"))
+                targets_add(arena, &targets,
+                            (SuiteFile){path_stem(arena, file->path), file->path, file->bytes, true}, NULL);
+    return targets;
+}
+
+bool target_includes(const Target *target, const char *benchmark) {
+    for (size_t i = 0; i < target->benchmarks.count; i++)
+        if (text_equal(target->benchmarks.items[i], benchmark))
+            return true;
+    return !target->benchmarks.count;
+}
+
+void targets_add(Arena *arena, Targets *targets, SuiteFile file, const char *benchmark) {
+    Target *target = NULL;
+    for (size_t i = 0; i < targets->count; i++)
+        target = text_equal(targets->items[i].file.name, file.name) ? &targets->items[i] : target;
+    if (target && !(text_equal(target->file.path, file.path) && text_equal(target->file.text, file.text)))
+        fail(EXIT_USAGE, "%s and %s would both be stored as the suite '%s'; rename one", target->file.path,
+             file.path, file.name);
+    if (target && !target->benchmarks.count)
+        return;
+    if (!target)
+        *(target = ARENA_PUSH(arena, targets->items, targets->count)) = (Target){.file = file};
+    if (benchmark)
+        *ARENA_PUSH(arena, target->benchmarks.items, target->benchmarks.count) = benchmark;
+    else
+        target->benchmarks = (Strings){0};
+}
+
+static SuiteFile read_file(Arena *arena, const char *path) {
+    size_t size_bytes;
+    const char *text = file_read(arena, path, SUITE_MOST_FILE_BYTES, &size_bytes);
+    if (!text && errno == EFBIG)
+        fail(EXIT_USAGE, "%s: a suite file has at most %d MiB; data belongs in npy() files", path,
+             SUITE_MOST_FILE_BYTES >> 20);
+    if (!text)
+        fail(EXIT_USAGE, "%s: %s", path, strerror(errno));
+    if (strlen(text) != size_bytes)
+        fail(EXIT_USAGE, "%s: it holds NUL bytes, as UTF-16 does; save it as UTF-8", path);
+    return (SuiteFile){path_stem(arena, path), path, text_without_mark(text), false};
+}
+
+static SuiteFile find_builtin(Arena *arena, const char *name) {
+    Targets all = targets_builtin(arena);
+    const char **names = ARENA_NEW(arena, const char *, all.count);
+    for (size_t i = 0; i < all.count; i++)
+        if (text_equal(names[i] = all.items[i].file.name, name))
+            return all.items[i].file;
+    fail(EXIT_USAGE,
+         "there is no suite '%s'; did you mean '%s'? 'clsweep list' shows them, and a file's name ends in "
+         ".lua or .cl.",
+         name, all.count ? text_nearest(name, names, all.count) : "");
+}
+
+static void require_benchmark(const SuiteFile *file, const char *benchmark) {
+    Suite *suite = suite_open(file, NULL, EFFORT_NORMAL);
+    const SuiteContents *contents = suite_contents(suite);
+    if (benchmark && !target_includes(&(Target){.benchmarks = {contents->names, contents->count}}, benchmark))
+        fail(EXIT_USAGE, "suite '%s' has no benchmark '%s'; did you mean '%s'?", file->name, benchmark,
+             text_nearest(benchmark, contents->names, contents->count));
+    suite_close(suite);
+}
+
+void targets_add_named(Arena *arena, Targets *targets, const char *name) {
+    const char *inside = text_ends_with(name, ".lua") ? NULL : strstr(name, ".lua/");
+    bool is_file = inside || text_ends_with(name, ".lua");
+    size_t length = inside    ? (size_t)(inside - name) + strlen(".lua")
+                    : is_file ? strlen(name)
+                              : strcspn(name, "/");
+    const char *suite = arena_bytes(arena, name, length),
+               *benchmark = name[length] && name[length + 1] ? name + length + 1 : NULL;
+    SuiteFile file = is_file ? read_file(arena, suite) : find_builtin(arena, suite);
+    require_benchmark(&file, benchmark);
+    targets_add(arena, targets, file, benchmark);
+}

@@ -1,0 +1,127 @@
+#include "cli/measure.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "base/host.h"
+#include "store/resume.h"
+#include "worker/probe.h"
+
+const Option measure_options[] = {
+    {"device", 'd', "SEL",
+     "a comma list of all, cpu, gpu, PLATFORM:DEVICE or a piece of a name (default: all)"},
+    {"effort", 'e', "quick|normal|full", "how many sizes, configurations and samples (default: normal)"},
+    {"set", 0, "NAME=V[,V...]", "replace a size, a tuning axis or local_size; may be repeated"},
+    {"strategy", 0, "auto|exhaustive|random",
+     "how to search (default: auto, which measures a small space whole)"},
+    {"budget", 0, "SECONDS", "for each problem and device, building included"},
+    {"evaluations", 0, "N", "the most configurations that a search measures"},
+    {"seed", 0, "N", "of the search (default: 1)"},
+    {"timeout", 0, "SECONDS", "stop a launch after this long (default: 30)"},
+    {"build-timeout", 0, "SECONDS", "stop a build after this long (default: 180)"},
+    {"label", 0, "TEXT", "name the run; runs of one label make a history"},
+    {"resume", 0, NULL, "go on with the latest unfinished run"},
+    {"dump", 0, "DIR", "save each winner's outputs there, as .npy"},
+    {"driver-output", 0, NULL, "show what drivers and kernels print, on standard error"},
+    {"quiet", 'q', NULL, "show no progress"},
+    {0},
+};
+
+static void add_list(Text *json, const char *key, Strings items) {
+    text_add(json, "\"%s\":[", key);
+    for (size_t i = 0; i < items.count; i++) {
+        text_add(json, "%s", i ? "," : "");
+        text_add_json(json, items.items[i]);
+    }
+    text_add(json, "],");
+}
+
+/* "options" holds what --resume needs to run the same again. */
+static const char *selection_of(Args *args, const Campaign *campaign) {
+    Strings options = {0};
+    for (size_t i = 0; i < args->given_count; i++) {
+        const struct Given *given = &args->given[i];
+        if (!text_equal(given->option->name, "db") && !text_equal(given->option->name, "resume"))
+            *ARENA_PUSH(&args->arena, options.items, options.count) =
+                arena_format(&args->arena, "--%s%s%s", given->option->name, given->value ? "=" : "",
+                             given->value ? given->value : "");
+    }
+    Text json = {0};
+    text_add(&json, "{");
+    add_list(&json, "targets", args->operands);
+    add_list(&json, "set", campaign->sets);
+    add_list(&json, "options", options);
+    text_add(&json, "\"device\":");
+    text_add_json(&json, args_text(args, "device", "all"));
+    text_add(&json, ",\"effort\":\"%s\"}", effort_names[campaign->effort]);
+    return text_finish(&json, &args->arena);
+}
+
+/* The stored options come first, so that those given now win. */
+static void adopt_arguments(Args *args, Store *store, const RunRecord *run) {
+    Strings options = store_strings(store, &args->arena, run->selection, "$.options");
+    struct Given *own = args->given;
+    size_t own_count = args->given_count;
+    args->given_count = 0;
+    for (size_t i = 0; i < options.count; i++)
+        args_add(args, options.items[i]);
+    for (size_t i = 0; i < own_count; i++)
+        *ARENA_PUSH(&args->arena, args->given, args->given_count) = own[i];
+    args->operands = store_strings(store, &args->arena, run->selection, "$.targets");
+}
+
+static Strings read_sets(Args *args) {
+    Strings sets = args_all(args, "set");
+    for (size_t i = 0; i < sets.count; i++) {
+        const char *equals = strchr(sets.items[i], '=');
+        if (!equals || equals == sets.items[i] || !text_split(&args->arena, equals + 1, ",").count)
+            fail(EXIT_USAGE, "--set takes NAME=VALUE or NAME=VALUE,VALUE,..., not '%s'", sets.items[i]);
+    }
+    return sets;
+}
+
+static void read_options(Args *args, Campaign *campaign) {
+    campaign->effort = (Effort)args_choice(args, "effort", EFFORT_NORMAL);
+    campaign->sets = read_sets(args);
+    campaign->strategy = (Strategy)args_choice(args, "strategy", STRATEGY_AUTO);
+    campaign->seed = (uint64_t)args_integer(args, "seed", 1, 0, 1LL << 53);
+    campaign->most_evaluations = (size_t)args_integer(args, "evaluations", 0, 1, 1000000);
+    campaign->budget_s = args_real(args, "budget", 0, 0.001, 1e7);
+    campaign->deadlines = (Deadlines){args_real(args, "timeout", 30, 0.001, 1e7),
+                                      args_real(args, "build-timeout", 180, 0.001, 1e7)};
+    campaign->label = args_text(args, "label", "");
+    campaign->dump_folder = args_text(args, "dump", NULL);
+    campaign->is_quiet = args_has(args, "quiet");
+    campaign->selection = selection_of(args, campaign);
+    process_show_output(args_has(args, "driver-output"));
+}
+
+static void find_resumed(Args *args, Campaign *campaign) {
+    if (access(args_database(args), F_OK) == 0) {
+        campaign->store = store_open(args_database(args), STORE_WRITE);
+        campaign->resumed = store_unfinished_run(campaign->store, &args->arena, host_name(&args->arena),
+                                                 args_text(args, "label", NULL),
+                                                 args->operands.count ? campaign->selection : NULL);
+    }
+    if (!campaign->resumed) {
+        note("there is no unfinished run of this kind, so a new one starts");
+    } else if (!args->operands.count) {
+        adopt_arguments(args, campaign->store, campaign->resumed);
+        read_options(args, campaign);
+    }
+}
+
+Campaign measure_campaign(Args *args) {
+    Campaign campaign = {0};
+    read_options(args, &campaign);
+    if (args_has(args, "resume"))
+        find_resumed(args, &campaign);
+    campaign.targets = args->operands.count ? (Targets){0} : targets_builtin(&args->arena);
+    for (size_t i = 0; i < args->operands.count; i++)
+        targets_add_named(&args->arena, &campaign.targets, args->operands.items[i]);
+    Inventory inventory = probe_devices(&args->arena);
+    probe_note_faults(inventory);
+    campaign.devices = device_select(&args->arena, inventory.devices, args_text(args, "device", "all"));
+    campaign.store = campaign.store ? campaign.store : store_open(args_database(args), STORE_WRITE);
+    return campaign;
+}

@@ -1,0 +1,11 @@
+/* The options that `run` and `nightly` share. */
+#pragma once
+
+#include "campaign/campaign.h"
+#include "cli/command.h"
+
+extern const Option measure_options[];
+
+/* Reads the suites that the operands name, finds the devices and opens the database, failing where one cannot
+ * be had. With --resume and no operands, `args` becomes those of the run that is resumed. */
+Campaign measure_campaign(Args *args);

@@ -1,0 +1,10 @@
+/* The environment that a worker starts in. */
+#pragma once
+
+#include "base/memory.h"
+
+/* This process's, but for the choice of driver and the drivers' caches. Ends with NULL. */
+char **spawn_environment(Arena *arena, const char *driver_file);
+
+/* Removes the folders that those environments name. */
+void spawn_clean_up(void);
