@@ -1,0 +1,46 @@
+/* Vectors whose width is a define, 1 included: VECTOR(float, VEC) is float, float2, ... float16. */
+#pragma once
+
+#define VECTOR_SUFFIX_1(name) name
+#define VECTOR_SUFFIX_2(name) name##2
+#define VECTOR_SUFFIX_4(name) name##4
+#define VECTOR_SUFFIX_8(name) name##8
+#define VECTOR_SUFFIX_16(name) name##16
+#define VECTOR_OF(name, width) VECTOR_SUFFIX_##width(name)
+#define VECTOR(name, width) VECTOR_OF(name, width)
+
+/* vloadN and vstoreN at a pointer, which needs only its scalar's alignment. */
+#define vload(offset, pointer) (pointer)[offset]
+#define vstore(value, offset, pointer) ((pointer)[offset] = (value))
+#define LOAD(width, pointer) VECTOR(vload, width)(0, pointer)
+#define STORE(width, value, pointer) VECTOR(vstore, width)(value, 0, pointer)
+
+/* The sum of a vector's lanes. */
+#define SUM_1(v) (v)
+#define SUM_2(v) ((v).s0 + (v).s1)
+#define SUM_4(v) SUM_2((v).lo + (v).hi)
+#define SUM_8(v) SUM_4((v).lo + (v).hi)
+#define SUM_16(v) SUM_8((v).lo + (v).hi)
+#define SUM_OF(width, v) SUM_##width(v)
+#define SUM_LANES(width, v) SUM_OF(width, v)
+
+/* 0, 1, 2, ... as the literal of a vector: (VECTOR(uint, VEC))(LANES(VEC)). */
+#define LANES_1 0
+#define LANES_2 0, 1
+#define LANES_4 LANES_2, 2, 3
+#define LANES_8 LANES_4, 4, 5, 6, 7
+#define LANES_16 LANES_8, 8, 9, 10, 11, 12, 13, 14, 15
+#define LANES_OF(width) LANES_##width
+#define LANES(width) LANES_OF(width)
+
+/* A store of an aligned vector that a CPU sends past its caches, and so need not read the line first. A plain
+ * store where the compiler has no such thing. */
+#define STORE_PAST_CACHE(value, pointer) (*(pointer) = (value))
+#ifdef __has_builtin
+#if __has_builtin(__builtin_nontemporal_store)
+#undef STORE_PAST_CACHE
+#define STORE_PAST_CACHE(value, pointer) __builtin_nontemporal_store(value, pointer)
+#endif
+#endif
+
+#define UNROLLED_FOR _Pragma("unroll") for

@@ -1,0 +1,142 @@
+question "How much arithmetic can it do, when memory is out of the way?"
+
+local function is_nvidia(device)
+  return device.nvidia_sm > 0
+end
+
+--- Work grows with the compute units, so that a launch takes about as long on a small device as on a large one.
+--- The 15 lets 10 and 12 chains divide it.
+local function numbers_for(device, iterations)
+  local per_unit = ({ cpu = 1 << 24, integrated = 1 << 24, discrete = 1 << 27 })[device.class]
+  return device.compute_units * 15 * per_unit // iterations
+end
+
+local function tuning(device, kind)
+  local quick, single = device.effort == "quick", kind.scalar_only or kind.ptx and is_nvidia(device)
+  if device.class == "cpu" then
+    return { VEC = single and { 1 } or quick and { 8, 16 } or { 4, 8, 16 }, CHAINS = quick and { 10 } or { 4, 8, 10, 12 },
+             BODY = { 32 } }
+  elseif device.class == "integrated" then
+    return { VEC = single and { 1 } or { 2, 4, 8 }, CHAINS = quick and { 2 } or { 1, 2, 4 }, BODY = { 32 } }
+  end
+  return { VEC = single and { 1 } or { 1, 2 }, CHAINS = quick and { 8 } or { 2, 4, 8 },
+           BODY = quick and { 256 } or { 128, 256, 512 } }
+end
+
+--- `kind.answer(x, iterations)` is what becomes of one number.
+local function arithmetic(name, kind)
+  local function packing(p) return kind.type == "half" and is_nvidia(p.device) and 2 or 1 end
+  local function items(p) return p.n // (p.VEC * p.CHAINS * packing(p)) end
+  local function operations(p) return (kind.operations or 2) * p.n * p.iterations end
+  benchmark(name) {
+    about = kind.about,
+    source = "../kernels/peak.cl",
+    kernel = "peak",
+    requires = kind.requires,
+    options = function(p) return "-D" .. name:upper() .. (kind.ptx and is_nvidia(p.device) and " -DPTX" or "") end,
+    sizes = function(device) return { n = numbers_for(device, kind.iterations), iterations = kind.iterations } end,
+    tune = function(device) return tuning(device, kind) end,
+    local_size = per_device(function(device)
+      return ({ cpu = { 1 }, integrated = { "auto", 64 }, discrete = { 128, 256 } })[device.class]
+    end),
+    baseline = { VEC = 1, CHAINS = 1, local_size = "auto" },
+    skip = function(p)
+      return p.n % (p.VEC * p.CHAINS * packing(p)) ~= 0 and "VEC x CHAINS does not divide n"
+        or p.iterations % p.BODY ~= 0 and "BODY does not divide the iterations"
+    end,
+    global_size = items,
+    slice = true,
+    args = function(p) return {
+      output("y", kind.type, p.n),
+      input("x", kind.type, p.n, kind.data),
+      input("factors", kind.type, 3 * packing(p), function(i) return kind.factors[i // packing(p) + 1] end),
+      value("items", "uint", items(p)),
+      value("iterations", "uint", p.iterations),
+    } end,
+    expect = { y = function(i, v, p) return kind.answer(v.x[i], p.iterations) end },
+    tolerance = { abs = 0 },
+    flops = kind.type ~= "uint" and operations or nil,
+    items = kind.type == "uint" and operations or nil,
+    item = "op",
+    roof = false,
+  }
+end
+
+--- With these factors two iterations add 1, and whole numbers of this size are never rounded.
+local function real(name, about, type, iterations, data, requires)
+  arithmetic(name, { about = about, type = type, iterations = iterations, data = data, requires = requires,
+    ptx = type == "half", factors = { -1, 5, 6 }, answer = function(x, count) return x + count // 2 end })
+end
+
+real("fp32", "single-precision multiply-adds", "float", 16384, nonzero(1 << 23))
+real("fp64", "double-precision multiply-adds", "double", 16384, nonzero(1 << 30), "cl_khr_fp64")
+real("fp16", "half-precision multiply-adds", "half", 4096, integers(-2000, -10), function(device)
+  return device.has("cl_khr_fp16") or device.nvidia_sm >= 53, "the device lacks cl_khr_fp16"
+end)
+
+local A, B, C, MASK = 1664525, 1013904223, 12345, 0xFFFFFFFF
+local jumps = {}
+
+arithmetic("int32", {
+  about = "32-bit integer multiply-adds", type = "uint", iterations = 16384, data = random(1, MASK), factors = { A, B, C },
+  answer = function(x, iterations)
+    if not jumps[iterations] then
+      local factor, offset = 1, 0
+      for _ = 1, iterations // 2 do factor, offset = factor * A * A & MASK, (offset * A + B) * A + C & MASK end
+      jumps[iterations] = { factor, offset }
+    end
+    return x * jumps[iterations][1] + jumps[iterations][2] & MASK
+  end,
+})
+
+arithmetic("int8_dot", {
+  about = "dot products of four bytes, added to 32 bits; 8 operations each",
+  type = "uint", iterations = 8192, operations = 8, data = random(1, MASK), ptx = true, scalar_only = true,
+  factors = { 0x6B53C597, 0, 0 }, -- the bytes -105, -59, 83 and 107
+  requires = function(device)
+    return device.nvidia_sm >= 61 or device.has("cl_arm_integer_dot_product_accumulate_int8")
+      or device.has("cl_khr_integer_dot_product"), "the device lacks cl_khr_integer_dot_product"
+  end,
+  answer = function(x, iterations)
+    for _ = 1, iterations do
+      local bytes = x ~ 0x80808080 -- each signed byte, plus 128
+      x = x - 105 * (bytes & 255) - 59 * (bytes >> 8 & 255) + 83 * (bytes >> 16 & 255) + 107 * (bytes >> 24) - 26 * 128 & MASK
+    end
+    return x
+  end,
+})
+
+benchmark "tensor_fp16" {
+  about = "fp16 matrix products on tensor cores, summed in fp32",
+  source = "../kernels/peak_tensor.cl",
+  kernel = "tensor",
+  requires = function(device) return device.nvidia_sm >= 80, "it needs NVIDIA's tensor cores, compute capability 8.0 or later" end,
+  sizes = function(device) return { tiles = device.compute_units * 384, iterations = 16384 } end,
+  tune = { CHAINS = { 1, 2, 4, 8 } },
+  local_size = { 128, 256, 512 },
+  baseline = { CHAINS = 1, local_size = 32 },
+  skip = function(p)
+    return (p.tiles % p.CHAINS ~= 0 or p.iterations % 16 ~= 0 or p.local_size == "auto" or p.local_size % 32 ~= 0)
+      and "it takes whole warps, CHAINS tiles to each, and iterations in sixteens"
+  end,
+  global_size = function(p) return 32 * p.tiles // p.CHAINS end,
+  args = function(p) return {
+    output("d", "float", 128 * p.tiles),
+    input("a", "half", 256, nonzero(7)),
+    input("b", "half", 128 * p.tiles, nonzero(7)),
+    value("iterations", "uint", p.iterations),
+  } end,
+  expect = { d = function(i, v, p) return p.iterations * dot(v.a, v.b, 16, i // 8 % 16 * 16, 1, i // 128 * 128 + i % 8 * 16) end },
+  tolerance = { abs = 0 },
+  flops = function(p) return 2 * 16 * 8 * 16 * p.tiles * p.iterations end,
+  roof = false,
+}
+
+answer(function(best)
+  local fp32 = best("fp32")
+  local function share(name)
+    local other = best(name)
+    return fp32 and other and ("%s runs at %.2fx that"):format(name, other.rate / fp32.rate)
+  end
+  return fp32 and ("fp32 reaches %.0f GFLOP/s"):format(fp32.rate), share("fp64"), share("fp16"), share("tensor_fp16")
+end)

@@ -1,0 +1,127 @@
+question "How fast is memory, and how much faster are the caches?"
+
+local SCALAR = 3
+
+local function largest(device)
+  return device.uncached_bytes // 4
+end
+
+local function sizes(device)
+  local step = ({ quick = 1024, normal = 8, full = 2 })[device.effort]
+  local list, n = {}, largest(device)
+  while n >= 1 << 13 do
+    table.insert(list, 1, n)
+    n = n // step
+  end
+  return { n = list }
+end
+
+local function ceil_div(a, b)
+  return (a + b - 1) // b
+end
+
+--- The values for a CPU or for a GPU; the first few alone at quick effort.
+local function pick(device, cpu, gpu, few)
+  local values = device.class == "cpu" and cpu or gpu
+  return device.effort == "quick" and table.move(values, 1, few, 1, {}) or values
+end
+
+local function native(device)
+  return math.max(4, math.min(16, device.float_vector_width))
+end
+
+local function common(name, fields)
+  fields.sizes = sizes
+  fields.featured = function(p) return p.n == largest(p.device) end
+  fields.round_up = true
+  fields.roof = ""
+  fields.headline = "bytes"
+  benchmark(name)(fields)
+end
+
+local function elementwise(name, about, kernel, arrays, scaled, flops, expected)
+  common(name, {
+    about = about,
+    source = "../kernels/stream.cl",
+    kernel = kernel,
+    tune = function(device) return {
+      VEC = pick(device, { native(device), 1, 4 }, { 4, 1, 2 }, 1),
+      UNROLL = pick(device, { 1, 4, 2 }, { 1, 2, 4 }, 2),
+      STREAMING = device.class == "cpu" and { false, true } or { false },
+    } end,
+    local_size = per_device(function(device) return pick(device, { 64, "auto", 512 }, { 128, "auto", 64, 256, 1024 }, 1) end),
+    where = function(p) return not p.STREAMING or p.VEC >= native(p.device) end,
+    baseline = { VEC = 1, UNROLL = 1, STREAMING = false, local_size = "auto" },
+    global_size = function(p) return ceil_div(p.n, p.VEC * p.UNROLL) end,
+    args = function(p)
+      local args = { output("a", "float", p.n) }
+      for _, array in ipairs(arrays) do args[#args + 1] = input(array, "float", p.n, random(-1, 1)) end
+      args[#args + 1] = scaled and value("s", "float", SCALAR) or nil
+      args[#args + 1] = value("n", "ulong", p.n)
+      return args
+    end,
+    expect = { a = expected },
+    tolerance = { abs = flops > 0 and 5e-7 or 0 },
+    bytes = function(p) return 4 * (#arrays + 1) * p.n end,
+    flops = function(p) return flops * p.n end,
+  })
+end
+
+elementwise("copy", "a = b", "copy", { "b" }, false, 0, function(i, v) return v.b[i] end)
+elementwise("scale", "a = s * b", "scale", { "b" }, true, 1, function(i, v) return SCALAR * v.b[i] end)
+elementwise("add", "a = b + c", "add", { "b", "c" }, false, 1, function(i, v) return v.b[i] + v.c[i] end)
+elementwise("triad", "a = b + s * c", "triad", { "b", "c" }, true, 2, function(i, v) return v.b[i] + SCALAR * v.c[i] end)
+elementwise("write", "stores alone", "fill", {}, false, 0,
+  function(i) return 1 + ((i * 2654435761 & 0xFFFFFFFF) >> 9) / (1 << 23) end)
+
+local function reduction(name, about, kernel, arrays, expected)
+  local function items(p) return ceil_div(p.n, p.VEC * p.UNROLL * p.passes) end
+  common(name, {
+    about = about,
+    source = "../kernels/stream_sum.cl",
+    tune = function(device) return {
+      VEC = pick(device, { native(device), 4 }, { 4, 2 }, 1),
+      UNROLL = pick(device, { 4, 1, 8 }, { 4, 2, 8 }, 1),
+    } end,
+    params = function(device) return { passes = pick(device, { 1024, 64, 8192 }, { 8, 2, 32 }, 2) } end,
+    local_size = per_device(function(device) return pick(device, { 1 }, { 256, 128, 512 }, 1) end),
+    baseline = { VEC = 1, UNROLL = 1, passes = 1, local_size = "auto" },
+    args = function(p)
+      local args = {
+        output("total", "float", 1),
+        scratch("partials", "float", ceil_div(items(p), p.local_size == "auto" and 1 or p.local_size)),
+        scratch("groups", "uint", 1),
+      }
+      for _, array in ipairs(arrays) do
+        args[#args + 1] = input(array, "float", p.n, p.exact and nonzero(8) or random(-1, 1))
+      end
+      return args
+    end,
+    steps = function(p)
+      local group = p.local_size == "auto" and p.device.max_group_size or p.local_size
+      local last = p.device.class == "cpu" and 1 or math.min(p.device.class == "discrete" and 512 or 64, p.device.max_group_size)
+      return {
+        launch { kernel = kernel, global_size = items(p), args = { "partials", "groups", local_array("sums", "float", group),
+          value("passes", "uint", p.passes), value("n", "ulong", p.n), table.unpack(arrays) } },
+        launch { kernel = "finish", global_size = last, local_size = last,
+          args = { "total", "partials", "groups", local_array("sums", "float", last) } },
+      }
+    end,
+    expect = { total = expected },
+    -- Rounding would hide one dropped term in a long sum; among small whole numbers there is no rounding.
+    also_check = { { exact = true } },
+    tolerance = function(p) return { abs = p.exact and 0 or 2e-5 * math.sqrt(p.n) } end,
+    bytes = function(p) return 4 * #arrays * p.n end,
+    flops = function(p) return #arrays * p.n end,
+  })
+end
+
+reduction("read", "loads alone, summed to one float", "partial_sum", { "b" }, function(_, v) return sum(v.b) end)
+reduction("dot", "the sum of b * c", "partial_dot", { "b", "c" }, function(_, v) return dot(v.b, v.c) end)
+
+answer(function(best)
+  local memory, fastest = best("triad", { cache = "exceeds" }), best("triad", function() return true end)
+  return memory and ("triad moves %.1f GB/s through memory"):format(memory.rate),
+    memory and fastest.n ~= memory.n and versus(fastest, ("triad on %d floats"):format(fastest.n), memory, "that"),
+    versus(best("read"), "reading", best("write"), "writing")
+end)

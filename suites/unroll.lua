@@ -1,0 +1,53 @@
+question "A large global size, or a loop in each work-item?"
+
+local function blurred(v, at)
+  return v[at] + 2 * v[at + 1] + v[at + 2]
+end
+
+benchmark "filter" {
+  about = "a 3x3 blur, with 1 to 64 pixels in each work-item",
+  source = "../kernels/unroll.cl",
+  sizes = function(device)
+    local pixels, width = device.uncached_bytes // (device.effort == "quick" and 64 or 16), 64
+    while width * width < pixels do width = 2 * width end
+    return { width = width, height = pixels // width }
+  end,
+  tune = function(device) return {
+    PIXELS = device.effort == "quick" and { 1, 4, 16, 64 } or { 1, 2, 4, 8, 16, 32, 64 },
+    STRIDED = { 0, 1 },
+    UNROLLED = { 0, 1 },
+  } end,
+  options = function(p) return "-DWHOLE=" .. (p.width % p.PIXELS == 0 and 1 or 0) end,
+  local_size = per_device(function(device)
+    return device.effort == "quick" and { "auto" } or { "auto", { 64, 1 }, { 32, 4 } }
+  end),
+  where = function(p) return p.PIXELS > 1 or p.STRIDED == 0 and p.UNROLLED == 0 end,
+  baseline = { PIXELS = 1, STRIDED = 0, UNROLLED = 0, local_size = "auto" },
+  contrast = { "PIXELS", "STRIDED", "UNROLLED" },
+  global_size = function(p) return { (p.width + p.PIXELS - 1) // p.PIXELS, p.height } end,
+  round_up = true,
+  slice = true,
+  args = function(p) return {
+    output("out", "float", { p.width, p.height }),
+    input("in", "float", { p.width + 2, p.height + 2 }, random(0, 1)),
+    value("width", "uint", p.width),
+    value("height", "uint", p.height),
+  } end,
+  expect = { out = function(i, v, p)
+    local image, pitch = v["in"], p.width + 2
+    local at = i // p.width * pitch + i % p.width
+    return (blurred(image, at) + 2 * blurred(image, at + pitch) + blurred(image, at + 2 * pitch)) / 16
+  end },
+  tolerance = { abs = 5e-7 },
+  bytes = function(p) return 4 * (p.width * p.height + (p.width + 2) * (p.height + 2)) end,
+}
+
+answer(function(best)
+  local function several(axis, wanted)
+    return best("filter", function(row) return row.PIXELS > 1 and (not axis or row[axis] == wanted) end)
+  end
+  local loop = several()
+  return loop and versus(loop, ("%d pixels an item"):format(loop.PIXELS), best("filter", { PIXELS = 1 }), "one pixel an item"),
+    versus(several("STRIDED", 1), "strided", several("STRIDED", 0), "contiguous"),
+    versus(several("UNROLLED", 1), "unrolled", several("UNROLLED", 0), "looped")
+end)
