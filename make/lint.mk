@@ -1,6 +1,8 @@
 # make lint [FILES='PATH...']: every formatter in check mode, and every linter.
-.PHONY: lint run-linters strict
-lint:
+# make format [FILES='PATH...']: the formatters, rewriting the files.
+.PHONY: lint format run-linters strict
+format: export REWRITE := 1
+lint format:
 	@scripts/install-packages.sh build lint
 	+@$(PARALLEL_MAKE) -s run-linters
 

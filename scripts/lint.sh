@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The last step of `make lint`: runs each linter on the files named that are in its language, by default on all.
-# TOOLS is the folder of ruff and mypy, and C_FLAGS what the compiler is given.
+# TOOLS is the folder of ruff and mypy, and C_FLAGS what the compiler is given. REWRITE=1 formats instead.
 set -u
 (($# > 0)) || set -- .ci harness kernels suites scripts tests docs examples
 mapfile -t files < <(find "$@" -type f 2>/dev/null | sort)
@@ -17,6 +17,12 @@ lint() {
 
 # Files in a `broken` folder are wrong on purpose.
 mapfile -t files < <(printf '%s\n' "${files[@]}" | grep -v /broken/)
+if [[ ${REWRITE:-} ]]; then
+    lint '\.(c|h|cl)$' clang-format -i
+    lint '\.py$' "$TOOLS/ruff" check --quiet --fix-only
+    lint '\.py$' "$TOOLS/ruff" format --quiet
+    exit "$status"
+fi
 lint '\.(c|h|cl)$' clang-format --dry-run --Werror
 lint '\.(ba)?sh$|^\.ci/run$' shellcheck --external-sources
 lint '\.lua$' luacheck --quiet --formatter plain
