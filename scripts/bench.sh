@@ -1,9 +1,9 @@
 #!/bin/sh
-# The last step of `make bench`: turns DEVICE, SUITE, DB, EFFORT and ON into arguments of `clsweep run`.
+# bench.sh CLSWEEP [COMMAND]: turns DEVICE, SUITE, DB, EFFORT and ON into arguments of `clsweep run`, or COMMAND.
 # They come through the environment, so that no shell ever reads them as code.
 set -euf
 clsweep=$1
-set -- run ${DEVICE:+"--device=$DEVICE"} ${DB:+"--db=$DB"} ${EFFORT:+"--effort=$EFFORT"}
+set -- "${2:-run}" ${DEVICE:+"--device=$DEVICE"} ${DB:+"--db=$DB"} ${EFFORT:+"--effort=$EFFORT"}
 IFS=' ,'
 for host in ${ON:-}; do
     set -- "$@" "--on=$host"
