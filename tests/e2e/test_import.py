@@ -35,10 +35,12 @@ def test_rows_become_runs_with_winners_and_a_second_import_adds_nothing(clsweep)
     "text",
     [
         "\ufeffstarted_at,device,benchmark,median_ns\r\n2026-03-14T22:05:00Z,GPU,s/b,1234.5\r\n,,,\r\n",
-        "Nightly results\n\nStarted At;Device;Benchmark;Median (ns);Notes\n14.03.2026 22:05;GPU;s/b;1.234,5;ok\n",
+        "Nightly results\n\nStarted At;Device;Benchmark;Median (ns);Notes\n"
+        + "14.03.2026 22:05;GPU;s/b;1.234,5;ok\n",
         'sep=,\nmedian_ns,benchmark,device,started_at\n"1,234.5", s/b , GPU ,3/14/26 10:05 PM',
         "started_at\tdevice\tbenchmark\tmedian_ns\r14/03/2026 22:05:00\tGPU\ts/b\t1.2345E+03\r",
-        '"","started_at","device","label","benchmark","median_ns"\n"1",2026-03-14 22:05:00,"GPU",NA,"s/b",1234.5\n',
+        '"","started_at","device","label","benchmark","median_ns"\n'
+        + '"1",2026-03-14 22:05:00,"GPU",NA,"s/b",1234.5\n',
         HEADER + "2026-03-15T03:35:00+05:30,GPU,s/b,1234.5\n" + HEADER + "# the end\n",
         HEADER + '"Mar 14, 2026 22:05",GPU,s/b,1 234.5\n',
         HEADER + "46095.9201388889,GPU,s/b,1234.5\n",

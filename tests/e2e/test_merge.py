@@ -117,7 +117,8 @@ def test_an_acceptance_made_later_on_either_side_is_kept(clsweep):
     board = measured_database(clsweep, "board.db", random.Random(8))
     execute(board, "INSERT INTO conditions VALUES (2, 'governor', 'performance')")
     clsweep("merge", board)
-    accept = "INSERT INTO acceptances (run, device_id, workload, reason, accepted_at) VALUES (1, 'd', {}, 'why', 'now')"
+    accept = "INSERT INTO acceptances (run, device_id, workload, reason, accepted_at)"
+    accept += " VALUES (1, 'd', {}, 'why', 'now')"
     execute(board, accept.format(1))
     execute(clsweep.db, accept.format("NULL"))
     clsweep("merge", board, board)

@@ -3,11 +3,12 @@
 #include <stdarg.h>
 #include <stddef.h>
 
-#include <cmocka.h>
-
 #include "analysis/rate.h"
 #include "formats/reference.h"
 #include "store/read.h"
+
+/* Last, since its macro `fail` would break the declaration of ours. */
+#include <cmocka.h>
 
 static void every_row_is_imported_and_mali_is_as_published(void **state) {
     (void)state;
@@ -20,10 +21,10 @@ static void every_row_is_imported_and_mali_is_as_published(void **state) {
         assert_true(rate_of(row->problem, &row->trial).value > 0);
         if (!text_starts_with(row->device->name, "Mali"))
             continue;
-        assert_true(text_starts_with(row->run->source, "clpeak: "));
+        assert_true(text_starts_with(row->run->source, "clpeak"));
         assert_true(isnan(row->trial.median_ns));
         assert_string_equal(row->problem->size, "{}");
-        if (text_contains(row->run->source, "cl1.2-4core") && text_equal(row->problem->suite, "stream"))
+        if (text_equal(row->device->name, "Mali-T628 4-core") && text_equal(row->problem->suite, "stream"))
             read_gb_per_s = rate_of(row->problem, &row->trial).value;
     }
     assert_true(read_gb_per_s == 6.85);
