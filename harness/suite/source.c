@@ -90,6 +90,21 @@ static bool ends_in_comment(const char *line, size_t length, bool in_comment) {
     return in_comment;
 }
 
+/* C++ programs #include a kernel as a raw string, between lines that start with R"( and )". Gives what follows
+ * such a mark, else the line. */
+static const char *past_raw_string_mark(const char *line) {
+    static const char word[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_=";
+    const char *mark = line + strspn(line, " \t");
+    bool opens = text_starts_with(mark, "R\"");
+    if (!opens && *mark != ')')
+        return line;
+    mark += opens ? 2 : 1;
+    mark += strspn(mark, word);
+    if (*mark != (opens ? '(' : '"'))
+        return line;
+    return mark + 1 + (opens ? 0 : strspn(mark + 1, ";,"));
+}
+
 static bool is_listed(const char *const *paths, size_t count, const char *path) {
     while (count && !text_equal(paths[count - 1], path))
         count--;
@@ -126,6 +141,7 @@ static void expand(Expansion *expansion, const char *path, const char *text) {
     add_position(expansion, 1, path);
     bool in_comment = false;
     for (size_t line = 1; *text; line++) {
+        text = in_comment ? text : past_raw_string_mark(text);
         const char *end = text + strcspn(text, "\n"), *rest = text;
         const char *operand = in_comment ? NULL : directive(text, "include"),
                    *pragma = directive(text, "pragma");
