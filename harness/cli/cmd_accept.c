@@ -85,8 +85,8 @@ static ExitCode accept_main(Args *args) {
     Store *store = store_open(args_database(args), STORE_WRITE);
     store_begin(store);
     accept_in_run(&request, store, args_text(args, "run", NULL));
-    if (!request.accepted && !args_has(args, "run") && journal_has_label(store, "nightly"))
-        accept_in_run(&request, store, "nightly");
+    if (!request.accepted && !args_has(args, "run") && journal_has_label(store, HISTORY_NIGHTLY_LABEL))
+        accept_in_run(&request, store, HISTORY_NIGHTLY_LABEL);
     if (!request.named)
         fail(EXIT_USAGE,
              "no series in the history of that run matches '%s'%s; 'clsweep check' lists the findings",

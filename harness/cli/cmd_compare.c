@@ -1,7 +1,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "campaign/duel.h"
 #include "cli/handover.h"
+#include "cli/measure.h"
 #include "report/comparison.h"
 
 static const Option options[] = {
@@ -11,6 +13,7 @@ static const Option options[] = {
     {"benchmark", 0, "NAME", "only these benchmarks of stored runs"},
     {"least-change", 0, "PERCENT", "call anything smaller no change (default: 2)"},
     {"fail-above", 0, "PERCENT", "exit 1 where B is slower by more than this, or lost a result"},
+    {"rounds", 0, "N", "fresh processes in which two files take turns (default: 7)"},
     {0},
 };
 
@@ -61,6 +64,45 @@ static Selection load_side(Args *args, Store *store, const char *word) {
     return selection_load(store, NULL, arena, filter);
 }
 
+static bool names_file(const char *word) {
+    return text_ends_with(word, ".lua") || text_ends_with(word, ".cl") || strstr(word, ".lua/");
+}
+
+/* Each file is read as a run of its own would read it, since both may have one name. */
+static Store *measure_sides(Args *args, Selection sides[2]) {
+    Arena *arena = &args->arena;
+    size_t rounds = (size_t)args_integer(args, "rounds", 7, 2, 999);
+    if (args_has(args, "resume"))
+        fail(EXIT_USAGE, "a comparison cannot be resumed: its two sides must be measured together");
+    if (!args_has(args, "label"))
+        args_add(args, "--label=compare");
+    Strings files = args->operands;
+    Campaign campaign = {0};
+    Target versions[2];
+    for (size_t i = 0; i < 2; i++) {
+        if (campaign.store)
+            store_close(campaign.store);
+        args->operands = (Strings){&files.items[i], 1};
+        campaign = measure_campaign(args);
+        versions[i] = *campaign.targets.items;
+    }
+    Duel duel = duel_run(campaign, versions, rounds, arena);
+    for (size_t i = 0; i < 2; i++) {
+        Filter *filter = ARENA_NEW(arena, Filter, 1);
+        add_word(arena, &filter->runs, duel.run->uuid);
+        add_word(arena, &filter->suites, duel.suites[i]);
+        sides[i] = selection_load(campaign.store, NULL, arena, filter);
+    }
+    return campaign.store;
+}
+
+static Store *load_sides(Args *args, Selection sides[2]) {
+    Store *store = store_open(args_database(args), STORE_READ);
+    for (size_t i = 0; i < 2; i++)
+        sides[i] = load_side(args, store, args->operands.items[i]);
+    return store;
+}
+
 static bool has_loss(const Comparison *comparison, double most_change) {
     for (const Matchup *matchup = comparison->items; matchup < comparison->items + comparison->count;
          matchup++) {
@@ -82,15 +124,17 @@ static ExitCode compare_main(Args *args) {
                              .least_change = args_real(args, "least-change", 2, 0, 1000) / 100};
     double most_change = args_real(args, "fail-above", NAN, 0, 1e6) / 100;
     ComparisonFormat format = (ComparisonFormat)handover_format(args);
-    Store *store = store_open(args_database(args), STORE_READ);
-    Selection first = load_side(args, store, comparison.first_name);
-    Selection second = load_side(args, store, comparison.second_name);
-    comparison_make(&comparison, &first, &second);
+    comparison.is_interleaved = names_file(comparison.first_name) && names_file(comparison.second_name);
+    Selection sides[2];
+    Store *store = comparison.is_interleaved ? measure_sides(args, sides) : load_sides(args, sides);
+    comparison_make(&comparison, &sides[0], &sides[1]);
     Text text = {0};
     comparison_write(&text, &comparison, format);
     handover_deliver(&text, args_text(args, "output", NULL));
+    ExitCode code =
+        comparison.is_interleaved ? campaign_exit_code(store, comparison.items->first->run) : EXIT_OK;
     store_close(store);
-    return !isnan(most_change) && has_loss(&comparison, most_change) ? EXIT_FINDING : EXIT_OK;
+    return code == EXIT_OK && !isnan(most_change) && has_loss(&comparison, most_change) ? EXIT_FINDING : code;
 }
 
 const Command compare_command = {
@@ -100,6 +144,6 @@ const Command compare_command = {
     .details =
         "A and B are each a run's id, a label, a device, or RUN:DEVICE. Two suite or kernel files are\n"
         "measured now, taking turns in one run. A ratio is B's time over A's.",
-    .options = {options, database_options},
+    .options = {options, measure_options, database_options},
     .main = compare_main,
 };

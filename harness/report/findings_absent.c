@@ -1,4 +1,7 @@
 /* Findings that need no statistics: what was there and is gone, and what gave no time. */
+#include <string.h>
+
+#include "base/files.h"
 #include "report/filter.h"
 #include "report/findings.h"
 #include "store/json.h"
@@ -20,16 +23,30 @@ static bool has_sibling(const Findings *findings, const HistoryDevice *device, c
     return false;
 }
 
+/* A target as SUITE or SUITE/BENCHMARK, which a file's folder and extension are no part of. */
+static const char *plain_target(Arena *arena, const char *target) {
+    if (text_ends_with(target, ".lua") || text_ends_with(target, ".cl"))
+        return path_stem(arena, target);
+    const char *inside = strstr(target, ".lua/");
+    if (!inside)
+        return target;
+    inside += strlen(".lua");
+    return arena_format(arena, "%s%s",
+                        path_stem(arena, arena_bytes(arena, target, (size_t)(inside - target))), inside);
+}
+
 /* Whether the run named this benchmark, or took its suite whole. */
 static bool is_targeted(const Findings *findings, const Json *selection, const Workload *workload) {
     const char *prefix = arena_format(findings->arena, "%s/", workload->suite);
-    const char *name = arena_format(findings->arena, "%s%s", prefix, workload->benchmark);
     bool is_picked_from = false;
-    for (const Json *target = json_first(selection, "targets"); target; target = target->next) {
-        if (text_equal(target->text, name) || text_equal(target->text, workload->suite))
+    for (const Json *target = json_first(selection, "targets"); target && target->text;
+         target = target->next) {
+        const char *name = plain_target(findings->arena, target->text);
+        bool picks = text_starts_with(name, prefix);
+        if (text_equal(name, workload->suite) ||
+            (picks && text_equal(name + strlen(prefix), workload->benchmark)))
             return true;
-        is_picked_from |= target->text && text_starts_with(target->text, prefix) &&
-                          !text_ends_with(target->text, ".lua") && !text_ends_with(target->text, ".cl");
+        is_picked_from |= picks;
     }
     return !is_picked_from && has_sibling(findings, NULL, workload, false);
 }

@@ -17,6 +17,8 @@ typedef struct {
 
 bool config_key_equal(ConfigKey left, ConfigKey right);
 
+#define HISTORY_NIGHTLY_LABEL "nightly"
+
 /* A run is a night, numbered from 0. NEVER stands for none. */
 enum { NEVER = -1 };
 

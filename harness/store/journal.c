@@ -99,12 +99,15 @@ bool journal_has_label(Store *store, const char *label) {
     return SQL_RUN(store, "SELECT EXISTS (SELECT 1 FROM runs WHERE label = ?)", "t", label);
 }
 
-double journal_days_between(Store *store, int64_t earlier_run, int64_t later_run) {
-    return (double)SQL_RUN(store,
-                           "SELECT strftime('%s', b.started_at) - strftime('%s', a.started_at)"
-                           " FROM runs a, runs b WHERE (a.id, b.id) = (?, ?)",
-                           "ii", earlier_run, later_run) /
-           86400;
+int64_t journal_latest_run(Store *store, const char *label, const char *host, int64_t except) {
+    return SQL_RUN(store, "SELECT id FROM runs r WHERE (label, host) = (?, ?) AND id <> ?" LATEST, "tti",
+                   label, host, except);
+}
+
+double journal_days_since(Store *store, int64_t run) {
+    int64_t age_s =
+        SQL_RUN(store, "SELECT strftime('%s') - strftime('%s', started_at) FROM runs WHERE id = ?", "i", run);
+    return (double)age_s / 86400;
 }
 
 #define OLD_TRIALS                                                                                           \

@@ -31,8 +31,9 @@ Status journal_earlier_status(Store *store, const Result *result);
 /* Whether a run has this id or UUID; this label. */
 bool journal_has_run(Store *store, const char *name);
 bool journal_has_label(Store *store, const char *label);
-/* Days from the start of one run to that of another. */
-double journal_days_between(Store *store, int64_t earlier_run, int64_t later_run);
+/* The id of the latest run of a label on a host, other than `except`; 0 where there is none. */
+int64_t journal_latest_run(Store *store, const char *label, const char *host, int64_t except);
+double journal_days_since(Store *store, int64_t run);
 
 typedef struct {
     int64_t runs, samples;

@@ -43,3 +43,17 @@ Times repeats_by_run(Store *store, Arena *arena, const Result *result, int64_t e
         *ARENA_PUSH(arena, figures.times_ns, figures.count) = sqlite3_column_double(row, 0);
     return figures;
 }
+
+void repeats_copy_worker(Store *from, int64_t from_trial, Store *to, int64_t to_trial) {
+    int64_t worker = SQL_RUN(to, "SELECT max(worker) + 1 FROM samples WHERE trial = ?", "i", to_trial);
+    sqlite3_stmt *row = sql_query(
+        from, "SELECT phase, batch, times_ns FROM samples WHERE trial = ? ORDER BY rowid", "i", from_trial);
+    while (sql_next(from, row))
+        SQL_RUN(to, "INSERT INTO samples (trial, worker, phase, batch, times_ns) VALUES (?, ?, ?, ?, ?)",
+                "iitit", to_trial, worker, sqlite3_column_text(row, 0), (int64_t)sqlite3_column_int64(row, 1),
+                sqlite3_column_text(row, 2));
+}
+
+void repeats_put_aside(Store *store, int64_t trial) {
+    SQL_RUN(store, "UPDATE samples SET phase = 'search' WHERE trial = ?", "i", trial);
+}

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times `clsweep check` on a made-up history: time-check.py [SERIES [NIGHTS [DATABASE]]].
+"""Times `clsweep check` on a made-up history: time_check.py [SERIES [NIGHTS [DATABASE]]].
 
 The history has 2% noise, and one series that is 20% slower on its last ten nights. DATABASE is kept, and
 used again if it exists.
@@ -14,7 +14,7 @@ import time
 from datetime import datetime, timedelta, timezone
 from pathlib import Path
 
-CLSWEEP = os.environ.get("CLSWEEP", str(Path(__file__).resolve().parents[1] / "build/clsweep"))
+CLSWEEP = os.environ.get("CLSWEEP", str(Path(__file__).resolve().parents[2] / "build/clsweep"))
 
 
 def write_history(path: Path, series: int, nights: int) -> None:

@@ -1,0 +1,105 @@
+#include "campaign/conditions.h"
+
+#include <fcntl.h>
+#include <glob.h>
+#include <math.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/utsname.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/files.h"
+#include "report/filter.h"
+
+extern char **environ;
+
+/* Closes `stream`, which may be NULL. NULL where it has no line. */
+static const char *first_line(Arena *arena, FILE *stream) {
+    char line[256];
+    bool has_line = stream && fgets(line, sizeof line, stream);
+    if (stream)
+        fclose(stream);
+    return has_line ? arena_bytes(arena, line, strcspn(line, "\n")) : NULL;
+}
+
+/* With "-dirty" where tracked files differ from it. */
+static const char *commit_of(Arena *arena, const char *folder) {
+    const char *words[] = {"git",     "-C",          folder,        "describe", "--always",
+                           "--dirty", "--abbrev=64", "--exclude=*", NULL};
+    int ends[2];
+    if (pipe(ends) != 0)
+        return NULL;
+    pid_t git;
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+    bool has_started = posix_spawnp(&git, words[0], &actions, NULL, (char **)words, environ) == 0;
+    posix_spawn_file_actions_destroy(&actions);
+    close(ends[1]);
+    const char *commit = first_line(arena, fdopen(ends[0], "r"));
+    if (has_started)
+        waitpid(git, NULL, 0);
+    return commit;
+}
+
+/* Adds the first lines of the files that match, each text once. */
+static void add_lines(Arena *arena, Strings *lines, const char *pattern) {
+    glob_t paths = {0};
+    size_t count = glob(pattern, 0, NULL, &paths) == 0 ? paths.gl_pathc : 0;
+    for (size_t i = 0; i < count; i++) {
+        const char *line = first_line(arena, fopen(paths.gl_pathv[i], "r"));
+        if (line)
+            filter_add_distinct(arena, lines, line);
+    }
+    globfree(&paths);
+}
+
+static void add_condition(Arena *arena, Settings *conditions, const char *name, Strings values) {
+    Text text = {0};
+    for (size_t i = 0; i < values.count; i++)
+        text_add(&text, "%s%s", i ? " " : "", values.items[i]);
+    if (values.count)
+        *ARENA_PUSH(arena, conditions->items, conditions->count) =
+            (Setting){.name = name, .text = text_finish(&text, arena)};
+}
+
+static Strings hottest_zone(Arena *arena) {
+    Strings zones = {0}, hottest = {0};
+    add_lines(arena, &zones, "/sys/class/thermal/thermal_zone*/temp");
+    double millidegrees = -INFINITY;
+    for (size_t i = 0; i < zones.count; i++)
+        millidegrees = fmax(millidegrees, strtod(zones.items[i], NULL));
+    if (zones.count)
+        filter_add_distinct(arena, &hottest, arena_format(arena, "%.0f C", millidegrees / 1000));
+    return hottest;
+}
+
+Settings conditions_read(Arena *arena, Targets targets) {
+    Strings commits = {0}, kernel = {0}, governors = {0}, load = {0};
+    for (const Target *target = targets.items; target < targets.items + targets.count; target++) {
+        const char *commit =
+            target->file.is_builtin ? NULL : commit_of(arena, path_folder(arena, target->file.path));
+        if (commit)
+            filter_add_distinct(arena, &commits, commit);
+    }
+    struct utsname system;
+    if (uname(&system) >= 0)
+        filter_add_distinct(arena, &kernel, arena_format(arena, "%s %s", system.sysname, system.release));
+    add_lines(arena, &governors, "/sys/devices/system/cpu/cpufreq/policy*/scaling_governor");
+    add_lines(arena, &governors, "/sys/class/devfreq/*/governor");
+    const char *averages = first_line(arena, fopen("/proc/loadavg", "r"));
+    if (averages)
+        filter_add_distinct(arena, &load, arena_bytes(arena, averages, strcspn(averages, " ")));
+
+    Settings conditions = {0};
+    add_condition(arena, &conditions, "commit", commits);
+    add_condition(arena, &conditions, "os_kernel", kernel);
+    add_condition(arena, &conditions, "governor", governors);
+    add_condition(arena, &conditions, "load", load);
+    add_condition(arena, &conditions, "temperature", hottest_zone(arena));
+    return conditions;
+}

@@ -1,0 +1,155 @@
+#include "campaign/rounds.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/summary.h"
+#include "store/adopt.h"
+#include "store/repeats.h"
+#include "store/write.h"
+
+Repeat *rounds_add(Rounds *rounds, Result result, bool counts) {
+    Repeat *repeat = ARENA_PUSH(rounds->arena, rounds->items, rounds->count);
+    repeat->result = result;
+    if (counts)
+        *ARENA_PUSH(rounds->arena, repeat->figures, repeat->figure_count) = result.trial;
+    else
+        repeats_put_aside(rounds->campaign->store, result.trial.id);
+    return repeat;
+}
+
+static bool is_owed_on(const Repeat *repeat, const char *device_id) {
+    return repeat->owed && text_equal(repeat->result.device->device_id, device_id);
+}
+
+static bool is_owed_at(const Repeat *repeat, const char *device_id, const ProblemRecord *problem) {
+    const ProblemRecord *own = repeat->result.problem;
+    return text_equal(own->benchmark, problem->benchmark) && text_equal(own->size, problem->size) &&
+           text_equal(own->suite, problem->suite) && is_owed_on(repeat, device_id) &&
+           text_equal(own->source_hash, problem->source_hash); /* a file may be edited meanwhile */
+}
+
+static Choice choose_owed(void *context, Arena *arena, const Device *device, const ProblemRecord *problem) {
+    const Rounds *rounds = context;
+    TrialRecord *trials = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < rounds->count; i++)
+        if (is_owed_at(&rounds->items[i], device->device_id, problem))
+            *ARENA_PUSH(arena, trials, count) = rounds->items[i].result.trial;
+    return (Choice){.trials = trials, .count = count, .skips_search = true, .skips_baseline = true};
+}
+
+static Devices devices_owed(const Rounds *rounds) {
+    Devices all = rounds->campaign->devices, owed = {0};
+    for (const Device *device = all.items; device < all.items + all.count; device++) {
+        bool is_owed = false;
+        for (size_t i = 0; i < rounds->count; i++)
+            is_owed |= is_owed_on(&rounds->items[i], device->device_id);
+        if (is_owed)
+            *ARENA_PUSH(rounds->arena, owed.items, owed.count) = *device;
+    }
+    return owed;
+}
+
+static int fastest_first(const void *left, const void *right) {
+    double a = ((const TrialRecord *)left)->median_ns, b = ((const TrialRecord *)right)->median_ns;
+    return (a > b) - (a < b);
+}
+
+/* The median worker's record is taken whole, so that its rates agree with its time. */
+static void pool(Arena *arena, Repeat *repeat) {
+    TrialRecord *trial = &repeat->result.trial;
+    size_t count = repeat->figure_count;
+    double *medians_ns = ARENA_NEW(arena, double, count);
+    qsort(repeat->figures, count, sizeof *repeat->figures, fastest_first);
+    trial->samples = 0;
+    for (size_t i = 0; i < count; i++) {
+        medians_ns[i] = repeat->figures[i].median_ns;
+        trial->samples += repeat->figures[i].samples;
+    }
+    const TrialRecord *middle = &repeat->figures[(count - 1) / 2];
+    Summary workers = summary_of(medians_ns, count);
+    trial->median_ns = middle->median_ns;
+    trial->metrics = middle->metrics;
+    trial->ci_low_ns = fmin(workers.low_ns, middle->ci_low_ns);
+    trial->ci_high_ns = fmax(workers.high_ns, middle->ci_high_ns);
+}
+
+/* A wrong answer or a crash in any worker is the result's. A worker that merely got no time is passed over.
+ */
+static void take(Rounds *rounds, Repeat *repeat, Store *scratch, const TrialRecord *fresh) {
+    Store *store = rounds->campaign->store;
+    TrialRecord *trial = &repeat->result.trial;
+    if (status_has_time(fresh->status)) {
+        *ARENA_PUSH(rounds->arena, repeat->figures, repeat->figure_count) = *fresh;
+        repeats_copy_worker(scratch, fresh->id, store, trial->id);
+        pool(rounds->arena, repeat);
+    } else if (fresh->status != STATUS_BAD_TIMER && fresh->status != STATUS_SKIPPED &&
+               (fresh->status != STATUS_TIMEOUT || trial->is_best)) {
+        bool is_baseline = trial->is_baseline;
+        *trial = *fresh;
+        trial->is_baseline = is_baseline;
+        repeat->owed = 1;
+    }
+    store_put_trial(store, repeat->result.problem->id, trial);
+}
+
+/* Among the results of a problem that were measured again; where all of those failed, among the rest. */
+static void elect(const Rounds *rounds, int64_t problem) {
+    Store *store = rounds->campaign->store;
+    const TrialRecord *winner = NULL;
+    for (const Repeat *repeat = rounds->items; repeat < rounds->items + rounds->count; repeat++) {
+        const TrialRecord *trial = &repeat->result.trial;
+        if (repeat->result.problem->id == problem &&
+            trial->median_ns < (winner ? winner->median_ns : INFINITY))
+            winner = trial;
+    }
+    for (Repeat *repeat = rounds->items; repeat < rounds->items + rounds->count; repeat++) {
+        TrialRecord *trial = &repeat->result.trial;
+        if (repeat->result.problem->id != problem)
+            continue;
+        trial->is_best = trial == winner;
+        trial->is_tie = winner && trial != winner && trial->ci_low_ns <= winner->ci_high_ns;
+        store_put_trial(store, problem, trial);
+    }
+    store_elect_winner(store, problem, true);
+}
+
+static void take_all(Rounds *rounds, Store *scratch) {
+    Results fresh = store_results(scratch, rounds->arena, (ResultScope){0});
+    store_begin(rounds->campaign->store);
+    for (Repeat *repeat = rounds->items; repeat < rounds->items + rounds->count; repeat++) {
+        const TrialRecord *trial = &repeat->result.trial;
+        for (const Result *row = fresh.rows; row < fresh.rows + fresh.count; row++)
+            if (is_owed_at(repeat, row->device->device_id, row->problem) &&
+                text_equal(row->trial.config, trial->config) &&
+                text_equal(row->trial.local_size, trial->local_size))
+                take(rounds, repeat, scratch, &row->trial);
+    }
+    for (Repeat *repeat = rounds->items; repeat < rounds->items + rounds->count; repeat++) {
+        if (repeat->owed) {
+            repeat->owed--;
+            elect(rounds, repeat->result.problem->id);
+        }
+    }
+    store_commit(rounds->campaign->store);
+}
+
+bool rounds_measure(Rounds *rounds, Targets targets) {
+    Campaign round = *rounds->campaign;
+    round.devices = devices_owed(rounds);
+    if (!round.devices.count)
+        return false;
+    round.store = store_open(":memory:", STORE_WRITE);
+    round.targets = targets;
+    round.selection = round.dump_folder = NULL;
+    round.resumed = NULL;
+    round.is_quiet = true;
+    round.choose = choose_owed;
+    round.admits = NULL;
+    round.context = rounds;
+    campaign_run(&round, rounds->arena);
+    take_all(rounds, round.store);
+    store_close(round.store);
+    return true;
+}

@@ -1,0 +1,60 @@
+#include <stdio.h>
+
+#include "base/files.h"
+#include "campaign/night.h"
+#include "cli/handover.h"
+#include "cli/measure.h"
+#include "report/gallery.h"
+
+static const Option options[] = {
+    {"workers", 0, "N", "fresh processes that measure each series (default: 3)"},
+    {"sweep-every", 0, "DAYS", "search all configurations again this often; 0 is now (default: 7)"},
+    {"report", 0, "DIR", "where the report goes (default: nightly, beside the database)"},
+    {"no-charts", 0, NULL, "leave the charts out of the report"},
+    {0},
+};
+
+static void write_report(Args *args, const Findings *findings) {
+    static const char *const names[] = {[FINDINGS_TEXT] = "check.txt",
+                                        [FINDINGS_JSON] = "check.json",
+                                        [FINDINGS_MARKDOWN] = "check.md",
+                                        [FINDINGS_JUNIT] = "junit.xml"};
+    Arena *arena = &args->arena;
+    const char *folder =
+        args_text(args, "report", path_join(arena, path_folder(arena, args_database(args)), "nightly"));
+    for (size_t format = 0; format < COUNT_OF(names); format++) {
+        Text text = {0};
+        findings_write(&text, findings, (FindingsFormat)format);
+        handover_deliver(&text, path_join(arena, folder, names[format]));
+    }
+    if (!args_has(args, "no-charts"))
+        gallery_draw(findings->store, findings->run, folder);
+    note("the report is in %s", folder);
+}
+
+static ExitCode nightly_main(Args *args) {
+    NightRule rule = {(size_t)args_integer(args, "workers", 3, 1, 99),
+                      args_real(args, "sweep-every", 7, 0, 1e6)};
+    handover_format(args);
+    if (!*args_text(args, "report", "nightly"))
+        fail(EXIT_USAGE, "--report needs a folder's name");
+    if (!args_has(args, "label"))
+        args_add(args, "--label=" HISTORY_NIGHTLY_LABEL);
+    Campaign campaign = measure_campaign(args);
+    Findings findings = night_run(campaign, rule, &args->arena);
+    ExitCode code = handover_report(args, &findings);
+    fflush(stdout);
+    write_report(args, &findings);
+    store_close(campaign.store);
+    return code;
+}
+
+const Command nightly_command = {
+    .name = "nightly",
+    .operands = "[SUITE | SUITE/BENCHMARK | FILE.lua]...",
+    .summary = "measure the pinned configurations, and judge them against their history",
+    .details = "With no operand, every built-in suite. The label is 'nightly' unless --label names another.\n"
+               "Exits 1 only where someone should look.",
+    .options = {options, handover_options, measure_options, database_options},
+    .main = nightly_main,
+};
