@@ -133,7 +133,7 @@ static void add_panel(Drawing *drawing, const char *axis_title, Scale scale) {
     panel->x.scale = scale;
     panel->has_row_lines = drawing->kind == LAYER_DOTS;
     panel->row_pt =
-        ranks->count > MOST_ROOMY_ROWS && (drawing->is_compact || drawing->shown_count == 1) ? 7.6 : 9.6;
+        ranks->count > MOST_ROOMY_ROWS && (drawing->is_compact || drawing->shown_count == 1) ? 7.9 : 9.6;
     Layer *mark = chart_add_layer(chart, panel, LAYER_GUIDE, (Pen){.colour = FAINT_INK}, "line of reference");
     for (size_t i = 0; i < drawing->shown_count; i++) {
         const Series *series = &ranks->series[drawing->shown[i]];
