@@ -55,8 +55,15 @@ void chart_add_point(Chart *chart, Panel *panel, Layer *layer, Point point) {
     *ARENA_PUSH(chart->arena, layer->points, layer->count) = point;
     widen(&panel->x, point.x);
     widen(&panel->y, point.y);
-    widen(chart_has_x_intervals(layer->kind) ? &panel->x : &panel->y, point.low);
-    widen(chart_has_x_intervals(layer->kind) ? &panel->x : &panel->y, point.high);
+    if (chart_has_x_intervals(layer->kind)) {
+        widen(&panel->x, point.low);
+        widen(&panel->x, point.high);
+    } else if (!isnan(point.low)) {
+        /* A loser's two samples give an interval that would flatten every curve; it runs off the panel
+         * instead. */
+        widen(&panel->y, fmax(point.low, point.y / 1.3));
+        widen(&panel->y, fmin(point.high, point.y * 1.3));
+    }
 }
 
 double chart_add_tick(Chart *chart, Axis *axis, Tick tick) {

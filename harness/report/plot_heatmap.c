@@ -139,15 +139,24 @@ static bool add_map(Chart *chart, const Topic *topic, const Entry *entry, const 
     return true;
 }
 
+/* At the featured size; where too little was tried there, as after a short budget, at the last other size. */
+static bool add_best_map(Chart *chart, const Topic *topic, const Subject *subject,
+                         const PlotOptions *options) {
+    const Entry *featured = selection_featured(topic, subject);
+    bool is_added = featured && add_map(chart, topic, featured, options);
+    for (size_t i = topic->count; i-- > 0 && !is_added;)
+        if (topic->entries[i].subject == subject && &topic->entries[i] != featured)
+            is_added = add_map(chart, topic, &topic->entries[i], options);
+    return is_added;
+}
+
 void plot_heatmap(Chart *chart, const Selection *selection, const PlotOptions *options) {
     size_t drawn = 0;
     chart_add_note(chart, "Framed: the winner. ×: a configuration failed. –: skipped. Blank: not tried.");
     for (size_t i = 0; i < selection->topic_count && plot_takes_more(options, drawn); i++) {
         bool has_map = false;
-        for (size_t j = 0; j < selection->subject_count; j++) {
-            const Entry *entry = selection_featured(&selection->topics[i], &selection->subjects[j]);
-            has_map |= entry && add_map(chart, &selection->topics[i], entry, options);
-        }
+        for (size_t j = 0; j < selection->subject_count; j++)
+            has_map |= add_best_map(chart, &selection->topics[i], &selection->subjects[j], options);
         drawn += has_map;
     }
     for (int percent = 40; percent <= 100; percent += 20)

@@ -267,7 +267,7 @@ void script_write(Script *script, const char *name, const char *formats) {
     text_add(out,
              "\nreset\nset encoding utf8\nstem = strlen(ARG0) > 3 ? ARG0[1:strlen(ARG0) - 3] : './' . "
              "%s\ndata = stem . '.dat'\nplain = 'Arial,%d'; small = 'Arial,%d'; bold = 'Arial "
-             "Bold,%d'\nunset key\nunset tics\n\ndo for [format in '%s'] {\n",
+             "Bold,%d'\nset clip two\nunset key\nunset tics\n\ndo for [format in '%s'] {\n",
              escape_gnuplot(chart->arena, name), FONT_PT, SMALL_FONT_PT, FONT_PT, formats);
     add_terminals(script);
     text_add(out, "    set multiplot\n");

@@ -94,11 +94,12 @@ static void add_phrases(Text *out, Arena *arena, Strings words, const char *cons
 
 static void add_method(Text *out, Arena *arena, const Method *method) {
     static const char *const searches[] = {
-        "exhaustive", "by exhaustive search", "auto", "by adaptive search", "random", "by random search",
+        "exhaustive", "by exhaustive search", "partial", "by a search that its time budget cut short",
+        "auto",       "by adaptive search",   "random",  "by random search",
         "given",      "from a given list",    NULL};
     static const char *const checks[] = {
         "whole",   "in full on the host",
-        "sampled", "in full against a kernel that the host verified at sampled indices",
+        "sampled", "against a kernel whose answer the host verified at sampled indices",
         "verify",  "by the benchmark's own test",
         "vote",    "against the other configurations",
         NULL};

@@ -114,25 +114,29 @@ char *subjects_model(Arena *arena, const char *name) {
     return model;
 }
 
+static bool is_listed(const char *word, const char *const *list) {
+    while (*list && !text_equal(*list, word))
+        list++;
+    return *list != NULL;
+}
+
 char *subjects_short_name(Arena *arena, const char *name) {
     static const char *const tails[] = {" @ ", " with Radeon", " w/ ", " (LLVM", " (radeonsi"};
-    static const char *const fillers[] = {"NVIDIA",   "GeForce", "Intel",    "AMD",
-                                          "QUALCOMM", "CPU",     "Processor"};
-    char *copy = subjects_model(arena, name);
+    static const char *const fillers[] = {"GeForce", "CPU", "Processor", NULL};
+    static const char *const vendors[] = {"NVIDIA", "Intel", "AMD", "QUALCOMM", NULL};
+    char *model = subjects_model(arena, name);
     for (size_t i = 0; i < COUNT_OF(tails); i++) {
-        char *tail = strstr(copy, tails[i]);
+        char *tail = strstr(model, tails[i]);
         if (tail)
             *tail = '\0';
     }
-    Strings words = text_split(arena, copy, " \n\t");
+    bool has_number = strpbrk(model, "0123456789") != NULL; /* then it needs no vendor */
+    Strings words = text_split(arena, model, " \n\t");
     Text kept = {0};
-    for (size_t i = 0; i < words.count; i++) {
-        bool is_filler = text_ends_with(words.items[i], "-Core");
-        for (size_t j = 0; j < COUNT_OF(fillers); j++)
-            is_filler |= text_equal(words.items[i], fillers[j]);
-        if (!is_filler)
-            text_add(&kept, "%s%s", kept.length ? " " : "", words.items[i]);
-    }
+    for (const char **word = words.items; word < words.items + words.count; word++)
+        if (!strstr(*word, "-Core") && !is_listed(*word, fillers) &&
+            !(has_number && is_listed(*word, vendors)))
+            text_add(&kept, "%s%s", kept.length ? " " : "", *word);
     char *short_name = text_finish(&kept, arena);
     return strlen(short_name) > 2 && isalpha((unsigned char)*short_name) ? short_name
                                                                          : arena_text(arena, name);

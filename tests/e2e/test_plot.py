@@ -223,3 +223,22 @@ def test_all_leaves_scripts_without_gnuplot_and_draws_them_later(clsweep, plot):
     for kind in ("compare", "scaling", "heatmap"):
         assert {path.suffix for path in results.glob(f"{kind}-stream.*")} == {".gp", ".dat", ".svg", ".png"}
     assert (results / "mine.svg").exists()
+
+
+def test_a_run_draws_its_charts_and_succeeds_without_gnuplot(clsweep):
+    clsweep.write("fill.cl", "kernel void fill(global int *y) { y[get_global_id(0)] = 7; }")
+    clsweep.write(
+        "mine.lua",
+        """benchmark "fill" {
+          source = "fill.cl", kernel = "fill", sizes = { n = { 256, 1024, 4096 } }, local_size = { 16 },
+          global_size = function(p) return p.n end, bytes = function(p) return 4 * p.n end,
+          args = function(p) return { output("y", "int", p.n) } end, expect = { y = function() return 7 end },
+        }""",
+    )
+    tools = clsweep.folder / "tools"  # PoCL needs the linker
+    tools.mkdir()
+    (tools / "ld").symlink_to(shutil.which("ld"))
+    assert "make plots" in clsweep("run", "mine.lua", "--effort", "quick", env={"PATH": str(tools)}).stderr
+    assert {path.suffix for path in clsweep.db.parent.glob("scaling-mine.*")} == {".gp", ".dat"}
+    assert "2 charts are in results/" in clsweep("run", "mine.lua", "--effort", "quick").stderr
+    assert "mine/fill" in texts_of(clsweep.db.parent / "scaling-mine.svg")

@@ -57,7 +57,8 @@ def test_an_interrupted_run_hides_no_complete_one(clsweep):
         ("pthread-skylake-avx512-Intel(R) Xeon(R) Gold 6248 CPU @ 2.50GHz", "Xeon Gold 6248"),
         ("cpu-znver3-AMD EPYC 7763 64-Core Processor", "EPYC 7763"),
         ("NVIDIA GeForce RTX 4090", "RTX 4090"),
-        ("Mali-T628", "Mali-T628"),
+        ("pthread-skylake-avx512-AMD EPYC", "AMD EPYC"),
+        ("Mali-T628 4-core", "Mali-T628 4-core"),
         ("CPU", "CPU"),
     ],
 )
