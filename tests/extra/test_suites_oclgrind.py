@@ -1,0 +1,77 @@
+"""Every portable variant of the built-in suites, for each class of device, at small sizes.
+
+They run under Oclgrind's race and bounds checks, on the system's PoCL, and on each driver whose .icd file is
+named in SUITES_DRIVERS, separated by colons. SUITES_EFFORT chooses whose variants: quick, normal or full.
+SUITES_ONLY names one benchmark.
+"""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from builtin import CLASSES, SUITES, complaints, run_variants
+
+CHOICE = {"effort": os.environ.get("SUITES_EFFORT", "normal"), "only": os.environ.get("SUITES_ONLY")}
+DRIVERS = os.environ.get("SUITES_DRIVERS", "/etc/OpenCL/vendors/pocl.icd").split(":")
+
+
+def oclgrind(clsweep):
+    """The environment that makes Oclgrind the only driver. It exits 0 after a report, so its log is the verdict."""
+    prefix = Path(shutil.which("oclgrind")).resolve().parents[1]
+    library = next(prefix.glob("lib/**/liboclgrind-rt-icd.so"))
+    return {
+        "OCL_ICD_VENDORS": str(clsweep.write("oclgrind.icd", f"{library}\n")),
+        "OCLGRIND_DATA_RACES": "1",
+        "OCLGRIND_CHECK_API": "1",
+        "OCLGRIND_MAX_ERRORS": "8",
+        "OCLGRIND_NUM_THREADS": "1",
+    }
+
+
+def reports(done):
+    lines = done.stderr.splitlines()
+    marks = ("Kernel:", "Oclgrind -", "OCLGRIND FATAL")
+    return [
+        "\n".join(lines[max(i - 1, 0) : i + 12])
+        for i, line in enumerate(lines)
+        if any(m in line for m in marks)
+    ]
+
+
+def assert_right(rows):
+    assert not complaints(rows), "\n".join(complaints(rows))
+    assert any(row["status"] == "ok" for row in rows)
+
+
+@pytest.mark.parametrize("device_class", CLASSES)
+@pytest.mark.parametrize("suite", SUITES)
+def test_oclgrind(clsweep, suite, device_class):
+    done, rows = run_variants(
+        clsweep, suite, device_class, "--driver-output", **CHOICE, env=oclgrind(clsweep)
+    )
+    assert not reports(done), "\n\n".join(reports(done)[:3])
+    assert_right(rows)
+
+
+@pytest.mark.parametrize("device_class", CLASSES)
+@pytest.mark.parametrize("suite", SUITES)
+@pytest.mark.parametrize("icd", DRIVERS, ids=lambda path: Path(path).stem)
+def test_driver(clsweep, icd, suite, device_class):
+    assert_right(run_variants(clsweep, suite, device_class, **CHOICE, env={"OCL_ICD_VENDORS": icd})[1])
+
+
+@pytest.mark.parametrize("statement", ["y[i] = 1; y[0] = 1 + i; y[0] = 1;", "y[i] = 1 + (x[i + 1] > 9);"])
+def test_oclgrind_sees_a_race_or_an_overrun_behind_a_right_answer(clsweep, statement):
+    clsweep.write(
+        "bad.lua",
+        f"""benchmark "bad" {{
+          code = [[__kernel void bad(__global volatile int *y, __global const volatile char *x) {{
+            size_t i = get_global_id(0); {statement} }}]],
+          global_size = 8, expect = {{ y = 1 }},
+          args = {{ output("y", "int", 8), input("x", "char", 8, 0) }},
+        }}""",
+    )
+    assert reports(
+        clsweep("run", "bad.lua", "--no-charts", "--driver-output", code=None, env=oclgrind(clsweep))
+    )
