@@ -118,10 +118,11 @@ static size_t choose_timed(Entry *group, size_t count) {
     return chosen;
 }
 
-static double median_counter(Intake *intake, const Entry *group, size_t count, const char *name) {
+/* The work of one iteration, from a counter that is a rate. */
+static double work_of(Intake *intake, const Entry *group, size_t count, const char *name) {
     double *values = ARENA_NEW(&intake->scratch, double, count);
     for (size_t i = 0; i < count; i++) {
-        values[i] = json_number(group[i].json, name);
+        values[i] = json_number(group[i].json, name) * time_of(intake, &group[i]) / 1e9;
         if (!(values[i] > 0))
             return NAN;
     }
@@ -145,8 +146,8 @@ static void set_figures(Intake *intake, Row *row, const Entry *group, size_t cou
     row->trial.median_ns = summary.median_ns;
     row->trial.ci_low_ns = summary.low_ns;
     row->trial.ci_high_ns = summary.high_ns;
-    row->problem.bytes = median_counter(intake, group, count, "bytes_per_second") / 1e9 * summary.median_ns;
-    row->problem.items = median_counter(intake, group, count, "items_per_second") / 1e9 * summary.median_ns;
+    row->problem.bytes = work_of(intake, group, count, "bytes_per_second");
+    row->problem.items = work_of(intake, group, count, "items_per_second");
     row->problem.headline = row->problem.bytes > 0   ? HEADLINE_BYTES
                             : row->problem.items > 0 ? HEADLINE_ITEMS
                                                      : HEADLINE_TIME;

@@ -204,6 +204,9 @@ def test_google_benchmark(clsweep):
     ]
     assert set(picked(rows, "started_at", "host", "suite")) == {("2026-03-14T22:00:00.000Z", "lab", "gbench")}
     assert picked(clsweep.query("SELECT * FROM samples"), "times_ns") == [("[3000,1000,1500]",)]
+    entries = [{"name": "even", "real_time": ns, "bytes_per_second": 6e9 / ns} for ns in (1, 3)]
+    clsweep("import", clsweep.write("even.json", json.dumps({"benchmarks": entries})), "--date", "2026-01-01")
+    assert picked(clsweep.results("benchmark = 'even'"), "median_ns", "gb_per_s") == [(2, 3)]
 
 
 def test_input_past_a_limit_is_refused_within_a_cap_on_memory(clsweep):
