@@ -236,7 +236,7 @@ static void add_terminals(Script *script) {
     if (script->canvas->medium == MEDIUM_LATEX) {
         text_add(out,
                  "    set terminal cairolatex pdf colortext size %.4fin, %.4fin font ',%d' fontscale 0.7 "
-                 "linewidth 2 header \\\n        "
+                 "linewidth 4 header \\\n        "
                  "'\\sffamily\\fontsize{%d}{9}\\selectfont\\def\\clsweepsmall{\\fontsize{%d}{8}\\selectfont}%"
                  "%'\n    dot = 0.58; tip = 0.72\n",
                  width_pt / 72, height_pt / 72, FONT_PT, FONT_PT, SMALL_FONT_PT);
