@@ -53,6 +53,20 @@ static void widen(Devices *devices, double intensity) {
     devices->most_intensity = fmax(devices->most_intensity, intensity * 3);
 }
 
+/* A device's benchmarks may come from several runs, and a point must not stand above the roof of another. */
+static Roofline highest_roofline(const Selection *selection, const Subject *subject) {
+    Roofline highest = {NAN, NAN};
+    EntryList visits = selection_visits(selection);
+    for (size_t i = 0; i < visits.count; i++) {
+        if (visits.items[i]->subject != subject)
+            continue;
+        Roofline roofline = roofline_under(visits.items[i], main_roof);
+        highest = (Roofline){fmax(highest.bytes_per_ns, roofline.bytes_per_ns),
+                             fmax(highest.operations_per_ns, roofline.operations_per_ns)};
+    }
+    return highest;
+}
+
 static void add_device(Devices *devices, Chart *chart, const Selection *selection, const Subject *subject) {
     Device device = {0};
     for (const Topic *topic = selection->topics; topic < selection->topics + selection->topic_count;
@@ -65,7 +79,7 @@ static void add_device(Devices *devices, Chart *chart, const Selection *selectio
     }
     if (!device.any)
         return;
-    device.roofline = subject->visit->is_by_clsweep ? roofline_under(device.any, main_roof)
+    device.roofline = subject->visit->is_by_clsweep ? highest_roofline(selection, subject)
                                                     : published_roofline(selection, subject);
     double ridge = device.roofline.operations_per_ns / device.roofline.bytes_per_ns;
     if (isnan(ridge)) {
@@ -84,7 +98,9 @@ static void add_device(Devices *devices, Chart *chart, const Selection *selectio
 static void add_roof(Chart *chart, Panel *panel, const Devices *devices, const Device *device,
                      const char *roof) {
     const Entry *entry = device->any;
-    Roofline roofline = roof == main_roof ? device->roofline : roofline_under(entry, roof);
+    Roofline roofline = device->roofline;
+    if (roof != main_roof)
+        roofline.operations_per_ns = roofline_under(entry, roof).operations_per_ns;
     double ridge = roofline.operations_per_ns / roofline.bytes_per_ns;
     if (isnan(ridge))
         return;

@@ -242,3 +242,13 @@ def test_a_run_draws_its_charts_and_succeeds_without_gnuplot(clsweep):
     assert {path.suffix for path in clsweep.db.parent.glob("scaling-mine.*")} == {".gp", ".dat"}
     assert "2 charts are in results/" in clsweep("run", "mine.lua", "--effort", "quick").stderr
     assert "mine/fill" in texts_of(clsweep.db.parent / "scaling-mine.svg")
+
+
+def test_roof_covers_every_run_that_a_point_comes_from(clsweep, plot):
+    copy = "workload IN (SELECT id FROM workloads WHERE benchmark = 'copy')"
+    triad_of_latest = f"device = 1 AND {copy.replace('copy', 'triad')}"
+    change(clsweep.db, f"UPDATE problems SET bytes = bytes / 10 WHERE {copy}")
+    change(clsweep.db, f"DELETE FROM problems WHERE {triad_of_latest}")
+    plot("roofline", "--device", "cpu", "--suite", "stream")
+    roof, marks = blocks_of(clsweep).values()
+    assert roof[0][1] / roof[0][0] == pytest.approx(marks[0][1] / marks[0][0], rel=1e-4)
