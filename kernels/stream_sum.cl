@@ -3,23 +3,10 @@
  *
  * VEC     floats in each load
  * UNROLL  independent sums, and so loads under way, in each work-item */
+#include "groups.h"
 #include "vectors.h"
 
 typedef VECTOR(float, VEC) Floats;
-
-/* For any size of work-group. The result is right in its first work-item. */
-float sum_of_group(float own, __local float *sums) {
-    uint id = get_local_id(0);
-    sums[id] = own;
-    for (uint left = get_local_size(0); left > 1;) {
-        uint kept = (left + 1) / 2;
-        barrier(CLK_LOCAL_MEM_FENCE);
-        if (id + kept < left)
-            sums[id] += sums[id + kept];
-        left = kept;
-    }
-    return sums[id];
-}
 
 /* The host cannot know how many work-groups there are where the driver chooses their size. */
 #define PARTIAL(TERM)                                                  \

@@ -32,6 +32,7 @@ typedef struct {
 static struct {
     Store *store;
     int64_t run;
+    bool can_resume;
 } unfinished;
 
 static void mark_interrupted(void) {
@@ -39,8 +40,9 @@ static void mark_interrupted(void) {
         return;
     progress_stop();
     store_abandon_run(unfinished.store, unfinished.run);
-    note("run %lld is unfinished. Its results are kept, and the same command with --resume goes on.",
-         (long long)unfinished.run);
+    if (unfinished.can_resume)
+        note("run %lld is unfinished. Its results are kept, and the same command with --resume goes on.",
+             (long long)unfinished.run);
 }
 
 static void add_item(const Campaign *campaign, Arena *arena, Agenda *agenda, Item item) {
@@ -94,7 +96,7 @@ static void store_suite_answer(Store *store, int64_t device_row, const Item *ite
     Results all = store_results(store, &arena, (ResultScope){.device = device_row}), timed = {0};
     for (size_t i = 0; i < all.count; i++)
         if (text_equal(all.rows[i].problem->suite, item->target->file.name) &&
-            status_has_time(all.rows[i].trial.status))
+            status_has_time(all.rows[i].trial.status) && !text_equal(all.rows[i].problem->strategy, "given"))
             *ARENA_PUSH(&arena, timed.rows, timed.count) = all.rows[i];
     Settings *sizes = ARENA_NEW(&arena, Settings, timed.count),
              *configs = ARENA_NEW(&arena, Settings, timed.count),
@@ -171,6 +173,7 @@ static RunRecord *begin_run(const Campaign *campaign, Arena *arena) {
     }
     unfinished.store = campaign->store;
     unfinished.run = run->id;
+    unfinished.can_resume = campaign->selection != NULL;
     is_watching = is_watching || atexit(mark_interrupted) == 0;
     return run;
 }

@@ -62,8 +62,8 @@ static Leaders choose(Contest *contest, Arena *arena, size_t wave) {
         if (entry->is_confirmed)
             break;
         double behind = entry->record.median_ns / contest->entries[0]->record.median_ns;
-        bool stays =
-            !wave && (leads_a_contrast(contest, i) || (entry->record.is_baseline && behind < BASELINE_NEAR));
+        bool stays = !wave && (entry->is_given || leads_a_contrast(contest, i) ||
+                               (entry->record.is_baseline && behind < BASELINE_NEAR));
         if (stays || (i < most && behind < NEAR))
             *ARENA_PUSH(arena, leaders.items, leaders.count) =
                 (Leader){entry, entry_job(contest, arena, entry), .stays = stays};

@@ -98,15 +98,19 @@ static bool take_stored(Sweep *sweep, Entry *entry) {
     return false;
 }
 
-static void add_to_batch(Sweep *sweep, Settings config, bool is_baseline) {
+static void add_to_batch(Sweep *sweep, Settings config, bool is_baseline, bool is_given) {
     Contest *contest = sweep->contest;
     const Campaign *campaign = contest->campaign;
     Job job;
     Entry *entry = entry_new(contest, &sweep->arena, config, &job);
     entry->record.is_baseline = is_baseline;
-    for (size_t i = 0; i < sweep->count; i++)
-        if (is_same(&sweep->entries[i]->record, &entry->record))
+    entry->is_given = is_given;
+    for (size_t i = 0; i < sweep->count; i++) {
+        if (is_same(&sweep->entries[i]->record, &entry->record)) {
+            sweep->entries[i]->is_given |= is_given;
             return;
+        }
+    }
     if (campaign->admits && !campaign->admits(campaign->context, &contest->problem, &entry->record)) {
         tell(sweep, entry);
     } else if (!take_stored(sweep, entry)) {
@@ -198,7 +202,7 @@ static size_t ask(Sweep *sweep, double start_s, const uint64_t *taken, size_t ta
                            sweep->space.axis_count};
         space_values(&sweep->space, indices[i], config.items);
         if (!is_taken)
-            add_to_batch(sweep, config, false);
+            add_to_batch(sweep, config, false, false);
     }
     return count;
 }
@@ -212,7 +216,7 @@ static void search(Sweep *sweep, Settings baseline, Choice choice, double start_
         if (i && (contest->outline->skip || !suite_allows(contest->suite, entry_point(contest, config))))
             continue;
         taken_count += space_find(&sweep->space, config, &taken[taken_count]);
-        add_to_batch(sweep, config, i == 0);
+        add_to_batch(sweep, config, i == 0, i > 0);
     }
     for (size_t required = sweep->count, asked = 1; asked; required = 0) {
         asked = sweep->search && host_now_s() < sweep->end_s ? ask(sweep, start_s, taken, taken_count) : 0;

@@ -18,6 +18,7 @@ typedef struct {
     Settings config; /* with the local size, where that is an axis */
     TrialRecord record;
     Settings metrics, shares; /* as in Reply */
+    bool is_given;            /* by the caller, who so wants it measured with care */
     bool is_confirmed;
 } Entry;
 

@@ -8,7 +8,13 @@
 #include "base/parallel.h"
 #include "formats/npy.h"
 
-enum { GRAIN = 1 << 20, RUN = 512 };
+enum { GRAIN = 1 << 20, RUN = 128, LANES = 4 };
+
+#if defined(__x86_64__) && defined(__GLIBC__)
+#define WIDE_VECTORS __attribute__((target_clones("avx2", "default")))
+#else
+#define WIDE_VECTORS
+#endif
 
 bool data_is_generated(const Data *data) {
     return data->kind >= DATA_CONSTANT && data->kind <= DATA_NONZERO;
@@ -95,20 +101,26 @@ void data_write(const Arg *arg, const Data *data, void *bytes) {
     file_unmap(file.mapping);
 }
 
-/* Sums over 2^28 generated floats are the host's largest job; these two loops are kept free of calls for it.
- */
-static void load_run(Stride walk, uint64_t step, size_t count, double *run) {
-    const Data *data = &walk.view->arg->initial;
+/* Sums over 2^28 generated numbers are the host's largest job. Loops of a fixed length, free of calls,
+ * vectorize. */
+WIDE_VECTORS static void load_run(Stride walk, uint64_t step, size_t count, double *restrict run) {
+    const Data data = walk.view->arg->initial;
     const Type *type = &walk.view->arg->type;
-    bool is_made_float = !walk.view->bytes && type->is_dense && type->parts->scalar == SCALAR_FLOAT;
+    Scalar scalar =
+        !walk.view->bytes && type->is_dense && count > RUN / 8 ? type->parts->scalar : SCALAR_COUNT;
     uint64_t stride = (uint64_t)walk.stride, first = walk.first + step * stride;
-    float low = (float)data->low, span = (float)(data->high - data->low);
-    if (is_made_float && data->kind == DATA_RANDOM)
+    float low = (float)data.low, span = (float)(data.high - data.low);
+    bool is_small = data.low >= (scalar == SCALAR_UINT ? 0 : -0x1p24) && data.high <= 0x1p24;
+    if (scalar == SCALAR_FLOAT && data.kind == DATA_RANDOM)
         for (size_t i = 0; i < RUN; i++)
-            run[i] = random_float(random_word(data->seed, first + i * stride), low, span);
-    else if (is_made_float && data->kind == DATA_NONZERO)
+            run[i] = random_float(random_word(data.seed, first + i * stride), low, span);
+    else if (scalar == SCALAR_FLOAT && data.kind == DATA_NONZERO && is_small)
         for (size_t i = 0; i < RUN; i++)
-            run[i] = (float)random_nonzero(random_word(data->seed, first + i * stride), (Word)data->high);
+            run[i] = random_nonzero(random_word(data.seed, first + i * stride), (Word)data.high);
+    else if ((scalar == SCALAR_INT || scalar == SCALAR_UINT) && data.kind == DATA_RANDOM && is_small)
+        for (size_t i = 0; i < RUN; i++)
+            run[i] = (int)data.low + (int)random_up_to(random_word(data.seed, first + i * stride),
+                                                       (Word)(data.high - data.low));
     else
         for (size_t i = 0; i < count; i++)
             run[i] = data_at(walk.view, first + i * stride).real;
@@ -121,15 +133,18 @@ typedef struct {
 
 static void dot_piece(void *context, size_t thread, uint64_t first, uint64_t end) {
     const Dot *dot = context;
-    double left[RUN], right[RUN], sums[4] = {0};
+    double left[RUN], right[RUN], sums[LANES] = {0};
     (void)thread;
     for (uint64_t step = first; step < end; step += RUN) {
         size_t count = end - step < RUN ? (size_t)(end - step) : RUN;
         load_run(dot->left, step, count, left);
         if (dot->right.view)
             load_run(dot->right, step, count, right);
-        for (size_t i = 0; i < count; i++)
-            sums[i % 4] += dot->right.view ? left[i] * right[i] : left[i];
+        for (size_t i = count; i % LANES; i++)
+            left[i] = right[i] = 0;
+        for (size_t i = 0; i < count; i += LANES)
+            for (size_t lane = 0; lane < LANES; lane++)
+                sums[lane] += dot->right.view ? left[i + lane] * right[i + lane] : left[i + lane];
     }
     dot->sums[first / GRAIN] = sums[0] + sums[1] + sums[2] + sums[3];
 }

@@ -12,7 +12,7 @@ bool sampling_is_done(SamplingRule rule, const double *times_ns, size_t count, d
     if (count >= rule.most || count >= SAMPLING_MOST)
         return true;
     if (count < rule.least)
-        return count > 0 && fastest_ns > LONG_LAUNCH_NS && fastest_ns > 2 * rule.leader_ns;
+        return count > 0 && fastest_ns > LONG_LAUNCH_NS && !(fastest_ns < 2 * rule.leader_ns);
     return fastest_ns > CLEAR_LOSS * rule.leader_ns || elapsed_ns > rule.budget_ns;
 }
 

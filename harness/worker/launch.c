@@ -216,8 +216,7 @@ void launch_prime(const Launcher *launcher) {
     /* A later step may need all that an earlier one makes, and the driver's own local size follows the grid.
      */
     Step step = *launcher->steps;
-    if (launcher->routine->step_count > 1 || step.kind != STEP_LAUNCH || !step.local[0] ||
-        is_small_grid(&step)) {
+    if (launcher->routine->step_count > 1 || step.kind != STEP_LAUNCH || !step.local[0]) {
         launch_run(launcher, LAUNCH_FIRST, NULL);
         return;
     }

@@ -1,0 +1,179 @@
+question "What do a sum, a scan and a sort cost, when every work-group's result depends on the others?"
+
+local function ceil_div(a, b)
+  return (a + b - 1) // b
+end
+
+--- The values for the device's class; the first alone at quick effort.
+local function pick(device, by_class)
+  local values = by_class[device.class]
+  return device.effort == "quick" and { values[1] } or values
+end
+
+local function native(device)
+  return math.max(4, math.min(16, device.float_vector_width))
+end
+
+--- The work-items of the one group that finishes a job.
+local function last_group(device)
+  return math.min(({ cpu = 1, integrated = 64, discrete = 512 })[device.class], device.max_group_size)
+end
+
+local function with_sizes(name, share, fields)
+  local function largest(device) return device.uncached_bytes // (device.effort == "quick" and 4 * share or share) end
+  fields.sizes = function(device) return { n = device.effort == "quick" and { largest(device) } or { 1, 100003, largest(device) } } end
+  fields.featured = function(p) return p.n == largest(p.device) end
+  fields.round_up = true
+  benchmark(name)(fields)
+end
+
+local function sum_groups(p)
+  return ceil_div(p.n, p.VEC * p.UNROLL * p.passes * p.local_size)
+end
+
+with_sizes("sum", 4, {
+  about = "n floats to one, wholly on the device",
+  source = "../kernels/stream_sum.cl",
+  tune = function(device) return {
+    VEC = { device.class == "cpu" and native(device) or 4 },
+    UNROLL = pick(device, { cpu = { 4, 8 }, integrated = { 2, 4 }, discrete = { 4, 2, 8 } }),
+  } end,
+  params = function(device) return { passes = pick(device, { cpu = { 1024, 64, 8192 }, integrated = { 32, 256 }, discrete = { 8, 2, 32 } }) } end,
+  local_size = per_device(function(device) return pick(device, { cpu = { 1 }, integrated = { 64, 16 }, discrete = { 256, 512 } }) end),
+  baseline = { VEC = 1, UNROLL = 1, passes = 16, local_size = 64 },
+  args = function(p) return {
+    output("total", "float", 1), scratch("partials", "float", sum_groups(p)), scratch("groups", "uint", 1),
+    input("b", "float", p.n, p.exact and nonzero(8) or random(-1, 1)),
+  } end,
+  steps = function(p)
+    local last = last_group(p.device)
+    return {
+      launch { kernel = "partial_sum", global_size = sum_groups(p) * p.local_size, args = { "partials", "groups",
+        local_array("sums", "float", p.local_size), value("passes", "uint", p.passes), value("n", "ulong", p.n), "b" } },
+      launch { kernel = "finish", global_size = last, local_size = last, args = { "total", "partials", "groups", local_array("sums", "float", last) } },
+    }
+  end,
+  expect = { total = function(_, v) return sum(v.b) end },
+  also_check = { { exact = true } },
+  tolerance = function(p) return { abs = p.exact and 0 or 2e-5 * math.sqrt(p.n) } end,
+  bytes = function(p) return 4 * p.n end,
+  flops = function(p) return p.n end,
+})
+
+local function scan_rows(p, rows, count)
+  local size = rows == 1 and last_group(p.device) or math.min(64, last_group(p.device))
+  return launch { kernel = "scan_rows", global_size = rows * size, local_size = size,
+                  args = { "table", "totals", value("count", "uint", count), local_array("sums", "uint", size) } }
+end
+
+local function scan_stretch(p)
+  if p.ROUNDS then return 4 * p.local_size * p.ROUNDS end
+  return 16 * ceil_div(p.n, 16 * p.device.compute_units * (p.device.class == "cpu" and 32 or 1024))
+end
+
+local BLOCK = 1024
+local before_block = { [0] = 0 } -- every size starts with the same numbers
+
+with_sizes("scan", 4, {
+  about = "the running sums of n 32-bit integers",
+  code = '#ifdef ROUNDS\n#include "../kernels/reduce_scan_tiled.cl"\n#else\n#include "../kernels/reduce_scan.cl"\n#endif\n',
+  tune = function(device) return {
+    VEC = { device.class == "cpu" and native(device) or 4 },
+    STREAMING = pick(device, { cpu = { true, false }, integrated = { false }, discrete = { false } }),
+    ROUNDS = pick(device, { cpu = { false }, integrated = { false }, discrete = { 8, 4, 16 } }),
+    LOOK_BACK = device.nvidia_sm > 0 and { true, false } or { false },
+  } end,
+  local_size = per_device(function(device) return pick(device, { cpu = { 1 }, integrated = { 16, 64 }, discrete = { 256, 128, 512 } }) end),
+  options = function(p) return p.ROUNDS and "-DITEMS=" .. p.local_size or "" end,
+  baseline = function(device)
+    return { VEC = 1, STREAMING = false, ROUNDS = false, LOOK_BACK = false, local_size = device.class == "cpu" and 1 or 64 }
+  end,
+  skip = function(p) return p.n >= 1 << 31 and "it counts in 32 bits" end,
+  args = function(p) return {
+    output("y", "uint", p.n), input("x", "uint", p.n, random(1, 1000)), value("n", "uint", p.n),
+    scratch("table", p.LOOK_BACK and "ulong" or "uint", ceil_div(p.n, scan_stretch(p))), scratch("totals", "uint", 1),
+  } end,
+  steps = function(p)
+    local count = ceil_div(p.n, scan_stretch(p))
+    local items, stretch = p.ROUNDS and count * p.local_size or count, not p.ROUNDS and value("stretch", "uint", scan_stretch(p)) or nil
+    local last = launch { kernel = "scan_stretches", global_size = items, args = { "y", "table", "x", "n", stretch } }
+    if p.LOOK_BACK then
+      return { launch { kernel = "clear", global_size = count, args = { "table", value("count", "uint", count) } }, last }
+    end
+    return { launch { kernel = "sum_stretches", global_size = items, args = { "table", "x", "n", stretch } }, scan_rows(p, 1, count), last }
+  end,
+  expect = { y = function(i, v)
+    for block = #before_block + 1, i // BLOCK do
+      before_block[block] = before_block[block - 1] + sum(v.x, BLOCK, (block - 1) * BLOCK)
+    end
+    return (before_block[i // BLOCK] + sum(v.x, i % BLOCK + 1, i - i % BLOCK)) % (1 << 32)
+  end },
+  bytes = function(p) return 8 * p.n end,
+})
+
+--- The keys are known in order, spread evenly with a random step, and handed out shuffled.
+local function sorted_key(i, n)
+  return ((i + noise(i)) * ((1 << 32) / n)) // 1
+end
+
+local function shuffled_keys(n)
+  local bits = 2
+  while 1 << bits < n do bits = bits + 1 end
+  local mask, half = (1 << bits) - 1, bits // 2
+  return function(i)
+    repeat -- each step is one-to-one below 2^bits; going on until below n keeps it so
+      i = i * 0x2C1B3C6D + 1 & mask
+      i = (i ~ i >> half) * 0x297A2D39 & mask
+      i = i ~ i >> half
+    until i < n
+    return sorted_key(i, n)
+  end
+end
+
+local function sort_stretch(p)
+  local unit = p.KEYS > 0 and 256 * p.KEYS or 16
+  return unit * ceil_div(p.n, unit * p.device.compute_units * p.stretches)
+end
+
+with_sizes("sort", 32, {
+  about = "a radix sort of n 32-bit keys; the bytes are those of four passes that each read and write them",
+  source = "../kernels/reduce_sort.cl",
+  tune = function(device) return {
+    BITS = pick(device, { cpu = { 8, 11 }, integrated = { 4, 6 }, discrete = { 8 } }),
+    KEYS = pick(device, { cpu = { 0 }, integrated = { 0 }, discrete = { 15, 9, 23 } }),
+  } end,
+  params = function(device) return { stretches = pick(device, { cpu = { 2, 8 }, integrated = { 256, 64 }, discrete = { 12, 24 } }) } end,
+  local_size = function(p) return p.KEYS > 0 and 256 or p.device.class == "cpu" and 1 or 16 end,
+  baseline = function(device) return { BITS = 4, KEYS = 0, stretches = device.class == "cpu" and 2 or 256 } end,
+  skip = function(p) return p.n >= 1 << 31 and "it counts in 32 bits" or p.KEYS > 0 and p.BITS ~= 8 and "tiles need BITS=8" end,
+  args = function(p) return {
+    output("sorted", "uint", p.n), input("keys", "uint", p.n, shuffled_keys(p.n)), scratch("spare", "uint", p.n),
+    scratch("table", "uint", ceil_div(p.n, sort_stretch(p)) << p.BITS), scratch("totals", "uint", 1 << p.BITS),
+    value("n", "uint", p.n),
+  } end,
+  steps = function(p)
+    local steps, from, passes = {}, "keys", ceil_div(32, p.BITS)
+    local count = ceil_div(p.n, sort_stretch(p))
+    local items, stretch = p.KEYS > 0 and 256 * count or count, value("stretch", "uint", sort_stretch(p))
+    for pass = 1, passes do
+      local to, shift = (passes - pass) % 2 == 0 and "sorted" or "spare", value("shift", "uint", (pass - 1) * p.BITS)
+      steps[#steps + 1] = launch { kernel = "count", global_size = items, args = { "table", from, "n", stretch, shift } }
+      steps[#steps + 1] = scan_rows(p, 1 << p.BITS, count)
+      steps[#steps + 1] = launch { kernel = "scatter", global_size = items, args = { to, "totals", "table", from, "n", stretch, shift } }
+      from = to
+    end
+    return steps
+  end,
+  expect = { sorted = function(i, _, p) return sorted_key(i, p.n) end },
+  bytes = function(p) return 32 * p.n end,
+  items = function(p) return p.n end,
+  item = "key",
+})
+
+answer(function(best)
+  local total, scan, sort = best("sum"), best("scan"), best("sort")
+  local function per_number(row) return row.time_ns / row.n end
+  return total and ("a sum reads %.1f GB/s"):format(total.rate),
+    total and scan and ("a scan takes %.1fx as long for each number"):format(per_number(scan) / per_number(total)),
+    total and sort and ("a sort %.0fx"):format(per_number(sort) / per_number(total))
+end)
