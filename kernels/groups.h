@@ -1,5 +1,6 @@
 /* Sums across a work-group of any size, in its first dimension. `sums` has one place for each work-item. */
-#pragma once
+#ifndef GROUPS_H
+#define GROUPS_H
 
 /* The result is right in the group's first work-item. */
 float sum_of_group(float own, __local float *sums) {
@@ -30,3 +31,5 @@ uint sum_before(uint own, __local uint *sums, uint size) {
     }
     return through - own;
 }
+
+#endif

@@ -45,9 +45,10 @@ __kernel void pad(__global REAL *restrict to, __global const REAL *restrict from
 }
 
 #ifdef ASYNC
-#define START_COPY(to, kept, from)                                                                          \
-    asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"((uint)(size_t)(to)), "l"(from) : "memor" \
-                                                                                                    "y")
+#define START_COPY(to, kept, from)                                                                \
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16;" ::"r"((uint)(size_t)(to)), "l"(from) \
+                 : "memor"                                                                        \
+                   "y")
 #define END_COPY(to, kept)
 #define AWAIT_COPIES asm volatile("cp.async.wait_all;" ::: "memory")
 #else

@@ -1,5 +1,6 @@
 /* Vectors whose width is a define, 1 included: VECTOR(float, VEC) is float, float2, ... float16. */
-#pragma once
+#ifndef VECTORS_H
+#define VECTORS_H
 
 #define VECTOR_SUFFIX_1(name) name
 #define VECTOR_SUFFIX_2(name) name##2
@@ -44,3 +45,5 @@
 #endif
 
 #define UNROLLED_FOR _Pragma("unroll") for
+
+#endif

@@ -133,8 +133,9 @@ local function gemm(name, type, size_bytes, epsilon, sides)
     end,
     steps = function(p) return gemm_steps(p, shape_of(p, size_bytes)) end,
     expect = { c = function(i, v, p) return dot(v.a, v.b, p.k, i // p.n * p.k, 1, i % p.n, p.n) end },
-    -- A running sum of about sqrt(k) is rounded k times. One dropped term is about 0.25, far more than that.
-    tolerance = function(p) return { abs = epsilon * (p.k + 4) } end,
+    also_check = { { m = 256, n = 256, k = 80, exact = true } },
+    -- A running sum of about sqrt(k) is rounded k times.
+    tolerance = function(p) return { abs = p.exact and 0 or epsilon * (p.k + 4) } end,
     flops = function(p) return 2 * p.m * p.n * p.k end,
     bytes = function(p) return size_bytes * (p.m * p.k + p.k * p.n + p.m * p.n) end,
     headline = "flops",

@@ -14,9 +14,9 @@ local function native(device)
   return math.max(4, math.min(16, device.float_vector_width))
 end
 
---- The work-items of the one group that finishes a job.
+--- The work-items of the one group that finishes a job. PoCL 3.1's compiler aborts on a scan by a group of one.
 local function last_group(device)
-  return math.min(({ cpu = 1, integrated = 64, discrete = 512 })[device.class], device.max_group_size)
+  return math.min(({ cpu = 8, integrated = 64, discrete = 512 })[device.class], device.max_group_size)
 end
 
 local function with_sizes(name, share, fields)
