@@ -4,12 +4,13 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "sweep/search_pool.h"
+#include "sweep/search_model.h"
 
 struct Search {
-    const Space *space;
     SearchRule rule;
+    Arena arena;
     Pool pool;
+    Model *model;     /* only for `auto` on a large space */
     IndexSet taken;   /* asked for or told */
     uint64_t scanned; /* exhaustive: the next index */
     size_t drawn;     /* the next of the pool */
@@ -36,15 +37,18 @@ static void settle_auto(Search *search) {
 
 Search *search_open(const Space *space, SearchRule rule) {
     Search *search = memory_zeroed(1, sizeof *search);
-    *search = (Search){.space = space, .rule = rule, .pool = pool_open(space, rule.seed)};
+    *search = (Search){.rule = rule, .pool = pool_open(space, rule.seed)};
     if (rule.strategy == STRATEGY_AUTO)
         settle_auto(search);
+    if (search->rule.strategy == STRATEGY_AUTO)
+        search->model = model_open(&search->arena, &search->pool, &search->taken);
     return search;
 }
 
 void search_close(Search *search) {
     pool_close(&search->pool);
     index_set_free(&search->taken);
+    arena_free(&search->arena);
     free(search);
 }
 
@@ -63,12 +67,6 @@ static size_t ask_random(Search *search, uint64_t *indices, size_t most) {
     return count;
 }
 
-static bool scan_allows(const Search *search, uint64_t index) {
-    if (pool_is_whole(&search->pool))
-        return index_set_has(&search->pool.found, index);
-    return space_allows(search->space, index);
-}
-
 static size_t ask_exhaustive(Search *search, uint64_t *indices, size_t most) {
     size_t count = 0;
     uint64_t size = search->pool.size;
@@ -82,13 +80,12 @@ static size_t ask_exhaustive(Search *search, uint64_t *indices, size_t most) {
                 break;
         }
         indices[count] = search->scanned++;
-        count += scan_allows(search, indices[count]) && index_set_add(&search->taken, indices[count]);
+        count += pool_allows(&search->pool, indices[count]) && index_set_add(&search->taken, indices[count]);
     }
     return count;
 }
 
 size_t search_ask(Search *search, uint64_t *indices, size_t most, size_t parallel) {
-    (void)parallel;
     if (search->has_ended || !most)
         return 0;
     size_t count = 0;
@@ -96,7 +93,13 @@ size_t search_ask(Search *search, uint64_t *indices, size_t most, size_t paralle
         count = ask_exhaustive(search, indices, most);
     } else if (search->taken.count < search->rule.most_evaluations) {
         size_t left = search->rule.most_evaluations - search->taken.count;
-        count = ask_random(search, indices, most < left ? most : left);
+        most = most < left ? most : left;
+        if (search->model) {
+            most = parallel && parallel < most ? parallel : most;
+            count = model_propose(search->model, indices, most);
+        }
+        if (!count)
+            count = ask_random(search, indices, most);
         qsort(indices, count, sizeof *indices, by_index);
     }
     search->has_ended = !count;
@@ -104,7 +107,8 @@ size_t search_ask(Search *search, uint64_t *indices, size_t most, size_t paralle
 }
 
 void search_tell(Search *search, uint64_t index, double time_ns) {
-    (void)time_ns;
+    if (search->model)
+        model_learn(search->model, index, time_ns);
     index_set_add(&search->taken, index);
 }
 

@@ -33,14 +33,22 @@ static uint64_t guess_diagonal(Pool *pool) {
     return space_index(pool->space, digits);
 }
 
-static uint64_t guess_neighbour(Pool *pool) {
+uint64_t pool_mutate(Pool *pool, uint64_t index) {
     size_t digits[SPACE_MOST_AXES];
-    space_digits(pool->space, pool->found.items[dice_below(&pool->dice, pool->found.count)], digits);
+    space_digits(pool->space, index, digits);
     do {
         size_t axis = (size_t)dice_below(&pool->dice, pool->space->axis_count);
         digits[axis] = (size_t)dice_below(&pool->dice, pool->space->axes[axis].count);
     } while (dice_below(&pool->dice, 2));
     return space_index(pool->space, digits);
+}
+
+uint64_t pool_pick(Pool *pool) {
+    return pool->found.items[dice_below(&pool->dice, pool->found.count)];
+}
+
+bool pool_allows(const Pool *pool, uint64_t index) {
+    return index_set_has(&pool->found, index) || (!pool_is_whole(pool) && space_allows(pool->space, index));
 }
 
 static bool admit(Pool *pool, uint64_t index) {
@@ -56,7 +64,7 @@ bool pool_fill(Pool *pool, size_t wanted, size_t effort) {
             pool->misses = is_new ? 0 : pool->misses + 1;
         } else {
             bool is_near = pool->found.count && dice_below(&pool->dice, 2);
-            admit(pool, is_near ? guess_neighbour(pool) : guess_diagonal(pool));
+            admit(pool, is_near ? pool_mutate(pool, pool_pick(pool)) : guess_diagonal(pool));
         }
     }
     return pool->found.count >= wanted;

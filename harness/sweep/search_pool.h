@@ -22,3 +22,10 @@ void pool_close(Pool *pool);
 bool pool_fill(Pool *pool, size_t wanted, size_t effort);
 /* Whether `found` is known to hold all that the space allows. */
 bool pool_is_whole(const Pool *pool);
+/* As space_allows, without asking again what is known. */
+bool pool_allows(const Pool *pool, uint64_t index);
+
+/* One of `found`, which must not be empty. */
+uint64_t pool_pick(Pool *pool);
+/* `index` with an axis or a few drawn afresh. It may not be allowed. */
+uint64_t pool_mutate(Pool *pool, uint64_t index);

@@ -1,5 +1,5 @@
-/* The configurations of one problem. They are numbered, never listed: an index is a mixed-radix number with one
- * digit an axis, and the last axis turns fastest. */
+/* The configurations of one problem. They are numbered, never listed: an index is a mixed-radix number with
+ * one digit an axis, and the last axis turns fastest. */
 #pragma once
 
 #include "base/records.h"

@@ -1,0 +1,323 @@
+/* Seeded property tests of the search. Effort is counted in calls of the constraints, never in seconds. */
+#include <math.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdint.h>
+
+#include "spaces.h"
+#include "sweep/search.h"
+#include "sweep/search_features.h"
+#include "sweep/search_pool.h"
+
+#include <cmocka.h> /* last: it makes `fail` a macro */
+
+static const Strategy strategies[] = {STRATEGY_AUTO, STRATEGY_EXHAUSTIVE, STRATEGY_RANDOM};
+
+typedef struct World {
+    Arena arena;
+    Space space;
+    bool (*rule)(const struct World *world, uint64_t index, const size_t *digits);
+    double share;
+    size_t calls;
+} World;
+
+static bool world_allows(void *context, uint64_t index) {
+    World *world = context;
+    size_t digits[SPACE_MOST_AXES];
+    assert_true(index < space_size(&world->space));
+    space_digits(&world->space, index, digits);
+    world->calls++;
+    return !world->rule || world->rule(world, index, digits);
+}
+
+static void world_build(World *world, uint64_t seed, size_t axis_count, size_t fewest, size_t most) {
+    world->space = any_space(&world->arena, &(Dice){.seed = seed}, axis_count, fewest, most);
+    world->space.allows = world_allows;
+    world->space.context = world;
+}
+
+static double hashed(uint64_t index, uint64_t salt) {
+    return dice_fraction(&(Dice){.seed = salt, .throws = index});
+}
+
+static bool scattered(const World *world, uint64_t index, const size_t *digits) {
+    (void)digits;
+    return hashed(index, 1) < world->share;
+}
+
+static size_t product_of(const World *world, const size_t *digits, bool from_the_end) {
+    size_t product = 1;
+    for (size_t axis = 0; axis < world->space.axis_count; axis++)
+        product *= from_the_end ? world->space.axes[axis].count - digits[axis] : digits[axis] + 1;
+    return product;
+}
+
+static bool near_the_start(const World *world, uint64_t index, const size_t *digits) {
+    (void)index;
+    return product_of(world, digits, false) <= 4;
+}
+
+static bool near_the_end(const World *world, uint64_t index, const size_t *digits) {
+    (void)index;
+    return product_of(world, digits, true) <= 4;
+}
+
+static bool all_equal(const World *world, uint64_t index, const size_t *digits) {
+    (void)index;
+    for (size_t axis = 1; axis < world->space.axis_count; axis++)
+        if (digits[axis] != digits[0])
+            return false;
+    return digits[0] > 2;
+}
+
+typedef double Clock(const Space *space, uint64_t index);
+
+/* Everything that a caller might tell. */
+static double erratic(const Space *space, uint64_t index) {
+    (void)space;
+    const double odd[] = {NAN, NAN, 0, INFINITY, 1e300, 1e-300, 7, 7};
+    size_t kind = (size_t)(16 * hashed(index, 2));
+    return kind < COUNT_OF(odd) ? odd[kind] : 1000 * hashed(index, 3);
+}
+
+static double always_failing(const Space *space, uint64_t index) {
+    (void)space, (void)index;
+    return NAN;
+}
+
+static double level(const Space *space, uint64_t index) {
+    (void)space, (void)index;
+    return 1000;
+}
+
+/* Least, at 1000, where every value is 5; the larger values of the first axis fail. */
+static double bowl(const Space *space, uint64_t index) {
+    size_t digits[SPACE_MOST_AXES] = {0};
+    space_digits(space, index, digits);
+    double time_ns = 1000;
+    for (size_t axis = 0; axis < space->axis_count; axis++)
+        time_ns *= 1 + 0.3 * pow(log2(((double)digits[axis] + 1) / 5), 2);
+    return digits[0] > 6 ? NAN : time_ns;
+}
+
+/* Runs a search to its end, checking what holds for all of them, and returns what it asked for. */
+static IndexSet sweep(const Space *space, SearchRule rule, size_t batch, Clock *clock) {
+    Search *search = search_open(space, rule);
+    IndexSet asked = {0};
+    uint64_t indices[64];
+    for (size_t count; (count = search_ask(search, indices, batch, batch)) > 0;) {
+        assert_true(count <= batch);
+        for (size_t i = 0; i < count; i++) {
+            assert_true(space_allows(space, indices[i]));
+            assert_true(index_set_add(&asked, indices[i]));
+            search_tell(search, indices[i], clock(space, indices[i]));
+        }
+        assert_true(search_progress(search) >= 0 && search_progress(search) <= 1);
+    }
+    assert_true(search_progress(search) == 1);
+    assert_int_equal(search_ask(search, indices, batch, batch), 0);
+    search_close(search);
+    return asked;
+}
+
+static size_t count_swept(const Space *space, SearchRule rule, size_t batch, Clock *clock) {
+    IndexSet asked = sweep(space, rule, batch, clock);
+    size_t count = asked.count;
+    index_set_free(&asked);
+    return count;
+}
+
+static void each_allowed_configuration_comes_once_until_the_limit(void **state) {
+    (void)state;
+    Clock *const clocks[] = {erratic, always_failing, level, bowl};
+    Dice dice = {.seed = 1};
+    for (uint64_t trial = 0; trial < 240; trial++) {
+        World world = {.rule = scattered, .share = 1.2 * dice_fraction(&dice)};
+        world_build(&world, trial, (size_t)dice_below(&dice, 6), 1, 6);
+        size_t allowed = 0;
+        for (uint64_t index = 0; index < space_size(&world.space); index++)
+            allowed += space_allows(&world.space, index);
+        SearchRule rule = {strategies[trial % 3], trial, (size_t)dice_below(&dice, 10),
+                           1 + (size_t)dice_below(&dice, 60)};
+        bool is_whole = rule.strategy == STRATEGY_EXHAUSTIVE || allowed < rule.most_evaluations ||
+                        (rule.strategy == STRATEGY_AUTO && allowed <= rule.small_space);
+        assert_int_equal(
+            count_swept(&world.space, rule, 1 + (size_t)dice_below(&dice, 40), clocks[trial % 4]),
+            is_whole ? allowed : rule.most_evaluations);
+        arena_free(&world.arena);
+    }
+}
+
+static void auto_sweeps_a_small_space_in_order(void **state) {
+    (void)state;
+    World world = {0};
+    world_build(&world, 0, 3, 4, 4);
+    for (size_t small_space = 63; small_space <= 64; small_space++) {
+        Search *search = search_open(&world.space, (SearchRule){STRATEGY_AUTO, 1, small_space, 10});
+        assert_int_equal(search_strategy(search), small_space == 64 ? STRATEGY_EXHAUSTIVE : STRATEGY_AUTO);
+        search_close(search);
+    }
+    IndexSet asked = sweep(&world.space, (SearchRule){STRATEGY_AUTO, 1, 64, 10}, 7, bowl);
+    assert_int_equal(asked.count, 64);
+    for (size_t i = 0; i < asked.count; i++)
+        assert_int_equal(asked.items[i], i);
+    index_set_free(&asked);
+    arena_free(&world.arena);
+}
+
+static void what_was_told_is_never_asked(void **state) {
+    (void)state;
+    World world = {0};
+    world_build(&world, 0, 3, 4, 4);
+    for (size_t i = 0; i < COUNT_OF(strategies); i++) {
+        Search *search = search_open(&world.space, (SearchRule){strategies[i], 1, 0, 1000});
+        for (uint64_t index = 0; index < 64; index += 2)
+            search_tell(search, index, bowl(&world.space, index));
+        size_t asked = 0;
+        for (uint64_t index; search_ask(search, &index, 1, 1); asked++) {
+            assert_int_equal(index % 2, 1);
+            search_tell(search, index, bowl(&world.space, index));
+        }
+        assert_int_equal(asked, 32);
+        search_close(search);
+    }
+    arena_free(&world.arena);
+}
+
+static void the_seed_decides_the_choices(void **state) {
+    (void)state;
+    World world = {0};
+    world_build(&world, 0, 5, 8, 8);
+    const Strategy seeded[] = {STRATEGY_AUTO, STRATEGY_RANDOM};
+    for (size_t at = 0; at < COUNT_OF(seeded); at++) {
+        IndexSet runs[3];
+        for (size_t i = 0; i < COUNT_OF(runs); i++)
+            runs[i] = sweep(&world.space, (SearchRule){seeded[at], i / 2, 0, 30}, 4, bowl);
+        assert_memory_equal(runs[0].items, runs[1].items, 30 * sizeof(uint64_t));
+        assert_memory_not_equal(runs[0].items, runs[2].items, 30 * sizeof(uint64_t));
+        for (size_t i = 0; i < COUNT_OF(runs); i++)
+            index_set_free(&runs[i]);
+    }
+    arena_free(&world.arena);
+}
+
+/* 64, 64, 7 and some 30,000 of 10^9. */
+static void a_vast_space_that_allows_few_starts_at_once(void **state) {
+    (void)state;
+    const World worlds[] = {{.rule = near_the_start},
+                            {.rule = near_the_end},
+                            {.rule = all_equal},
+                            {.rule = scattered, .share = 3e-5}};
+    for (size_t i = 0; i < COUNT_OF(worlds) * COUNT_OF(strategies); i++) {
+        World world = worlds[i / COUNT_OF(strategies)];
+        world_build(&world, 0, 9, 10, 10);
+        Search *search =
+            search_open(&world.space, (SearchRule){strategies[i % COUNT_OF(strategies)], i, 200, 100});
+        uint64_t indices[16];
+        assert_true(search_ask(search, indices, 16, 16) > 0);
+        assert_in_range(world.calls, 1, 250000);
+        search_close(search);
+        arena_free(&world.arena);
+    }
+}
+
+static void auto_finds_all_of_a_small_corner_of_a_vast_space(void **state) {
+    (void)state;
+    World world = {.rule = near_the_end};
+    world_build(&world, 0, 9, 10, 10);
+    size_t allowed = 1 + 9 * 3 + 9 * 8 / 2; /* all ones; one 2, 3 or 4; two 2s */
+    assert_int_equal(count_swept(&world.space, (SearchRule){STRATEGY_AUTO, 1, 200, 20}, 8, level), allowed);
+    arena_free(&world.arena);
+}
+
+static void exhaustive_misses_nothing_behind_a_long_gap(void **state) {
+    (void)state;
+    World world = {.rule = near_the_end};
+    world_build(&world, 0, 6, 8, 8);
+    assert_int_equal(count_swept(&world.space, (SearchRule){STRATEGY_EXHAUSTIVE, 1, 0, 0}, 8, level),
+                     1 + 6 * 3 + 15);
+    arena_free(&world.arena);
+}
+
+static void a_vast_space_that_allows_nothing_ends(void **state) {
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(strategies); i++) {
+        World world = {.rule = scattered, .share = 0};
+        world_build(&world, 0, 3, 2000, 2000);
+        assert_int_equal(count_swept(&world.space, (SearchRule){strategies[i], 1, 200, 100}, 8, level), 0);
+        assert_in_range(world.calls, 1, POOL_PATIENT + 2 * POOL_BRIEF);
+        arena_free(&world.arena);
+    }
+}
+
+static void the_model_copes_with_many_axes_long_axes_and_long_runs(void **state) {
+    (void)state;
+    const size_t shapes[][3] = {
+        {62, 2, 40}, {39, 3, 40}, {2, 5000, 40}, {4, 9, 400}}; /* axes, values, limit */
+    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        World world = {0};
+        world_build(&world, 0, shapes[i][0], shapes[i][1], shapes[i][1]);
+        SearchRule rule = {STRATEGY_AUTO, i, 10, shapes[i][2]};
+        assert_int_equal(count_swept(&world.space, rule, 16, erratic), shapes[i][2]);
+        arena_free(&world.arena);
+    }
+}
+
+static size_t successes(const Space *space, Strategy strategy, size_t batch) {
+    size_t count = 0;
+    for (uint64_t seed = 0; seed < 10; seed++) {
+        IndexSet asked = sweep(space, (SearchRule){strategy, seed, 0, 80}, batch, bowl);
+        double best_ns = INFINITY;
+        for (size_t i = 0; i < asked.count; i++)
+            best_ns = fmin(best_ns, bowl(space, asked.items[i]));
+        count += best_ns <= 1050;
+        index_set_free(&asked);
+    }
+    return count;
+}
+
+static void auto_finds_an_optimum_that_random_search_misses(void **state) {
+    (void)state;
+    World world = {0};
+    world_build(&world, 0, 5, 12, 12);
+    assert_in_range(successes(&world.space, STRATEGY_RANDOM, 1), 0, 1);
+    assert_in_range(successes(&world.space, STRATEGY_AUTO, 1), 8, 10);
+    assert_in_range(successes(&world.space, STRATEGY_AUTO, 4), 8, 10);
+    arena_free(&world.arena);
+}
+
+static void a_local_size_is_ordered_by_each_side_and_by_its_area(void **state) {
+    (void)state;
+    const Setting values[] = {{.text = "32x1", .number = NAN},
+                              {.text = "auto", .number = NAN},
+                              {.text = "8x24", .number = NAN},
+                              {.text = "16x4", .number = NAN}};
+    Space space = {.axes = &(Axis){.values = values, .count = COUNT_OF(values)}, .axis_count = 1};
+    Arena arena = {0};
+    Features features = features_of_space(&arena, &space);
+    const double expected[][5] = {{0, 1, 1, 0, 0}, {1, 1, 0.5, 0.5, 0.5}, {2, 1.0 / 3, 0, 1, 1}};
+    assert_int_equal(features.count, 5); /* identity, roundness, x, y, area */
+    for (size_t i = 0; i < COUNT_OF(expected); i++) {
+        double point[5];
+        features_of_config(&features, i, point);
+        assert_memory_equal(point, expected[i], sizeof point);
+    }
+    arena_free(&arena);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_allowed_configuration_comes_once_until_the_limit),
+        cmocka_unit_test(auto_sweeps_a_small_space_in_order),
+        cmocka_unit_test(what_was_told_is_never_asked),
+        cmocka_unit_test(the_seed_decides_the_choices),
+        cmocka_unit_test(a_vast_space_that_allows_few_starts_at_once),
+        cmocka_unit_test(auto_finds_all_of_a_small_corner_of_a_vast_space),
+        cmocka_unit_test(exhaustive_misses_nothing_behind_a_long_gap),
+        cmocka_unit_test(a_vast_space_that_allows_nothing_ends),
+        cmocka_unit_test(the_model_copes_with_many_axes_long_axes_and_long_runs),
+        cmocka_unit_test(auto_finds_an_optimum_that_random_search_misses),
+        cmocka_unit_test(a_local_size_is_ordered_by_each_side_and_by_its_area),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
