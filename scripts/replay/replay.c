@@ -1,0 +1,114 @@
+/* Replays a search on a fully measured space, and prints for each seed how many evaluations it took to find a
+ * time of at most GOAL, or "inf". compare.py writes the space to standard input, as words between blanks: the
+ * number of axes; for each, the number of its values and the values; then each allowed index, ascending, with
+ * its time. */
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "sweep/search.h"
+
+enum { MOST_PARALLEL = 256 };
+
+typedef struct {
+    uint64_t index;
+    double time;
+} Row;
+
+typedef struct {
+    Row *rows;
+    size_t count;
+} Table;
+
+/* Valid until the next call; NULL at the end. */
+static const char *next_word(void) {
+    static char word[256];
+    return scanf("%255s", word) == 1 ? word : NULL;
+}
+
+static const char *needed_word(void) {
+    const char *word = next_word();
+    if (!word)
+        fail(EXIT_USAGE, "replay: the space ends too early");
+    return word;
+}
+
+static size_t count_of(const char *word, size_t most) {
+    size_t count = (size_t)strtoull(word, NULL, 10);
+    if (count < 1 || count > most)
+        fail(EXIT_USAGE, "replay: '%s' is not a count from 1 to %zu", word, most);
+    return count;
+}
+
+static Axis read_axis(Arena *arena) {
+    size_t count = count_of(needed_word(), 1 << 20);
+    Setting *values = ARENA_NEW(arena, Setting, count);
+    for (size_t i = 0; i < count; i++) {
+        char *end = NULL;
+        values[i].text = arena_text(arena, needed_word());
+        double number = strtod(values[i].text, &end);
+        values[i].number = *end ? NAN : number;
+    }
+    return (Axis){.name = "axis", .values = values, .count = count, .forces_build = true};
+}
+
+static int by_index(const void *index, const void *row) {
+    uint64_t wanted = *(const uint64_t *)index;
+    return (wanted > ((const Row *)row)->index) - (wanted < ((const Row *)row)->index);
+}
+
+static const Row *find_row(const Table *table, uint64_t index) {
+    return table->count ? bsearch(&index, table->rows, table->count, sizeof(Row), by_index) : NULL;
+}
+
+static bool has_row(void *table, uint64_t index) {
+    return find_row(table, index);
+}
+
+static Space read_space(Arena *arena, Table *table) {
+    size_t axis_count = count_of(needed_word(), SPACE_MOST_AXES);
+    Axis *axes = ARENA_NEW(arena, Axis, axis_count);
+    for (size_t i = 0; i < axis_count; i++)
+        axes[i] = read_axis(arena);
+    for (const char *word = next_word(); word; word = next_word()) {
+        Row *row = ARENA_PUSH(arena, table->rows, table->count);
+        row->index = strtoull(word, NULL, 10);
+        row->time = strtod(needed_word(), NULL);
+    }
+    return (Space){.axes = axes, .axis_count = axis_count, .allows = has_row, .context = table};
+}
+
+/* A batch counts whole, wherever in it the goal is reached. */
+static double evaluations_to_reach(const Space *space, SearchRule rule, size_t parallel, double goal) {
+    Search *search = search_open(space, rule);
+    uint64_t indices[MOST_PARALLEL];
+    size_t spent = 0;
+    bool is_reached = false;
+    for (size_t count = 1; count && !is_reached; spent += count) {
+        count = search_ask(search, indices, parallel, parallel);
+        for (size_t i = 0; i < count; i++) {
+            double time = find_row(space->context, indices[i])->time;
+            search_tell(search, indices[i], time);
+            is_reached |= time <= goal;
+        }
+    }
+    search_close(search);
+    return is_reached ? (double)spent : INFINITY;
+}
+
+int main(int argc, char **argv) {
+    if (argc != 6 || !(text_equal(argv[1], "auto") || text_equal(argv[1], "random")))
+        fail(EXIT_USAGE, "usage: replay auto|random SEEDS BUDGET PARALLEL GOAL < SPACE");
+    SearchRule rule = {.strategy = text_equal(argv[1], "auto") ? STRATEGY_AUTO : STRATEGY_RANDOM,
+                       .most_evaluations = count_of(argv[3], SIZE_MAX)};
+    size_t seeds = count_of(argv[2], SIZE_MAX);
+    size_t parallel = count_of(argv[4], MOST_PARALLEL);
+    Arena arena = {0};
+    Table table = {0};
+    Space space = read_space(&arena, &table);
+    for (rule.seed = 1; rule.seed <= seeds; rule.seed++)
+        printf("%g\n", evaluations_to_reach(&space, rule, parallel, strtod(argv[5], NULL)));
+    arena_free(&arena);
+    return EXIT_OK;
+}
