@@ -28,6 +28,6 @@ lint '\.(ba)?sh$|^\.ci/run$' shellcheck --external-sources
 lint '\.lua$' luacheck --quiet --formatter plain
 lint '\.py$' "$TOOLS/ruff" check --quiet
 lint '\.py$' "$TOOLS/ruff" format --quiet --check
-lint '^(scripts|harness)/.*\.py$' "$TOOLS/mypy" --python-executable "$PYTHON" --no-error-summary
+lint '^(scripts|harness)/.*\.py$' -n 1 "$TOOLS/mypy" --python-executable "$PYTHON" --no-error-summary
 lint '\.c$' -P "$JOBS" -I {} clang-tidy --quiet {} -- "${c_flags[@]}" 2> >(grep -v ' generated\.$' >&2)
 exit "$status"

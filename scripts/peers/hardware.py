@@ -26,14 +26,15 @@ def size_of(trial: Trial, work: str) -> int:
 
 def stream_and_peak(trial: Trial) -> None:
     if trial.tiny:
-        rows = trial.clsweep("stream/triad", "stream/dot", "--set=n=65536")[0]
+        rows = trial.clsweep("stream/triad", "stream/dot", "peak/int32", "--set=n=65536")[0]
     else:
         rows, seconds = trial.clsweep("stream", "peak")
         trial.record("whole run (s)", "clsweep", seconds)
     for work in STREAMS:
         trial.record_winner(rows, work, "gb_per_s")
-    for work in sorted({row["benchmark"] for row in rows if row["suite"] == "peak" and row["gflop_per_s"]}):
-        trial.record_winner(rows, work, "gflop_per_s")
+    for row in rows:
+        if row["suite"] == "peak" and row["is_best"]:
+            trial.record_winner(rows, row["benchmark"], "gflop_per_s" if row["gflop_per_s"] else "gop_per_s")
 
 
 def clpeak(trial: Trial) -> None:

@@ -9,6 +9,7 @@ import works
 from trial import Failed, Trial, find_program
 
 SUITES = {"sgemm": "linalg", "gemv": "linalg", "transpose": "linalg", "sum": "reduce", "scan": "reduce"}
+SIDES = {"sgemm": ["m", "n", "k"], "gemv": ["m", "n"], "transpose": ["width", "height"]}
 SIZES = {
     "tiny": {"sgemm": 128, "gemv": 256, "transpose": 256, "sum": 1 << 16, "scan": 1 << 16},
     "cpu": {"sgemm": 1024, "gemv": 8192, "transpose": 8192, "sum": 1 << 26, "scan": 1 << 26},
@@ -34,7 +35,9 @@ def sizes(trial: Trial) -> dict[str, int]:
 def linalg_and_reduce(trial: Trial) -> None:
     for work, suite in SUITES.items():
         n, column = sizes(trial)[work], "gflop_per_s" if work == "sgemm" else "gb_per_s"
-        winner = trial.record_winner(trial.clsweep(f"{suite}/{work}", f"--set=n={n}")[0], work, column)
+        rows = trial.clsweep(f"{suite}/{work}", *(f"--set={side}={n}" for side in SIDES.get(work, ["n"])))[0]
+        winner = trial.record_winner(rows, work, column)
+        trial.saved["sizes"][work] = n
         if winner and abs(winner[column] * winner["median_ns"] / works.AMOUNTS[work](n) - 1) > 0.01:
             trial.record(work, "clsweep", None)
             raise Failed(f"clsweep's {work} at {winner['size']} is not the job that the peers are given")

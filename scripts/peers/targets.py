@@ -39,7 +39,7 @@ TARGETS = {
         Target("triad", 1.2, ":BabelStream"),
         Target("triad", 0.9, "limit:GB/s"),
         Target("dot", 0.95, ANY_READ),
-        Target("tensor", 1, 640_000),
+        Target("tensor_fp16", 1, 640_000),
         Target("whole run (s)", 2, ":clpeak"),
         Target("five runs (%)", 1, 1),
         Target("sgemm", 2, ":CLBlast"),
@@ -101,7 +101,7 @@ def report(saved: dict[str, Any], kind: str) -> str:
     ]
     heads = ["work", "clsweep", "against", "figure", "target", "ratio", "verdict"]
     parts = [
-        f"{saved['about']}. Rates are in GB/s or GFLOP/s.",
+        f"{saved['about']}. Rates are in GB/s, or 10^9 operations a second.",
         markdown([["work", "n", *tools], *measured]),
         markdown([heads, *(judge(saved, target) for target in TARGETS[kind])]),
         "\n".join(f"- {note}" for note in saved["notes"].values()),

@@ -86,11 +86,11 @@ class Trial:
         db = self.folder / "clsweep.db"
         effort = ["--effort=quick"] if self.tiny else []
         command = [program, "run", f"--device={self.device.indices}", f"--db={db}", *effort, *words]
-        seconds = self.run(*command).seconds
+        seconds = self.run(*command, codes=(0, 1)).seconds  # a finding leaves the checked rows good
         with closing(sqlite3.connect(db)) as connection:
             connection.row_factory = sqlite3.Row
             query = "SELECT * FROM results WHERE status = 'ok' AND run_id = (SELECT max(run_id) FROM results)"
-            rows = [dict(row) for row in connection.execute(query)]
+            rows = [json.loads(row["metrics"] or "{}") | dict(row) for row in connection.execute(query)]
         self.expect_device("clsweep", rows[0]["device"] if rows else "nothing")
         return rows, seconds
 
