@@ -7,6 +7,8 @@
 /* Equal medians show a coarse timer, not the absence of noise. */
 static const double LEAST_VARIANCE = 1e-8;
 
+static const double LARGE_CHANGE = 0.1;
+
 /* Of the logarithms of `times` over `bases`, which may be NULL. */
 static double log_variance(const double *times, const double *bases, size_t count, double *mean) {
     double sum = 0, squares = 0, n = (double)count;
@@ -64,6 +66,8 @@ static ContrastVerdict verdict_of(const Contrast *contrast, bool stands_out, dou
     bool is_small = fabs(log(contrast->ratio)) < log1p(least_change);
     if (isnan(contrast->chance))
         return is_small || (contrast->low <= 1 && contrast->high >= 1) ? CONTRAST_SAME : CONTRAST_UNKNOWN;
+    if (!stands_out && !is_small && contrast->chance < 0.05 && fabs(log(contrast->ratio)) > LARGE_CHANGE)
+        return CONTRAST_UNCLEAR;
     return !stands_out || is_small ? CONTRAST_SAME : contrast->ratio > 1 ? CONTRAST_SLOWER : CONTRAST_FASTER;
 }
 
@@ -87,12 +91,13 @@ void contrast_judge(Contrast *const *contrasts, size_t count, double least_chang
 }
 
 Contrast contrast_mean(Contrast *const *contrasts, size_t count, double least_change) {
-    Contrast mean = {1, 1, 1, .chance = 0};
+    Contrast mean = {1, 1, 1,
+                     .chance = 1}; /* its interval decides; the chance says only whether that is known */
     for (size_t i = 0; i < count; i++) {
         mean.ratio *= pow(contrasts[i]->ratio, 1 / (double)count);
         mean.low *= pow(contrasts[i]->low, 1 / (double)count);
         mean.high *= pow(contrasts[i]->high, 1 / (double)count);
-        mean.chance += contrasts[i]->chance / (double)count; /* only says whether all are known */
+        mean.chance = isnan(contrasts[i]->chance) ? (double)NAN : mean.chance;
     }
     mean.verdict = verdict_of(&mean, mean.low > 1 || mean.high < 1, least_change);
     return mean;

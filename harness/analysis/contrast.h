@@ -21,7 +21,13 @@ Doubt contrast_doubt_of_workers(Times medians);
  * Overwrites them. */
 Doubt contrast_doubt_of_runs(Times figures);
 
-typedef enum { CONTRAST_SAME, CONTRAST_SLOWER, CONTRAST_FASTER, CONTRAST_UNKNOWN } ContrastVerdict;
+typedef enum {
+    CONTRAST_SAME,
+    CONTRAST_SLOWER,
+    CONTRAST_FASTER,
+    CONTRAST_UNCLEAR,
+    CONTRAST_UNKNOWN
+} ContrastVerdict;
 
 typedef struct {
     double ratio, low, high; /* the second time over the first, with a 95% interval or NAN */
@@ -34,7 +40,8 @@ Contrast contrast_of(double ratio, Doubt first, Doubt second);
 Contrast contrast_of_rounds(Times first, Times second);
 
 /* A change is at least `least_change` (0.02 is 2%), and stands out among `count` comparisons, by Benjamini
- * and Hochberg's rule at 5%. Without a `chance`, an interval that holds 1 is still no change. */
+ * and Hochberg's rule at 5%. Without a `chance`, an interval that holds 1 is still no change. A large ratio
+ * whose interval misses 1, but that does not stand out, is unclear. */
 void contrast_judge(Contrast *const *contrasts, size_t count, double least_change);
 /* The geometric mean. Its interval is as wide as if all errors went one way, which on one machine they may.
  */

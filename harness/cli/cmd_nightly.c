@@ -4,13 +4,12 @@
 #include "campaign/night.h"
 #include "cli/handover.h"
 #include "cli/measure.h"
-#include "report/gallery.h"
 
 static const Option options[] = {
     {"workers", 0, "N", "fresh processes that measure each series (default: 3)"},
     {"sweep-every", 0, "DAYS", "search all configurations again this often; 0 is now (default: 7)"},
     {"report", 0, "DIR", "where the report goes (default: nightly, beside the database)"},
-    {"no-charts", 0, NULL, "leave the charts out of the report"},
+    {"no-charts", 0, NULL, "leave the history chart out of the report"},
     {0},
 };
 
@@ -28,7 +27,7 @@ static void write_report(Args *args, const Findings *findings) {
         handover_deliver(&text, path_join(arena, folder, names[format]));
     }
     if (!args_has(args, "no-charts"))
-        gallery_draw(findings->store, findings->run, folder);
+        findings_draw(findings, path_join(arena, folder, "history"));
     note("the report is in %s", folder);
 }
 

@@ -191,7 +191,8 @@ void comparison_make(Comparison *comparison, const Selection *first, const Selec
 }
 
 const char *comparison_verdict(Arena *arena, const Pairing *row) {
-    static const char *const names[] = {"no change", "slower", "faster", "uncertainty unknown"};
+    static const char *const names[] = {"no change", "slower", "faster", "inconclusive",
+                                        "uncertainty unknown"};
     if (!isnan(row->contrast.ratio))
         return names[row->contrast.verdict];
     if (!row->first || !row->second)

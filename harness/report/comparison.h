@@ -32,7 +32,7 @@ typedef struct {
 /* Fills in the last three fields. Fails with EXIT_USAGE where the sides have nothing in common. */
 void comparison_make(Comparison *comparison, const Selection *first, const Selection *second);
 
-/* "no change", "slower", "faster", "uncertainty unknown", or why there is no ratio. */
+/* "no change", "slower", "faster", "inconclusive", "uncertainty unknown", or why there is no ratio. */
 const char *comparison_verdict(Arena *arena, const Pairing *row);
 
 /* As the first three of FindingsFormat. */

@@ -64,7 +64,8 @@ static void judge_series(Findings *findings, const HistoryDevice *device, size_t
     if (series->timed_night != tonight)
         return;
     bool is_one = config_key_equal(series->pinned, series->winner);
-    bool pinned_speaks = series->pinned_night == tonight && pinned.state != TRACK_FASTER && !(pinned.state == TRACK_SUSPECT && best.state >= TRACK_SUSPECT) &&
+    bool pinned_speaks = series->pinned_night == tonight && pinned.state != TRACK_FASTER &&
+                         !(pinned.state == TRACK_SUSPECT && best.state >= TRACK_SUSPECT) &&
                          (!is_one || (pinned.state == TRACK_SLOWER && best.state != TRACK_SLOWER));
     if (pinned_speaks)
         add_change(findings, device, series, pinned, false);

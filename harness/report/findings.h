@@ -59,6 +59,8 @@ typedef enum { FINDINGS_TEXT, FINDINGS_JSON, FINDINGS_MARKDOWN, FINDINGS_JUNIT }
 #define FINDINGS_FORMATS "text|json|markdown|junit"
 
 void findings_write(Text *out, const Findings *findings, FindingsFormat format);
+/* STEM.svg and STEM.png: the history of the benchmarks with the gravest findings, else of the first ones. */
+void findings_draw(const Findings *findings, const char *stem);
 
 /* For the files that make findings. */
 Finding *findings_add(Findings *findings, FindingKind kind, const HistoryDevice *device,

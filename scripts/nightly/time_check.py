@@ -11,7 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from datetime import datetime, timedelta, timezone
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 CLSWEEP = os.environ.get("CLSWEEP", str(Path(__file__).resolve().parents[2] / "build/clsweep"))
@@ -19,7 +19,7 @@ CLSWEEP = os.environ.get("CLSWEEP", str(Path(__file__).resolve().parents[2] / "b
 
 def write_history(path: Path, series: int, nights: int) -> None:
     dice = random.Random(1)
-    first = datetime(2020, 1, 1, 2, tzinfo=timezone.utc)
+    first = datetime(2020, 1, 1, 2, tzinfo=UTC)
     with path.open("w") as out:
         out.write("started_at,device,driver,suite,benchmark,config,local_size,source_hash,median_ns\n")
         for night in range(nights):

@@ -100,11 +100,13 @@ def test_a_slower_kernel_is_measured_again_reported_and_accepted(clsweep):
     assert "regression" in (clsweep.folder / "results/nightly/check.md").read_text()
     clsweep("accept", "chain", "--reason", "more steps")
     clsweep("check")
+    clsweep("nightly", "own.lua", "--effort", "quick", "--workers", 1, "--report", "report", code=None)
+    assert "own/chain" in (clsweep.folder / "report/history.svg").read_text()
 
 
 def test_a_wrong_answer_fails_without_history(clsweep):
     write(clsweep, steps="200", answer=3)
-    assert [finding["kind"] for finding in nightly(clsweep, code=1)["findings"]] == ["failed"]
+    assert "failed: own/chain" in clsweep("nightly", "own.lua", code=1).stdout
 
 
 def test_two_at_once_take_turns_and_prune_keeps_summaries(clsweep):

@@ -22,10 +22,13 @@ typedef struct {
 } World;
 
 static const World worlds[] = {
-    {"0.5-2%, Student tails", 0.005, 0.02, 3, 0, true}, {"0.5-2%, 1% spikes", 0.005, 0.02, 0, 0.01, true},
-    {"2%, Student tails", 0.02, 0.02, 3, 0, false},     {"2%, 1% spikes", 0.02, 0.02, 0, 0.01, false},
+    {"0.5-2%, Student tails", 0.005, 0.02, 3, 0, true},
+    {"0.5-2%, 1% spikes", 0.005, 0.02, 0, 0.01, true},
+    {"2%, Student tails", 0.02, 0.02, 3, 0, false},
+    {"2%, 1% spikes", 0.02, 0.02, 0, 0.01, false},
     {"3%, normal", 0.03, 0.03, 0, 0, false},
-    {"3%, Student tails", 0.03, 0.03, 3, 0, false},     {"3%, 1% spikes", 0.03, 0.03, 0, 0.01, false},
+    {"3%, Student tails", 0.03, 0.03, 3, 0, false},
+    {"3%, 1% spikes", 0.03, 0.03, 0, 0.01, false},
 };
 
 typedef struct {
