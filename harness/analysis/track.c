@@ -6,11 +6,11 @@
 #include "analysis/robust.h"
 
 /* Evidence is a log-likelihood ratio. tests/unit/test_simulation.c measures what these figures give. */
-static const double BAR = 9;               /* for one false alarm in 100 nights of 500 series */
-static const double BAR_PER_NIGHT = 1.2;   /* a longer stretch has more chances to look slow */
-static const double BAR_OF_ONE = 5;        /* for a single series, tested because its source changed */
-static const double BAR_TO_RETURN = 3.5;   /* that a shift is over */
-static const double MOST_OF_A_NIGHT = 4.3; /* any one night may be an accident */
+static const double BAR = 8.5;           /* for one false alarm in 100 nights of 500 series */
+static const double BAR_PER_NIGHT = 1.5; /* a longer stretch has more chances to look slow */
+static const double BAR_OF_ONE = 5;      /* for a single series, tested because its source changed */
+static const double BAR_TO_RETURN = 3.5; /* that a shift is over */
+static const double MOST_OF_A_NIGHT = 4; /* any one night may be an accident */
 
 static const double LARGE = 0.56;           /* 1.75 times: needs one night */
 static const double LARGE_EXPLAINED = 0.34; /* 1.4 times, where the source or driver changed */

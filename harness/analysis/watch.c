@@ -154,6 +154,8 @@ void watch_add_night(Watch *watch, int night, int spell, bool driver_changed) {
     watch->is_device_judged = !isnan(common);
     if (watch->is_device_judged)
         judge_device(watch, (TrackNight){night, spell, .changed_with = driver_changed}, common, usual_noise);
+    /* Less than this may be only the pull of the series that did get slower. */
+    common = fabs(common) > fmin(usual_noise, TRACK_LEAST_CHANGE) / 2 ? common : 0;
     for (WatchSeries *series = watch->series; series < end; series++)
         series->night.own_log_ns = own_part(series, common);
     count_crowds(watch, crowds);

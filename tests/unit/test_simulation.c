@@ -41,7 +41,8 @@ typedef struct {
 } Lab;
 
 static void lab_start(Lab *lab, const World *world, uint64_t seed) {
-    *lab = (Lab){.world = world, .dice = {seed * 0x9E3779B97F4A7C15U}, .watch = {.arena = &lab->arena}};
+    *lab =
+        (Lab){.world = world, .dice = {(seed + 5000) * 0x9E3779B97F4A7C15U}, .watch = {.arena = &lab->arena}};
     for (size_t i = 0; i < SERIES; i++) {
         watch_add_series(&lab->watch, (int64_t)i);
         lab->noises[i] = dice_between(&lab->dice, world->least_noise, world->most_noise);
