@@ -41,7 +41,7 @@ local SHAPES = {
   double = {
     cpu = { "6x4", "8x3", "6x2" },
     integrated = { "4x1", "2x2" },
-    discrete = { "128x64x8/8x8", "128x128x8/8x8", "64x64x8/8x4", "64x64x16/4x4" },
+    discrete = { "128x64x8/8x8", "64x128x8/8x8", "64x64x8/8x8", "64x64x16/8x8", "128x64x4/8x8", "64x64x4/8x8", "64x64x16/4x4" },
   },
 }
 
@@ -61,28 +61,25 @@ local function gemm_steps(p, shape)
     for i, number in ipairs { ... } do values[i] = value("extent", "uint", number) end
     return table.unpack(values)
   end
-  local function product(kernel, a, b, global_size, local_size)
-    return launch { kernel = kernel, args = { "c", a, b, uints(p.m, p.n, p.k) }, global_size = global_size,
-                    local_size = local_size, slice = true }
+  local function product(kernel, a, b)
+    return launch { kernel = kernel, args = { "c", a, b, uints(p.m, p.n, p.k) }, slice = true }
   end
   local function pad(to, from, rows, columns, width, transposes)
     local depth = round_up(p.k, shape.BK)
     return launch { kernel = "pad", args = { to, from, uints(rows, columns, depth, width, transposes) },
                     global_size = { width, ceil_div(depth, 32) * 8 }, local_size = { 32, 8 } }
   end
-  local on_cpu = p.device.class == "cpu"
-  if p.shape == "plain" then return { product("plain", "a", "b", { p.n, p.m }, { 16, 4 }) } end
+  if p.shape == "plain" then return { product("plain", "a", "b") } end
   if not shape.BM then
     return {
-      launch { kernel = "pack", args = { "b_packed", "b", uints(p.n, p.k) }, global_size = p.k, local_size = on_cpu and 1 or 16 },
-      product("in_registers", "a", "b_packed", { ceil_div(p.m, shape.TM), ceil_div(p.n, shape.TN) }, on_cpu and { 1, 1 } or { 16, 2 }),
+      launch { kernel = "pack", args = { "b_packed", "b", uints(p.n, p.k) }, global_size = p.k, local_size = p.local_size[1] },
+      product("in_registers", "a", "b_packed"),
     }
   end
-  local items, b_is_whole = shape.BM // shape.TM * shape.BN // shape.TN, p.n % shape.BN == 0 and p.k % shape.BK == 0
+  local b_is_whole = p.n % shape.BN == 0 and p.k % shape.BK == 0
   local steps = { pad("a_packed", "a", p.m, p.k, round_up(p.m, shape.BM), 1) }
   steps[2] = not b_is_whole and pad("b_packed", "b", p.k, p.n, round_up(p.n, shape.BN), 0) or nil
-  steps[#steps + 1] = product("tiled", "a_packed", b_is_whole and "b" or "b_packed",
-    { ceil_div(p.n, shape.BN) * items, ceil_div(p.m, shape.BM) }, { items, 1 })
+  steps[#steps + 1] = product("tiled", "a_packed", b_is_whole and "b" or "b_packed")
   return steps
 end
 
@@ -121,6 +118,16 @@ local function gemm(name, type, size_bytes, epsilon, sides)
         options[#options + 1] = p.device.nvidia_sm > 0 and shape.TM * shape.TN * size_bytes == 256 and "-cl-nv-maxrregcount=128" or nil
       end
       return table.concat(options, " ")
+    end,
+    local_size = function(p)
+      local shape = shape_of(p, size_bytes)
+      if shape.BM then return { shape.BM // shape.TM * shape.BN // shape.TN, 1 } end
+      return p.shape ~= "plain" and p.device.class == "cpu" and { 1, 1 } or { 16, 4 }
+    end,
+    global_size = function(p)
+      local shape = shape_of(p, size_bytes)
+      if shape.BM then return { ceil_div(p.n, shape.BN) * p.local_size[1], ceil_div(p.m, shape.BM) } end
+      return p.shape == "plain" and { p.n, p.m } or { ceil_div(p.m, shape.TM), ceil_div(p.n, shape.TN) }
     end,
     round_up = true,
     args = function(p)
@@ -224,8 +231,8 @@ benchmark "spmv" {
   sizes = function(device) return { rows = device.effort == "quick" and { spmv_rows(device) } or { 1, 10007, spmv_rows(device) } } end,
   featured = function(p) return p.rows == spmv_rows(p.device) end,
   tune = function(device) return {
-    SHARERS = pick(device, { cpu = { 1 }, integrated = { 1 }, discrete = { 8, 4, 16 } }),
-    UNROLL = pick(device, { cpu = { 4, 8 }, integrated = { 2, 4 }, discrete = { 4, 2, 6 } }),
+    SHARERS = pick(device, { cpu = { 1 }, integrated = { 1 }, discrete = { 4, 8, 16 } }),
+    UNROLL = pick(device, { cpu = { 4, 8 }, integrated = { 2, 4 }, discrete = { 4, 3, 6, 10 } }),
   } end,
   local_size = per_device(function(device) return pick(device, { cpu = { 64 }, integrated = { 64, 16 }, discrete = { 128, 512 } }) end),
   baseline = { SHARERS = 1, UNROLL = 1, local_size = 64 },

@@ -6,9 +6,9 @@ end
 
 --- Work grows with the compute units, so that a launch takes about as long on a small device as on a large one.
 --- The 15 lets 10 and 12 chains divide it.
-local function numbers_for(device, iterations)
-  local per_unit = ({ cpu = 1 << 24, integrated = 1 << 24, discrete = 1 << 27 })[device.class]
-  return device.compute_units * 15 * per_unit // iterations
+local function numbers_for(device, kind)
+  local per_unit = device.class ~= "discrete" and 1 << 24 or (kind.type == "float" or kind.type == "half") and 1 << 27 or 1 << 26
+  return device.compute_units * 15 * per_unit // kind.iterations
 end
 
 local function tuning(device, kind)
@@ -20,7 +20,7 @@ local function tuning(device, kind)
     return { VEC = single and { 1 } or { 2, 4, 8 }, CHAINS = quick and { 2 } or { 1, 2, 4 }, BODY = { 32 } }
   end
   return { VEC = single and { 1 } or { 1, 2 }, CHAINS = quick and { 8 } or { 2, 4, 8 },
-           BODY = quick and { 256 } or { 128, 256, 512 } }
+           BODY = device.effort == "full" and { 128, 256, 512, 1024 } or { 512 } }
 end
 
 --- `kind.answer(x, iterations)` is what becomes of one number.
@@ -34,10 +34,10 @@ local function arithmetic(name, kind)
     kernel = "peak",
     requires = kind.requires,
     options = function(p) return "-D" .. name:upper() .. (kind.ptx and is_nvidia(p.device) and " -DPTX" or "") end,
-    sizes = function(device) return { n = numbers_for(device, kind.iterations), iterations = kind.iterations } end,
+    sizes = function(device) return { n = numbers_for(device, kind), iterations = kind.iterations } end,
     tune = function(device) return tuning(device, kind) end,
     local_size = per_device(function(device)
-      return ({ cpu = { 1 }, integrated = { "auto", 64 }, discrete = { 128, 256 } })[device.class]
+      return ({ cpu = { 1 }, integrated = { "auto", 64 }, discrete = device.effort == "full" and { 128, 256 } or { 128 } })[device.class]
     end),
     baseline = { VEC = 1, CHAINS = 1, local_size = "auto" },
     skip = function(p)
@@ -113,7 +113,7 @@ benchmark "tensor_fp16" {
   requires = function(device) return device.nvidia_sm >= 80, "it needs NVIDIA's tensor cores, compute capability 8.0 or later" end,
   sizes = function(device) return { tiles = device.compute_units * 384, iterations = 16384 } end,
   tune = { CHAINS = { 1, 2, 4, 8 } },
-  local_size = { 128, 256, 512 },
+  local_size = { 128, 256 },
   baseline = { CHAINS = 1, local_size = 32 },
   skip = function(p)
     return (p.tiles % p.CHAINS ~= 0 or p.iterations % 16 ~= 0 or p.local_size == "auto" or p.local_size % 32 ~= 0)

@@ -30,6 +30,15 @@ local function native(device)
   return math.max(4, math.min(16, device.float_vector_width))
 end
 
+--- The largest size gets the whole sweep; the others leave out narrow vectors, unless the effort is full or --set
+--- chose the size.
+local function is_thorough(p)
+  for _, n in ipairs(sizes(p.device).n) do
+    if n == p.n and n < largest(p.device) and p.device.effort ~= "full" then return false end
+  end
+  return true
+end
+
 local function common(name, fields)
   fields.sizes = sizes
   fields.featured = function(p) return p.n == largest(p.device) end
@@ -49,8 +58,8 @@ local function elementwise(name, about, kernel, arrays, scaled, flops, expected)
       UNROLL = pick(device, { 1, 4, 2 }, { 1, 2, 4 }, 2),
       STREAMING = device.class == "cpu" and { false, true } or { false },
     } end,
-    local_size = per_device(function(device) return pick(device, { 64, "auto", 512 }, { 128, "auto", 64, 256, 1024 }, 1) end),
-    where = function(p) return not p.STREAMING or p.VEC >= native(p.device) end,
+    local_size = per_device(function(device) return pick(device, { 64, "auto", 512 }, { 256, "auto", 64, 1024 }, 1) end),
+    where = function(p) return p.VEC >= native(p.device) or not p.STREAMING and is_thorough(p) end,
     baseline = { VEC = 1, UNROLL = 1, STREAMING = false, local_size = "auto" },
     global_size = function(p) return ceil_div(p.n, p.VEC * p.UNROLL) end,
     args = function(p)
@@ -80,11 +89,12 @@ local function reduction(name, about, kernel, arrays, expected)
     about = about,
     source = "../kernels/stream_sum.cl",
     tune = function(device) return {
-      VEC = pick(device, { native(device), 4 }, { 4, 2 }, 1),
+      VEC = pick(device, { native(device), 4 }, { 4 }, 1),
       UNROLL = pick(device, { 4, 1, 8 }, { 4, 2, 8 }, 1),
     } end,
-    params = function(device) return { passes = pick(device, { 1024, 64, 8192 }, { 8, 2, 32 }, 2) } end,
-    local_size = per_device(function(device) return pick(device, { 1 }, { 256, 128, 512 }, 1) end),
+    params = function(device) return { passes = pick(device, { 1024, 64, 8192 }, { 32, 2, 8 }, 2) } end,
+    where = function(p) return is_thorough(p) or p.UNROLL == 4 and p.VEC >= native(p.device) end,
+    local_size = per_device(function(device) return pick(device, { 1 }, { 256, 512 }, 1) end),
     baseline = { VEC = 1, UNROLL = 1, passes = 1, local_size = "auto" },
     args = function(p)
       local args = {

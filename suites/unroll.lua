@@ -17,14 +17,17 @@ benchmark "filter" {
     STRIDED = { 0, 1 },
     UNROLLED = { 0, 1 },
   } end,
-  options = function(p) return "-DWHOLE=" .. (p.width % p.PIXELS == 0 and 1 or 0) end,
+  options = function(p) return "-DWHOLE=" .. ((p.STRIDED == 1 and p.height or p.width) % p.PIXELS == 0 and 1 or 0) end,
   local_size = per_device(function(device)
-    return device.effort == "quick" and { "auto" } or { "auto", { 64, 1 }, { 32, 4 } }
+    return device.effort == "quick" and { "auto" } or { "auto", { 128, 1 }, { 32, 4 } }
   end),
   where = function(p) return p.PIXELS > 1 or p.STRIDED == 0 and p.UNROLLED == 0 end,
   baseline = { PIXELS = 1, STRIDED = 0, UNROLLED = 0, local_size = "auto" },
   contrast = { "PIXELS", "STRIDED", "UNROLLED" },
-  global_size = function(p) return { (p.width + p.PIXELS - 1) // p.PIXELS, p.height } end,
+  global_size = function(p)
+    local function items(side) return (side + p.PIXELS - 1) // p.PIXELS end
+    return p.STRIDED == 1 and { p.width, items(p.height) } or { items(p.width), p.height }
+  end,
   round_up = true,
   slice = true,
   args = function(p) return {

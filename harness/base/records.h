@@ -51,7 +51,7 @@ typedef struct {
     const char *clock;       /* event or host */
     const char *source_hash; /* of the kernel source and what it includes */
     const char *data_hash;   /* of the suite file and the data files it reads */
-    const char *strategy;    /* exhaustive, auto, random, or given: only named configurations were measured */
+    const char *strategy;    /* exhaustive, partial (cut short), auto, random, or given (named ones alone) */
     double space_size;       /* configurations before `where` */
     bool is_featured;        /* the size at which a summary shows this benchmark */
     bool is_finished;        /* its sweep ended, and its winner, if any, is marked */

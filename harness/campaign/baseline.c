@@ -39,7 +39,9 @@ Settings baseline_config(Contest *contest, const Space *space) {
     bool found = search_ask(search, &first_allowed, 1, 1);
     search_close(search);
     if (!found)
-        fail(EXIT_USAGE, "%s: 'where' allows no configuration of '%s' at %s", contest->file->path,
-             contest->benchmark, contest->problem.size);
+        fail(EXIT_USAGE, "%s: found no configuration of '%s' at %s that 'where' allows%s",
+             contest->file->path, contest->benchmark, contest->problem.size,
+             size > 1 << 20 ? ", in two million tries; use fewer axes, and compute the values that follow"
+                            : "");
     return config_at(contest, space, first_allowed, values);
 }

@@ -133,11 +133,12 @@ static void check_again(Sweep *sweep) {
     }
 }
 
-/* The first `required` are measured whatever the budget. */
-static void measure_batch(Sweep *sweep, size_t required) {
+/* Returns whether the budget allowed all of it. The first `required` are measured in any case. */
+static bool measure_batch(Sweep *sweep, size_t required) {
     Contest *contest = sweep->contest;
-    crew_build_ahead(contest->crew, sweep->jobs, sweep->count);
-    for (size_t i = 0; i < sweep->count && (i < required || host_now_s() < sweep->end_s); i++) {
+    size_t i = 0, count = sweep->count;
+    crew_build_ahead(contest->crew, sweep->jobs, host_now_s() < sweep->end_s ? count : required);
+    for (; i < count && (i < required || host_now_s() < sweep->end_s); i++) {
         if (entry_measure(contest, sweep->entries[i], &sweep->jobs[i]))
             check_again(sweep);
         enter(sweep, sweep->entries[i]);
@@ -146,6 +147,7 @@ static void measure_batch(Sweep *sweep, size_t required) {
     crew_drop_ahead(contest->crew);
     arena_free(&sweep->arena);
     sweep->count = sweep->job_count = 0;
+    return i == count;
 }
 
 static Settings config_of(Contest *contest, Settings baseline, const TrialRecord *trial) {
@@ -218,14 +220,16 @@ static void search(Sweep *sweep, Settings baseline, Choice choice, double start_
         taken_count += space_find(&sweep->space, config, &taken[taken_count]);
         add_to_batch(sweep, config, i == 0, i > 0);
     }
-    for (size_t required = sweep->count, asked = 1; asked; required = 0) {
-        asked = sweep->search && host_now_s() < sweep->end_s ? ask(sweep, start_s, taken, taken_count) : 0;
-        measure_batch(sweep, required);
+    bool is_cut_short = false;
+    for (size_t required = sweep->count, asked = 1; asked && !is_cut_short; required = 0) {
+        asked = sweep->search ? ask(sweep, start_s, taken, taken_count) : 0;
+        is_cut_short = !measure_batch(sweep, required);
     }
-    if (sweep->search && search_strategy(sweep->search) == STRATEGY_EXHAUSTIVE &&
-        host_now_s() >= sweep->end_s && search_progress(sweep->search) < 1)
+    if (sweep->search && search_strategy(sweep->search) == STRATEGY_EXHAUSTIVE && is_cut_short) {
+        contest->problem.strategy = "partial";
         note("%s/%s: the budget ended after %zu configurations", contest->problem.suite,
              contest->problem.benchmark, contest->entry_count);
+    }
 }
 
 /* Rows of the interrupted run that this search did not come to again still compete. */

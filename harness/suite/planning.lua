@@ -208,6 +208,9 @@ function H.plan(name, size, config, variant)
   plan.reference = reference_of(b, p, plan)
   plan.skip = H.args_limit(plan.args) or plan.skip
   if not plan.skip then add_expectations(b, p, plan) end
+  if b.steps and b.global_size then
+    plan.global_size = table.concat(H.extents(H.resolve(b.global_size, p), "the global size", b.line), "x")
+  end
   for _, step in ipairs(plan.routine.steps) do
     plan.global_size = plan.global_size or step.global and table.concat(step.global, "x")
   end

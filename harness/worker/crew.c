@@ -129,11 +129,11 @@ void crew_settle(Crew *crew) {
         pump_aside(crew);
 }
 
-/* A builder must have enough to do: one starts in a third of a second on a CPU, and in two on a GPU. */
+/* A builder must have enough to do. On a CPU it starts in the time of three builds. A GPU's driver makes and
+ * ends contexts one after another, each in the time of two builds, so the best number is a square root. */
 static size_t members_wanted(const Crew *crew, double waiting) {
-    double wanted = shares_cores(crew)             ? waiting / 3
-                    : crew->expected_programs < 24 ? 1
-                                                   : 1 + fmax(waiting, crew->expected_programs) / 8;
+    double wanted =
+        shares_cores(crew) ? waiting / 3 : 1 + floor(sqrt(fmax(waiting, crew->expected_programs) / 2) - 0.8);
     return waiting < 2 ? 1 : (size_t)fmax(1, fmin(wanted, (double)crew->most_members));
 }
 
