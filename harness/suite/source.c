@@ -20,8 +20,7 @@ struct Source {
 typedef struct {
     Suite *suite;
     Arena scratch;
-    Strings folders;  /* of -I options */
-    Strings finished; /* files that said #pragma once */
+    Strings folders; /* of -I options */
     const char *open[MOST_DEPTH];
     size_t depth;
     Text text;
@@ -90,8 +89,8 @@ static bool ends_in_comment(const char *line, size_t length, bool in_comment) {
     return in_comment;
 }
 
-/* C++ programs #include a kernel as a raw string, between lines that start with R"( and )". Gives what follows
- * such a mark, else the line. */
+/* C++ programs #include a kernel as a raw string, between lines that start with R"( and )". Gives what
+ * follows such a mark, else the line. */
 static const char *past_raw_string_mark(const char *line) {
     static const char word[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_=";
     const char *mark = line + strspn(line, " \t");
@@ -125,8 +124,7 @@ static const char *expand_include(Expansion *expansion, const char *from, const 
         text = read_source(expansion, expansion->folders.items[i], name, &path);
     if (!text)
         return NULL;
-    if (!is_listed(expansion->open, expansion->depth, path) &&
-        !is_listed(expansion->finished.items, expansion->finished.count, path))
+    if (!is_listed(expansion->open, expansion->depth, path))
         expand(expansion, path, text);
     return operand + length + 2;
 }
@@ -138,6 +136,10 @@ static void expand(Expansion *expansion, const char *path, const char *text) {
              MOST_SOURCE_MIB);
     expansion->open[expansion->depth++] = path;
     expansion->content_hash = hash_text(expansion->content_hash, text);
+    /* #pragma once becomes a guard, since only the compiler knows which of two includes it keeps. */
+    const char *guard = strstr(text, "once") ? hash_hex(&expansion->scratch, hash_text(0, text)) : NULL;
+    if (guard)
+        text_add(&expansion->text, "#ifndef CLSWEEP_ONCE_%s\n", guard);
     add_position(expansion, 1, path);
     bool in_comment = false;
     for (size_t line = 1; *text; line++) {
@@ -151,7 +153,7 @@ static void expand(Expansion *expansion, const char *path, const char *text) {
             expansion->is_whole = false;
             rest = text;
         } else if (!in_comment && pragma && text_starts_with(pragma, "once")) {
-            *ARENA_PUSH(&expansion->scratch, expansion->finished.items, expansion->finished.count) = path;
+            text_add(&expansion->text, "#define CLSWEEP_ONCE_%s", guard);
             rest = pragma + strlen("once");
         }
         text_append(&expansion->text, rest, (size_t)(end - rest));
@@ -159,6 +161,8 @@ static void expand(Expansion *expansion, const char *path, const char *text) {
         in_comment = ends_in_comment(text, (size_t)(end - text), in_comment);
         text = *end ? end + 1 : end;
     }
+    if (guard)
+        text_add(&expansion->text, "#endif\n");
     expansion->depth--;
 }
 
