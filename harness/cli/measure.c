@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/host.h"
+#include "cli/kernel_file.h"
 #include "store/resume.h"
 #include "worker/probe.h"
 
@@ -11,7 +12,7 @@ const Option measure_options[] = {
     {"device", 'd', "SEL",
      "a comma list of all, cpu, gpu, PLATFORM:DEVICE or a piece of a name (default: all)"},
     {"effort", 'e', "quick|normal|full", "how many sizes, configurations and samples (default: normal)"},
-    {"set", 0, "NAME=V[,V...]", "replace a size, a tuning axis or local_size; may be repeated"},
+    {"set", 0, "NAME=V[,V...]", "replace a size, a tuning axis or local_size; tune a kernel file's define"},
     {"strategy", 0, "auto|exhaustive|random",
      "how to search (default: auto, which measures a small space whole)"},
     {"budget", 0, "SECONDS", "for each problem and device, building included"},
@@ -24,6 +25,7 @@ const Option measure_options[] = {
     {"dump", 0, "DIR", "save each winner's outputs there, as .npy"},
     {"driver-output", 0, NULL, "show what drivers and kernels print, on standard error"},
     {"quiet", 'q', NULL, "show no progress"},
+    KERNEL_FILE_OPTIONS,
     {0},
 };
 
@@ -70,19 +72,9 @@ static void adopt_arguments(Args *args, Store *store, const RunRecord *run) {
     args->operands = store_strings(store, &args->arena, run->selection, "$.targets");
 }
 
-static Strings read_sets(Args *args) {
-    Strings sets = args_all(args, "set");
-    for (size_t i = 0; i < sets.count; i++) {
-        const char *equals = strchr(sets.items[i], '=');
-        if (!equals || equals == sets.items[i] || !text_split(&args->arena, equals + 1, ",").count)
-            fail(EXIT_USAGE, "--set takes NAME=VALUE or NAME=VALUE,VALUE,..., not '%s'", sets.items[i]);
-    }
-    return sets;
-}
-
 static void read_options(Args *args, Campaign *campaign) {
     campaign->effort = (Effort)args_choice(args, "effort", EFFORT_NORMAL);
-    campaign->sets = read_sets(args);
+    campaign->sets = kernel_file_sets(args);
     campaign->strategy = (Strategy)args_choice(args, "strategy", STRATEGY_AUTO);
     campaign->seed = (uint64_t)args_integer(args, "seed", 1, 0, 1LL << 53);
     campaign->most_evaluations = (size_t)args_integer(args, "evaluations", 0, 1, 1000000);
@@ -116,9 +108,7 @@ Campaign measure_campaign(Args *args) {
     read_options(args, &campaign);
     if (args_has(args, "resume"))
         find_resumed(args, &campaign);
-    campaign.targets = args->operands.count ? (Targets){0} : targets_builtin(&args->arena);
-    for (size_t i = 0; i < args->operands.count; i++)
-        targets_add_named(&args->arena, &campaign.targets, args->operands.items[i]);
+    campaign.targets = kernel_file_targets(args);
     Inventory inventory = probe_devices(&args->arena);
     probe_note_faults(inventory);
     campaign.devices = device_select(&args->arena, inventory.devices, args_text(args, "device", "all"));

@@ -1,0 +1,74 @@
+#include "cli/kernel_file.h"
+
+#include <string.h>
+
+#include "base/files.h"
+#include "report/grid.h"
+
+bool kernel_file_has_option(const char *name) {
+    static const Option options[] = {KERNEL_FILE_OPTIONS};
+    for (size_t i = 0; i < COUNT_OF(options); i++)
+        if (text_equal(options[i].name, name))
+            return true;
+    return false;
+}
+
+Strings kernel_file_sets(Args *args) {
+    Strings sets = args_all(args, "set");
+    for (size_t i = 0; i < sets.count; i++) {
+        const char *equals = strchr(sets.items[i], '=');
+        if (!equals || equals == sets.items[i] || !text_split(&args->arena, equals + 1, ",").count)
+            fail(EXIT_USAGE, "--set takes NAME=VALUE or NAME=VALUE,VALUE,..., not '%s'", sets.items[i]);
+    }
+    return sets;
+}
+
+DraftRequest kernel_file_request(Args *args, const char *path) {
+    return (DraftRequest){.path = path,
+                          .global = args_text(args, "global", NULL),
+                          .bytes = args_text(args, "bytes", NULL),
+                          .flops = args_text(args, "flops", NULL),
+                          .sources = args_all(args, "source"),
+                          .kernels = args_all(args, "kernel"),
+                          .args = args_all(args, "arg"),
+                          .locals = args_all(args, "local"),
+                          .sets = kernel_file_sets(args),
+                          .wheres = args_all(args, "where"),
+                          .defines = args_all(args, "define"),
+                          .include_folders = args_all(args, "include"),
+                          .options = args_all(args, "options"),
+                          .round_up = args_has(args, "round-up"),
+                          .is_alone = args->operands.count == 1};
+}
+
+/* Its path is no file's, but it has the right folder, and says in a message whose lines are meant. */
+static SuiteFile suite_for(Args *args, const char *path) {
+    Arena *arena = &args->arena;
+    DraftRequest request = kernel_file_request(args, path);
+    path = draft_path(arena, &request);
+    Draft draft = draft_suite(arena, &request, path_folder(arena, path));
+    for (size_t i = 0; i < draft.remarks.count && !args_has(args, "quiet"); i++)
+        note("%s", grid_plain(arena_format(arena, "%s: %s", path, draft.remarks.items[i]), false));
+    return (SuiteFile){path_stem(arena, path), arena_format(arena, "%s (as 'init' writes it)", path),
+                       draft.text, false};
+}
+
+Targets kernel_file_targets(Args *args) {
+    Targets targets = args->operands.count ? (Targets){0} : targets_builtin(&args->arena);
+    bool has_kernel_file = false;
+    for (size_t i = 0; i < args->operands.count; i++) {
+        const char *name = args->operands.items[i];
+        has_kernel_file |= draft_takes(name);
+        if (draft_takes(name))
+            targets_add(&args->arena, &targets, suite_for(args, name), NULL);
+        else
+            targets_add_named(&args->arena, &targets, name);
+    }
+    for (size_t i = 0; i < args->given_count && !has_kernel_file; i++)
+        if (kernel_file_has_option(args->given[i].option->name))
+            fail(EXIT_USAGE,
+                 "--%s describes a kernel file, such as blur.cl; --set changes a suite's sizes, "
+                 "axes and local_size",
+                 args->given[i].option->name);
+    return targets;
+}

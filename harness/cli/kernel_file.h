@@ -1,0 +1,34 @@
+/* The flags that describe a kernel file, for the commands that measure and for `init`. */
+#pragma once
+
+#include "campaign/targets.h"
+#include "cli/command.h"
+#include "suite/draft.h"
+
+/* Rows for a table of options, which needs a --set of its own as well. */
+// clang-format off
+#define KERNEL_FILE_OPTIONS \
+    {"global", 0, "SIZE", "of a kernel file: 4096, 4096x4096, or a formula such as n/VEC"}, \
+    {"local", 0, "SIZE[,SIZE...]", "the local sizes to try, such as 64,128 or 16x16; or the names of defines"}, \
+    {"kernel", 0, "NAME[,NAME...]", "which of the file's kernels, or all"}, \
+    {"arg", 0, "NAME=VALUE", "a scalar's value, or an array's length, type, data or file; may be repeated"}, \
+    {"where", 0, "CONDITION", "only configurations for which it holds, such as 'BX*BY<=256'"}, \
+    {"round-up", 0, NULL, "the kernel guards its bounds, so any local size will do"}, \
+    {"bytes", 0, "FORMULA", "what one launch reads and writes, for GB/s"}, \
+    {"flops", 0, "FORMULA", "its arithmetic, for GFLOP/s"}, \
+    {"define", 'D', "NAME[=VALUE]", "a define that is not tuned"}, \
+    {"include", 'I', "DIR", "where #include looks"}, \
+    {"options", 0, "TEXT", "further build options"}, \
+    {"source", 0, "FILE", "a file that is compiled in front of the kernel file"}
+// clang-format on
+
+/* Whether `name` is one of those options. */
+bool kernel_file_has_option(const char *name);
+
+/* Every --set, each checked to be NAME=V[,V...]. */
+Strings kernel_file_sets(Args *args);
+
+DraftRequest kernel_file_request(Args *args, const char *path);
+
+/* What the operands name: suites, suite files and kernel files; with none, every built-in suite. */
+Targets kernel_file_targets(Args *args);
