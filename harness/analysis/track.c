@@ -90,12 +90,19 @@ static double habit(const Track *track, double size, double forgiven) {
     return times > 0 ? times / (double)count : 0;
 }
 
+/* The level is an estimate too, and its error is the same every night. Among hundreds of young ones some are
+ * far off. */
+static double level_doubt(const Track *track) {
+    double count = (double)track->level_count, youth = fmax(0, 1 / count - 1.0 / TRACK_PINNED);
+    return track->noise / sqrt(count) + 3 * youth * fmax(track->noise, track->own_noise);
+}
+
 /* By how much the strays from `first` on pass the bar. What is common, in this series or on that night,
  * is weak evidence. */
 static double surplus(const Track *track, size_t first) {
     double size = median_excess(track, first), sum = 0;
-    double doubt = track->noise / sqrt((double)track->level_count); /* the level is an estimate too */
-    if (size < TRACK_LEAST_CHANGE)
+    double doubt = level_doubt(track);
+    if (size < TRACK_LEAST_CHANGE || size - doubt < 0.8 * TRACK_LEAST_CHANGE)
         return -INFINITY;
     double most = fmin(MOST_OF_A_NIGHT, -log(habit(track, size, 2)));
     for (size_t i = first; i < track->stray_count; i++) {
@@ -178,6 +185,17 @@ static bool is_back(const Track *track) {
     return track->back_evidence >= fmin(BAR_TO_RETURN, (double)track->stray_count / 3);
 }
 
+/* Whether the nights since a shift, all taken together, show it to be too small to report after all. */
+static bool has_faded(const Track *track) {
+    double values[TRACK_POOLED];
+    size_t count = track->stray_count;
+    if (count < TRACK_LAGS)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        values[i] = track->side * (track->recent[(track->seen_count - 1 - i) % TRACK_POOLED] - track->level);
+    return robust_median(values, count) - level_doubt(track) < 0.7 * TRACK_LEAST_CHANGE;
+}
+
 /* One night back at the level can pass, but it takes two to forget a shift. False once it is forgotten. */
 static bool follow_shift(Track *track, const TrackNight *night) {
     double size = median_excess(track, 0), distance = excess(track, night);
@@ -202,7 +220,7 @@ void track_add(Track *track, const TrackNight *night, const double crowds[TRACK_
     if (track_has_settled(track))
         track_move(track, track->level - median_excess(track, 0), track->stray_count);
     track->recent[track->seen_count++ % TRACK_POOLED] = night->log_ns;
-    if (track->is_shifted && follow_shift(track, night))
+    if (track->is_shifted && !has_faded(track) && follow_shift(track, night))
         return;
     double distance = night->own_log_ns - track->level;
     bool strays = track->seen_count > TRACK_FEWEST && fabs(distance) > TRACK_LEAST_CHANGE / 2 &&

@@ -40,6 +40,12 @@ def test_a_regression_never_melts_into_the_baseline(clsweep):
         assert gist(history.check(run, code=1)) == [("regression", "b0", 9)]
 
 
+def test_a_series_that_runs_now_and_then_keeps_failing(history):
+    for _ in range(4):
+        history.nights(6, devices=["Beta"]).nights(slow={"b0": 2})
+        assert gist(history.check(code=1)) == [("regression", "b0", 27)]
+
+
 @pytest.mark.parametrize("flat_nights", [0, 40])
 def test_slow_drift_is_caught(clsweep, flat_nights):
     history = History(clsweep).nights(flat_nights)

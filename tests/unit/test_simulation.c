@@ -11,7 +11,7 @@
 
 #include <cmocka.h> /* last: it makes `fail` a macro */
 
-enum { SERIES = 500, HISTORIES = 30, QUIET_NIGHTS = 120, TRIALS = 200, SLOWED = 10, FIRST_SLOW_NIGHT = 30 };
+enum { SERIES = 500, HISTORIES = 50, QUIET_NIGHTS = 120, TRIALS = 200, SLOWED = 10, FIRST_SLOW_NIGHT = 30 };
 
 typedef struct {
     const char *name;
