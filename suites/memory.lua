@@ -1,0 +1,247 @@
+question "What does it cost to wait for memory, to stride through it, and to share it?"
+
+local KIB, MIB, MASK = 1 << 10, 1 << 20, 0xFFFFFFFF
+
+local function line_bytes(device)
+  return device.class == "discrete" and 128 or 64
+end
+
+local function largest_ring(device)
+  return device.uncached_bytes // (device.class == "integrated" and 1 or 2)
+end
+
+local function nodes_of(p)
+  return math.max(1, p.ring_bytes // line_bytes(p.device))
+end
+
+--- A ring that a cache may hold is walked whole, so that each launch warms it for the next; a small one many
+--- times, since a GPU empties its first cache between launches.
+local function hops_of(p)
+  if p.ring_bytes <= 256 * KIB then return 1 << 18 end
+  if p.ring_bytes >= 4 * p.device.last_cache_bytes or p.ring_bytes >= largest_ring(p.device) then
+    return p.device.class == "cpu" and 1 << 16 or 1 << 14
+  end
+  return math.max(nodes_of(p), 1 << 15)
+end
+
+--- One cycle through all nodes, in an order that no prefetcher follows: a generator of full period modulo a power
+--- of two, which skips what lies past the end.
+local function successor(p)
+  local nodes, mask = nodes_of(p), 0
+  while mask + 1 < nodes do mask = 2 * mask + 1 end
+  return function(node)
+    repeat node = node * 1664525 + 1013904223 & mask until node < nodes
+    return node
+  end
+end
+
+benchmark "latency" {
+  about = "a pointer chase in random order, from the first cache out to memory",
+  source = "../kernels/memory_latency.cl",
+  options = function(p) return "-DLINE=" .. line_bytes(p.device) end,
+  sizes = function(device)
+    local list = device.effort == "quick" and { 16 * KIB } or { 16 * KIB, 97 * KIB, 512 * KIB, 2 * MIB, 8 * MIB }
+    for shift = 12, device.effort == "full" and 28 or 0 do list[#list + 1] = 1 << shift end
+    table.sort(list)
+    while #list > 0 and list[#list] >= largest_ring(device) do list[#list] = nil end
+    list[#list + 1] = largest_ring(device)
+    return { ring_bytes = list }
+  end,
+  featured = function(p) return p.ring_bytes == largest_ring(p.device) end,
+  global_size = 1,
+  local_size = 1,
+  args = function(p)
+    local line, after, node = line_bytes(p.device), successor(p), {}
+    return {
+      output("trace", "uint", 3),
+      scratch("bookmark", "uint", 1),
+      input("ring", struct("Node", { { "next", "uint" } }, { align = line }), nodes_of(p), function(i)
+        node.next = line * after(i)
+        return node
+      end),
+      value("nodes", "uint", nodes_of(p)),
+      value("hops", "uint", hops_of(p)),
+    }
+  end,
+  verify = function(out, v, p)
+    local line, after = line_bytes(p.device), successor(p)
+    local node, visited = out.trace[0] // line, 0
+    for _ = 1, v.hops do
+      node = after(node)
+      visited = visited + node
+    end
+    if out.trace[1] == line * node and out.trace[2] == line * visited & MASK then return true end
+    return false, ("the chase ended at byte %d with the sum %d; expected %d and %d"):format(out.trace[1], out.trace[2],
+      line * node, line * visited & MASK)
+  end,
+  items = hops_of,
+  item = "load",
+  headline = "latency",
+  roof = false,
+}
+
+local function widest(device)
+  return math.max(4, math.min(16, device.float_vector_width))
+end
+
+--- `pattern(p)` gives the stride, and the offsets of the source and the destination.
+local function access(name, fields, pattern)
+  fields.source, fields.kernel = "../kernels/memory_access.cl", "move"
+  fields.options = function(p) return ("-DSTRIDE=%d -DFROM=%d -DTO=%d"):format(pattern(p)) end
+  fields.tune = function(device)
+    local on_cpu = device.class == "cpu"
+    return { VEC = on_cpu and { widest(device) } or { 4, 1 },
+             STREAMING = on_cpu and (device.effort == "quick" and { true } or { true, false }) or { false } }
+  end
+  fields.local_size = per_device(function(device) return device.class == "discrete" and { 256 } or { 64 } end)
+  fields.baseline = { VEC = 1, STREAMING = false, local_size = "auto" }
+  fields.global_size = function(p) return (p.n + p.VEC - 1) // p.VEC end
+  fields.round_up = true
+  fields.args = function(p)
+    local stride, from, to = pattern(p)
+    return {
+      output("y", "float", to + p.n),
+      input("x", "float", from + stride * p.n, random(-1, 1)),
+      value("n", "uint", p.n),
+    }
+  end
+  fields.expect = { y = function(i, v, p)
+    local stride, from, to = pattern(p)
+    return i >= to and v.x[from + stride * (i - to)] or nil
+  end }
+  fields.also_check = { { n = 1021 } }
+  fields.tolerance = { abs = 0 }
+  fields.bytes = function(p) return 8 * p.n end
+  benchmark(name)(fields)
+end
+
+access("stride", {
+  about = "gathers every sth float; only the floats that are wanted count",
+  sizes = function(device)
+    local list = {}
+    for i, stride in ipairs(({ quick = { 1, 32 }, normal = { 1, 2, 17, 32 },
+                               full = { 1, 2, 3, 4, 8, 16, 17, 32, 64, 128 } })[device.effort]) do
+      list[i] = { n = device.uncached_bytes // 8 // stride, stride = stride }
+    end
+    return list
+  end,
+  featured = function(p) return p.stride == 1 end,
+}, function(p) return p.stride, 0, 0 end)
+
+access("misaligned", {
+  about = "a copy whose source or destination starts some floats past an aligned address",
+  sizes = function(device)
+    local n = device.uncached_bytes // 8
+    if device.effort == "quick" then return { n = n, from = 1, to = 0 } end
+    local offsets = device.effort == "full" and { 0, 1, 2, 4, 8, 16 } or { 0, 1 }
+    return { { n = n, from = offsets, to = 0 }, { n = n, from = 0, to = { table.unpack(offsets, 2) } } }
+  end,
+  featured = function(p) return p.from == 1 end,
+}, function(p) return 1, p.from, p.to end)
+
+--- As in memory_table.cl. The rounds do not bring a sum back to its start, so each start has an answer of its own.
+local STARTS, READS, READ_STEP, ROUND_STEP, ROUNDS = 1024, 16, 64, 16, 250
+local table_sums = {}
+
+local function table_sum(i, v)
+  local start = i * v.stride % STARTS
+  if not table_sums[start] then
+    local total = 0
+    for turn = 0, ROUNDS - 1 do
+      total = total + sum(v.table, READS, (start + turn * ROUND_STEP) % STARTS, READ_STEP)
+    end
+    table_sums[start] = total
+  end
+  return table_sums[start]
+end
+
+local function table_reads(name, space, about, best_stride)
+  benchmark(name) {
+    about = about,
+    source = "../kernels/memory_table.cl",
+    kernel = "sum_table",
+    options = "-DSPACE=" .. space .. (space == "local" and " -DIN_LOCAL" or ""),
+    sizes = function(device)
+      local n, list = device.compute_units * (device.class == "integrated" and 1 << 10 or 1 << 13), {}
+      for i, stride in ipairs(device.effort == "quick" and { best_stride } or { 0, 1, 32 }) do
+        local is_serial = stride > 1 or stride == 1 and space == "constant" -- a GPU takes the lanes one by one
+        list[i] = { n = is_serial and n // 8 or n, stride = stride }
+      end
+      return list
+    end,
+    featured = function(p) return p.stride == best_stride end,
+    tune = function(device) return { VEC = { 1, device.class == "cpu" and widest(device) or 4 } } end,
+    local_size = per_device(function(device) return device.class == "discrete" and { 256 } or { 64 } end),
+    where = function(p) return p.VEC == 1 or p.stride == 1 and space ~= "constant" end,
+    global_size = function(p) return (p.n + p.VEC - 1) // p.VEC end,
+    round_up = true,
+    slice = true,
+    args = function(p) return {
+      output("y", "uint", (p.n + 15) // 16 * 16),
+      input("table", "uint", STARTS + READS * READ_STEP, random(1, 1 << 19)),
+      value("n", "uint", p.n),
+      value("stride", "uint", p.stride),
+      value("rounds", "uint", ROUNDS),
+    } end,
+    expect = { y = function(i, v, p) return i < p.n and table_sum(i, v) or nil end },
+    bytes = function(p) return 4 * READS * ROUNDS * p.n end,
+    roof = false,
+  }
+end
+
+table_reads("local", "local", "reads of an 8 KiB table in local memory, by the stride between work-items", 1)
+table_reads("constant", "constant", "the same table in constant memory", 0)
+table_reads("cached", "global", "the same table in global memory, which the first cache holds", 1)
+
+local REPEATS = 128
+
+local function atomics(space, gpu_items)
+  benchmark("atomic_" .. space) {
+    about = ("atomic additions in %s memory, to one counter or spread over many"):format(space),
+    source = "../kernels/memory_atomics.cl",
+    kernel = "in_" .. space,
+    sizes = function(device)
+      local list = {}
+      for i, counters in ipairs(device.effort == "quick" and { 1, 1024 } or { 1, 31, 1024 }) do
+        local n = device.class == "discrete" and gpu_items or 1 << 12
+        list[i] = { n = counters == 1024 and 4 * n or n, counters = counters }
+      end
+      return list
+    end,
+    featured = function(p) return p.counters == 1024 end,
+    local_size = per_device(function(device) return device.class == "discrete" and { 256, 1024 } or { 64 } end),
+    global_size = function(p) return p.n end,
+    round_up = true,
+    slice = true,
+    args = function(p) return {
+      inout("totals", "uint", p.counters, 0),
+      value("n", "uint", p.n),
+      value("count", "uint", p.counters),
+      value("repeats", "uint", REPEATS),
+      space == "local" and local_array("own", "uint", p.counters) or nil,
+    } end,
+    expect = { totals = function(i, _, p)
+      local total = 0
+      for k = 0, REPEATS - 1 do total = total + (k + 1) * ((p.n - 1 - (i - k) % p.counters) // p.counters + 1) end
+      return total & MASK
+    end },
+    items = function(p) return REPEATS * p.n end,
+    item = "atomic",
+    roof = false,
+  }
+end
+
+atomics("global", 1 << 14)
+atomics("local", 1 << 20)
+
+answer(function(best)
+  local near, far = best("latency", function() return true end), best("latency")
+  local aligned = best("misaligned", { from = 0, to = 0 }) or best("stride")
+  return far and ("a load takes %.1f ns from %d KiB and %.1f ns from %d MiB"):format(near.rate, near.ring_bytes // KIB,
+      far.rate, far.ring_bytes // MIB),
+    versus(best("stride"), "stride 1", best("stride", { stride = 32 }), "stride 32"),
+    versus(aligned, "aligned", best("misaligned"), "misaligned loads"),
+    versus(best("local"), "local", best("cached"), "cached global memory"),
+    versus(best("constant"), "constant", best("cached", { stride = 0 }), "global memory for a broadcast"),
+    versus(best("atomic_local"), "local", best("atomic_global"), "global atomics")
+end)
