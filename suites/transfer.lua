@@ -1,0 +1,133 @@
+question "What does it cost to get data and work to the device, and back?"
+
+local SOURCE = "../kernels/transfer.cl"
+
+--- In floats. 64 MiB is long enough to hide any link's latency.
+local function largest(device)
+  return math.min(device.uncached_bytes, 64 << 20) // 4
+end
+
+local function sizes(device)
+  local list = ({ quick = {}, normal = { 1, 16381, 1 << 19 },
+                  full = { 1, 64, 1021, 1 << 12, 16381, 1 << 16, 1 << 18, 1 << 20, 1 << 22 } })[device.effort]
+  while #list > 0 and list[#list] >= largest(device) do list[#list] = nil end
+  list[#list + 1] = largest(device)
+  return { n = list }
+end
+
+--- By the host's clock: an event leaves out what the driver does first, such as copying to pinned memory.
+local function on_host(name, fields)
+  fields.clock, fields.roof = "host", false
+  if fields.sizes == sizes then
+    fields.featured = function(p) return p.n == largest(p.device) end
+    fields.also_check = { { n = 1021 } }
+  end
+  fields.tolerance = { abs = 0 }
+  benchmark(name)(fields)
+end
+
+local DATA = random(-1, 1, "data")
+
+local function moving(name, about, step, to, from)
+  on_host(name, {
+    about = about,
+    sizes = sizes,
+    args = function(p) return {
+      output("to", "float", p.n, { memory = to }),
+      input("from", "float", p.n, DATA, { memory = from }),
+    } end,
+    steps = { step("to", "from") },
+    expect = { to = DATA },
+    -- A map may copy nothing, and no driver says whether it did; so it has a time, and never a bandwidth.
+    bytes = step ~= map and function(p) return 4 * p.n end or nil,
+  })
+end
+
+moving("write", "clEnqueueWriteBuffer from ordinary host memory", write, "device", "host")
+moving("read", "clEnqueueReadBuffer to ordinary host memory", read, "host", "device")
+moving("write_pinned", "clEnqueueWriteBuffer from pinned host memory", write, "device", "pinned")
+moving("read_pinned", "clEnqueueReadBuffer to pinned host memory", read, "pinned", "device")
+moving("map", "mapping an ordinary buffer for reading, and unmapping it", map, "host", "device")
+moving("map_shared", "the same for a CL_MEM_ALLOC_HOST_PTR buffer", map, "host", "shared")
+
+local PATHS = {
+  read = { step = read, host = "host", buffer = "device" },
+  pinned = { step = read, host = "pinned", buffer = "device" },
+  map = { step = map, host = "host", buffer = "device" },
+  zero_copy = { step = map, host = "host", buffer = "shared" },
+}
+
+local function fetching(name, about, lengths)
+  on_host(name, {
+    about = about,
+    source = SOURCE,
+    sizes = lengths,
+    params = { path = { "read", "pinned", "map", "zero_copy" } },
+    contrast = { "path" },
+    skip = function(p) return not PATHS[p.path] and "the paths are read, pinned, map and zero_copy" end,
+    args = function(p) return {
+      output("result", "float", p.n, { memory = PATHS[p.path].host }),
+      scratch("y", "float", p.n, nil, { memory = PATHS[p.path].buffer }),
+    } end,
+    steps = function(p) return {
+      launch { kernel = "produce", args = { "y", value("n", "uint", p.n) }, global_size = p.n, round_up = true,
+               local_size = math.min(p.device.class == "integrated" and 64 or 256, p.device.max_group_size) },
+      PATHS[p.path].step("result", "y"),
+    } end,
+    expect = { result = function(i) return 1 + ((i * 2654435761 & 0xFFFFFFFF) >> 9) / (1 << 23) end },
+  })
+end
+
+fetching("zero_copy", "from launching a kernel until the host can use its n floats, by each path", sizes)
+fetching("one_float", "the same for a single float", { n = 1 })
+
+local function launching(name, about, counts, featured)
+  on_host(name, {
+    about = about,
+    source = SOURCE,
+    sizes = function(device) return { launches = device.effort == "quick" and featured or counts } end,
+    featured = function(p) return p.launches == featured end,
+    args = { inout("count", "uint", 1, 0) },
+    steps = function(p)
+      local steps, tick = {}, launch { kernel = "tick", global_size = 1, local_size = 1 }
+      for i = 1, p.launches do steps[i] = tick end
+      return steps
+    end,
+    expect = { count = function(_, _, p) return p.launches end },
+    items = function(p) return p.launches end,
+    item = "launch",
+    headline = "latency",
+  })
+end
+
+launching("launch_latency", "from enqueuing one tiny kernel until the host knows that it is done", 1, 1)
+launching("launch_throughput", "tiny kernels back to back, with one wait at the end", { 7, 64, 512 }, 512)
+
+on_host("build", {
+  about = "clBuildProgram past every cache; what a driver puts off until the first launch is not in it",
+  source = SOURCE,
+  options = function(p) return "-DSTATEMENTS=" .. p.statements end,
+  sizes = function(device) return { statements = device.effort == "full" and { 1, 16, 256 } or 16 } end,
+  featured = function(p) return p.statements == 16 end,
+  skip = function(p)
+    return p.statements ~= 1 and p.statements ~= 16 and p.statements ~= 256 and "it has 1, 16 or 256 statements"
+  end,
+  args = { inout("word", "uint", 1, 12345) },
+  steps = { build(), launch { kernel = "scramble", global_size = 1, local_size = 1 } },
+  expect = { word = function(_, v, p)
+    local x = v.word[0]
+    for _ = 1, p.statements do x = (x ~ x >> 15) * 2654435761 & 0xFFFFFFFF end
+    return x
+  end },
+})
+
+answer(function(best)
+  local function takes(name, what, unit, unit_ns)
+    local row = best(name)
+    return row and ("%s takes %.1f %s"):format(what, row.rate / unit_ns, unit)
+  end
+  return versus(best("write_pinned"), "pinned", best("write"), "ordinary memory for writing"),
+    versus(best("zero_copy", { path = "zero_copy" }), "zero-copy", best("zero_copy", { path = "read" }), "reading"),
+    takes("one_float", "fetching one float", "us", 1e3), takes("launch_latency", "a launch", "us", 1e3),
+    takes("launch_throughput", "a queued one", "us", 1e3), takes("build", "a build", "ms", 1e6)
+end)
