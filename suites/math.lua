@@ -1,0 +1,165 @@
+question "What do the math functions cost, and what do the fast ones give up?"
+
+local ULP = 2 ^ -23
+
+local function padded(n, multiple)
+  return (n + multiple - 1) // multiple * multiple
+end
+
+local function widths(device)
+  if device.class == "cpu" then return { math.max(4, math.min(16, device.float_vector_width)) } end
+  return device.effort == "quick" and { 4 } or { 1, 4 }
+end
+
+local group_size = per_device(function(device)
+  return ({ cpu = { 1 }, integrated = { 64 }, discrete = { 256 } })[device.class]
+end)
+
+--- Past this count, the roundings that OpenCL allows could hide a missing iteration.
+local MOST_ITERATIONS = 1024
+
+benchmark "sqrt_chain" {
+  about = "a loop of dependent square roots",
+  source = "../kernels/math_chain.cl",
+  sizes = function(device) return {
+    n = device.compute_units * (device.class == "integrated" and 1 << 12 or 1 << 13),
+    iterations = ({ quick = { 127, 1024 }, normal = { 1, 16, 127, 1024 },
+                    full = { 1, 4, 16, 64, 127, 256, 512, 1024 } })[device.effort],
+  } end,
+  featured = function(p) return p.iterations == MOST_ITERATIONS end,
+  tune = function(device)
+    local chains = device.class == "cpu" and { 4, 8 } or { 1, 2 }
+    return { VEC = widths(device), CHAINS = device.effort == "quick" and chains[1] or chains }
+  end,
+  local_size = group_size,
+  baseline = { VEC = 1, CHAINS = 1, local_size = "auto" },
+  skip = function(p)
+    return p.iterations > MOST_ITERATIONS and "rounding could hide a missing iteration past 1024"
+      or 128 % (p.VEC * p.CHAINS) ~= 0 and "VEC x CHAINS does not divide 128"
+  end,
+  global_size = function(p) return padded(p.n, 128) // (p.VEC * p.CHAINS) end,
+  round_up = true,
+  slice = true,
+  args = function(p) return {
+    output("y", "float", padded(p.n, 128)),
+    input("x", "float", padded(p.n, 128), random(1, 4)),
+    value("n", "uint", p.n),
+    value("iterations", "uint", p.iterations),
+    value("step", "float", 1),
+  } end,
+  expect = { y = function(i, v, p) return i < p.n and math.sqrt(v.x[i] ^ 2 + p.iterations) or nil end },
+  -- Each iteration may be 4 ULP off, and on average half of that reaches the end.
+  tolerance = function(p) return { rel = 4 * ULP * (p.iterations / 2 + 10) } end,
+  items = function(p) return p.n * p.iterations end,
+  item = "sqrt",
+  roof = false,
+}
+
+local REPEATS, PROBES, HALF_ULPS = 256, 4096, 8192
+local FLAVOURS = { "precise", "half", "native" }
+
+--- The distance between floats at x.
+local function ulp_at(x)
+  return ULP * 2 ^ math.max(-126, math.floor(math.log(math.abs(x), 2)))
+end
+
+--- OpenCL sets no bound for native_ functions. They are held to that of half_, but as an absolute error for results
+--- below 1: hardware sines and logarithms have no relative accuracy near their zeros.
+local function measure_error(f, out, v, p)
+  local worst, total, limit = 0, 0, p.flavour == "precise" and f.ulps or HALF_ULPS
+  for i = 0, v.probes - 1 do
+    local x, got = v.points[i], out.values[i]
+    local want = f.exact(x, rounded("float", x + v.other))
+    local off = math.abs(got - want)
+    local ulps = off / ulp_at(want)
+    local is_right = ulps <= limit or p.flavour == "native" and off <= HALF_ULPS * ULP
+    if not is_right then
+      return false, ("at %.9g it gave %.9g for %.9g: %.1f ULP off, past %g"):format(x, got, want, ulps, limit)
+    end
+    worst, total = math.max(worst, ulps), total + ulps
+  end
+  return true, { max_ulp = worst, mean_ulp = total / v.probes }
+end
+
+local names = {}
+
+--- `f.ulps` is OpenCL's bound for the precise function, and `f.range` is where the error is measured. The sums take
+--- arguments from `f.low` to `f.low + 2`, where all terms are positive and alike, so that a missing one shows.
+--- `f.cost` shortens the job of a function that is so many times slower than the others.
+local function flavoured(name, f)
+  local sums, other = {}, f.other or 0
+  local function featured(device)
+    return device.compute_units * (device.class == "discrete" and 1 << 15 or 1 << 13) // (f.cost or 1)
+  end
+  names[#names + 1] = name
+  benchmark(name) {
+    about = ("%s: precise, half_ and native_, with the error of each in ULP"):format(f.about or name .. "(x)"),
+    source = "../kernels/math.cl",
+    options = ("-DPRECISE=%s -DHALF=half_%s -DNATIVE=native_%s"):format(name, name, name)
+      .. (f.other and " -DBINARY" or ""),
+    kernel = function(p) return "sum_" .. p.flavour end,
+    sizes = function(device)
+      return { n = device.effort == "full" and { 1, 509, featured(device) } or featured(device) }
+    end,
+    featured = function(p) return p.n == featured(p.device) end,
+    also_check = function(device) return device.effort == "normal" and { { n = 61 } } or {} end,
+    tune = function(device) return { VEC = widths(device) } end,
+    params = { flavour = FLAVOURS },
+    contrast = { "flavour" },
+    local_size = group_size,
+    baseline = { VEC = 1, flavour = "precise" },
+    global_size = function(p) return padded(p.n, 16) // p.VEC end,
+    round_up = true,
+    slice = true,
+    args = function(p)
+      local probes = math.min(p.n, PROBES)
+      return {
+        output("sums", "float", padded(p.n, 16)),
+        output("values", "float", padded(probes, 16)),
+        input("starts", "float", padded(p.n, 16), integers(0, 255)),
+        input("points", "float", padded(probes, 16), random(table.unpack(f.range))),
+        value("n", "uint", p.n),
+        value("probes", "uint", probes),
+        value("repeats", "uint", REPEATS),
+        value("low", "float", f.low),
+        value("other", "float", other),
+      }
+    end,
+    expect = { sums = function(i, v, p)
+      local start = v.starts[i]
+      if not sums[start] then
+        sums[start] = 0
+        for k = start, start + REPEATS - 1 do
+          sums[start] = sums[start] + f.exact(f.low + k / 256, f.low + k / 256 + other)
+        end
+      end
+      return i < p.n and sums[start] or nil
+    end },
+    tolerance = function(p) return { rel = ULP * (REPEATS / 2 + (p.flavour == "precise" and f.ulps or HALF_ULPS)) } end,
+    verify = function(out, v, p) return measure_error(f, out, v, p) end,
+    items = function(p) return REPEATS * p.n end,
+    item = "call",
+    roof = false,
+  }
+end
+
+flavoured("sqrt", { exact = math.sqrt, ulps = 3, low = 2, range = { 0.001, 1000 } })
+flavoured("divide", { about = "x / y", exact = function(x, y) return x / y end, ulps = 2.5, low = 2, other = 3,
+                      range = { 0.001, 100 } })
+flavoured("exp", { exact = math.exp, ulps = 3, low = -1, range = { -20, 20 } })
+flavoured("log", { exact = function(x) return math.log(x) end, ulps = 3, low = 3, range = { 0.001, 100 } })
+flavoured("sin", { exact = math.sin, ulps = 4, low = 0.5, range = { -math.pi, math.pi } })
+flavoured("powr", { about = "x to the power y", exact = function(x, y) return x ^ y end, ulps = 16, low = 0.25,
+                    other = -1.5, cost = 8, range = { 0.01, 10 } })
+
+answer(function(best)
+  local long, short = best("sqrt_chain"), best("sqrt_chain", { iterations = 127 })
+  local clauses = { long and short and ("%.1fx the square roots take %.1fx the time"):format(
+    long.iterations / short.iterations, long.time_ns / short.time_ns) or false }
+  for _, name in ipairs(names) do
+    local precise, native = best(name, { flavour = "precise" }), best(name, { flavour = "native" })
+    clauses[#clauses + 1] = precise and native and versus(native, ("native_%s (%.1f ULP)"):format(name,
+      native.metrics.max_ulp), precise, ("%s (%.1f)"):format(name, precise.metrics.max_ulp)) or false
+  end
+  return table.unpack(clauses)
+end)
