@@ -1,0 +1,222 @@
+question "How fast is map and reduce, and what do popular keys cost?"
+
+local BINS, K, DIMENSIONS = 256, 16, 16
+
+--- Up to here the host works out the whole answer itself. Past it, it has the reference kernel's, which is so
+--- checked at a small size along with every configuration.
+local HOST_RECORDS, HOST_POINTS = 1 << 17, 1 << 12
+
+local function ceil_div(a, b)
+  return (a + b - 1) // b
+end
+
+local function curve(device, middle, largest)
+  return { n = ({ quick = { largest }, normal = { middle, largest },
+                  full = { 1, 1021, middle, largest // 8 + 1, largest } })[device.effort] }
+end
+
+--- Into about `parts` stretches, of whole `units`.
+local function stretch_for(n, parts, unit)
+  return unit * ceil_div(n, parts * unit)
+end
+
+local function first_difference(name, got, wanted)
+  for i = 0, #got - 1 do
+    if math.abs(got[i] - wanted[i]) > (math.type(wanted[i]) == "float" and 4e-7 * math.abs(wanted[i]) or 0)
+      or got[i] ~= got[i] then
+      return ("%s[%d] is %s, where the host has %s"):format(name, i, got[i], wanted[i])
+    end
+  end
+end
+
+local function miscount(counts, n)
+  return sum(counts) ~= n and ("the counts add up to %.0f, not %d"):format(sum(counts), n) or nil
+end
+
+local function histogram_fault(counts, v)
+  if v.n > HOST_RECORDS then return miscount(counts, v.n) end
+  local wanted, records = {}, v.records
+  for bin = 0, BINS - 1 do wanted[bin] = 0 end
+  for i = 0, v.n - 1 do
+    local record = records[i]
+    local bin = record >> 24 >> (record & v.skew)
+    wanted[bin] = wanted[bin] + 1
+  end
+  return first_difference("counts", counts, wanted)
+end
+
+local function histogram(name, about, skew)
+  local function largest(device) return device.uncached_bytes // (device.class == "discrete" and 4 or 8) end
+  local function stretch(p) return stretch_for(p.n, p.device.compute_units * p.per_unit, 1024) end
+  benchmark(name) {
+    about = about,
+    source = "../kernels/mining_histogram.cl",
+    kernel = function(p) return "in_" .. p.counters end,
+    sizes = function(device) return curve(device, 1000003, largest(device)) end,
+    featured = function(p) return p.n == largest(p.device) end,
+    also_check = { { n = 5003 } },
+    tune = function(device)
+      local copies = ({ cpu = { 8, 1, 16 }, integrated = { 1, 4 }, discrete = { 8, 1, 32 } })[device.class]
+      return { COPIES = device.effort == "quick" and copies[1] or copies }
+    end,
+    params = function(device) return {
+      counters = device.effort == "quick" and (device.class == "cpu" and "private" or "local")
+        or device.class == "discrete" and { "local", "global" } or { "private", "local", "global" },
+      per_unit = ({ cpu = { 16 }, integrated = { 16, 256 }, discrete = { 8, 32 } })[device.class],
+    } end,
+    local_size = per_device(function(device)
+      return ({ cpu = { 1 }, integrated = { 64 }, discrete = { 256, 512 } })[device.class]
+    end),
+    -- Global atomics take seconds over the largest size.
+    where = function(p)
+      if p.counters == "global" then return p.COPIES == 1 and p.n < largest(p.device) // 16 end
+      return p.counters == "private" or p.device.class ~= "cpu"
+    end,
+    baseline = { counters = "local", COPIES = 1 },
+    global_size = function(p)
+      if p.counters == "global" then return p.device.class == "cpu" and ceil_div(p.n, stretch(p)) or p.n end
+      return ceil_div(p.n, stretch(p)) * (p.counters == "local" and p.local_size ~= "auto" and p.local_size or 1)
+    end,
+    skip = function(p) return p.counters == "local" and p.local_size == "auto" and "it needs a local size" end,
+    round_up = true,
+    args = function(p) return {
+      inout("counts", "uint", BINS, 0),
+      input("records", "uint", p.n, random(0, 0xFFFFFFFF)),
+      value("n", "uint", p.n),
+      value("skew", "uint", skew),
+      value("stretch", "uint", p.counters == "global" and p.device.class ~= "cpu" and 1 or stretch(p)),
+    } end,
+    reference = function(p) return {
+      kernel = "plainly", global_size = ceil_div(p.n, 4096), slice = true, round_up = true,
+      local_size = p.device.class == "cpu" and 1 or 32,
+      args = { "counts", "records", "n", "skew", value("stretch", "uint", 4096) },
+    } end,
+    verify = function(out, v)
+      local fault = histogram_fault(out.counts, v)
+      return not fault, fault
+    end,
+    bytes = function(p) return 4 * p.n end,
+  }
+end
+
+histogram("histogram_even", "32-bit records into 256 bins of equal size", 0)
+histogram("histogram_skewed", "the same, with over half of the records in one bin", 15)
+
+local function label_of(i, v)
+  local label, least = 0, math.huge
+  for c = 0, K - 1 do
+    local score = dot(v.centres, v.centres, DIMENSIONS, c * DIMENSIONS, 1, c * DIMENSIONS)
+      - 2 * dot(v.points, v.centres, DIMENSIONS, i * DIMENSIONS, 1, c * DIMENSIONS)
+    if score < least then label, least = c, score end
+  end
+  return label
+end
+
+--- The labels have been checked by now.
+local function centres_fault(out, v, n)
+  if n > HOST_POINTS then return miscount(out.counts, n) end
+  local counts, means, points = {}, {}, v.points
+  for c = 0, K - 1 do counts[c] = 0 end
+  for i = 0, n - 1 do
+    local label = out.labels[i]
+    counts[label] = counts[label] + 1
+    for d = 0, DIMENSIONS - 1 do
+      means[label * DIMENSIONS + d] = (means[label * DIMENSIONS + d] or 0) + points[i * DIMENSIONS + d]
+    end
+  end
+  for i = 0, K * DIMENSIONS - 1 do means[i] = means[i] and means[i] / counts[i // DIMENSIONS] or v.centres[i] end
+  return first_difference("counts", out.counts, counts) or first_difference("moved", out.moved, means)
+end
+
+local function most_points(device)
+  return device.uncached_bytes // (device.class == "discrete" and 64 or 128)
+end
+
+local PLAIN_STRETCH = 2048
+
+local function points_in_stretch(p)
+  if p.method == "plain" then return PLAIN_STRETCH end
+  local parts = p.device.compute_units * p.per_unit
+  return stretch_for(p.n, parts, p.method == "tiled" and p.GROUP * p.POINTS or 16)
+end
+
+local function kmeans_steps(p, method, stretch)
+  local parts, n, length = ceil_div(p.n, stretch), value("n", "uint", p.n), value("stretch", "uint", stretch)
+  local team = ({ cpu = 16, integrated = 64, discrete = math.min(1024, p.device.max_group_size) })[p.device.class]
+  local move = launch { kernel = "move", global_size = K * team, local_size = team, args = { "moved", "counts", "sums",
+    "tallies", "centres", value("parts", "uint", parts), local_array("own_sums", "float", team),
+    local_array("own_tallies", "uint", team) } }
+  if method == "plain" then
+    return {
+      launch { kernel = "assign", global_size = p.n, local_size = 64, round_up = true, slice = true,
+               args = { "labels", "points", "centres", n } },
+      launch { kernel = "gather", global_size = parts * DIMENSIONS, local_size = DIMENSIONS, slice = true,
+               args = { "labels", "sums", "tallies", "points", n, length } },
+      move,
+    }
+  end
+  local group = method == "tiled" and p.GROUP or 1
+  return {
+    launch { kernel = method, global_size = parts * group, local_size = group,
+             args = { "labels", "sums", "tallies", "points", "centres", n, length } },
+    move,
+  }
+end
+
+benchmark "kmeans" {
+  about = "one step of k-means: points of 16 floats to the nearest of 16 centres, and the new centres",
+  source = "../kernels/mining_kmeans.cl",
+  options = function(p) return "-D" .. p.method:upper() end,
+  sizes = function(device) return curve(device, 10007, most_points(device)) end,
+  featured = function(p) return p.n == most_points(p.device) end,
+  also_check = { { n = 1021 } },
+  tune = function(device)
+    if device.class == "cpu" then return { GROUP = false, POINTS = false } end
+    if device.class == "integrated" then return { GROUP = { 64, false }, POINTS = { 1, false } } end
+    return device.effort == "quick" and { GROUP = 128, POINTS = 2 } or { GROUP = { 128, 256 }, POINTS = { 2, 1, 4 } }
+  end,
+  params = function(device)
+    return ({ cpu = { method = "vectors", per_unit = 16 },
+              integrated = { method = { "tiled", "vectors" }, per_unit = 64 },
+              discrete = { method = "tiled", per_unit = { 12, 48 } } })[device.class]
+  end,
+  local_size = function(p) return p.GROUP or p.method == "plain" and 64 or 1 end,
+  where = function(p)
+    if p.method == "tiled" then return p.GROUP and p.POINTS end
+    return not (p.GROUP or p.POINTS)
+  end,
+  skip = function(p) return p.GROUP and p.GROUP % 16 ~= 0 and "GROUP is no multiple of 16" end,
+  baseline = { method = "plain", GROUP = false, POINTS = false },
+  -- Small whole numbers: every score and sum is exact, so labels have one right answer, ties included.
+  args = function(p)
+    local parts = ceil_div(p.n, math.min(PLAIN_STRETCH, points_in_stretch(p)))
+    return {
+      output("labels", "uchar", p.n),
+      output("moved", "float", K * DIMENSIONS),
+      output("counts", "uint", K),
+      scratch("sums", "float", parts * K * DIMENSIONS),
+      scratch("tallies", "uint", parts * K),
+      input("points", "float", p.n * DIMENSIONS, integers(-7, 7)),
+      input("centres", "float", K * DIMENSIONS, integers(-3, 3)),
+    }
+  end,
+  steps = function(p) return kmeans_steps(p, p.method, points_in_stretch(p)) end,
+  reference = function(p)
+    return { source = "../kernels/mining_kmeans.cl", options = "-DPLAIN",
+             steps = kmeans_steps(p, "plain", PLAIN_STRETCH) }
+  end,
+  expect = { labels = label_of },
+  verify = function(out, v, p)
+    local fault = centres_fault(out, v, p.n)
+    return not fault, fault
+  end,
+  tolerance = { labels = { abs = 0 }, counts = { abs = 0 }, moved = { rel = 4e-7 } },
+  bytes = function(p) return (4 * DIMENSIONS + 1) * p.n end,
+  flops = function(p) return (2 * K + 1) * DIMENSIONS * p.n end,
+}
+
+answer(function(best)
+  local step = best("kmeans")
+  return versus(best("histogram_even"), "an even histogram", best("histogram_skewed"), "a skewed one"),
+    step and ("k-means takes %.2f billion points a second"):format(step.n / step.time_ns)
+end)
