@@ -1,0 +1,39 @@
+/* The first `count` primes, by trial division. All of them are below `limit`. */
+
+/* One work-item divides each odd number by the primes that it has found. */
+__kernel void serial(__global uint *primes, uint count) {
+    primes[0] = 2;
+    for (uint found = 1, number = 3; found < count; number += 2) {
+        uint i = 1;
+        while (i < found && primes[i] * primes[i] <= number && number % primes[i] != 0)
+            i++;
+        if (i == found || primes[i] * primes[i] > number)
+            primes[found++] = number;
+    }
+}
+
+/* One work-group. Each work-item tests a stretch of the odd numbers, where 1 stands in for 2; a scan of how
+ * many each found tells it where its own belong. */
+__kernel void together(__global uint *primes, uint count, uint limit, __global uchar *is_prime,
+                       __local uint *found) {
+    uint id = get_local_id(0), items = get_local_size(0), odds = limit / 2,
+         stretch = (odds + items - 1) / items;
+    uint first = id * stretch, end = min(first + stretch, odds), own = 0;
+    for (uint i = first; i < end; i++) {
+        uint number = 2 * i + 1, divisor = 3;
+        while (divisor * divisor <= number && number % divisor != 0)
+            divisor += 2;
+        is_prime[i] = divisor * divisor > number;
+        own += divisor * divisor > number;
+    }
+    uint through = own;
+    for (uint reach = 1; reach < items; reach *= 2) {
+        found[id] = through;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        through += id >= reach ? found[id - reach] : 0;
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    for (uint i = first, place = through - own; i < end && place < count; i++)
+        if (is_prime[i])
+            primes[place++] = max(2 * i + 1, 2U);
+}
