@@ -37,6 +37,10 @@ static Number generate(const Data *data, Scalar scalar, uint64_t index) {
     return number_real(data->low + last * (word + random_word(~data->seed, index) * 0x1p-32) * 0x1p-32);
 }
 
+double data_noise(uint64_t index, int64_t seed) {
+    return random_word((Word)seed * 0x85EBCA6BU + 1, index) * 0x1p-32;
+}
+
 Number data_at(const View *view, uint64_t index) {
     Scalar scalar = arg_part(view->arg, index)->scalar;
     if (view->bytes)

@@ -15,6 +15,9 @@ bool data_is_generated(const Data *data);
 /* Number `index`, below arg_numbers(). */
 Number data_at(const View *view, uint64_t index);
 
+/* From 0 up to 1. */
+double data_noise(uint64_t index, int64_t seed);
+
 /* Writes the whole array from generated data or a file. A bad file fails with EXIT_USAGE. */
 void data_write(const Arg *arg, const Data *data, void *bytes);
 

@@ -1,10 +1,12 @@
 #include "suite/functions.h"
 
+#include <string.h>
+
 #include "base/hash.h"
 #include "base/host.h"
-#include "suite/state.h"
+#include "suite/formula.h"
 
-enum { GRAIN = 1 << 15, FINGERPRINT_NUMBERS = 48 };
+enum { GRAIN = 1 << 15, FINGERPRINT_NUMBERS = 48, PROOF_NUMBERS = 256 };
 
 /* One function of an index, to be called for a range that goes into `bytes`, or for each of `wanted`. */
 typedef struct {
@@ -14,6 +16,7 @@ typedef struct {
     const View *inputs; /* NULL for an input's function */
     char *bytes;
     Expectation *wanted;
+    const Formula *formula; /* or NULL */
     bool is_planned[PARALLEL_MOST_THREADS];
 } Batch;
 
@@ -72,6 +75,16 @@ static Suite *suite_for_thread(Batch *batch, size_t thread) {
     return suite;
 }
 
+/* Pushes the function, and the two things that it takes after the index. */
+static void push_function(Suite *suite, const Batch *batch) {
+    state_push(suite, batch->inputs ? "expect_function" : "input_function");
+    lua_pushinteger(suite->lua, (lua_Integer)batch->plan->variant);
+    lua_pushinteger(suite->lua, (lua_Integer)batch->arg);
+    if (batch->inputs)
+        push_views(suite->lua, batch->plan, batch->inputs);
+    state_call(suite, batch->inputs ? 3 : 2, 3, LIMIT_DESCRIBING_S);
+}
+
 static double run_range(Batch *batch, size_t thread, uint64_t first, uint64_t end) {
     Suite *suite = suite_for_thread(batch, thread);
     lua_State *lua = suite->lua;
@@ -79,19 +92,40 @@ static double run_range(Batch *batch, size_t thread, uint64_t first, uint64_t en
     lua_pushlightuserdata(lua, batch);
     lua_pushinteger(lua, (lua_Integer)first);
     lua_pushinteger(lua, (lua_Integer)end);
-    state_push(suite, batch->inputs ? "expect_function" : "input_function");
-    lua_pushinteger(lua, (lua_Integer)batch->plan->variant);
-    lua_pushinteger(lua, (lua_Integer)batch->arg);
-    if (batch->inputs)
-        push_views(lua, batch->plan, batch->inputs);
-    state_call(suite, batch->inputs ? 3 : 2, 3, LIMIT_DESCRIBING_S);
+    push_function(suite, batch);
     double start_ns = host_now_ns();
     state_call(suite, 6, 0, LIMIT_COMPUTING_S);
     return host_now_ns() - start_ns;
 }
 
-static void run_piece(void *batch, size_t thread, uint64_t first, uint64_t end) {
-    run_range(batch, thread, first, end);
+static void run_piece(void *context, size_t thread, uint64_t first, uint64_t end) {
+    Batch *batch = context;
+    if (!batch->formula ||
+        !formula_store(batch->formula, first, end, &batch->plan->args[batch->arg], batch->bytes))
+        run_range(batch, thread, first, end);
+}
+
+/* The recording runs in a state of its own, so that a function which keeps values keeps no stand-in. It must
+ * then give what Lua gives for the first numbers. */
+static bool record(const Batch *batch, Formula *formula) {
+    const Arg *arg = &batch->plan->args[batch->arg];
+    Batch apart = *batch;
+    Suite *suite = suite_for_thread(&apart, 1);
+    push_function(suite, batch);
+    bool is_recorded = formula_record(suite, formula);
+    suite_close(suite);
+    batch->suite->clones[1] = NULL;
+    if (!is_recorded)
+        return false;
+    Arena arena = {0};
+    size_t size_bytes = PROOF_NUMBERS * arg->type.size_bytes;
+    char *bytes = arena_zeroed(&arena, size_bytes, 1);
+    apart.bytes = arena_zeroed(&arena, size_bytes, 1);
+    run_range(&apart, 0, 0, PROOF_NUMBERS);
+    is_recorded =
+        formula_store(formula, 0, PROOF_NUMBERS, arg, bytes) && memcmp(bytes, apart.bytes, size_bytes) == 0;
+    arena_free(&arena);
+    return is_recorded;
 }
 
 void functions_fill(Suite *suite, const Plan *plan, size_t arg, void *bytes) {
@@ -100,7 +134,10 @@ void functions_fill(Suite *suite, const Plan *plan, size_t arg, void *bytes) {
 
 void functions_expect_all(Suite *suite, const Plan *plan, const View *inputs, size_t arg, void *bytes) {
     Batch batch = {.suite = suite, .plan = plan, .arg = arg, .inputs = inputs, .bytes = bytes};
-    parallel_for(arg_numbers(&plan->args[arg]), GRAIN, run_piece, &batch);
+    uint64_t numbers = arg_numbers(&plan->args[arg]);
+    Formula formula;
+    batch.formula = numbers > GRAIN && record(&batch, &formula) ? &formula : NULL;
+    parallel_for(numbers, GRAIN, run_piece, &batch);
 }
 
 double functions_expect(Suite *suite, const Plan *plan, const View *inputs, size_t arg, Expectation *wanted,

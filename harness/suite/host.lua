@@ -40,3 +40,34 @@ function H.verify(variant, inputs, outputs)
   if right then return { metrics = type(detail) == "table" and detail or {} } end
   return { fault = tostring(detail or "'verify' returned false"), metrics = {} }
 end
+
+-- A stand-in for the index is equal to no number and is in no table. Code without these words cannot tell, or else
+-- fails.
+local BRANCHING = { "==", "~=" }
+for word in ("if and or not while until type tostring rawequal next pairs"):gmatch("%a+") do
+  BRANCHING[#BRANCHING + 1] = "%f[%w_]" .. word .. "%f[^%w_]"
+end
+
+local function is_straight(frame)
+  if frame.what == "C" then return true end
+  local number = 0
+  for text in (H.text .. "\n"):gmatch("(.-)\n") do
+    number = number + 1
+    for _, pattern in ipairs(number >= frame.linedefined and number <= frame.lastlinedefined and BRANCHING or {}) do
+      if text:gsub("%-%-[^[].*", ""):find(pattern) then return false end
+    end
+  end
+  return frame.source == H.chunk and number >= frame.lastlinedefined
+end
+
+--- The function's result, or nothing where it, or any that it calls, might branch on a stand-in.
+function H.call_straight(compute, ...)
+  local seen, thread = {}, coroutine.create(compute)
+  debug.sethook(thread, function(event)
+    local frame = event ~= "count" and debug.getinfo(2, "Sf")
+    if not (frame and (seen[frame.func] or is_straight(frame))) then error("no formula") end
+    seen[frame.func] = true
+  end, "c", 100000)
+  local is_done, result = coroutine.resume(thread, ...)
+  return is_done and result or nil
+end

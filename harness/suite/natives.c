@@ -2,9 +2,8 @@
 #include <errno.h>
 #include <string.h>
 
-#include "base/numbers.cl.h"
 #include "formats/npy.h"
-#include "suite/state.h"
+#include "suite/formula.h"
 
 static const char VIEW[] = "array";
 
@@ -28,6 +27,8 @@ static int view_index(lua_State *lua) {
     const Handle *handle = lua_touserdata(lua, 1);
     int is_whole;
     lua_Integer index = lua_tointegerx(lua, 2, &is_whole);
+    if (!is_whole && formula_push_element(lua, handle->view))
+        return 1;
     if (!is_whole)
         luaL_error(lua, "'%s' takes a whole number as its index, not %s", handle->view->arg->name,
                    luaL_tolstring(lua, 2, NULL));
@@ -77,9 +78,7 @@ static int dot(lua_State *lua) {
 
 /* noise(i, seed): from 0 up to 1 */
 static int noise(lua_State *lua) {
-    Word word =
-        random_word((Word)luaL_optinteger(lua, 2, 0) * 0x85EBCA6BU + 1, (Wide)luaL_checkinteger(lua, 1));
-    lua_pushnumber(lua, word * 0x1p-32);
+    lua_pushnumber(lua, data_noise((uint64_t)luaL_checkinteger(lua, 1), luaL_optinteger(lua, 2, 0)));
     return 1;
 }
 

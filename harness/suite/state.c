@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/embedded.h"
+#include "suite/formula.h"
 
 enum { MOST_LUA_MIB = 256 };
 
@@ -85,6 +86,7 @@ static void load_harness(Suite *suite) {
     set_text(lua, "chunk", arena_format(&suite->arena, "@%s", suite->file.path));
     set_text(lua, "text", suite->file.text);
     natives_register(lua);
+    formula_register(lua);
     for (size_t i = 0; i < COUNT_OF(chunks); i++) {
         const Embedded *file = embedded_find(arena_format(&suite->arena, "harness/suite/%s.lua", chunks[i]));
         if (luaL_loadbuffer(lua, file->bytes, file->size_bytes,

@@ -21,6 +21,7 @@ struct Suite {
     size_t lua_bytes;
     struct Source *sources;
     size_t source_count;
+    struct Formula *recording;            /* while formula_record runs */
     Suite *clones[PARALLEL_MOST_THREADS]; /* for other threads; a Lua state serves one */
 
     /* For the watchdog. */

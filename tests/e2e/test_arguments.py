@@ -93,8 +93,9 @@ def test_local_arrays_three_dimensions_and_the_required_group_size(clsweep):
         args = function(p) return { output("y", "int", 16), local_array("tile", "int", p.room) } end,
         expect = { y = function(i) return 7 - i % 8 end }"""
     _, rows = run_code(clsweep, source, fields)
-    assert statuses(rows[:3], "local_size") == {"auto": "ok", "2x2x2": "ok", "1x1x1": "skipped"}
-    assert all("local memory" in row["message"] for row in rows[3:]) and len(rows) == 6
+    fitting = [row for row in rows if row["room"] == 8]
+    assert statuses(fitting, "local_size") == {"auto": "ok", "2x2x2": "ok", "1x1x1": "skipped"}
+    assert ["local memory" in row["message"] for row in rows if row["room"] > 8] == [True] * 3
 
 
 def test_steps_are_timed_each_and_together(clsweep):

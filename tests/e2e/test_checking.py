@@ -115,3 +115,33 @@ def test_the_device_and_the_host_generate_the_same_numbers(clsweep, kind, data, 
     assert abs(numbers.mean() - (least + most) / 2) < 2 * near
     assert abs(np.corrcoef(numbers[1:], numbers[:-1])[0, 1]) < 0.06
     assert "nonzero" not in data or 0 not in numbers
+
+
+FORMULAS = [
+    "(i * 2654435761 & 0xFFFF) / 7 - (i >> 3 ~ i << 2 | 5)",
+    "(5000 - i) // 7 + (5000 - i) % 13 + i * 0x7FFFFFFFFFFFFFF1 % 1000",
+    "(0.5 - i) % 3.25 + (i - 99.5) // -2 + i % -7 + (i % 9) ^ 2.5",
+    "math.floor(math.sin(i) * 99) + math.max(3, i % 7, 4) + math.min(0.5, noise(i, 3)) + math.abs(-i)",
+    "x[i // 2] * math.sqrt(x[i]) + math.ceil(i / 3)",
+    "i == 39000 and 5 or i",
+    "(rare[i] or 0) + i",
+    "helper(i) + i",
+]
+
+
+def test_a_function_gives_the_same_numbers_however_it_is_evaluated(clsweep):
+    """`expect` may run as a recorded formula; the input's function branches, and so is always Lua."""
+    source = "__kernel void k(__global double *y, __global const double *z) { y[get_global_id(0)] = z[get_global_id(0)]; }"
+    before = """local rare, halves = { [39000] = 5 }, {}
+        for i = 0, 40000 do halves[i] = i / 2 end
+        local function helper(i) if i == 39000 then return 5 end return 0 end
+        local formulas = {"""
+    before += "".join(f"\nfunction(i, x) return {text} end," for text in FORMULAS) + "\n}"
+    fields = f"""sizes = {{ f = {{ {", ".join(str(i + 1) for i in range(len(FORMULAS)))} }} }},
+        global_size = 40001, tolerance = 0, steps = {{ launch {{ args = {{ "y", "z" }} }} }},
+        args = function(p) return {{ output("y", "double", 40001),
+          input("x", "float", 40001, function(i) return i / 2 end),
+          input("z", "double", 40001, function(i) return true and formulas[p.f](i, halves) end) }} end,
+        expect = {{ y = function(i, v, p) return formulas[p.f](i, v.x) end }}"""
+    _, rows = run_code(clsweep, source, fields, before=before)
+    assert [(row["status"], row["checked"]) for row in rows] == [("ok", "whole")] * len(FORMULAS)
