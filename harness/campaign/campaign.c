@@ -145,7 +145,8 @@ static void measure_device(const Campaign *campaign, Arena *arena, int64_t run, 
                                    .size = item->outline.sizes[i]});
         }
         if (item + 1 == agenda->items + agenda->count || item[1].suite != item->suite) {
-            store_suite_answer(campaign->store, record.id, item);
+            if (!campaign->admits) /* a share of the configurations answers nothing */
+                store_suite_answer(campaign->store, record.id, item);
             suite_close(item->suite);
         }
     }

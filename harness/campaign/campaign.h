@@ -33,7 +33,7 @@ typedef struct {
 
     /* Both may be NULL. `admits` says which configurations are this run's share; `problem` has its hashes. */
     Choice (*choose)(void *context, Arena *arena, const Device *device, const ProblemRecord *problem);
-    bool (*admits)(void *context, const ProblemRecord *problem, const TrialRecord *trial);
+    bool (*admits)(void *context, const ProblemRecord *problem, Settings config);
     void *context;
 } Campaign;
 

@@ -26,6 +26,7 @@ typedef struct {
     Search *search;
     Results stored; /* by an interrupted run */
     double end_s;
+    bool is_confined; /* the space holds only what the campaign admits */
 
     Arena arena; /* of one batch */
     Entry **entries;
@@ -33,12 +34,18 @@ typedef struct {
     size_t count, job_count;
 } Sweep;
 
+static bool is_admitted(const Contest *contest, Settings config) {
+    const Campaign *campaign = contest->campaign;
+    return !campaign->admits || campaign->admits(campaign->context, &contest->problem, config);
+}
+
 static bool allows(void *context, uint64_t index) {
     const Sweep *sweep = context;
     Setting values[SPACE_MOST_AXES];
     space_values(&sweep->space, index, values);
-    return suite_allows(sweep->contest->suite,
-                        entry_point(sweep->contest, (Settings){values, sweep->space.axis_count}));
+    Settings config = {values, sweep->space.axis_count};
+    return (!sweep->is_confined || is_admitted(sweep->contest, config)) &&
+           suite_allows(sweep->contest->suite, entry_point(sweep->contest, config));
 }
 
 static uint64_t hash_data(uint64_t hash, const Data *data) {
@@ -100,7 +107,8 @@ static bool take_stored(Sweep *sweep, Entry *entry) {
 
 static void add_to_batch(Sweep *sweep, Settings config, bool is_baseline, bool is_given) {
     Contest *contest = sweep->contest;
-    const Campaign *campaign = contest->campaign;
+    if (!is_admitted(contest, config))
+        return;
     Job job;
     Entry *entry = entry_new(contest, &sweep->arena, config, &job);
     entry->record.is_baseline = is_baseline;
@@ -111,9 +119,7 @@ static void add_to_batch(Sweep *sweep, Settings config, bool is_baseline, bool i
             return;
         }
     }
-    if (campaign->admits && !campaign->admits(campaign->context, &contest->problem, &entry->record)) {
-        tell(sweep, entry);
-    } else if (!take_stored(sweep, entry)) {
+    if (!take_stored(sweep, entry)) {
         *ARENA_PUSH(&sweep->arena, sweep->entries, sweep->count) = entry;
         *ARENA_PUSH(&sweep->arena, sweep->jobs, sweep->job_count) = job;
     }
@@ -169,12 +175,20 @@ static void open_search(Sweep *sweep, double start_s) {
                   : campaign->budget_s > 0   ? MOST_EVALUATIONS
                                              : effort->most_evaluations;
     size_t small_space = campaign->most_evaluations ? campaign->most_evaluations : effort->small_space;
-    sweep->search =
-        search_open(&sweep->space, (SearchRule){campaign->strategy, campaign->seed, small_space, most});
+    SearchRule rule = {campaign->strategy, campaign->seed, small_space, most};
+    sweep->search = search_open(&sweep->space, rule);
+    /* The other strategies give every shard one list to pick from. This one follows the times that it sees.
+     */
+    if (campaign->admits && search_strategy(sweep->search) == STRATEGY_AUTO) {
+        search_close(sweep->search);
+        sweep->is_confined = true;
+        sweep->search = search_open(&sweep->space, rule);
+    }
     Strategy strategy = search_strategy(sweep->search);
-    sweep->contest->problem.strategy = strategy == STRATEGY_EXHAUSTIVE ? "exhaustive"
-                                       : strategy == STRATEGY_AUTO     ? "auto"
-                                                                       : "random";
+    sweep->contest->problem.strategy = campaign->admits                  ? "shard"
+                                       : strategy == STRATEGY_EXHAUSTIVE ? "exhaustive"
+                                       : strategy == STRATEGY_AUTO       ? "auto"
+                                                                         : "random";
     if (campaign->budget_s > 0)
         sweep->end_s = start_s + SEARCH_SHARE * campaign->budget_s;
     else if (strategy != STRATEGY_EXHAUSTIVE && !campaign->most_evaluations)

@@ -96,7 +96,8 @@ static void add_method(Text *out, Arena *arena, const Method *method) {
     static const char *const searches[] = {
         "exhaustive", "by exhaustive search", "partial", "by a search that its time budget cut short",
         "auto",       "by adaptive search",   "random",  "by random search",
-        "given",      "from a given list",    NULL};
+        "given",      "from a given list",    "shard",   "within one shard of a split search",
+        NULL};
     static const char *const checks[] = {
         "whole",   "in full on the host",
         "sampled", "against a kernel whose answer the host verified at sampled indices",
