@@ -5,6 +5,7 @@
 #include "cli/handover.h"
 #include "cli/measure.h"
 #include "report/comparison.h"
+#include "suite/draft.h"
 
 static const Option options[] = {
     {"format", 0, COMPARISON_FORMATS, "how to print the comparison (default: text)"},
@@ -65,7 +66,7 @@ static Selection load_side(Args *args, Store *store, const char *word) {
 }
 
 static bool names_file(const char *word) {
-    return text_ends_with(word, ".lua") || text_ends_with(word, ".cl") || strstr(word, ".lua/");
+    return text_ends_with(word, ".lua") || draft_takes(word) || strstr(word, ".lua/");
 }
 
 /* Each file is read as a run of its own would read it, since both may have one name. */

@@ -78,8 +78,7 @@ static void weigh(const Comparison *comparison, Pairing *row) {
 }
 
 static const Topic *twin_topic(const Comparison *comparison, const Selection *selection, const Topic *topic) {
-    if (comparison->is_interleaved && selection->topic_count == 1 &&
-        text_ends_with(comparison->first_name, ".cl"))
+    if (comparison->has_one_pair)
         return selection->topics;
     for (const Topic *twin = selection->topics; twin < selection->topics + selection->topic_count; twin++)
         if (text_equal(twin->benchmark, topic->benchmark) &&
@@ -167,6 +166,8 @@ static const Subject *twin_subject(const Selection *first, const Selection *seco
 
 void comparison_make(Comparison *comparison, const Selection *first, const Selection *second) {
     comparison->arena = first->arena;
+    comparison->has_one_pair =
+        comparison->is_interleaved && first->topic_count == 1 && second->topic_count == 1;
     bool has_pair = false;
     for (const Subject *subject = first->subjects; subject < first->subjects + first->subject_count;
          subject++) {

@@ -24,12 +24,13 @@ typedef struct {
     const char *first_name, *second_name; /* as the user gave them */
     bool is_interleaved;                  /* two suites of one run, whose workers took turns */
     double least_change;                  /* 0.02 is 2% */
+    bool has_one_pair;                    /* each version has one benchmark, so their names need not match */
     Arena *arena;
     Matchup *items;
     size_t count;
 } Comparison;
 
-/* Fills in the last three fields. Fails with EXIT_USAGE where the sides have nothing in common. */
+/* Fills in the last four fields. Fails with EXIT_USAGE where the sides have nothing in common. */
 void comparison_make(Comparison *comparison, const Selection *first, const Selection *second);
 
 /* "no change", "slower", "faster", "inconclusive", "uncertainty unknown", or why there is no ratio. */

@@ -138,3 +138,25 @@ def test_two_versions_are_compared_in_one_run(clsweep):
     assert row["ratio"] > 2
     assert workers_of(clsweep, 1) == 4
     assert {result["suite"] for result in clsweep.results()} == {"own@A", "own@B"}
+
+
+def test_two_kernel_files_are_compared_whatever_their_kernels_are_called(clsweep):
+    for name in ("old", "new"):
+        clsweep.write(
+            f"{name}.cl", f"kernel void {name}_fill(global float *y) {{ y[get_global_id(0)] = 1; }}"
+        )
+    words = (
+        "old.cl",
+        "new.cl",
+        "--global",
+        4096,
+        "--local",
+        64,
+        "--effort",
+        "quick",
+        "--rounds",
+        2,
+        "--json",
+    )
+    (row,) = json.loads(clsweep("compare", *words).stdout)["devices"][0]["rows"]
+    assert row["basis"] == "rounds"
