@@ -1,7 +1,11 @@
 #include "opencl/discovery.h"
 
+#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "opencl/absence.h"
+#include "opencl/registry.h"
 
 enum { MOST_PLATFORMS = 64, MOST_DEVICES = 256 };
 
@@ -163,7 +167,7 @@ static void add_platform(Arena *arena, Inventory *inventory, cl_platform_id plat
     cl_int code;
     size_t count = list_devices(platform, handles, &code);
     if (!count && (code == CL_SUCCESS || code == CL_DEVICE_NOT_FOUND))
-        add_absence(arena, inventory, device.platform, "has no devices", CL_SUCCESS);
+        add_absence(arena, inventory, device.platform, ABSENCE_EMPTY, CL_SUCCESS);
     else if (!count)
         add_absence(arena, inventory, device.platform, "cannot list its devices", code);
     for (size_t i = 0; i < count; i++) {
@@ -177,6 +181,15 @@ static void add_platform(Arena *arena, Inventory *inventory, cl_platform_id plat
             add_absence(arena, inventory, device.platform,
                         "has a device that does not state its name or limits", 0);
     }
+}
+
+/* The loader passes over such a driver without a word. */
+static void add_unloadable(Arena *arena, Inventory *inventory) {
+    Registry drivers = registry_read(arena);
+    for (size_t i = 0; i < drivers.count; i++)
+        if (*drivers.items[i].library && !dlopen(drivers.items[i].library, RTLD_LAZY))
+            add_absence(arena, inventory, drivers.items[i].library,
+                        arena_format(arena, ABSENCE_UNLOADABLE ": %s", dlerror()), CL_SUCCESS);
 }
 
 Inventory discovery_list(Arena *arena) {
@@ -194,6 +207,7 @@ Inventory discovery_list(Arena *arena) {
         add_absence(arena, &inventory, "OpenCL", "cannot list its platforms", code);
     for (size_t i = 0; i < count; i++)
         add_platform(arena, &inventory, platforms[i]);
+    add_unloadable(arena, &inventory);
     return inventory;
 }
 

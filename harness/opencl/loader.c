@@ -3,6 +3,10 @@
 #include <dlfcn.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
+
+#include "base/system.h"
+#include "opencl/absence.h"
 
 OpenCL cl;
 
@@ -12,7 +16,7 @@ OpenCL cl;
 #define ANDROID_LIB "lib"
 #endif
 
-const char *const opencl_library_places[] = {
+static const char *const places[] = {
     "libOpenCL.so.1",
     "libOpenCL.so",
     "/vendor/" ANDROID_LIB "/libOpenCL.so",
@@ -26,25 +30,41 @@ const char *const opencl_library_places[] = {
     "/usr/lib/aarch64-linux-gnu/mali/libmali.so",
     "/usr/lib/arm-linux-gnueabihf/mali-egl/libmali.so",
     "/System/Library/Frameworks/OpenCL.framework/OpenCL",
-    NULL,
 };
 
-const char *opencl_load(Arena *arena) {
-    const char *chosen = getenv("CLSWEEP_OPENCL_LIBRARY");
-    void *library = NULL;
-    if (chosen && *chosen && !(library = dlopen(chosen, RTLD_NOW)))
-        return arena_format(arena, "CLSWEEP_OPENCL_LIBRARY does not load: %s", dlerror());
-    for (const char *const *place = opencl_library_places; *place && !library; place++)
-        library = dlopen(*place, RTLD_NOW);
+/* Fills `cl` from one library. Returns NULL, or why it could not. */
+static const char *load(Arena *arena, const char *path) {
+    void *library = dlopen(path, RTLD_NOW);
     if (!library)
-        return "there is no OpenCL library. Install the loader (apt install ocl-icd-libopencl1), or name a "
-               "vendor's library in CLSWEEP_OPENCL_LIBRARY";
+        return arena_text(arena, dlerror());
     const char *missing = NULL;
 #define FIND(name) *(void **)&cl.name = dlsym(library, "cl" #name);
-#define REQUIRE(name) missing = cl.name ? missing : "cl" #name;
+#define REQUIRE(name) missing = missing || cl.name ? missing : "cl" #name;
     OPENCL_1_1_CALLS(FIND)
     OPENCL_1_2_CALLS(FIND)
     OPENCL_1_1_CALLS(REQUIRE)
-    return missing ? arena_format(arena, "the OpenCL library lacks %s; clsweep needs OpenCL 1.1", missing)
+    return missing ? arena_format(arena, "%s lacks %s, and clsweep needs OpenCL 1.1", path, missing) : NULL;
+}
+
+const char *opencl_load(Arena *arena) {
+    const char *chosen = getenv("CLSWEEP_OPENCL_LIBRARY"), *fault;
+    if (chosen && *chosen)
+        return (fault = load(arena, chosen))
+                   ? arena_format(arena, ABSENCE_BAD_CHOICE " does not load: %s", fault)
                    : NULL;
+    const char *faults = "";
+    /* A Mali library may be built for graphics alone, so the search goes on past one that is of no use. */
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        const char *path = *places[i] == '/' ? system_path(arena, places[i]) : places[i];
+        if (!(fault = load(arena, path)))
+            return NULL;
+        bool is_absent =
+            strstr(fault, path) && (text_contains(fault, "no such file") || strstr(fault, "not found"));
+        faults = is_absent ? faults : arena_format(arena, "%s; %s", faults, fault);
+    }
+    return arena_format(arena,
+                        ABSENCE_NO_LIBRARY
+                        "%s%s. Install the loader (apt install ocl-icd-libopencl1), or name a "
+                        "vendor's library in CLSWEEP_OPENCL_LIBRARY",
+                        *faults ? " that works" : "", faults);
 }

@@ -29,10 +29,8 @@ typedef struct {
 } OpenCL;
 extern OpenCL cl;
 
-/* Where the library is looked for, in order, unless $CLSWEEP_OPENCL_LIBRARY names it. Ends with NULL. */
-extern const char *const opencl_library_places[];
-
-/* Fills `cl`. Returns NULL, or why it could not. */
+/* Fills `cl` from the library that $CLSWEEP_OPENCL_LIBRARY names, else from the ICD loader, else from a
+ * vendor's library in the usual places of Android and of boards. Returns NULL, or why it could not. */
 const char *opencl_load(Arena *arena);
 
 /* "CL_OUT_OF_RESOURCES" for -5. */

@@ -6,10 +6,11 @@
 
 #include "base/hash.h"
 #include "base/host.h"
+#include "worker/event.h"
 #include "worker/kernel.h"
 
 /* PoCL compiles apart for grids below this in every dimension. */
-enum { SMALL_GRID = 65535, FIRST_SLICES = 256 };
+enum { SMALL_GRID = 65535, FIRST_SLICES = 1024, AUTO_GROUP = 256 };
 static const double SLICE_NS = 80e6;
 
 Launcher launch_prepare(const Plan *plan, const Routine *routine) {
@@ -29,26 +30,6 @@ Launcher launch_prepare(const Plan *plan, const Routine *routine) {
     return launcher;
 }
 
-double launch_event_ns(cl_event event, const char *what) {
-    cl_int waited = cl.WaitForEvents(1, &event), status = waited;
-    cl_ulong start = 0, end = 0;
-    if (cl.GetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL) ||
-        status >= CL_COMPLETE)
-        status = waited;
-    bool is_timed =
-        !status && !cl.GetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL) &&
-        !cl.GetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL);
-    cl.ReleaseEvent(event);
-    if (status)
-        session_require(
-            status,
-            arena_format(
-                &session.arena,
-                "'%s' was accepted and then failed, perhaps by an access out of bounds or a watchdog: it",
-                what));
-    return is_timed && end >= start ? (double)(end - start) : (double)NAN;
-}
-
 /* A driver that compiles at a first launch does so before the event runs, and that is no part of --timeout.
  */
 static void await_start(cl_event event) {
@@ -61,12 +42,20 @@ static void await_start(cl_event event) {
     session_announce(PHASE_FIRST_LAUNCH);
 }
 
+/* A driver that chooses the local size gets pieces that it can divide as well as it could the whole. */
+static uint64_t group_extent(const Step *step, size_t d) {
+    uint64_t extent = step->local[0] ? step->local[d] : step->dimensions > 1 ? 16 : AUTO_GROUP;
+    while (!step->local[0] && step->global[d] % extent)
+        extent /= 2;
+    return extent;
+}
+
 /* The widest dimension, counted in work-groups, is the one that is sliced; the last among equals. */
 static size_t slice_dimension(const Step *step, uint64_t *groups) {
     size_t widest = 0;
     *groups = 0;
     for (size_t d = 0; d < step->dimensions; d++) {
-        uint64_t unit = step->local[0] ? step->local[d] : 1;
+        uint64_t unit = group_extent(step, d);
         if (step->global[d] / unit >= *groups) {
             *groups = step->global[d] / unit;
             widest = d;
@@ -90,7 +79,29 @@ static double run_first(const Launcher *launcher, const Step *step, size_t slice
     session_announce(PHASE_BUILD);
     cl_event event = enqueue_slice(launcher, step, slice, slices);
     await_start(event);
-    return launch_event_ns(event, step->label);
+    return event_duration_ns(event, step->label);
+}
+
+/* Each try is at most four times the last, and only as much larger as the last leaves room for. A piece that
+ * leaves compute units idle is no shorter for that, and would make the device look slow. */
+static size_t slices_needed(const Launcher *launcher, const Step *step) {
+    uint64_t groups, all_groups = 1;
+    size_t slices = 1;
+    slice_dimension(step, &groups);
+    for (size_t d = 0; d < step->dimensions; d++)
+        all_groups *= step->global[d] / group_extent(step, d);
+    while (slices < FIRST_SLICES && 2 * slices <= groups &&
+           2 * slices * (uint64_t)session.device.compute_units <= all_groups)
+        slices *= 2;
+    for (bool is_first = true; slices > 1; is_first = false) {
+        double time_ns = run_first(launcher, step, 0, slices);
+        if (is_first && 2 * time_ns >= SLICE_NS) /* it may have paid for waking the device */
+            time_ns = run_first(launcher, step, 0, slices);
+        if (!(2 * time_ns < SLICE_NS))
+            break;
+        slices /= slices >= 4 && 4 * time_ns < SLICE_NS ? 4 : 2;
+    }
+    return slices;
 }
 
 void launch_choose_slices(Launcher *launcher, double leader_ns) {
@@ -101,18 +112,7 @@ void launch_choose_slices(Launcher *launcher, double leader_ns) {
         last--;
     for (size_t i = 0; i <= last; i++) {
         const Step *step = &launcher->steps[i];
-        uint64_t groups;
-        size_t slices = 1;
-        slice_dimension(step, &groups);
-        while (step->kind == STEP_LAUNCH && step->may_slice && slices < FIRST_SLICES && 2 * slices <= groups)
-            slices *= 2;
-        /* Each try is at most four times the last, and only as much larger as the last leaves room for. */
-        while (slices > 1) {
-            double time_ns = run_first(launcher, step, 0, slices);
-            if (!(2 * time_ns < SLICE_NS))
-                break;
-            slices /= slices >= 4 && 4 * time_ns < SLICE_NS ? 4 : 2;
-        }
+        size_t slices = step->kind == STEP_LAUNCH && step->may_slice ? slices_needed(launcher, step) : 1;
         launcher->slices[i] = slices;
         for (size_t slice = 0; i < last && step->kind == STEP_LAUNCH && slice < slices; slice++)
             run_first(launcher, step, slice, slices); /* the next step may depend on it */
@@ -201,9 +201,9 @@ Timing launch_run(const Launcher *launcher, LaunchMode mode, double *steps_ns) {
     for (const struct Pending *pending = pendings.items;
          pendings.count && pending < pendings.items + pendings.count; pending++)
         add_time(&timing, steps_ns, pending->step,
-                 launch_event_ns(pending->event, launcher->steps[pending->step].label));
-    double slack_ns =
-        (double)(events + pendings.count) * fmax((double)session.device.timer_resolution_ns, 1000);
+                 event_duration_ns(pending->event, launcher->steps[pending->step].label));
+    double tick_ns = fmax(fmax((double)session.device.timer_resolution_ns, event_tick_ns()), 1000);
+    double slack_ns = (double)(events + pendings.count) * tick_ns;
     timing.is_plausible = timing.event_ns <= 1.01 * timing.host_ns + slack_ns;
     return timing;
 }

@@ -37,7 +37,3 @@ Timing launch_run(const Launcher *launcher, LaunchMode mode, double *steps_ns);
 void launch_prime(const Launcher *launcher);
 /* Equal for launches that a driver compiles alike. Loads no driver. */
 uint64_t launch_shape_key(const Routine *routine);
-
-/* Waits for the event, releases it, and gives up where it failed. NAN where its clock did not run forwards.
- */
-double launch_event_ns(cl_event event, const char *what);

@@ -6,13 +6,8 @@
 /* With their identities. A driver that crashes or hangs is named among the absences, and hides no other. */
 Inventory probe_devices(Arena *arena);
 
-/* A driver that the ICD loader is told of. */
-typedef struct {
-    const char *file;    /* the .icd file, or the variable that names it */
-    const char *library; /* "" where the file is empty or cannot be read */
-} Registration;
-
-Registration *probe_registrations(Arena *arena, size_t *count);
+/* What one of the registry's libraries offers when it is alone, without identities. */
+Inventory probe_driver(Arena *arena, const char *library);
 
 /* Notes each absence on standard error, but for platforms that merely have no devices. */
 void probe_note_faults(Inventory inventory);

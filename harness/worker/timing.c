@@ -5,40 +5,37 @@
 #include "base/host.h"
 #include "base/settings.h"
 #include "worker/bulk.h"
+#include "worker/event.h"
+#include "worker/heat.h"
 
-enum { CLOCK_TRIES = 6, SAMPLE_TRIES = 4 };
+enum {
+    CLOCK_TRIES = 6,
+    SAMPLE_TRIES = 4,
+    HEAT_TRIES = 3,
+    FEWEST_TICKS = 16,
+    SMALL_BATCH = 256,
+    LARGEST_BATCH = 32768
+};
 static const double CLOCK_CHECK_NS = 10e6, LONGEST_CLOCK_CHECK_NS = 40e6, CACHE_WARM_UP_NS = 2e6;
+static const double LONGEST_BATCH_NS = 250e6, COARSE_TICK_NS = 1e5;
 
 static struct {
     bool is_checked;
     double event_ns, host_ns; /* of the last try, where none agreed; else 0 */
-    double resolution_ns;
 } event_clock;
 
-static uint64_t common_divisor(uint64_t a, uint64_t b) {
-    while (b) {
-        uint64_t rest = a % b;
-        a = b;
-        b = rest;
-    }
-    return a;
-}
-
 /* Lengthens a launch until it takes 10 ms, which also wakes a GPU from its idle clocks. One agreement is
- * enough: a busy host only lengthens its own interval. Every duration is a multiple of a coarse timer's tick.
- */
+ * enough: a busy host only lengthens its own interval. */
 static void check_clock(void) {
-    uint64_t count = 16, tick_ns = 0;
+    uint64_t count = 16;
     double wanted_ns = CLOCK_CHECK_NS;
-    launch_event_ns(bulk_work(count), "the clock check");
+    event_duration_ns(bulk_work(count), "the clock check");
     for (int tries = 0, launches = 0; tries < CLOCK_TRIES && launches < 64; launches++) {
         double start_ns = host_now_ns();
-        event_clock.event_ns = launch_event_ns(bulk_work(count), "the clock check");
+        event_clock.event_ns = event_duration_ns(bulk_work(count), "the clock check");
         event_clock.host_ns = host_now_ns() - start_ns;
-        tick_ns =
-            event_clock.event_ns > 0 ? common_divisor((uint64_t)event_clock.event_ns, tick_ns) : tick_ns;
         double ratio = event_clock.event_ns / event_clock.host_ns,
-               slack = fmin((double)tick_ns / event_clock.host_ns, 0.1);
+               slack = fmin(event_tick_ns() / event_clock.host_ns, 0.1);
         if (event_clock.host_ns >= CLOCK_CHECK_NS && ratio >= 0.85 - slack && ratio <= 1.01 + slack) {
             event_clock.host_ns = 0;
             break;
@@ -50,7 +47,6 @@ static void check_clock(void) {
                                                     : event_clock.host_ns;
         count = (uint64_t)((double)count * fmin(8, fmax(0.5, 1.2 * wanted_ns / basis_ns))) + 1;
     }
-    event_clock.resolution_ns = fmax((double)session.device.timer_resolution_ns, fmin((double)tick_ns, 1e6));
     event_clock.is_checked = true;
 }
 
@@ -58,6 +54,10 @@ void timing_require_clock(void) {
     if (!event_clock.is_checked)
         check_clock();
     session.reply.is_hopeless = event_clock.host_ns > 0;
+    if (session.reply.is_hopeless && isnan(event_clock.event_ns))
+        session_give_up(
+            STATUS_BAD_TIMER,
+            "the driver's event clock is wrong: it gave no time for a launch, or an end before its start");
     if (session.reply.is_hopeless)
         session_give_up(STATUS_BAD_TIMER,
                         "the driver's event clock is wrong: it gave %.0f ns for a launch that took %.1f ms "
@@ -70,12 +70,13 @@ static Timing run_again(const Launcher *launcher, double *steps_ns) {
     return launch_run(launcher, LAUNCH_AGAIN, steps_ns);
 }
 
-/* The mean of a batch. One that no tick fell into is doubled. */
+/* The mean of a batch. One that too few ticks fell into is taken again, larger. */
 static double take_sample(const Launcher *launcher, size_t *batch, double *steps_ns) {
     bool on_host = launcher->stage->plan->uses_host_clock;
     Timing timing = {0};
-    for (int tries = 0; tries < SAMPLE_TRIES; tries++) {
-        double total_ns = 0;
+    for (int tries = 0; tries < SAMPLE_TRIES;) {
+        double total_ns = 0, least_ns = on_host ? 1 : fmax(1, FEWEST_TICKS * event_tick_ns());
+        double end_ns = host_now_ns() + LONGEST_BATCH_NS;
         size_t taken = 0;
         for (; taken < *batch; taken++) {
             timing = run_again(launcher, steps_ns);
@@ -83,10 +84,21 @@ static double take_sample(const Launcher *launcher, size_t *batch, double *steps
                 break;
             total_ns += on_host ? timing.host_ns : timing.event_ns;
         }
-        if (taken == *batch && total_ns > 0)
+        if (taken < *batch)
+            tries++;
+        else if (total_ns >= least_ns)
             return total_ns / (double)taken;
-        *batch *= taken == *batch && *batch < 4096 ? 8 : 1;
+        else if (*batch < SMALL_BATCH || (*batch < LARGEST_BATCH && host_now_ns() < end_ns))
+            *batch = (size_t)fmin(LARGEST_BATCH, (double)*batch * fmin(8, 2 * least_ns / fmax(total_ns, 1)));
+        else
+            session_give_up(
+                STATUS_BAD_TIMER,
+                "the timer, with a tick of %.0f ns, is too coarse for this launch: it gave %.0f ns for "
+                "%zu of them. Try a larger size",
+                event_tick_ns(), total_ns, taken);
     }
+    if (isnan(timing.event_ns))
+        session_give_up(STATUS_BAD_TIMER, "an event gave no time, or an end before its start");
     session_give_up(STATUS_BAD_TIMER,
                     "the events gave %.0f ns for a launch that took %.0f ns by the host's clock",
                     timing.event_ns, timing.host_ns);
@@ -108,24 +120,54 @@ static Settings shares_by_label(const Routine *routine, const double *steps_ns) 
     return routine->step_count > 1 ? shares : (Settings){0};
 }
 
-void timing_sample(const Launcher *launcher, Timing first) {
+static void take_samples(const Launcher *launcher, Timing first) {
     Reply *reply = &session.reply;
-    SamplingRule rule = session.request->sampling;
     bool on_host = launcher->stage->plan->uses_host_clock;
-    if (!rule.most)
-        return;
     /* The check has flushed the caches, which a short launch would feel. */
-    if (!(first.event_ns > CACHE_WARM_UP_NS))
+    if (!(fmin(first.event_ns, first.host_ns) > CACHE_WARM_UP_NS))
         first = run_again(launcher, NULL);
-    reply->batch = sampling_batch(on_host ? first.host_ns : first.event_ns, first.host_ns,
-                                  on_host ? 100 : event_clock.resolution_ns);
+    /* A hundred ticks of a coarse timer would take too long; take_sample asks for the fewest that will do. */
+    double resolution_ns =
+        fmin(fmax((double)session.device.timer_resolution_ns, event_tick_ns()), COARSE_TICK_NS);
+    reply->batch = sampling_batch(on_host ? first.host_ns : fmin(first.event_ns, first.host_ns),
+                                  first.host_ns, on_host ? 100 : resolution_ns);
     reply->times_ns = ARENA_NEW(&session.arena, double, SAMPLING_MOST);
+    reply->time_count = 0;
     double *steps_ns = ARENA_NEW(&session.arena, double, launcher->routine->step_count),
            start_ns = host_now_ns();
-    while (!sampling_is_done(rule, reply->times_ns, reply->time_count, host_now_ns() - start_ns)) {
+    while (!sampling_is_done(session.request->sampling, reply->times_ns, reply->time_count,
+                             host_now_ns() - start_ns)) {
         double time_ns = take_sample(launcher, &reply->batch, steps_ns);
         reply->times_ns[reply->time_count++] = time_ns;
     }
     if (!on_host)
         reply->shares = shares_by_label(launcher->routine, steps_ns);
+}
+
+static void note_slices(const Launcher *launcher) {
+    double most = 1;
+    for (size_t i = 0; i < launcher->routine->step_count; i++)
+        most = fmax(most, (double)launcher->slices[i]);
+    if (most > 1)
+        session.reply.metrics =
+            settings_with(&session.arena, session.reply.metrics,
+                          (Setting){"slices", arena_format(&session.arena, "%.0f", most), most, false});
+}
+
+void timing_sample(const Launcher *launcher, Timing first) {
+    if (!session.request->sampling.most)
+        return;
+    Reading reading = heat_read();
+    for (int tries = 0; tries < HEAT_TRIES; tries++) {
+        if (reading.is_throttled && heat_await_cooling()) {
+            first = (Timing){0}; /* it has been idle, and needs a warm-up */
+            reading = heat_read();
+        } else if (tries) {
+            break;
+        }
+        take_samples(launcher, first);
+        reading = reading_worst(reading, heat_read());
+    }
+    session.reply.metrics = reading_put(&session.arena, session.reply.metrics, reading);
+    note_slices(launcher);
 }
