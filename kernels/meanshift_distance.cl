@@ -1,0 +1,70 @@
+/* The distance from each pixel to the nearest centre, in the five dimensions x, y, red, green and blue.
+ *
+ * `expanded` uses |p - c|^2 = |p|^2 - 2 p.c + |c|^2. With the terms that `prepare` leaves for each centre,
+ * and y shared along a row, that is four multiply-adds for a pair. It is exact while all terms stay below
+ * 2^24.
+ *
+ * CHAINS  vectors of VEC pixels in each work-item, side by side */
+#define LANE float
+#include "rows.h"
+
+typedef VECTOR(uint, VEC) Pixels;
+
+#define CHANNEL(pixels, k) VECTOR(convert_float, VEC)(VECTOR(as_int, VEC)((pixels) >> 8 * (k)&255))
+
+__kernel void plain(__global float *restrict out, __global const uchar4 *restrict pixels,
+                    __global const float *restrict centres, int count, int width, int height, int pitch) {
+    int x = get_global_id(0) % pitch, y = get_global_id(0) / pitch;
+    if (x >= width || y >= height)
+        return;
+    uchar4 colour = pixels[y * pitch + x];
+    float point[5] = {x, y, colour.s0, colour.s1, colour.s2}, nearest = INFINITY;
+    for (int k = 0; k < count; k++) {
+        float squared = 0;
+        for (int axis = 0; axis < 5; axis++)
+            squared += (point[axis] - centres[5 * k + axis]) * (point[axis] - centres[5 * k + axis]);
+        nearest = fmin(nearest, squared);
+    }
+    out[y * width + x] = sqrt(nearest);
+}
+
+/* -2 x, -2 red, -2 green, -2 blue; -2 y, |c|^2. */
+__kernel void prepare(__global float8 *restrict terms, __global const float *restrict centres, int count) {
+    int k = get_global_id(0);
+    if (k >= count)
+        return;
+    __global const float *c = centres + 5 * k;
+    float squared = c[0] * c[0] + c[1] * c[1] + c[2] * c[2] + c[3] * c[3] + c[4] * c[4];
+    terms[k] = (float8)(-2 * c[0], -2 * c[2], -2 * c[3], -2 * c[4], -2 * c[1], squared, 0, 0);
+}
+
+__kernel void expanded(__global float *restrict out, __global const uchar4 *restrict pixels,
+                       __global const float8 *restrict terms, int count, int width, int height, int pitch) {
+    uint id = get_global_id(0), across = (width + VEC * CHAINS - 1) / (VEC * CHAINS);
+    int left = id % across * (VEC * CHAINS), y = id / across;
+    if (y >= height)
+        return;
+    Lanes x[CHAINS], red[CHAINS], green[CHAINS], blue[CHAINS], nearest[CHAINS];
+    UNROLLED_FOR(int i = 0; i < CHAINS; i++) {
+        Pixels packed = *(__global const Pixels *)(pixels + y * pitch + min(left + i * VEC, pitch - VEC));
+        x[i] = (float)(left + i * VEC) + (Lanes)(LANES(VEC));
+        red[i] = CHANNEL(packed, 0), green[i] = CHANNEL(packed, 1), blue[i] = CHANNEL(packed, 2);
+        nearest[i] = INFINITY;
+    }
+    float row = y;
+    _Pragma("unroll 4") for (int k = 0; k < count; k++) {
+        __global const float *term = (__global const float *)(terms + k);
+        float4 factors = *(__global const float4 *)term;
+        float2 rest = *(__global const float2 *)(term + 4);
+        float base = rest.s0 * row + rest.s1;
+        UNROLLED_FOR(int i = 0; i < CHAINS; i++) {
+            Lanes partial =
+                base + factors.s0 * x[i] + factors.s1 * red[i] + factors.s2 * green[i] + factors.s3 * blue[i];
+            nearest[i] = LESSER(nearest[i], partial);
+        }
+    }
+    UNROLLED_FOR(int i = 0; i < CHAINS; i++) {
+        Lanes own = row * row + x[i] * x[i] + red[i] * red[i] + green[i] * green[i] + blue[i] * blue[i];
+        put(out, y * width + left + i * VEC, sqrt(nearest[i] + own), width - left - i * VEC);
+    }
+}

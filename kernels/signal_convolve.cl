@@ -1,0 +1,42 @@
+/* A WINDOW x WINDOW filter over a width x height image. The input is larger by WINDOW - 1 each way. The
+ * weights are in the order in which they meet the pixels.
+ *
+ * ROWS  rows in each work-item, which share their loads
+ * VEC, ALIGNED and STREAMING are as in rows.h */
+#define LANE float
+#include "rows.h"
+
+__kernel void plain(__global float *restrict out, __global const float *restrict in,
+                    __constant float *weights, int width, int height, int pitch) {
+    int x = get_global_id(0), y = get_global_id(1);
+    if (x >= width || y >= height)
+        return;
+    float sum = 0;
+    for (int dy = 0; dy < WINDOW; dy++)
+        for (int dx = 0; dx < WINDOW; dx++)
+            sum += weights[dy * WINDOW + dx] * in[(y + dy) * pitch + x + dx];
+    out[y * width + x] = sum;
+}
+
+__kernel void tiled(__global float *restrict out, __global const float *restrict in,
+                    __constant float *weights, int width, int height, int pitch) {
+    int top = get_global_id(1) * ROWS;
+    ROLLED_FOR(int x = get_global_id(0) * VEC; x < width; x += get_global_size(0) * VEC) {
+        Lanes sums[ROWS], shifted[WINDOW];
+        UNROLLED_FOR(int row = 0; row < ROWS; row++) {
+            sums[row] = 0;
+        }
+        UNROLLED_FOR(int line = 0; line < ROWS + WINDOW - 1; line++) {
+            load_window(shifted, in + min(top + line, height + WINDOW - 2) * pitch + x);
+            UNROLLED_FOR(int i = 0; i < WINDOW * ROWS; i++) {
+                int dx = i / ROWS, row = i % ROWS, dy = line - row;
+                if (dy >= 0 && dy < WINDOW)
+                    sums[row] += weights[dy * WINDOW + dx] * shifted[dx];
+            }
+        }
+        UNROLLED_FOR(int row = 0; row < ROWS; row++) {
+            if (top + row < height)
+                put(out, (top + row) * width + x, sums[row], width - x);
+        }
+    }
+}

@@ -1,0 +1,140 @@
+/* Forward transforms of SIDE x SIDE complex numbers each, in one pass over memory: the columns of that square
+ * are transformed in registers, multiplied by `twiddles`, transposed, and transformed again. `twiddles` holds
+ * the real parts of exp(-2 pi i row column / SIDE^2), then the imaginary parts.
+ *
+ * SIDE  2 to 32, a power of two
+ * VEC   1: `shared` gives each column a work-item, and transposes in local memory
+ *       more: `alone` gives each transform a work-item, which takes VEC columns at a time
+ * STREAMING is as in rows.h */
+#define LANE float
+#include "rows.h"
+
+enum { POINTS = SIDE * SIDE };
+
+typedef struct {
+    Lanes re, im;
+} Complex;
+
+/* cos(pi i / 16), which the compiler folds into the code. */
+INLINE float cosine(int i) {
+    const float quarter[9] = {
+        1, 0.98078528F, 0.92387953F, 0.83146961F, 0.70710678F, 0.55557023F, 0.38268343F, 0.19509032F, 0};
+    return i <= 8 ? quarter[i < 0 ? -i : i] : -quarter[16 - i];
+}
+
+INLINE Complex times(Complex a, Lanes re, Lanes im) {
+    Complex product = {a.re * re - a.im * im, a.re * im + a.im * re};
+    return product;
+}
+
+/* Where `transform` leaves its i-th result: at i with its bits reversed. */
+INLINE int place_of(int i) {
+    return ((i & 1) << 4 | (i & 2) << 2 | (i & 4) | (i & 8) >> 2 | i >> 4) * SIDE / 32;
+}
+
+INLINE void transform(Complex v[SIDE]) {
+    UNROLLED_FOR(int stage = 0; stage < 5; stage++) {
+        int span = 16 >> stage;
+        UNROLLED_FOR(int i = 0; i < SIDE; i++) {
+            if (span >= SIDE || (i & span))
+                continue;
+            int angle = (i << stage) % 16;
+            Complex a = v[i], b = v[i + span], sum = {a.re + b.re, a.im + b.im};
+            Complex difference = {a.re - b.re, a.im - b.im}, turned = {a.im - b.im, b.re - a.re};
+            v[i] = sum;
+            v[i + span] = angle == 0   ? difference
+                          : angle == 8 ? turned
+                                       : times(difference, cosine(angle), -cosine(8 - angle));
+        }
+    }
+}
+
+INLINE Complex twiddled(Complex v[SIDE], int row, __global const float *twiddles) {
+    __global const float *re = twiddles + row * SIDE;
+    return row == 0 ? v[0] : times(v[place_of(row)], VECTOR_AT(re), VECTOR_AT(re + POINTS));
+}
+
+#if VEC == 1
+/* `squares` has SIDE + 1 numbers for each work-item: the odd pitch keeps a column out of one bank. */
+__kernel void shared(__global float2 *restrict out, __global const float2 *restrict in,
+                     __global const float *restrict twiddles, uint batch, __local float2 *squares) {
+    uint column = get_local_id(0) % SIDE, own = get_global_id(0) / SIDE;
+    uint first = min(own, batch - 1) * POINTS + column;
+    __local float2 *square = squares + (get_local_id(0) - column) * (SIDE + 1);
+    Complex v[SIDE];
+    UNROLLED_FOR(int row = 0; row < SIDE; row++) {
+        float2 number = (in + first)[row * SIDE];
+        v[row].re = number.x, v[row].im = number.y;
+    }
+    transform(v);
+    UNROLLED_FOR(int row = 0; row < SIDE; row++) {
+        Complex number = twiddled(v, row, twiddles + column);
+        square[column * (SIDE + 1) + row] = (float2)(number.re, number.im);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+    UNROLLED_FOR(int row = 0; row < SIDE; row++) {
+        float2 number = square[row * (SIDE + 1) + column];
+        v[row].re = number.x, v[row].im = number.y;
+    }
+    transform(v);
+    if (own >= batch)
+        return;
+    UNROLLED_FOR(int row = 0; row < SIDE; row++) {
+        (out + first)[row * SIDE] = (float2)(v[place_of(row)].re, v[place_of(row)].im);
+    }
+}
+#else
+#define EVENS(a, b) (Lanes)((a).even, (b).even)
+#define ODDS(a, b) (Lanes)((a).odd, (b).odd)
+
+/* Dealing the lanes out into evens and odds, once for each bit of VEC, transposes VEC vectors. */
+INLINE void transpose(Complex v[VEC]) {
+    UNROLLED_FOR(int round = 0; round < (VEC > 8 ? 4 : VEC > 4 ? 3 : VEC / 2); round++) {
+        Complex dealt[VEC];
+        UNROLLED_FOR(int i = 0; i < VEC / 2; i++) {
+            Complex a = v[2 * i], b = v[2 * i + 1];
+            dealt[i].re = EVENS(a.re, b.re), dealt[i + VEC / 2].re = ODDS(a.re, b.re);
+            dealt[i].im = EVENS(a.im, b.im), dealt[i + VEC / 2].im = ODDS(a.im, b.im);
+        }
+        UNROLLED_FOR(int i = 0; i < VEC; i++) {
+            v[i] = dealt[i];
+        }
+    }
+}
+
+INLINE void put_complex(__global float2 *to, Complex number) {
+    Lanes low = 0, high = 0;
+    low.even = number.re.lo, low.odd = number.im.lo;
+    high.even = number.re.hi, high.odd = number.im.hi;
+    put_aligned((__global float *)to, low);
+    put_aligned((__global float *)to + VEC, high);
+}
+
+__kernel void alone(__global float2 *restrict out, __global const float2 *restrict in,
+                    __global const float *restrict twiddles, uint batch) {
+    size_t first = get_global_id(0) * POINTS;
+    if (get_global_id(0) >= batch)
+        return;
+    Complex square[SIDE / VEC][SIDE], v[SIDE];
+    ROLLED_FOR(int column = 0; column < SIDE; column += VEC) {
+        UNROLLED_FOR(int row = 0; row < SIDE; row++) {
+            __global const Lanes *pair = (__global const Lanes *)(in + first + row * SIDE + column);
+            v[row].re = EVENS(pair[0], pair[1]), v[row].im = ODDS(pair[0], pair[1]);
+        }
+        transform(v);
+        UNROLLED_FOR(int block = 0; block < SIDE / VEC; block++) {
+            Complex *rows = square[block] + column;
+            UNROLLED_FOR(int i = 0; i < VEC; i++) {
+                rows[i] = twiddled(v, block * VEC + i, twiddles + column);
+            }
+            transpose(rows);
+        }
+    }
+    ROLLED_FOR(int block = 0; block < SIDE / VEC; block++) {
+        transform(square[block]);
+        UNROLLED_FOR(int row = 0; row < SIDE; row++) {
+            put_complex(out + first + row * SIDE + block * VEC, square[block][place_of(row)]);
+        }
+    }
+}
+#endif

@@ -1,0 +1,121 @@
+question "A byte to a cell, an image, or packed bits?"
+
+local MIDDLE = { width = 2039, height = 2027 }
+local GROUPS = { cpu = { { 1, 1 } }, integrated = { { 16, 2 }, { 64, 1 } }, discrete = { { 32, 4 }, { 128, 1 } } }
+
+local function ceil_div(a, b)
+  return (a + b - 1) // b
+end
+
+local function board_of(cells)
+  local width = 512
+  while 4 * width * width <= cells do width = 2 * width end
+  return { width = width, height = cells // width }
+end
+
+--- A board that, with the next one, is well past the caches. A CPU emulates images, and would take seconds for that.
+local function largest(device, kind)
+  if kind.is_image and device.class == "cpu" then return MIDDLE end
+  local board = board_of(device.uncached_bytes // (device.class == "cpu" and 4 or 1) * 8 // kind.bits)
+  if kind.is_image and device.has_images then
+    board.width = math.min(board.width, device.max_image_width)
+    board.height = math.min(board.height, device.max_image_height)
+  end
+  return board
+end
+
+local function tuning(device, kind)
+  local quick, cpu = device.effort == "quick", device.class == "cpu"
+  local rows = ({ cpu = { 2, 4, 1 }, integrated = { 2, 4, 1 }, discrete = { 4, 8, 2 } })[device.class]
+  return {
+    VEC = { cpu and not kind.is_image and math.max(4, math.min(16, device.float_vector_width)) or 4 },
+    ROWS = quick and { rows[1] } or rows,
+    STREAMING = cpu and not kind.is_image and (quick and { true } or { true, false }) or { false },
+  }
+end
+
+--- One number of the next board. An image's pixel may hold one cell or sixteen, so the array says how many to a number.
+local function next_number(i, v, p, bits)
+  local board = v.board
+  local numbers = #board // p.height
+  local cells = v.pitch * 32 // bits // numbers
+  local first, y, result = i % numbers * cells, i // numbers, 0
+  local function lives(x, row)
+    if x < 0 or x >= p.width or row < 0 or row >= p.height then return 0 end
+    return board[row * numbers + x // cells] >> x % cells * bits & 1
+  end
+  local function column(x) return lives(x, y - 1) + lives(x, y) + lives(x, y + 1) end
+  local west, own = column(first - 1), column(first)
+  for x = first, math.min(first + cells, p.width) - 1 do
+    local east = column(x + 1)
+    local block = west + own + east
+    if block == 3 or block == 4 and lives(x, y) == 1 then result = result | 1 << (x - first) * bits end
+    west, own = own, east
+  end
+  return result
+end
+
+local function life(name, kind)
+  local function pitch(p) return 16 * ceil_div(p.width * kind.bits, 512) end
+  local function layout(p)
+    if kind.is_image and p.form == "words" then return image("uint4"), pitch(p) // 4, 0xFFFFFFFF end
+    if kind.bits == 1 then return "uint", pitch(p), 0xFFFFFFFF end
+    return kind.is_image and image("uchar") or "uchar", 4 * pitch(p), 1
+  end
+  benchmark(name) {
+    about = kind.about,
+    source = "../kernels/life.cl",
+    kernel = function(p) return p.form end,
+    options = "-DBITS=" .. kind.bits .. (kind.is_image and " -DIMAGE" or ""),
+    sizes = function(device)
+      local board = largest(device, kind)
+      if device.effort == "quick" then return board end
+      return { { width = 1, height = 1 }, MIDDLE, board ~= MIDDLE and board or nil }
+    end,
+    featured = function(p)
+      local board = largest(p.device, kind)
+      return p.width == board.width and p.height == board.height
+    end,
+    also_check = { { width = 601, height = 19 } },
+    tune = function(device) return tuning(device, kind) end,
+    params = { form = { "words" } },
+    local_size = per_device(function(device) return GROUPS[device.class] end),
+    baseline = { form = kind.bits == 8 and "plain" or "words", VEC = kind.is_image and 4 or 1, ROWS = 1,
+                 STREAMING = false, local_size = "auto" },
+    skip = function(p)
+      return kind.is_image and p.VEC ~= 4 and "a pixel holds four words"
+        or kind.bits == 1 and p.form == "plain" and "the plain kernel takes a byte to a cell"
+    end,
+    global_size = function(p)
+      if p.form == "plain" then return { 4 * pitch(p), p.height } end
+      local takes_rows = p.device.class == "cpu" and p.local_size ~= "auto"
+      return { takes_rows and 1 or pitch(p) // p.VEC, ceil_div(p.height, p.ROWS) }
+    end,
+    round_up = true,
+    args = function(p)
+      local type, across, most = layout(p)
+      return {
+        output("next", type, { across, p.height }),
+        input("board", type, { across, p.height }, random(0, most)),
+        value("width", "int", p.width),
+        value("height", "int", p.height),
+        value("pitch", "int", pitch(p)),
+      }
+    end,
+    expect = { next = function(i, v, p) return next_number(i, v, p, kind.bits) end },
+    bytes = function(p) return 2 * ceil_div(p.width * p.height * kind.bits, 8) end,
+    items = function(p) return p.width * p.height end,
+    item = "cell",
+    roof = "",
+  }
+end
+
+life("byte", { about = "one generation, a byte to a cell", bits = 8 })
+life("image", { about = "one generation, a byte to a cell, in images", bits = 8, is_image = true })
+life("bits", { about = "one generation, a bit to a cell", bits = 1 })
+
+answer(function(best)
+  local pixels = best("image")
+  local bytes = pixels and best("byte", { width = pixels.width, height = pixels.height }) or best("byte")
+  return versus(best("bits"), "a bit to a cell", best("byte"), "a byte"), versus(bytes, "buffer", pixels, "image")
+end)

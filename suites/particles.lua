@@ -1,0 +1,151 @@
+question "An array of structs, or a struct of arrays?"
+
+local X, MASS, VX, FIELDS = 0, 3, 4, 8
+local Parameters = struct("Parameters", {
+  { "dt", "float" }, { "gravity", "float" }, { "softening_squared", "float" }, { "count", "uint" }, { "pitch", "uint" },
+})
+
+local function ceil_div(a, b)
+  return (a + b - 1) // b
+end
+
+--- A pitch of 0 stands for an array of structs.
+local function parameters(p, pitch)
+  return value("parameters", Parameters,
+    { dt = 0.25, gravity = 1 / p.n, softening_squared = 1 / 64, count = p.n, pitch = p.layout == "soa" and pitch or 0 })
+end
+
+local function index_of(body, field, pitch)
+  return pitch > 0 and field * pitch + body or FIELDS * body + field
+end
+
+local function body_and_field(i, pitch)
+  if pitch > 0 then return i % pitch, i // pitch end
+  return i // FIELDS, i % FIELDS
+end
+
+local function native(device)
+  return math.max(4, math.min(16, device.float_vector_width))
+end
+
+--- The values for the device's class; the first alone at quick effort.
+local function pick(device, cpu, integrated, discrete)
+  local values = ({ cpu = cpu, integrated = integrated, discrete = discrete })[device.class]
+  return device.effort == "quick" and { values[1] } or values
+end
+
+local function in_both_layouts(name, largest, awkward, fields)
+  fields.kernel = function(p) return p.form end
+  fields.sizes = function(device)
+    return { n = device.effort == "quick" and largest(device) or { 1, awkward, largest(device) } }
+  end
+  fields.featured = function(p) return p.n == largest(p.device) end
+  fields.also_check = { { n = 131 } }
+  fields.contrast = { "layout" }
+  fields.round_up = true
+  -- Each layout has bodies and so an answer of its own, which no tuned kernel should supply.
+  fields.reference = function(p) return { kernel = "plain", global_size = 16 * ceil_div(p.n, 16) } end
+  benchmark(name)(fields)
+end
+
+local unpacked, pulls = {}, {}
+
+--- The sum of mass * d / |d|^3 on one body. The bodies are copied to a table once, since that is quicker to read.
+local function pull_on(body, v)
+  local n, pitch, softening = v.parameters.count, v.parameters.pitch, v.parameters.softening_squared
+  if unpacked.n ~= n or unpacked.pitch ~= pitch then
+    unpacked, pulls = { n = n, pitch = pitch, {}, {}, {}, {} }, {}
+    for field = X, MASS do
+      for j = 1, n do unpacked[field + 1][j] = v.bodies[index_of(j - 1, field, pitch)] end
+    end
+  end
+  if not pulls[body] then
+    local xs, ys, zs, masses = table.unpack(unpacked)
+    local x, y, z, ax, ay, az = xs[body + 1], ys[body + 1], zs[body + 1], 0, 0, 0
+    for j = 1, n do
+      local dx, dy, dz = xs[j] - x, ys[j] - y, zs[j] - z
+      local strength = masses[j] * (dx * dx + dy * dy + dz * dz + softening) ^ -1.5
+      ax, ay, az = ax + strength * dx, ay + strength * dy, az + strength * dz
+    end
+    pulls[body] = { ax, ay, az }
+  end
+  return pulls[body]
+end
+
+local function bodies_for(device)
+  if device.class == "discrete" then return math.max(16384, 256 * device.compute_units) end
+  return device.class == "cpu" and 4096 * math.ceil(math.sqrt(device.compute_units)) or 4096
+end
+
+in_both_layouts("nbody", bodies_for, 2053, {
+  about = "one step of gravity among all pairs, with a struct of parameters",
+  source = "../kernels/particles_nbody.cl",
+  options = function(p) return (p.layout == "soa" and "-DSOA" or "") .. (p.device.nvidia_sm > 0 and " -DPTX" or "") end,
+  tune = function(device) return {
+    VEC = pick(device, { native(device) }, { 4, 1 }, { 4, 8, 2 }),
+    ESTIMATE = pick(device, { true, false }, { false, true }, { device.nvidia_sm > 0 }),
+  } end,
+  params = function(device)
+    return { layout = { "aos", "soa" }, form = { device.class == "discrete" and "tiled" or "direct" } }
+  end,
+  local_size = per_device(function(device) return pick(device, { 1 }, { 32 }, { { 32, 8 }, { 32, 16 } }) end),
+  baseline = { layout = "aos", form = "plain", VEC = 1, ESTIMATE = false, local_size = "auto" },
+  skip = function(p)
+    local fits = type(p.local_size) == "table" and p.local_size[1] == 32
+    return p.form == "tiled" and not fits and "the local size must be 32xN"
+  end,
+  global_size = function(p)
+    if p.form == "plain" then return 16 * ceil_div(p.n, 16) end
+    return p.form == "tiled" and { ceil_div(p.n, p.VEC), p.local_size[2] } or ceil_div(p.n, p.VEC)
+  end,
+  slice = true,
+  args = function(p) return {
+    output("next", "float", FIELDS * p.n),
+    input("bodies", "float", FIELDS * p.n, random(0.5, 1.5, p.layout)),
+    parameters(p, p.n),
+  } end,
+  expect = { next = function(i, v)
+    local given = v.parameters
+    local body, field = body_and_field(i, given.pitch)
+    -- Even for a field that is only copied: the harness judges the cost of all numbers by a few.
+    local pull, axis = pull_on(body, v), field % 4
+    if axis == MASS then return v.bodies[i] end
+    local velocity = v.bodies[index_of(body, VX + axis, given.pitch)] + given.dt * given.gravity * pull[axis + 1]
+    return field >= VX and velocity or v.bodies[i] + given.dt * velocity
+  end },
+  tolerance = function(p) return { abs = (4 + 0.1 * math.sqrt(p.n)) * 1e-6 + 2e-5 / p.n } end,
+  bytes = function(p) return 2 * 4 * FIELDS * p.n end,
+  flops = function(p) return 19 * p.n * p.n end,
+})
+
+in_both_layouts("drift", function(device) return device.uncached_bytes // (4 * FIELDS) end, 262147, {
+  about = "position += dt * velocity, in place",
+  source = "../kernels/particles_drift.cl",
+  options = function(p) return p.layout == "soa" and "-DSOA" or "" end,
+  tune = function(device) return { VEC = pick(device, { native(device), 4 }, { 4, 1 }, { 4, 1, 2 }) } end,
+  params = { layout = { "aos", "soa" }, form = { "vectors" } },
+  local_size = per_device(function(device) return pick(device, { 64 }, { 64 }, { 128, 256 }) end),
+  baseline = { layout = "aos", form = "plain", VEC = 1, local_size = "auto" },
+  global_size = function(p) return p.form == "plain" and 16 * ceil_div(p.n, 16) or ceil_div(p.n, p.VEC) end,
+  args = function(p)
+    local pitch = 16 * ceil_div(p.n, 16)
+    return { inout("bodies", "float", FIELDS * pitch, random(0.5, 1.5, p.layout)), parameters(p, pitch) }
+  end,
+  expect = { bodies = function(i, v, p)
+    local body, field = body_and_field(i, v.parameters.pitch)
+    if body >= p.n or field >= MASS then return v.bodies[i] end
+    return v.bodies[i] + v.parameters.dt * v.bodies[index_of(body, VX + field, v.parameters.pitch)]
+  end },
+  tolerance = { abs = 2.5e-7 },
+  bytes = function(p) return 4 * 9 * p.n end,
+  flops = function(p) return 6 * p.n end,
+})
+
+answer(function(best)
+  local function layouts(name)
+    local soa, aos = best(name, { layout = "soa" }), best(name, { layout = "aos" })
+    local verdict = versus(soa, "struct of arrays", aos, "array of structs")
+    return verdict and name .. ": " .. verdict
+  end
+  return layouts("drift"), layouts("nbody")
+end)
