@@ -5,6 +5,7 @@
 
 #include "base/embedded.h"
 #include "base/files.h"
+#include "suite/draft.h"
 
 Targets targets_builtin(Arena *arena) {
     static const char *const passes[] = {"suites/stream.lua", "suites/peak.lua", "suites/"};
@@ -76,6 +77,8 @@ static void require_benchmark(const SuiteFile *file, const char *benchmark) {
 }
 
 void targets_add_named(Arena *arena, Targets *targets, const char *name) {
+    if (draft_takes(name))
+        fail(EXIT_USAGE, "%s is a kernel file; 'clsweep init' makes a suite file of it", name);
     const char *inside = text_ends_with(name, ".lua") ? NULL : strstr(name, ".lua/");
     bool is_file = inside || text_ends_with(name, ".lua");
     size_t length = inside    ? (size_t)(inside - name) + strlen(".lua")

@@ -1,9 +1,11 @@
 #include "cli/command.h"
+#include "report/insight.h"
 #include "report/overview.h"
 
 static const Option options[] = {
     {"sizes", 0, NULL, "the winner at every size, not only at the featured ones"},
     {"configs", 0, NULL, "every configuration"},
+    {"details", 0, NULL, "ties, what each axis is worth, and the best across devices and sizes, for all"},
     {0},
 };
 
@@ -15,6 +17,7 @@ static ExitCode show_main(Args *args) {
         store_find_run(store, &args->arena, args->operands.count ? args->operands.items[0] : NULL);
     OverviewDetail detail = args_has(args, "sizes") ? OVERVIEW_SIZES : OVERVIEW_FEATURED;
     overview_print(stdout, store, run, args_has(args, "configs") ? OVERVIEW_CONFIGS : detail);
+    insight_print(stdout, store, run, args_has(args, "details"));
     store_close(store);
     return EXIT_OK;
 }

@@ -59,9 +59,7 @@ static const char *selection_of(Args *args, const Campaign *campaign) {
     return text_finish(&json, &args->arena);
 }
 
-/* The stored options come first, so that those given now win. */
-static void adopt_arguments(Args *args, Store *store, const RunRecord *run) {
-    Strings options = store_strings(store, &args->arena, run->selection, "$.options");
+void measure_put_first(Args *args, Strings options) {
     struct Given *own = args->given;
     size_t own_count = args->given_count;
     args->given_count = 0;
@@ -69,7 +67,6 @@ static void adopt_arguments(Args *args, Store *store, const RunRecord *run) {
         args_add(args, options.items[i]);
     for (size_t i = 0; i < own_count; i++)
         *ARENA_PUSH(&args->arena, args->given, args->given_count) = own[i];
-    args->operands = store_strings(store, &args->arena, run->selection, "$.targets");
 }
 
 static void read_options(Args *args, Campaign *campaign) {
@@ -98,7 +95,9 @@ static void find_resumed(Args *args, Campaign *campaign) {
     if (!campaign->resumed) {
         note("there is no unfinished run of this kind, so a new one starts");
     } else if (!args->operands.count) {
-        adopt_arguments(args, campaign->store, campaign->resumed);
+        const char *selection = campaign->resumed->selection;
+        measure_put_first(args, store_strings(campaign->store, &args->arena, selection, "$.options"));
+        args->operands = store_strings(campaign->store, &args->arena, selection, "$.targets");
         read_options(args, campaign);
     }
 }

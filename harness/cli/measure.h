@@ -9,3 +9,6 @@ extern const Option measure_options[];
 /* Reads the suites that the operands name, finds the devices and opens the database, failing where one cannot
  * be had. With --resume and no operands, `args` becomes those of the run that is resumed. */
 Campaign measure_campaign(Args *args);
+
+/* Adds a stored run's options, each "--name=value", before those given now, which thereby win. */
+void measure_put_first(Args *args, Strings options);

@@ -120,8 +120,8 @@ local function remark_on_rounding(draft)
     fitting = fitting + (fits and 1 or 0)
   end
   if 2 * fitting < #draft.locals and not draft.job.round_up then
-    D.remark(draft, "a local size that does not divide the global size is skipped. If '%s' guards its bounds, add --round-up.",
-      draft.kernel.name)
+    D.remark(draft, "a local size that does not divide the global size is skipped. " ..
+      "If '%s' guards its bounds, add --round-up.", draft.kernel.name)
   end
 end
 

@@ -108,7 +108,7 @@ function D.refuse_type(parameter)
   local kind = parameter.type
   local name = kind.unknown or kind.struct or kind.name
   H.refuse(nil, "cannot work out the type of '%s' (%s). %s", parameter.name, name,
-    D.is_name(kind.unknown) and ("Where a define or a header gives it, add -D NAME=VALUE, such as -D %s=float, or -I FOLDER."):format(name)
+    D.is_name(kind.unknown) and ("Add the define or the folder that gives it: -D %s=float, or -I DIR."):format(name)
     or kind.is_pointer and ("Give it as bytes: --arg %s=uchar:LENGTH"):format(parameter.name)
     or "Describe it in a suite file, with struct().")
 end

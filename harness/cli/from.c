@@ -1,0 +1,166 @@
+#include "cli/from.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/settings.h"
+#include "cli/kernel_file.h"
+#include "cli/measure.h"
+#include "report/filter.h"
+#include "store/journal.h"
+#include "store/resume.h"
+
+typedef struct {
+    const RunRecord *run;
+    const char *device; /* or NULL */
+} Origin;
+
+typedef struct {
+    Store *store;
+    Results winners;
+    bool is_device_named;
+} Winners;
+
+/* A label may hold a colon, and so may a device. */
+static Origin find_origin(Args *args, Store *store) {
+    const char *word = args_text(args, "from", ""), *colon = word + strlen(word);
+    for (; colon > word; colon--) {
+        const char *name = arena_bytes(&args->arena, word, (size_t)(colon - word));
+        if ((!*colon || *colon == ':') && (journal_has_run(store, name) || journal_has_label(store, name)))
+            return (Origin){store_find_run(store, &args->arena, name), *colon && colon[1] ? colon + 1 : NULL};
+    }
+    fail(EXIT_USAGE, "--from %s: %s has no run with that id or label; write RUN or RUN:DEVICE", word,
+         args_database(args));
+}
+
+static bool is_among(Strings words, Strings list) {
+    size_t found = 0;
+    for (size_t i = 0; i < words.count; i++)
+        for (size_t j = 0; j < list.count; j++)
+            found += text_equal(words.items[i], list.items[j]);
+    return found >= words.count;
+}
+
+/* What says which problems there are, rather than where and how they are searched. */
+static bool shapes_problems(Args *args, const char *option) {
+    const char *name = arena_bytes(&args->arena, option + 2, strcspn(option + 2, "="));
+    bool is_replaced = text_equal(name, "local") || text_equal(name, "kernel");
+    return text_equal(name, "set") || text_equal(name, "effort") ||
+           (kernel_file_has_option(name) && !(is_replaced && args_has(args, name)));
+}
+
+void from_take_arguments(Args *args) {
+    if (!args_has(args, "from"))
+        return;
+    Store *store = store_open(args_database(args), STORE_READ);
+    const char *selection = find_origin(args, store).run->selection;
+    Strings targets = store_strings(store, &args->arena, selection, "$.targets"),
+            options = store_strings(store, &args->arena, selection, "$.options"), kept = {0};
+    store_close(store);
+    if (args->operands.count && !(args->operands.count == targets.count && is_among(args->operands, targets)))
+        return;
+    for (size_t i = 0; i < options.count; i++)
+        if (text_starts_with(options.items[i], "--") && shapes_problems(args, options.items[i]))
+            *ARENA_PUSH(&args->arena, kept.items, kept.count) = options.items[i];
+    measure_put_first(args, kept);
+    args->operands = targets;
+}
+
+/* How unlike two sizes are: the sum of their numbers' log ratios. Sizes that suit a device differ by device.
+ */
+static double distance(Store *store, Arena *arena, const char *left_json, const char *right_json) {
+    enum { UNLIKE = 1000 };
+    Settings left = store_settings(store, arena, left_json), right = store_settings(store, arena, right_json);
+    double sum = 0;
+    for (const Setting *own = left.items; own < left.items + left.count; own++) {
+        const Setting *other = settings_find(right, own->name);
+        double gap = other ? fabs(log(own->number / other->number)) : (double)NAN;
+        sum += other && text_equal(own->text, other->text) ? 0 : isfinite(gap) ? gap : UNLIKE;
+    }
+    return sum;
+}
+
+static bool is_of(const Result *winner, const ProblemRecord *problem) {
+    return text_equal(winner->problem->benchmark, problem->benchmark) &&
+           text_equal(winner->problem->suite, problem->suite);
+}
+
+/* Of the winners of one device, which are neighbours from `*next` on. */
+static const Result *nearest_winner(const Winners *from, Arena *arena, const ProblemRecord *problem,
+                                    size_t *next) {
+    const Result *rows = from->winners.rows, *first = rows + *next, *nearest = NULL;
+    double least = INFINITY;
+    for (; *next < from->winners.count && rows[*next].device == first->device; ++*next) {
+        const Result *row = &rows[*next];
+        double gap = is_of(row, problem) ? distance(from->store, arena, problem->size, row->problem->size)
+                                         : (double)INFINITY;
+        nearest = gap < least ? row : nearest;
+        least = fmin(least, gap);
+    }
+    return nearest;
+}
+
+/* Unless a device was named: this device's own winner where the run has one, else that of each of its
+ * devices.
+ */
+static Choice choose_winners(void *context, Arena *arena, const Device *device,
+                             const ProblemRecord *problem) {
+    const Winners *from = context;
+    TrialRecord *trials = NULL;
+    size_t count = 0;
+    for (size_t next = 0; next < from->winners.count;) {
+        const Result *winner = nearest_winner(from, arena, problem, &next);
+        if (winner && !from->is_device_named && text_equal(winner->device->device_id, device->device_id))
+            return (Choice){.trials = &winner->trial, .count = 1, .skips_search = true};
+        if (winner)
+            *ARENA_PUSH(arena, trials, count) = winner->trial;
+    }
+    return (Choice){.trials = trials, .count = count, .skips_search = true, .skips_baseline = !count};
+}
+
+static Results winners_of(Args *args, Store *store, Origin origin) {
+    Arena *arena = &args->arena;
+    Visits visits = survey_visits(store, arena, true);
+    Results winners = {0};
+    Text names = {0};
+    bool has_device = false;
+    for (const Visit *visit = visits.items; visit < visits.items + visits.count; visit++) {
+        if (visit->run != origin.run->id)
+            continue;
+        text_add(&names, "%s%s", names.length ? ", " : "", visit->name);
+        if (origin.device && !filter_takes_device(visit, origin.device))
+            continue;
+        has_device = true;
+        Results own =
+            store_results(store, arena, (ResultScope){.device = visit->device, .only_winners = true});
+        for (size_t i = 0; i < own.count; i++)
+            *ARENA_PUSH(arena, winners.rows, winners.count) = own.rows[i];
+    }
+    const char *listed = text_finish(&names, arena);
+    if (origin.device && !has_device)
+        fail(EXIT_USAGE, "--from: run %lld has no device '%s'. It has: %s", (long long)origin.run->id,
+             origin.device, listed);
+    return winners;
+}
+
+static bool has_any(Results winners, Targets targets) {
+    for (const Result *row = winners.rows; row < winners.rows + winners.count; row++)
+        for (const Target *target = targets.items; target < targets.items + targets.count; target++)
+            if (text_equal(target->file.name, row->problem->suite) &&
+                target_includes(target, row->problem->benchmark))
+                return true;
+    return false;
+}
+
+void from_choose(Args *args, Campaign *campaign) {
+    if (!args_has(args, "from"))
+        return;
+    Origin origin = find_origin(args, campaign->store);
+    Winners *from = ARENA_NEW(&args->arena, Winners, 1);
+    *from = (Winners){campaign->store, winners_of(args, campaign->store, origin), origin.device != NULL};
+    if (!has_any(from->winners, campaign->targets))
+        fail(EXIT_USAGE, "--from: run %lld has no winner for what is to be measured; see 'clsweep show %lld'",
+             (long long)origin.run->id, (long long)origin.run->id);
+    campaign->choose = choose_winners;
+    campaign->context = from;
+}

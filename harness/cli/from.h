@@ -1,0 +1,11 @@
+/* run --from RUN[:DEVICE]: another run's winners, measured here. Both do nothing without that option. */
+#pragma once
+
+#include "campaign/campaign.h"
+#include "cli/command.h"
+
+/* With no operands, or with that run's own, `args` gains its targets and the options that shaped them. */
+void from_take_arguments(Args *args);
+
+/* Makes the campaign measure those winners and the baseline, and search nothing. */
+void from_choose(Args *args, Campaign *campaign);

@@ -1,0 +1,37 @@
+/* One benchmark's configurations, side by side on all its devices and sizes. */
+#pragma once
+
+#include "analysis/compromise.h"
+#include "base/memory.h"
+#include "base/records.h"
+
+/* A problem that has a winner. */
+typedef struct {
+    Results trials;
+    const Result *winner;
+} Race;
+
+typedef struct {
+    Race *races; /* the columns of `table` */
+    size_t race_count;
+    Efficiencies table;
+    const Result **cells;        /* laid out as the table's; NULL where not measured */
+    const TrialRecord **configs; /* one for each row */
+} Standings;
+
+typedef struct {
+    Standings *items;
+    size_t count;
+} StandingsList;
+
+/* Runs of at most this many benchmarks get their standings worked out and shown without being asked. */
+enum { STANDINGS_FEW_BENCHMARKS = 3 };
+
+/* One for each benchmark that has a winner. A problem's rows must be neighbours. */
+StandingsList standings_of(Arena *arena, Results all);
+/* Whether the rows are of few benchmarks. */
+bool standings_are_few(Results all);
+
+/* The results of the configuration that is best across the races, one for each; NULL where none has a time
+ * in all of them. */
+const Result *const *standings_common(const Standings *standings);
