@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 import pytest
+
 from kernels import run_code, run_scale, statuses
 
 SCALARS = ["char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "float", "double"]

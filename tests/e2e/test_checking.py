@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 import pytest
+
 from kernels import run_code, run_scale, statuses
 
 # Slow enough that the host only samples 65,536 numbers.

@@ -38,7 +38,10 @@ def test_an_empty_or_broken_platform_hides_no_other(clsweep):
 def test_one_cpu_under_two_platforms_keeps_two_identities_in_any_order(clsweep):
     enabled = {"RUSTICL_ENABLE": "llvmpipe"}
     env = vendors(clsweep, "a", "pocl", "rusticl") | enabled
-    first, second = devices(clsweep, env), devices(clsweep, vendors(clsweep, "b", "rusticl", "pocl") | enabled)
+    first, second = (
+        devices(clsweep, env),
+        devices(clsweep, vendors(clsweep, "b", "rusticl", "pocl") | enabled),
+    )
     ids = {device["platform"]: device["device_id"] for device in first}
     assert len(set(ids.values())) == 2 and len({device["hardware_id"] for device in first}) == 1
     assert ids == {device["platform"]: device["device_id"] for device in second}

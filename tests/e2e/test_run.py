@@ -8,6 +8,7 @@ import time
 
 import pytest
 from conftest import EXECUTABLE
+
 from kernels import SCALE, run, run_code, run_scale, statuses, write_suite
 
 

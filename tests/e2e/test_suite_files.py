@@ -3,6 +3,7 @@
 import json
 
 import pytest
+
 from kernels import run, run_scale, write_suite
 
 
@@ -10,9 +11,15 @@ from kernels import run, run_scale, write_suite
     ("fields", "message"),
     [
         ({"locl_size": "{ 8 }"}, "mine.lua:11: unknown field 'locl_size'; did you mean 'local_size'?"),
-        ({"global_size": "function(p) return p.nn end"}, "mine.lua:5: unknown size or axis 'nn'; did you mean 'n'?"),
+        (
+            {"global_size": "function(p) return p.nn end"},
+            "mine.lua:5: unknown size or axis 'nn'; did you mean 'n'?",
+        ),
         ({"global_size": "function(p) return p.n / 3 end"}, "must be a whole number"),
-        ({"args": '{ outptu("y", "float", 4) }'}, "mine.lua:7: unknown name 'outptu'; did you mean 'output'?"),
+        (
+            {"args": '{ outptu("y", "float", 4) }'},
+            "mine.lua:7: unknown name 'outptu'; did you mean 'output'?",
+        ),
         ({"args": '{ output("y", "flaot", 4) }'}, "did you mean 'float'?"),
         ({"args": '{ value("n", "uchar", 256) }'}, "which a uchar cannot hold"),
         ({"bytes": "function(p) return p.BUG end"}, "sees the sizes only"),
@@ -48,7 +55,9 @@ def test_files_saved_on_windows_give_the_same_result(clsweep):
 
 def test_a_missing_feature_is_one_skipped_row_and_no_finding(clsweep):
     _, rows = run_scale(clsweep, requires='"cl_no_such_thing"', local_size="{ 8, 16 }")
-    assert [(row["status"], row["message"]) for row in rows] == [("skipped", "the device lacks cl_no_such_thing")]
+    assert [(row["status"], row["message"]) for row in rows] == [
+        ("skipped", "the device lacks cl_no_such_thing")
+    ]
 
 
 def test_sizes_from_records_and_the_device_and_a_computed_answer(clsweep):

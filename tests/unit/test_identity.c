@@ -3,6 +3,7 @@
 #include <stddef.h>
 
 #include <cmocka.h>
+#undef fail /* the harness has its own */
 
 #include "base/device.h"
 
