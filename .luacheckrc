@@ -5,7 +5,7 @@ unused_args = false
 
 -- What the harness gives to a suite file. Its own Lua has no globals.
 read_globals = {
-  "benchmark", "question", "answer", "versus", "per_device",
+  "benchmark", "question", "answer", "versus", "per_device", "by_class", "ceil_div",
   "input", "output", "inout", "scratch", "value", "local_array", "sampler", "struct", "image",
   "random", "integers", "nonzero", "npy", "raw",
   "launch", "write", "read", "map", "copy", "build",

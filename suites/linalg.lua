@@ -1,21 +1,7 @@
 question "How near to the device's limits does dense and sparse linear algebra come?"
 
-local function ceil_div(a, b)
-  return (a + b - 1) // b
-end
-
 local function round_up(a, b)
   return ceil_div(a, b) * b
-end
-
---- The values for the device's class; the first alone at quick effort.
-local function pick(device, by_class)
-  local values = by_class[device.class]
-  return device.effort == "quick" and { values[1] } or values
-end
-
-local function native(device)
-  return math.max(4, math.min(16, device.float_vector_width))
 end
 
 --- Whole numbers sum without rounding, so that one dropped term shows.
@@ -35,13 +21,15 @@ local SHAPES = {
   float = {
     cpu = { "6x4", "8x3", "6x2", "4x3" },
     integrated = { "4x1", "4x2", "8x1", "2x2" },
-    discrete = { "128x128x16/16x8", "128x128x8/16x8", "128x128x16/8x16", "128x128x16/8x8", "128x128x8/8x8", "256x128x8/16x8",
+    discrete = { "128x128x16/16x8", "128x128x8/16x8", "128x128x16/8x16", "128x128x16/8x8", "128x128x8/8x8",
+      "256x128x8/16x8",
                  "128x256x8/8x16", "64x64x16/4x4" },
   },
   double = {
     cpu = { "6x4", "8x3", "6x2" },
     integrated = { "4x1", "2x2" },
-    discrete = { "128x64x8/8x8", "64x128x8/8x8", "64x64x8/8x8", "64x64x16/8x8", "128x64x4/8x8", "64x64x4/8x8", "64x64x16/4x4" },
+    discrete = { "128x64x8/8x8", "64x128x8/8x8", "64x64x8/8x8", "64x64x16/8x8", "128x64x4/8x8", "64x64x4/8x8",
+      "64x64x16/4x4" },
   },
 }
 
@@ -49,9 +37,10 @@ local function shape_of(p, size_bytes)
   local numbers = {}
   for digits in p.shape:gmatch("%d+") do numbers[#numbers + 1] = tonumber(digits) end
   if #numbers == 5 then
-    return { BM = numbers[1], BN = numbers[2], BK = numbers[3], TM = numbers[4], TN = numbers[5], VEC = 16 // size_bytes }
+    return { BM = numbers[1], BN = numbers[2], BK = numbers[3], TM = numbers[4], TN = numbers[5],
+      VEC = 16 // size_bytes }
   end
-  local lanes = #numbers == 0 and 1 or (p.device.class == "cpu" and native(p.device) or 4) * 4 // size_bytes
+  local lanes = #numbers == 0 and 1 or (p.device.class == "cpu" and p.device.lanes or 4) * 4 // size_bytes
   return { TM = numbers[1] or 1, TN = (numbers[2] or 1) * lanes, VEC = lanes }
 end
 
@@ -72,7 +61,8 @@ local function gemm_steps(p, shape)
   if p.shape == "plain" then return { product("plain", "a", "b") } end
   if not shape.BM then
     return {
-      launch { kernel = "pack", args = { "b_packed", "b", uints(p.n, p.k) }, global_size = p.k, local_size = p.local_size[1] },
+      launch { kernel = "pack", args = { "b_packed", "b", uints(p.n, p.k) }, global_size = p.k,
+        local_size = p.local_size[1] },
       product("in_registers", "a", "b_packed"),
     }
   end
@@ -87,7 +77,13 @@ local function gemm(name, type, size_bytes, epsilon, sides)
   local function largest(device) return sides[device.class] // (device.effort == "quick" and 2 or 1) end
   benchmark(name) {
     about = ("c = a b in %s, row-major; any packing is timed too"):format(type),
-    code = '#ifdef BM\n#include "../kernels/linalg_gemm_tiled.cl"\n#else\n#include "../kernels/linalg_gemm.cl"\n#endif\n',
+    code = [[
+      #ifdef BM
+      #include "../kernels/linalg_gemm_tiled.cl"
+      #else
+      #include "../kernels/linalg_gemm.cl"
+      #endif
+    ]],
     requires = type == "double" and "cl_khr_fp64" or nil,
     sizes = function(device)
       local sizes = {}
@@ -98,12 +94,13 @@ local function gemm(name, type, size_bytes, epsilon, sides)
     end,
     featured = function(p) return p.n == largest(p.device) end,
     params = function(device) return {
-      shape = pick(device, SHAPES[type]),
+      shape = by_class(SHAPES[type]),
       async = device.nvidia_sm >= 80 and { true, false } or { false },
     } end,
     where = function(p)
       local shapes = SHAPES[type][p.device.class]
-      return p.n > 256 or p.shape == "plain" or not p.async and (p.shape == shapes[1] or p.n > 1 and p.shape == shapes[#shapes])
+      return p.n > 256 or p.shape == "plain" or not p.async
+        and (p.shape == shapes[1] or p.n > 1 and p.shape == shapes[#shapes])
     end,
     baseline = { shape = "plain", async = false },
     options = function(p)
@@ -115,7 +112,8 @@ local function gemm(name, type, size_bytes, epsilon, sides)
         options[#options + 1] = "-DWHOLE=" .. (p.m % shape.BM == 0 and p.n % shape.BN == 0 and 1 or 0)
         options[#options + 1] = p.async and "-DASYNC" or nil
         -- Then two work-groups fit on a multiprocessor.
-        options[#options + 1] = p.device.nvidia_sm > 0 and shape.TM * shape.TN * size_bytes == 256 and "-cl-nv-maxrregcount=128" or nil
+        options[#options + 1] = p.device.nvidia_sm > 0 and shape.TM * shape.TN * size_bytes == 256
+          and "-cl-nv-maxrregcount=128" or nil
       end
       return table.concat(options, " ")
     end,
@@ -131,7 +129,8 @@ local function gemm(name, type, size_bytes, epsilon, sides)
     end,
     round_up = true,
     args = function(p)
-      local args = { output("c", type, { p.n, p.m }), input("a", type, { p.k, p.m }, data(p)), input("b", type, { p.n, p.k }, data(p)) }
+      local args = { output("c", type, { p.n, p.m }), input("a", type, { p.k, p.m }, data(p)),
+        input("b", type, { p.n, p.k }, data(p)) }
       local shape = shape_of(p, size_bytes)
       local depth = round_up(p.k, shape.BK or 1)
       args[4] = p.shape ~= "plain" and scratch("b_packed", type, round_up(p.n, shape.BN or shape.TN) * depth) or nil
@@ -156,7 +155,8 @@ gemm("dgemm", "double", 8, 2 ^ -51, { cpu = 768, integrated = 256, discrete = 40
 local function matrix_sizes(rows, columns)
   return function(device)
     local short, long = large_sides(device)
-    local sizes = device.effort == "quick" and {} or { { [rows] = 1, [columns] = 1 }, { [rows] = 509, [columns] = 401 } }
+    local sizes = device.effort == "quick" and {} or { { [rows] = 1, [columns] = 1 },
+      { [rows] = 509, [columns] = 401 } }
     sizes[#sizes + 1] = { [rows] = long, [columns] = short }
     return sizes
   end
@@ -168,10 +168,10 @@ benchmark "gemv" {
   sizes = matrix_sizes("m", "n"),
   featured = function(p) return p.n == large_sides(p.device) end,
   tune = function(device) return {
-    VEC = { device.class == "cpu" and native(device) or 4 },
-    ROWS = pick(device, { cpu = { 4, 1, 2, 8 }, integrated = { 2, 1, 4 }, discrete = { 2, 1, 4 } }),
+    VEC = { device.lanes },
+    ROWS = by_class { cpu = { 4, 1, 2, 8 }, integrated = { 2, 1, 4 }, discrete = { 2, 1, 4 } },
   } end,
-  local_size = per_device(function(device) return pick(device, { cpu = { 1 }, integrated = { 16, 1, 64 }, discrete = { 256, 128, 512 } }) end),
+  local_size = by_class { cpu = { 1 }, integrated = { 16, 1, 64 }, discrete = { 256, 128, 512 } },
   baseline = { VEC = 1, ROWS = 0, local_size = 64 },
   global_size = function(p) return p.ROWS == 0 and p.m or ceil_div(p.m, p.ROWS) * p.local_size end,
   round_up = true,
@@ -192,10 +192,10 @@ benchmark "transpose" {
   sizes = matrix_sizes("height", "width"),
   featured = function(p) return p.width == large_sides(p.device) end,
   tune = function(device) return {
-    TILE = pick(device, { cpu = { 0 }, integrated = { 0 }, discrete = { 64, 32 } }),
-    VEC = pick(device, { cpu = { native(device) }, integrated = { 4 }, discrete = { 1 } }),
-    ROWS = pick(device, { cpu = { 2, 1, 4, 16 }, integrated = { 1, 2, 4 }, discrete = { 8, 4, 16 } }),
-    STREAMING = pick(device, { cpu = { true, false }, integrated = { false }, discrete = { false } }),
+    TILE = by_class { cpu = { 0 }, integrated = { 0 }, discrete = { 64, 32 } },
+    VEC = by_class { cpu = { device.lanes }, integrated = { 4 }, discrete = { 1 } },
+    ROWS = by_class { cpu = { 2, 1, 4, 16 }, integrated = { 1, 2, 4 }, discrete = { 8, 4, 16 } },
+    STREAMING = by_class { cpu = { true, false }, integrated = { false }, discrete = { false } },
   } end,
   baseline = { TILE = 0, VEC = 1, ROWS = 1, STREAMING = false },
   where = function(p) return p.width > 512 or p.ROWS <= 4 end,
@@ -228,13 +228,14 @@ end
 benchmark "spmv" {
   about = "y = a x, for a banded matrix in compressed sparse rows",
   source = "../kernels/linalg_spmv.cl",
-  sizes = function(device) return { rows = device.effort == "quick" and { spmv_rows(device) } or { 1, 10007, spmv_rows(device) } } end,
+  sizes = function(device) return { rows = device.effort == "quick" and { spmv_rows(device) }
+    or { 1, 10007, spmv_rows(device) } } end,
   featured = function(p) return p.rows == spmv_rows(p.device) end,
   tune = function(device) return {
-    SHARERS = pick(device, { cpu = { 1 }, integrated = { 1 }, discrete = { 4, 8, 16 } }),
-    UNROLL = pick(device, { cpu = { 4, 8 }, integrated = { 2, 4 }, discrete = { 4, 3, 6, 10 } }),
+    SHARERS = by_class { cpu = { 1 }, integrated = { 1 }, discrete = { 4, 8, 16 } },
+    UNROLL = by_class { cpu = { 4, 8 }, integrated = { 2, 4 }, discrete = { 4, 3, 6, 10 } },
   } end,
-  local_size = per_device(function(device) return pick(device, { cpu = { 64 }, integrated = { 64, 16 }, discrete = { 128, 512 } }) end),
+  local_size = by_class { cpu = { 64 }, integrated = { 64, 16 }, discrete = { 128, 512 } },
   baseline = { SHARERS = 1, UNROLL = 1, local_size = 64 },
   global_size = function(p) return p.rows * p.SHARERS end,
   round_up = true,
@@ -263,7 +264,8 @@ answer(function(best)
   local function gain(name)
     local tuned = best(name)
     local plain = best(name, function(row) return row.is_baseline and row.is_featured end)
-    return tuned and plain and versus(tuned, ("tuned %s, at %.0f %s,"):format(name, tuned.rate, tuned.unit), plain, "the plain one")
+    return tuned and plain and versus(tuned, ("tuned %s, at %.0f %s,"):format(name, tuned.rate, tuned.unit), plain,
+      "the plain one")
   end
   return gain("sgemm"), gain("gemv"), gain("transpose")
 end)

@@ -7,14 +7,16 @@ end
 --- Work grows with the compute units, so that a launch takes about as long on a small device as on a large one.
 --- The 15 lets 10 and 12 chains divide it.
 local function numbers_for(device, kind)
-  local per_unit = device.class ~= "discrete" and 1 << 24 or (kind.type == "float" or kind.type == "half") and 1 << 27 or 1 << 26
+  local per_unit = device.class ~= "discrete" and 1 << 24 or (kind.type == "float" or kind.type == "half") and 1 << 27
+    or 1 << 26
   return device.compute_units * 15 * per_unit // kind.iterations
 end
 
 local function tuning(device, kind)
   local quick, single = device.effort == "quick", kind.scalar_only or kind.ptx and is_nvidia(device)
   if device.class == "cpu" then
-    return { VEC = single and { 1 } or quick and { 8, 16 } or { 4, 8, 16 }, CHAINS = quick and { 10 } or { 4, 8, 10, 12 },
+    return { VEC = single and { 1 } or quick and { 8, 16 } or { 4, 8, 16 }, CHAINS = quick and { 10 }
+      or { 4, 8, 10, 12 },
              BODY = { 32 } }
   elseif device.class == "integrated" then
     return { VEC = single and { 1 } or { 2, 4, 8 }, CHAINS = quick and { 2 } or { 1, 2, 4 }, BODY = { 32 } }
@@ -37,7 +39,8 @@ local function arithmetic(name, kind)
     sizes = function(device) return { n = numbers_for(device, kind), iterations = kind.iterations } end,
     tune = function(device) return tuning(device, kind) end,
     local_size = per_device(function(device)
-      return ({ cpu = { 1 }, integrated = { "auto", 64 }, discrete = device.effort == "full" and { 128, 256 } or { 128 } })[device.class]
+      return ({ cpu = { 1 }, integrated = { "auto", 64 }, discrete = device.effort == "full" and { 128, 256 }
+        or { 128 } })[device.class]
     end),
     baseline = { VEC = 1, CHAINS = 1, local_size = "auto" },
     skip = function(p)
@@ -78,7 +81,8 @@ local A, B, C, MASK = 1664525, 1013904223, 12345, 0xFFFFFFFF
 local jumps = {}
 
 arithmetic("int32", {
-  about = "32-bit integer multiply-adds", type = "uint", iterations = 16384, data = random(1, MASK), factors = { A, B, C },
+  about = "32-bit integer multiply-adds", type = "uint", iterations = 16384, data = random(1, MASK),
+    factors = { A, B, C },
   answer = function(x, iterations)
     if not jumps[iterations] then
       local factor, offset = 1, 0
@@ -100,7 +104,8 @@ arithmetic("int8_dot", {
   answer = function(x, iterations)
     for _ = 1, iterations do
       local bytes = x ~ 0x80808080 -- each signed byte, plus 128
-      x = x - 105 * (bytes & 255) - 59 * (bytes >> 8 & 255) + 83 * (bytes >> 16 & 255) + 107 * (bytes >> 24) - 26 * 128 & MASK
+      x = x - 105 * (bytes & 255) - 59 * (bytes >> 8 & 255) + 83 * (bytes >> 16 & 255)
+        + 107 * (bytes >> 24) - 26 * 128 & MASK
     end
     return x
   end,
@@ -110,7 +115,8 @@ benchmark "tensor_fp16" {
   about = "fp16 matrix products on tensor cores, summed in fp32",
   source = "../kernels/peak_tensor.cl",
   kernel = "tensor",
-  requires = function(device) return device.nvidia_sm >= 80, "it needs NVIDIA's tensor cores, compute capability 8.0 or later" end,
+  requires = function(device) return device.nvidia_sm >= 80,
+    "it needs NVIDIA's tensor cores, compute capability 8.0 or later" end,
   sizes = function(device) return { tiles = device.compute_units * 384, iterations = 16384 } end,
   tune = { CHAINS = { 1, 2, 4, 8 } },
   local_size = { 128, 256 },
@@ -126,7 +132,8 @@ benchmark "tensor_fp16" {
     input("b", "half", 128 * p.tiles, nonzero(7)),
     value("iterations", "uint", p.iterations),
   } end,
-  expect = { d = function(i, v, p) return p.iterations * dot(v.a, v.b, 16, i // 8 % 16 * 16, 1, i // 128 * 128 + i % 8 * 16) end },
+  expect = { d = function(i, v, p) return p.iterations * dot(v.a, v.b, 16, i // 8 % 16 * 16, 1,
+    i // 128 * 128 + i % 8 * 16) end },
   tolerance = { abs = 0 },
   flops = function(p) return 2 * 16 * 8 * 16 * p.tiles * p.iterations end,
   roof = false,

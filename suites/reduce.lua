@@ -1,19 +1,5 @@
 question "What do a sum, a scan and a sort cost, when every work-group's result depends on the others?"
 
-local function ceil_div(a, b)
-  return (a + b - 1) // b
-end
-
---- The values for the device's class; the first alone at quick effort.
-local function pick(device, by_class)
-  local values = by_class[device.class]
-  return device.effort == "quick" and { values[1] } or values
-end
-
-local function native(device)
-  return math.max(4, math.min(16, device.float_vector_width))
-end
-
 --- The work-items of the one group that finishes a job. PoCL 3.1's compiler aborts on a scan by a group of one.
 local function last_group(device)
   return math.min(({ cpu = 8, integrated = 64, discrete = 512 })[device.class], device.max_group_size)
@@ -21,7 +7,8 @@ end
 
 local function with_sizes(name, share, fields)
   local function largest(device) return device.uncached_bytes // (device.effort == "quick" and 4 * share or share) end
-  fields.sizes = function(device) return { n = device.effort == "quick" and { largest(device) } or { 1, 100003, largest(device) } } end
+  fields.sizes = function(device) return { n = device.effort == "quick" and { largest(device) }
+    or { 1, 100003, largest(device) } } end
   fields.featured = function(p) return p.n == largest(p.device) end
   fields.round_up = true
   benchmark(name)(fields)
@@ -35,11 +22,11 @@ with_sizes("sum", 4, {
   about = "n floats to one, wholly on the device",
   source = "../kernels/stream_sum.cl",
   tune = function(device) return {
-    VEC = { device.class == "cpu" and native(device) or 4 },
-    UNROLL = pick(device, { cpu = { 4, 8 }, integrated = { 2, 4 }, discrete = { 4, 2, 8 } }),
+    VEC = { device.lanes },
+    UNROLL = by_class { cpu = { 4, 8 }, integrated = { 2, 4 }, discrete = { 4, 2, 8 } },
   } end,
-  params = function(device) return { passes = pick(device, { cpu = { 1024, 64, 8192 }, integrated = { 32, 256 }, discrete = { 8, 2, 32 } }) } end,
-  local_size = per_device(function(device) return pick(device, { cpu = { 1 }, integrated = { 64, 16 }, discrete = { 256, 512 } }) end),
+  params = { passes = by_class { cpu = { 1024, 64, 8192 }, integrated = { 32, 256 }, discrete = { 8, 2, 32 } } },
+  local_size = by_class { cpu = { 1 }, integrated = { 64, 16 }, discrete = { 256, 512 } },
   baseline = { VEC = 1, UNROLL = 1, passes = 16, local_size = 64 },
   args = function(p) return {
     output("total", "float", 1), scratch("partials", "float", sum_groups(p)), scratch("groups", "uint", 1),
@@ -49,8 +36,10 @@ with_sizes("sum", 4, {
     local last = last_group(p.device)
     return {
       launch { kernel = "partial_sum", global_size = sum_groups(p) * p.local_size, args = { "partials", "groups",
-        local_array("sums", "float", p.local_size), value("passes", "uint", p.passes), value("n", "ulong", p.n), "b" } },
-      launch { kernel = "finish", global_size = last, local_size = last, args = { "total", "partials", "groups", local_array("sums", "float", last) } },
+        local_array("sums", "float", p.local_size), value("passes", "uint", p.passes), value("n", "ulong", p.n),
+          "b" } },
+      launch { kernel = "finish", global_size = last, local_size = last,
+        args = { "total", "partials", "groups", local_array("sums", "float", last) } },
     }
   end,
   expect = { total = function(_, v) return sum(v.b) end },
@@ -76,17 +65,24 @@ local before_block = { [0] = 0 } -- every size starts with the same numbers
 
 with_sizes("scan", 4, {
   about = "the running sums of n 32-bit integers",
-  code = '#ifdef ROUNDS\n#include "../kernels/reduce_scan_tiled.cl"\n#else\n#include "../kernels/reduce_scan.cl"\n#endif\n',
+  code = [[
+    #ifdef ROUNDS
+    #include "../kernels/reduce_scan_tiled.cl"
+    #else
+    #include "../kernels/reduce_scan.cl"
+    #endif
+  ]],
   tune = function(device) return {
-    VEC = { device.class == "cpu" and native(device) or 4 },
-    STREAMING = pick(device, { cpu = { true, false }, integrated = { false }, discrete = { false } }),
-    ROUNDS = pick(device, { cpu = { false }, integrated = { false }, discrete = { 8, 4, 16 } }),
+    VEC = { device.lanes },
+    STREAMING = by_class { cpu = { true, false }, integrated = { false }, discrete = { false } },
+    ROUNDS = by_class { cpu = { false }, integrated = { false }, discrete = { 8, 4, 16 } },
     LOOK_BACK = device.nvidia_sm > 0 and { true, false } or { false },
   } end,
-  local_size = per_device(function(device) return pick(device, { cpu = { 1 }, integrated = { 16, 64 }, discrete = { 256, 128, 512 } }) end),
+  local_size = by_class { cpu = { 1 }, integrated = { 16, 64 }, discrete = { 256, 128, 512 } },
   options = function(p) return p.ROUNDS and "-DITEMS=" .. p.local_size or "" end,
   baseline = function(device)
-    return { VEC = 1, STREAMING = false, ROUNDS = false, LOOK_BACK = false, local_size = device.class == "cpu" and 1 or 64 }
+    return { VEC = 1, STREAMING = false, ROUNDS = false, LOOK_BACK = false, local_size = device.class == "cpu" and 1
+      or 64 }
   end,
   skip = function(p) return p.n >= 1 << 31 and "it counts in 32 bits" end,
   args = function(p) return {
@@ -95,12 +91,15 @@ with_sizes("scan", 4, {
   } end,
   steps = function(p)
     local count = ceil_div(p.n, scan_stretch(p))
-    local items, stretch = p.ROUNDS and count * p.local_size or count, not p.ROUNDS and value("stretch", "uint", scan_stretch(p)) or nil
+    local items, stretch = p.ROUNDS and count * p.local_size or count, not p.ROUNDS
+      and value("stretch", "uint", scan_stretch(p)) or nil
     local last = launch { kernel = "scan_stretches", global_size = items, args = { "y", "table", "x", "n", stretch } }
     if p.LOOK_BACK then
-      return { launch { kernel = "clear", global_size = count, args = { "table", value("count", "uint", count) } }, last }
+      return { launch { kernel = "clear", global_size = count, args = { "table", value("count", "uint", count) } },
+        last }
     end
-    return { launch { kernel = "sum_stretches", global_size = items, args = { "table", "x", "n", stretch } }, scan_rows(p, 1, count), last }
+    return { launch { kernel = "sum_stretches", global_size = items, args = { "table", "x", "n", stretch } },
+      scan_rows(p, 1, count), last }
   end,
   expect = { y = function(i, v)
     for block = #before_block + 1, i // BLOCK do
@@ -139,13 +138,14 @@ with_sizes("sort", 32, {
   about = "a radix sort of n 32-bit keys; the bytes are those of four passes that each read and write them",
   source = "../kernels/reduce_sort.cl",
   tune = function(device) return {
-    BITS = pick(device, { cpu = { 8, 11 }, integrated = { 4, 6 }, discrete = { 8 } }),
-    KEYS = pick(device, { cpu = { 0 }, integrated = { 0 }, discrete = { 15, 9, 23 } }),
+    BITS = by_class { cpu = { 8, 11 }, integrated = { 4, 6 }, discrete = { 8 } },
+    KEYS = by_class { cpu = { 0 }, integrated = { 0 }, discrete = { 15, 9, 23 } },
   } end,
-  params = function(device) return { stretches = pick(device, { cpu = { 2, 8 }, integrated = { 256, 64 }, discrete = { 12, 24 } }) } end,
+  params = { stretches = by_class { cpu = { 2, 8 }, integrated = { 256, 64 }, discrete = { 12, 24 } } },
   local_size = function(p) return p.KEYS > 0 and 256 or p.device.class == "cpu" and 1 or 16 end,
   baseline = function(device) return { BITS = 4, KEYS = 0, stretches = device.class == "cpu" and 2 or 256 } end,
-  skip = function(p) return p.n >= 1 << 31 and "it counts in 32 bits" or p.KEYS > 0 and p.BITS ~= 8 and "tiles need BITS=8" end,
+  skip = function(p) return p.n >= 1 << 31 and "it counts in 32 bits" or p.KEYS > 0 and p.BITS ~= 8
+    and "tiles need BITS=8" end,
   args = function(p) return {
     output("sorted", "uint", p.n), input("keys", "uint", p.n, shuffled_keys(p.n)), scratch("spare", "uint", p.n),
     scratch("table", "uint", ceil_div(p.n, sort_stretch(p)) << p.BITS), scratch("totals", "uint", 1 << p.BITS),
@@ -157,9 +157,11 @@ with_sizes("sort", 32, {
     local items, stretch = p.KEYS > 0 and 256 * count or count, value("stretch", "uint", sort_stretch(p))
     for pass = 1, passes do
       local to, shift = (passes - pass) % 2 == 0 and "sorted" or "spare", value("shift", "uint", (pass - 1) * p.BITS)
-      steps[#steps + 1] = launch { kernel = "count", global_size = items, args = { "table", from, "n", stretch, shift } }
+      steps[#steps + 1] = launch { kernel = "count", global_size = items,
+        args = { "table", from, "n", stretch, shift } }
       steps[#steps + 1] = scan_rows(p, 1 << p.BITS, count)
-      steps[#steps + 1] = launch { kernel = "scatter", global_size = items, args = { to, "totals", "table", from, "n", stretch, shift } }
+      steps[#steps + 1] = launch { kernel = "scatter", global_size = items,
+        args = { to, "totals", "table", from, "n", stretch, shift } }
       from = to
     end
     return steps

@@ -16,18 +16,10 @@ local function sizes(device)
   return { n = list }
 end
 
-local function ceil_div(a, b)
-  return (a + b - 1) // b
-end
-
 --- The values for a CPU or for a GPU; the first few alone at quick effort.
 local function pick(device, cpu, gpu, few)
   local values = device.class == "cpu" and cpu or gpu
   return device.effort == "quick" and table.move(values, 1, few, 1, {}) or values
-end
-
-local function native(device)
-  return math.max(4, math.min(16, device.float_vector_width))
 end
 
 --- The largest size gets the whole sweep; the others leave out narrow vectors, unless the effort is full or --set
@@ -54,12 +46,13 @@ local function elementwise(name, about, kernel, arrays, scaled, flops, expected)
     source = "../kernels/stream.cl",
     kernel = kernel,
     tune = function(device) return {
-      VEC = pick(device, { native(device), 1, 4 }, { 4, 1, 2 }, 1),
+      VEC = pick(device, { device.lanes, 1, 4 }, { 4, 1, 2 }, 1),
       UNROLL = pick(device, { 1, 4, 2 }, { 1, 2, 4 }, 2),
       STREAMING = device.class == "cpu" and { false, true } or { false },
     } end,
-    local_size = per_device(function(device) return pick(device, { 64, "auto", 512 }, { 256, "auto", 64, 1024 }, 1) end),
-    where = function(p) return p.VEC >= native(p.device) or not p.STREAMING and is_thorough(p) end,
+    local_size = per_device(function(device) return pick(device, { 64, "auto", 512 }, { 256, "auto", 64, 1024 },
+      1) end),
+    where = function(p) return p.VEC >= p.device.lanes or not p.STREAMING and is_thorough(p) end,
     baseline = { VEC = 1, UNROLL = 1, STREAMING = false, local_size = "auto" },
     global_size = function(p) return ceil_div(p.n, p.VEC * p.UNROLL) end,
     args = function(p)
@@ -79,7 +72,8 @@ end
 elementwise("copy", "a = b", "copy", { "b" }, false, 0, function(i, v) return v.b[i] end)
 elementwise("scale", "a = s * b", "scale", { "b" }, true, 1, function(i, v) return SCALAR * v.b[i] end)
 elementwise("add", "a = b + c", "add", { "b", "c" }, false, 1, function(i, v) return v.b[i] + v.c[i] end)
-elementwise("triad", "a = b + s * c", "triad", { "b", "c" }, true, 2, function(i, v) return v.b[i] + SCALAR * v.c[i] end)
+elementwise("triad", "a = b + s * c", "triad", { "b", "c" }, true, 2, function(i, v)
+  return v.b[i] + SCALAR * v.c[i] end)
 elementwise("write", "stores alone", "fill", {}, false, 0,
   function(i) return 1 + ((i * 2654435761 & 0xFFFFFFFF) >> 9) / (1 << 23) end)
 
@@ -89,11 +83,11 @@ local function reduction(name, about, kernel, arrays, expected)
     about = about,
     source = "../kernels/stream_sum.cl",
     tune = function(device) return {
-      VEC = pick(device, { native(device), 4 }, { 4 }, 1),
+      VEC = pick(device, { device.lanes, 4 }, { 4 }, 1),
       UNROLL = pick(device, { 4, 1, 8 }, { 4, 2, 8 }, 1),
     } end,
     params = function(device) return { passes = pick(device, { 1024, 64, 8192 }, { 32, 2, 8 }, 2) } end,
-    where = function(p) return is_thorough(p) or p.UNROLL == 4 and p.VEC >= native(p.device) end,
+    where = function(p) return is_thorough(p) or p.UNROLL == 4 and p.VEC >= p.device.lanes end,
     local_size = per_device(function(device) return pick(device, { 1 }, { 256, 512 }, 1) end),
     baseline = { VEC = 1, UNROLL = 1, passes = 1, local_size = "auto" },
     args = function(p)
@@ -109,9 +103,11 @@ local function reduction(name, about, kernel, arrays, expected)
     end,
     steps = function(p)
       local group = p.local_size == "auto" and p.device.max_group_size or p.local_size
-      local last = p.device.class == "cpu" and 1 or math.min(p.device.class == "discrete" and 512 or 64, p.device.max_group_size)
+      local last = p.device.class == "cpu" and 1 or math.min(p.device.class == "discrete" and 512 or 64,
+        p.device.max_group_size)
       return {
-        launch { kernel = kernel, global_size = items(p), args = { "partials", "groups", local_array("sums", "float", group),
+        launch { kernel = kernel, global_size = items(p),
+          args = { "partials", "groups", local_array("sums", "float", group),
           value("passes", "uint", p.passes), value("n", "ulong", p.n), table.unpack(arrays) } },
         launch { kernel = "finish", global_size = last, local_size = last,
           args = { "total", "partials", "groups", local_array("sums", "float", last) } },

@@ -25,8 +25,7 @@ benchmark "filter" {
   baseline = { PIXELS = 1, STRIDED = 0, UNROLLED = 0, local_size = "auto" },
   contrast = { "PIXELS", "STRIDED", "UNROLLED" },
   global_size = function(p)
-    local function items(side) return (side + p.PIXELS - 1) // p.PIXELS end
-    return p.STRIDED == 1 and { p.width, items(p.height) } or { items(p.width), p.height }
+    return p.STRIDED == 1 and { p.width, ceil_div(p.height, p.PIXELS) } or { ceil_div(p.width, p.PIXELS), p.height }
   end,
   round_up = true,
   slice = true,
@@ -50,7 +49,8 @@ answer(function(best)
     return best("filter", function(row) return row.PIXELS > 1 and (not axis or row[axis] == wanted) end)
   end
   local loop = several()
-  return loop and versus(loop, ("%d pixels an item"):format(loop.PIXELS), best("filter", { PIXELS = 1 }), "one pixel an item"),
+  return loop and versus(loop, ("%d pixels an item"):format(loop.PIXELS), best("filter", { PIXELS = 1 }),
+    "one pixel an item"),
     versus(several("STRIDED", 1), "strided", several("STRIDED", 0), "contiguous"),
     versus(several("UNROLLED", 1), "unrolled", several("UNROLLED", 0), "looped")
 end)

@@ -72,6 +72,7 @@ local function new_axis(b, name, given, is_define)
   if type(name) ~= "string" or not name:find("^[%a_][%w_]*$") or name == "device" then
     H.refuse(b.line, "'%s' cannot name an axis; write NAME = { values }", tostring(name))
   end
+  if type(given) == "table" and given.per_device then given = given.per_device(H.device) end
   local axis, seen = { name = name, forces_build = is_define }, {}
   for _, value in ipairs(type(given) == "table" and given or { given }) do
     if name == "local_size" then value = H.local_text(value, b.line and H.line_of(b.line, name)) end
@@ -96,7 +97,6 @@ local function declared_axes(b)
     for _, name in ipairs(H.keys(given)) do axes[#axes + 1] = new_axis(b, name, given[name], field == "tune") end
   end
   local sizes = b.local_size or "auto"
-  if type(sizes) == "table" and sizes.per_device then sizes = sizes.per_device(H.device) end
   if type(sizes) ~= "function" then axes[#axes + 1] = new_axis(b, "local_size", sizes, false) end
   if #axes > MOST_AXES then H.refuse(b.line, "a benchmark has at most %d axes", MOST_AXES) end
   return axes

@@ -25,6 +25,7 @@ function H.load(device)
   if device then
     local extensions = " " .. device.extensions .. " "
     function device.has(extension) return extensions:find(" " .. tostring(extension) .. " ", 1, true) ~= nil end
+    device.lanes = math.max(4, math.min(16, device.float_vector_width))
     H.device = H.strict(device, "device property")
   end
   local chunk, fault = load(H.text, H.chunk, "t", environment())

@@ -168,7 +168,21 @@ function words.build()
   return { step = STEP.build, name = "build", args = {}, line = H.line() }
 end
 
---- Marks a list of local sizes that depends on the device; a bare function would be one of `p`.
+--- Marks an axis whose values depend on the device; as `local_size`, a bare function would be one of `p`.
 function words.per_device(choose)
   return { per_device = choose }
+end
+
+--- Values for each class of device, as an axis or as the local sizes. Quick effort takes the first alone.
+function words.by_class(values)
+  local kinds = { cpu = "table", integrated = "table", discrete = "table", other = "table" }
+  H.check_fields(values, kinds, H.line())
+  return words.per_device(function(device)
+    local chosen = values[device.class] or values.other or {}
+    return device.effort == "quick" and { chosen[1] } or chosen
+  end)
+end
+
+function words.ceil_div(a, b)
+  return (a + b - 1) // b
 end

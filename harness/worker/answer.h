@@ -13,8 +13,8 @@ typedef enum {
 typedef struct {
     uint64_t key, problem_key;
     Buffer buffer;
-    AnswerKind kind;
     double typical_size;
+    AnswerKind kind;
     bool has_vouched;      /* a configuration has passed by it */
     bool has_open_numbers; /* it holds numbers that `expect` did not state */
     bool is_ready;

@@ -21,7 +21,8 @@ def test_every_scalar_and_vector_type(clsweep):
         for i, t in enumerate(kinds)
     )
     expect = "".join(f"y{i} = function(i, v) return v.x{i}[i] + 7 end,\n" for i in range(len(kinds)))
-    fields = f"""global_size = 33, args = {{ {args} output("yh", "half", 33), input("xh", "half", 33, random(-9, 9)) }},
+    fields = f"""global_size = 33, args = {{ {args} output("yh", "half", 33),
+        input("xh", "half", 33, random(-9, 9)) }},
         expect = {{ {expect} yh = function(i, v) return 3 * v.xh[i] end }}"""
     assert run_code(clsweep, source, fields, "--dump", ".")[1][0]["status"] == "ok"
     assert np.load(clsweep.folder / "k-k-y10.npy").shape == (33, 3)
@@ -39,14 +40,17 @@ def test_all_64_bits_of_an_integer_are_compared(clsweep):
 
 BODY = """typedef struct { char tag; float3 at; float weights[2]; int count; } Body;
 __kernel void k(__global Body *out, __global const Body *in, Body step) {
-    Body body = in[get_global_id(0)]; body.at += step.at; body.count += step.count; out[get_global_id(0)] = body; }"""
+    Body body = in[get_global_id(0)]; body.at += step.at; body.count += step.count;
+        out[get_global_id(0)] = body; }"""
 BODY_FIELDS = """global_size = 5,
     args = { output("out", Body, 5),
       input("in", Body, 5, function(i) return { tag = i, at = { i, 2, 3 }, weights = 0.5, count = -i } end),
       value("step", Body, { tag = 0, at = { 1, 10, 100 }, weights = { 0, 0 }, count = 7 }) },
     expect = { out = function(i, v)
-      return { at = { v["in"][i].at[1] + 1, 12, 3 + v.step.at[3] }, count = 7 - i, weights = v["in"][i].weights } end }"""
-BODY_TYPE = 'local Body = struct("Body", { {"tag", "char"}, {"at", "float3"}, {"weights", "float", 2}, {"count", "int"} })'
+      return { at = { v["in"][i].at[1] + 1, 12, 3 + v.step.at[3] }, count = 7 - i,
+          weights = v["in"][i].weights } end }"""
+BODY_TYPE = """local Body = struct("Body",
+    { {"tag", "char"}, {"at", "float3"}, {"weights", "float", 2}, {"count", "int"} })"""
 
 
 def test_structs_by_value_and_in_buffers(clsweep):
@@ -68,11 +72,13 @@ def test_a_struct_that_differs_names_the_field(clsweep, old, new, status, named)
 
 
 def test_images_of_each_dimension_with_a_sampler(clsweep):
-    source = """__kernel void k(write_only image2d_t out, read_only image1d_t line, read_only image1d_buffer_t flat,
+    source = """__kernel void k(write_only image2d_t out, read_only image1d_t line,
+        read_only image1d_buffer_t flat,
                                 read_only image2d_t plane, read_only image3d_t volume, sampler_t s) {
         int x = get_global_id(0), y = get_global_id(1);
         write_imagef(out, (int2)(x, y), (float4)(read_imagef(line, s, x + 1.0f).x, read_imagef(flat, x).y,
-            read_imagef(plane, s, (float2)(x + 0.5f, y + 0.5f)).z, read_imagef(volume, s, (float4)(x + 0.5f, y + 0.5f, 1.5f, 0)).w)); }"""
+            read_imagef(plane, s, (float2)(x + 0.5f, y + 0.5f)).z,
+                read_imagef(volume, s, (float4)(x + 0.5f, y + 0.5f, 1.5f, 0)).w)); }"""
     fields = """global_size = { 6, 4 }, local_size = { { 2, 2 } },
         args = { output("out", image "float4", { 6, 4 }), input("line", image "float4", 7, random()),
           input("flat", image("float4", { buffer = true }), 6, random()),
@@ -80,17 +86,20 @@ def test_images_of_each_dimension_with_a_sampler(clsweep):
           input("volume", image "float4", { 6, 4, 2 }, random()), sampler("s", { linear = true }) },
         expect = { out = function(i, v)
           local x = i // 4 % 6
-          return ({ (v.line[4 * x] + v.line[4 * x + 4]) / 2, v.flat[4 * x + 1], v.plane[i] / 255, v.volume[96 + i] })[i % 4 + 1]
+          return ({ (v.line[4 * x] + v.line[4 * x + 4]) / 2, v.flat[4 * x + 1], v.plane[i] / 255,
+              v.volume[96 + i] })[i % 4 + 1]
         end }"""
     _, (row,) = run_code(clsweep, source, fields)
     assert (row["status"], row["global_size"], row["local_size"]) == ("ok", "6x4", "2x2")
 
 
 def test_local_arrays_three_dimensions_and_the_required_group_size(clsweep):
-    source = """__kernel __attribute__((reqd_work_group_size(2, 2, 2))) void k(__global int *y, __local int *tile) {
+    source = """__kernel __attribute__((reqd_work_group_size(2, 2, 2))) void k(__global int *y,
+        __local int *tile) {
         int own = get_local_id(0) + 2 * get_local_id(1) + 4 * get_local_id(2);
         tile[own] = own; barrier(CLK_LOCAL_MEM_FENCE); y[get_group_id(2) * 8 + own] = tile[7 - own]; }"""
-    fields = """global_size = { 2, 2, 4 }, local_size = { "auto", { 2, 2, 2 }, { 1, 1, 1 } }, params = { room = { 8, 1 << 30 } },
+    fields = """global_size = { 2, 2, 4 }, local_size = { "auto", { 2, 2, 2 }, { 1, 1, 1 } },
+        params = { room = { 8, 1 << 30 } },
         args = function(p) return { output("y", "int", 16), local_array("tile", "int", p.room) } end,
         expect = { y = function(i) return 7 - i % 8 end }"""
     _, rows = run_code(clsweep, source, fields)
@@ -100,13 +109,18 @@ def test_local_arrays_three_dimensions_and_the_required_group_size(clsweep):
 
 
 def test_steps_are_timed_each_and_together(clsweep):
-    source = "__kernel void k(__global int *to, __global const int *from, int add) { to[get_global_id(0)] = from[get_global_id(0)] + add; }"
+    source = """__kernel void k(__global int *to, __global const int *from, int add) {
+        to[get_global_id(0)] = from[get_global_id(0)] + add; }"""
     fields = """global_size = 100,
-        args = { input("start", "int", 100, random(1, 9), { memory = "host" }), scratch("a", "int", 100), scratch("b", "int", 100),
-          output("read", "int", 100, { memory = "pinned" }), output("mapped", "int", 100, { memory = "host" }) },
+        args = { input("start", "int", 100, random(1, 9), { memory = "host" }), scratch("a", "int", 100),
+            scratch("b", "int", 100),
+          output("read", "int", 100, { memory = "pinned" }),
+              output("mapped", "int", 100, { memory = "host" }) },
         steps = { write("a", "start"), launch { args = { "b", "a", value("add", "int", 1) } },
-          launch { name = "back", args = { "a", "b", value("add", "int", 10) } }, read("read", "a"), map("mapped", "b") },
-        expect = { read = function(i, v) return v.start[i] + 11 end, mapped = function(i, v) return v.start[i] + 1 end }"""
+          launch { name = "back", args = { "a", "b", value("add", "int", 10) } }, read("read", "a"),
+              map("mapped", "b") },
+        expect = { read = function(i, v) return v.start[i] + 11 end, mapped = function(i, v)
+            return v.start[i] + 1 end }"""
     _, (row,) = run_code(clsweep, source, fields)
     steps = json.loads(row["metrics"])["step_ns"]
     assert list(steps) == ["write", "k", "back", "read", "map"]
@@ -121,8 +135,10 @@ def test_npy_and_raw_files_in_any_order_and_type(clsweep):
     np.save(clsweep.folder / "y.npy", (111 * matrix).astype("f4"))
     source = """__kernel void k(__global float *y, __global float *a, __global float *b, __global float *c) {
         int i = get_global_id(0); y[i] = a[i] + 10 * b[i] + 100 * c[i]; }"""
-    fields = """global_size = npy("a.npy").count, expect = { y = npy "y.npy" }, args = { output("y", "float", { 4, 3, 2 }),
-        input("a", "float", npy "a.npy"), input("b", "float", 24, npy "b.npy"), input("c", "float", raw "c.bin") }"""
+    fields = """global_size = npy("a.npy").count, expect = { y = npy "y.npy" },
+        args = { output("y", "float", { 4, 3, 2 }),
+        input("a", "float", npy "a.npy"), input("b", "float", 24, npy "b.npy"),
+            input("c", "float", raw "c.bin") }"""
     run_code(clsweep, source, fields, "--dump", "out")
     assert (np.load(clsweep.folder / "out/k-k-y.npy") == 111 * matrix).all()
     np.save(clsweep.folder / "b.npy", matrix[0])
@@ -140,7 +156,8 @@ def test_includes_options_and_switches(clsweep):
             y[0] = 0;
         #endif
         }"""
-    fields = """global_size = 1, tune = { ON = { false, true } }, params = { extra = { 4, 5 } }, args = { output("y", "int", 1) },
+    fields = """global_size = 1, tune = { ON = { false, true } }, params = { extra = { 4, 5 } },
+        args = { output("y", "int", 1) },
         options = function(p) return "-I inc -DEXTRA=" .. p.extra end, expect = { y = 7 }"""
     _, rows = run_code(clsweep, source, fields, code=1)
     assert [(row["ON"], row["extra"]) for row in rows if row["status"] == "ok"] == [(True, 4)]

@@ -32,7 +32,8 @@ def test_full_effort_checks_every_number_on_the_host(clsweep):
 
 def test_a_reference_kernel_is_the_answer(clsweep):
     reference = """{ kernel = "plain", args = { "y", "x" }, code = [[
-        __kernel void plain(__global float *y, __global float *x) { y[get_global_id(0)] = 2 * x[get_global_id(0)]; }]] }"""
+        __kernel void plain(__global float *y,
+            __global float *x) { y[get_global_id(0)] = 2 * x[get_global_id(0)]; }]] }"""
     _, rows = run_scale(clsweep, tune="{ BUG = { 10, 0 } }", expect=None, reference=reference, code=1)
     assert statuses(rows) == {10: "wrong", 0: "ok"} and rows[0]["checked"] == "reference"
 
@@ -57,8 +58,10 @@ def test_exact_data_shows_a_dropped_term_that_the_tolerance_hides(clsweep):
     source = """__kernel void k(__global float *y, __global const float *x) {
         float sum = 0; for (int i = DROP; i < 100000; i++) sum += x[i]; y[0] = sum; }"""
     fields = """tune = { DROP = { 0, 1 } }, global_size = 1, also_check = { { exact = true } },
-        args = function(p) return { output("y", "float", 1), input("x", "float", 100000, p.exact and nonzero(8) or random()) } end,
-        tolerance = function(p) return p.exact and 0 or 1e-3 end, expect = { y = function(_, v) return sum(v.x) end }"""
+        args = function(p) return { output("y", "float", 1),
+            input("x", "float", 100000, p.exact and nonzero(8) or random()) } end,
+        tolerance = function(p) return p.exact and 0 or 1e-3 end,
+            expect = { y = function(_, v) return sum(v.x) end }"""
     _, rows = run_code(clsweep, source, fields, code=1)
     assert statuses(rows, "DROP") == {0: "ok", 1: "wrong"}
     assert "exact=true" in rows[1]["message"]
@@ -68,8 +71,10 @@ def test_verify_checks_partial_sums_and_reports_metrics(clsweep):
     source = """__kernel void k(__global int *sums, __global const int *x) {
         int sum = 0; for (int i = get_global_id(0); i < 999; i += get_global_size(0) + BAD) sum += x[i];
         sums[get_global_id(0)] = sum; }"""
-    fields = """tune = { BAD = { 0, 1 } }, params = { parts = { 3, 8 } }, global_size = function(p) return p.parts end,
-        args = function(p) return { output("sums", "int", p.parts), input("x", "int", 999, random(1, 9)) } end,
+    fields = """tune = { BAD = { 0, 1 } }, params = { parts = { 3, 8 } }, global_size = function(p)
+        return p.parts end,
+        args = function(p) return { output("sums", "int", p.parts),
+            input("x", "int", 999, random(1, 9)) } end,
         verify = function(out, v)
           if sum(out.sums) ~= sum(v.x) then return false, "the total is off" end
           return true, { parts = #out.sums }
@@ -81,7 +86,8 @@ def test_verify_checks_partial_sums_and_reports_metrics(clsweep):
 
 
 def test_an_inout_is_restored_before_every_launch(clsweep):
-    source = "__kernel void k(__global int *y) { int i = get_global_id(0); if (y[i] > 9) y[-i - 1] = 0; y[i] += 9; }"
+    source = """__kernel void k(__global int *y) {
+        int i = get_global_id(0); if (y[i] > 9) y[-i - 1] = 0; y[i] += 9; }"""
     fields = """global_size = 64, local_size = { 8, 16 }, args = { inout("y", "int", 64, random(1, 9)) },
         expect = { y = function(i, v) return v.y[i] + 9 end }"""
     assert {row["status"] for row in run_code(clsweep, source, fields)[1]} == {"ok"}
@@ -92,7 +98,8 @@ def test_an_input_that_follows_the_configuration_is_made_anew(clsweep):
         int i = get_global_id(0); y[i] = x[flip ? 63 - i : i]; }"""
     fields = """params = { flip = { 0, 1 } }, global_size = 64, expect = { y = function(i) return i end },
         args = function(p) return { output("y", "int", 64),
-          input("x", "int", 64, function(i) return p.flip == 1 and 63 - i or i end), value("flip", "int", p.flip) } end"""
+          input("x", "int", 64, function(i) return p.flip == 1 and 63 - i or i end),
+              value("flip", "int", p.flip) } end"""
     assert statuses(run_code(clsweep, source, fields)[1], "flip") == {0: "ok", 1: "ok"}
 
 
@@ -106,7 +113,8 @@ def test_an_input_that_follows_the_configuration_is_made_anew(clsweep):
     ],
 )
 def test_the_device_and_the_host_generate_the_same_numbers(clsweep, kind, data, least, most):
-    source = "__kernel void k(__global uint *y, __global const uint *x) { y[get_global_id(0)] = x[get_global_id(0)]; }"
+    source = """__kernel void k(__global uint *y, __global const uint *x) {
+        y[get_global_id(0)] = x[get_global_id(0)]; }"""
     fields = f"""global_size = 5003, tolerance = 0, expect = {{ y = function(i, v) return v.x[i] end }},
         args = {{ output("y", "{kind}", 5003), input("x", "{kind}", 5003, {data}) }}"""
     run_code(clsweep, source.replace("uint", kind), fields, "--dump", "out")
@@ -132,7 +140,8 @@ FORMULAS = [
 
 def test_a_function_gives_the_same_numbers_however_it_is_evaluated(clsweep):
     """`expect` may run as a recorded formula; the input's function branches, and so is always Lua."""
-    source = "__kernel void k(__global double *y, __global const double *z) { y[get_global_id(0)] = z[get_global_id(0)]; }"
+    source = """__kernel void k(__global double *y, __global const double *z) {
+        y[get_global_id(0)] = z[get_global_id(0)]; }"""
     before = """local rare, halves = { [39000] = 5 }, {}
         for i = 0, 40000 do halves[i] = i / 2 end
         local function helper(i) if i == 39000 then return 5 end return 0 end

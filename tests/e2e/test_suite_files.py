@@ -62,7 +62,8 @@ def test_a_missing_feature_is_one_skipped_row_and_no_finding(clsweep):
 
 def test_sizes_from_records_and_the_device_and_a_computed_answer(clsweep):
     before = """answer(function(best)
-        return ("%d numbers in %s"):format(best("scale").n, best("scale").unit), versus(best("scale"), "a", best("scale"), "b") end)\n"""
+        return ("%d numbers in %s"):format(best("scale").n, best("scale").unit),
+            versus(best("scale"), "a", best("scale"), "b") end)\n"""
     sizes = 'function(device) return { { n = 64 * device.compute_units, name = "it\'s" } } end'
     done, (row,) = run_scale(clsweep, before=before, sizes=sizes)
     n = 64 * json.loads(clsweep("devices", "--json").stdout)[0]["compute_units"]
