@@ -2,6 +2,8 @@
 # Each row is Debian's name for the architecture, then Zig's target and processor.
 CROSS_aarch64 := arm64 aarch64-linux-gnu.2.28 generic
 CROSS_armhf := armhf arm-linux-gnueabihf.2.28 generic+v7a+vfp3d16+thumb2-neon-d32
+# For a PC that lacks the libraries; only on request.
+CROSS_x86_64 := amd64 x86_64-linux-gnu.2.28 baseline
 CROSS ?= aarch64 armhf
 
 .PHONY: cross

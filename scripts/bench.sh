@@ -3,6 +3,8 @@
 # They come through the environment, so that no shell ever reads them as code.
 set -euf
 clsweep=$1
+# For --on, which then builds the executables that the hosts turn out to need.
+export CLSWEEP_MAKE="${MAKE:-make}"
 set -- "${2:-run}" ${DEVICE:+"--device=$DEVICE"} ${DB:+"--db=$DB"} ${EFFORT:+"--effort=$EFFORT"}
 IFS=' ,'
 for host in ${ON:-}; do

@@ -6,6 +6,7 @@
 #include "base/embedded.h"
 #include "base/files.h"
 #include "suite/draft.h"
+#include "suite/locate.h"
 
 Targets targets_builtin(Arena *arena) {
     static const char *const passes[] = {"suites/stream.lua", "suites/peak.lua", "suites/"};
@@ -86,7 +87,7 @@ void targets_add_named(Arena *arena, Targets *targets, const char *name) {
                               : strcspn(name, "/");
     const char *suite = arena_bytes(arena, name, length),
                *benchmark = name[length] && name[length + 1] ? name + length + 1 : NULL;
-    SuiteFile file = is_file ? read_file(arena, suite) : find_builtin(arena, suite);
+    SuiteFile file = is_file ? read_file(arena, locate_file(arena, ".", suite)) : find_builtin(arena, suite);
     require_benchmark(&file, benchmark);
     targets_add(arena, targets, file, benchmark);
 }

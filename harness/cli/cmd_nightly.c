@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "campaign/night.h"
+#include "cli/away.h"
 #include "cli/handover.h"
 #include "cli/measure.h"
 
@@ -10,10 +11,11 @@ static const Option options[] = {
     {"sweep-every", 0, "DAYS", "search all configurations again this often; 0 is now (default: 7)"},
     {"report", 0, "DIR", "where the report goes (default: nightly, beside the database)"},
     {"no-charts", 0, NULL, "leave the history chart out of the report"},
+    AWAY_OPTIONS,
     {0},
 };
 
-static void write_report(Args *args, const Findings *findings) {
+static void write_report(Args *args, const Findings *findings, const char *subfolder) {
     static const char *const names[] = {[FINDINGS_TEXT] = "check.txt",
                                         [FINDINGS_JSON] = "check.json",
                                         [FINDINGS_MARKDOWN] = "check.md",
@@ -21,6 +23,7 @@ static void write_report(Args *args, const Findings *findings) {
     Arena *arena = &args->arena;
     const char *folder =
         args_text(args, "report", path_join(arena, path_folder(arena, args_database(args)), "nightly"));
+    folder = away_folder(arena, folder, subfolder);
     for (size_t format = 0; format < COUNT_OF(names); format++) {
         Text text = {0};
         findings_write(&text, findings, (FindingsFormat)format);
@@ -31,6 +34,18 @@ static void write_report(Args *args, const Findings *findings) {
     note("the report is in %s", folder);
 }
 
+static ExitCode hand_over(Args *args, const Findings *findings, const char *subfolder) {
+    ExitCode code = handover_report(args, findings);
+    fflush(stdout);
+    write_report(args, findings, subfolder);
+    return code;
+}
+
+static ExitCode judge(Args *args, Store *store, const RunRecord *run, const char *subfolder) {
+    Findings findings = findings_of(store, &args->arena, run);
+    return hand_over(args, &findings, subfolder);
+}
+
 static ExitCode nightly_main(Args *args) {
     NightRule rule = {(size_t)args_integer(args, "workers", 3, 1, 99),
                       args_real(args, "sweep-every", 7, 0, 1e6)};
@@ -39,11 +54,11 @@ static ExitCode nightly_main(Args *args) {
         fail(EXIT_USAGE, "--report needs a folder's name");
     if (!args_has(args, "label"))
         args_add(args, "--label=" HISTORY_NIGHTLY_LABEL);
+    if (args_has(args, "on"))
+        return away_measure(args, judge);
     Campaign campaign = measure_campaign(args);
     Findings findings = night_run(campaign, rule, &args->arena);
-    ExitCode code = handover_report(args, &findings);
-    fflush(stdout);
-    write_report(args, &findings);
+    ExitCode code = hand_over(args, &findings, NULL);
     store_close(campaign.store);
     return code;
 }

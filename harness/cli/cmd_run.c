@@ -1,7 +1,9 @@
 #include "base/files.h"
 #include "campaign/gaps.h"
+#include "cli/away.h"
 #include "cli/from.h"
 #include "cli/measure.h"
+#include "cli/sharing.h"
 #include "report/gallery.h"
 #include "report/insight.h"
 #include "report/overview.h"
@@ -10,21 +12,31 @@ static const Option options[] = {
     {"from", 0, "RUN[:DEVICE]", "measure that run's winners here, and search nothing"},
     {"details", 0, NULL, "ties, what each axis is worth, and the best across devices and sizes, for all"},
     {"no-charts", 0, NULL, "draw no charts"},
+    AWAY_OPTIONS,
+    SHARING_OPTIONS,
     {0},
 };
 
-static ExitCode run_main(Args *args) {
-    from_take_arguments(args);
-    Campaign campaign = measure_campaign(args);
-    from_choose(args, &campaign);
-    const RunRecord *run = campaign_run(&campaign, &args->arena);
-    gaps_fill(&campaign, run, args_has(args, "details"));
-    overview_print(stdout, campaign.store, run, OVERVIEW_FEATURED);
-    insight_print(stdout, campaign.store, run, args_has(args, "details"));
+static ExitCode report(Args *args, Store *store, const RunRecord *run, const char *subfolder) {
+    overview_print(stdout, store, run, OVERVIEW_FEATURED);
+    insight_print(stdout, store, run, args_has(args, "details"));
     fflush(stdout);
     if (!args_has(args, "no-charts"))
-        gallery_draw(campaign.store, run, path_folder(&args->arena, args_database(args)));
-    ExitCode code = campaign_exit_code(campaign.store, run);
+        gallery_draw(store, run,
+                     away_folder(&args->arena, path_folder(&args->arena, args_database(args)), subfolder));
+    return campaign_exit_code(store, run);
+}
+
+static ExitCode run_main(Args *args) {
+    from_take_arguments(args);
+    if (args_has(args, "on"))
+        return away_measure(args, report);
+    Campaign campaign = measure_campaign(args);
+    from_choose(args, &campaign);
+    sharing_apply(args, &campaign);
+    const RunRecord *run = campaign_run(&campaign, &args->arena);
+    gaps_fill(&campaign, run, args_has(args, "details"));
+    ExitCode code = report(args, campaign.store, run, NULL);
     store_close(campaign.store);
     return code;
 }

@@ -53,7 +53,9 @@ static const char *selection_of(Args *args, const Campaign *campaign) {
     add_list(&json, "targets", args->operands);
     add_list(&json, "set", campaign->sets);
     add_list(&json, "options", options);
-    text_add(&json, "\"device\":");
+    text_add(&json, "\"shard\":");
+    text_add_json(&json, args_text(args, "shard", NULL));
+    text_add(&json, ",\"device\":");
     text_add_json(&json, args_text(args, "device", "all"));
     text_add(&json, ",\"effort\":\"%s\"}", effort_names[campaign->effort]);
     return text_finish(&json, &args->arena);
@@ -67,6 +69,11 @@ void measure_put_first(Args *args, Strings options) {
         args_add(args, options.items[i]);
     for (size_t i = 0; i < own_count; i++)
         *ARENA_PUSH(&args->arena, args->given, args->given_count) = own[i];
+}
+
+void measure_adopt_arguments(Args *args, Store *store, const RunRecord *run) {
+    measure_put_first(args, store_strings(store, &args->arena, run->selection, "$.options"));
+    args->operands = store_strings(store, &args->arena, run->selection, "$.targets");
 }
 
 static void read_options(Args *args, Campaign *campaign) {
@@ -95,9 +102,7 @@ static void find_resumed(Args *args, Campaign *campaign) {
     if (!campaign->resumed) {
         note("there is no unfinished run of this kind, so a new one starts");
     } else if (!args->operands.count) {
-        const char *selection = campaign->resumed->selection;
-        measure_put_first(args, store_strings(campaign->store, &args->arena, selection, "$.options"));
-        args->operands = store_strings(campaign->store, &args->arena, selection, "$.targets");
+        measure_adopt_arguments(args, campaign->store, campaign->resumed);
         read_options(args, campaign);
     }
 }

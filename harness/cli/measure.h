@@ -12,3 +12,5 @@ Campaign measure_campaign(Args *args);
 
 /* Adds a stored run's options, each "--name=value", before those given now, which thereby win. */
 void measure_put_first(Args *args, Strings options);
+/* The same with all of a stored run's options; its operands replace those given. */
+void measure_adopt_arguments(Args *args, Store *store, const RunRecord *run);

@@ -85,19 +85,30 @@ static void elect_pooled_winners(Store *store, Arena *arena) {
 
 static void drop_scratch_tables(Store *store, Arena *arena) {
     Text drops = {0};
-    sqlite3_stmt *row = sql_query(
-        store, "SELECT name FROM temp.sqlite_master WHERE name GLOB 'map_*' OR name GLOB 'lead_*'", "");
+    sqlite3_stmt *row = sql_query(store,
+                                  "SELECT name FROM temp.sqlite_master WHERE name GLOB 'map_*' OR name GLOB "
+                                  "'lead_*' OR name GLOB 'only_*'",
+                                  "");
     while (sql_next(store, row))
         text_add(&drops, "DROP TABLE temp.\"%s\";", (const char *)sqlite3_column_text(row, 0));
     sql_script(store, text_finish(&drops, arena));
 }
 
-MergeOutcome store_merge(Store *store, Arena *arena, const char *path) {
-    check_source(path);
+static void begin_with_other(Store *store, Arena *arena, const char *path) {
     /* SQLite would read a name that starts with "file:" as a URI. */
     SQL_RUN(store, "ATTACH ? AS other", "t", *path == '/' ? path : arena_format(arena, "./%s", path));
     /* BEGIN IMMEDIATE would lock the other database too; an update of no rows locks only this one. */
     sql_script(store, "BEGIN; UPDATE main.runs SET id = id WHERE 0");
+}
+
+static void commit_and_detach(Store *store, Arena *arena) {
+    drop_scratch_tables(store, arena);
+    sql_script(store, "COMMIT; DETACH other");
+}
+
+MergeOutcome store_merge(Store *store, Arena *arena, const char *path) {
+    check_source(path);
+    begin_with_other(store, arena, path);
     sql_script(store, compare_copies);
     refuse_disagreement(store, arena, path);
     sql_script(store,
@@ -110,7 +121,35 @@ MergeOutcome store_merge(Store *store, Arena *arena, const char *path) {
         .advanced = (size_t)SQL_RUN(store, "SELECT count(*) FROM lead_runs WHERE lead > 0", ""),
     };
     outcome.added = outcome.runs.count - (size_t)SQL_RUN(store, "SELECT count(*) FROM lead_runs", "");
-    drop_scratch_tables(store, arena);
-    sql_script(store, "COMMIT; DETACH other");
+    commit_and_detach(store, arena);
     return outcome;
+}
+
+Ids store_pick_runs(Store *store, Arena *arena, RunPick pick) {
+    Ids ids = {0};
+    sqlite3_stmt *row = sql_query(
+        store,
+        "SELECT id FROM runs WHERE host = coalesce(?, host) AND label = coalesce(?, label) AND id > ?"
+        " AND iif(state = 'complete', ?, ?) ORDER BY id",
+        "ttibb", pick.host, pick.label, pick.after, pick.state != RUNS_UNFINISHED,
+        pick.state != RUNS_COMPLETE);
+    while (sql_next(store, row))
+        *ARENA_PUSH(arena, ids.items, ids.count) = sqlite3_column_int64(row, 0);
+    return ids;
+}
+
+void store_extract(Store *store, Arena *arena, const char *path, Ids runs, bool with_samples) {
+    begin_with_other(store, arena, path);
+    sql_script(store, "CREATE TEMP TABLE only_runs (id INTEGER PRIMARY KEY)");
+    for (size_t i = 0; i < runs.count; i++)
+        SQL_RUN(store, "INSERT OR IGNORE INTO only_runs VALUES (?)", "i", runs.items[i]);
+    sql_script(
+        store,
+        "CREATE TEMP TABLE only_workloads AS SELECT workload FROM other.acceptances WHERE run IN only_runs"
+        " UNION SELECT workload FROM other.devices d JOIN other.problems p ON p.device = d.id WHERE run IN "
+        "only_runs");
+    if (!with_samples)
+        sql_script(store, "CREATE TEMP TABLE only_samples (id)");
+    merge_tables(store, arena);
+    commit_and_detach(store, arena);
 }

@@ -64,6 +64,8 @@ static void make_incoming_view(Store *store, Arena *arena, const Table *table) {
     Text values = {0}, joins = {0}, lead = {0}, conditions = {0};
     if (SQL_RUN(store, "SELECT 1 FROM temp.sqlite_master WHERE name = 'lead_' || ?", "t", table->name))
         text_add(&lead, "(SELECT lead FROM \"lead_%s\" WHERE old = o.\"%s\"), ", table->name, table->id);
+    if (SQL_RUN(store, "SELECT 1 FROM temp.sqlite_master WHERE name = 'only_' || ?", "t", table->name))
+        text_add(&conditions, " AND o.rowid IN \"only_%s\"", table->name);
     for (size_t i = 0; i < table->count; i++) {
         const Field *field = &table->fields[i];
         if (!field->parent) {

@@ -6,7 +6,10 @@
  *
  * A table temp.lead_NAME (old, lead) may say, for each id of other.NAME, whether that row is ahead of its
  * copy here (1) or behind it (-1). Rows that refer to it share its lead, unless their own table has such a
- * list. Only a row that is ahead replaces its copy, and a trial that is behind is left out. */
+ * list. Only a row that is ahead replaces its copy, and a trial that is behind is left out.
+ *
+ * A table temp.only_NAME may list the rowids to copy of other.NAME; rows that refer to the rest are left out.
+ */
 #pragma once
 
 #include "store/store.h"

@@ -4,6 +4,7 @@
 
 #include "formats/npy.h"
 #include "suite/formula.h"
+#include "suite/locate.h"
 
 static const char VIEW[] = "array";
 
@@ -131,7 +132,7 @@ static void set_whole(lua_State *lua, const char *key, uint64_t whole) {
 static int inspect(lua_State *lua) {
     Arena arena = {0};
     const char *path =
-        path_join(&arena, path_folder(&arena, state_suite(lua)->file.path), lua_tostring(lua, 1));
+        locate_file(&arena, path_folder(&arena, state_suite(lua)->file.path), lua_tostring(lua, 1));
     Mapping file = file_map(path);
     Npy npy = {0};
     const char *fault = !file.bytes             ? strerror(errno)

@@ -6,6 +6,7 @@
 #include "base/embedded.h"
 #include "base/files.h"
 #include "base/hash.h"
+#include "suite/locate.h"
 #include "suite/state.h"
 
 enum { MOST_DEPTH = 32, MOST_SOURCE_MIB = 16 };
@@ -48,7 +49,7 @@ static const char *without_dots(Arena *arena, const char *path) {
 static const char *read_source(Expansion *expansion, const char *folder, const char *name,
                                const char **path) {
     Arena *arena = &expansion->scratch;
-    *path = path_join(arena, folder, name);
+    *path = locate_file(arena, folder, name);
     if (!expansion->suite->file.is_builtin)
         return file_read_text(arena, *path, (size_t)MOST_SOURCE_MIB << 20);
     const Embedded *file = embedded_find(*path = without_dots(arena, *path));
@@ -173,7 +174,7 @@ static Strings include_folders(Arena *arena, const char *base, const char *optio
             continue;
         const char *folder =
             words.items[i][2] || i + 1 == words.count ? words.items[i] + 2 : words.items[++i];
-        *ARENA_PUSH(arena, folders.items, folders.count) = path_join(arena, base, folder);
+        *ARENA_PUSH(arena, folders.items, folders.count) = locate_file(arena, base, folder);
     }
     return folders;
 }

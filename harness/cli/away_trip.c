@@ -1,0 +1,152 @@
+#include "cli/away_trip.h"
+
+#include <sys/stat.h>
+
+#include "base/settings.h"
+#include "campaign/conditions.h"
+#include "cli/away.h"
+#include "cli/kernel_file.h"
+#include "cli/measure.h"
+#include "remote/agent.h"
+#include "remote/baggage.h"
+#include "remote/errand.h"
+#include "store/journal.h"
+#include "store/resume.h"
+
+static bool is_nightly(const Args *args) {
+    return text_equal(args->command->name, "nightly");
+}
+
+/* The far side makes the same remarks on a kernel file, so here they are left out. */
+static Targets targets_of(Args *args) {
+    args_add(args, "--quiet");
+    Targets targets = kernel_file_targets(args);
+    args->given_count--;
+    return targets;
+}
+
+void away_check(Args *args) {
+    Strings sent = args_all(args, "send");
+    struct stat facts;
+    for (size_t i = 0; i < sent.count; i++)
+        if (stat(sent.items[i], &facts) != 0 || !S_ISREG(facts.st_mode))
+            fail(EXIT_USAGE, "--send %s: there is no such file", sent.items[i]);
+    if (args_has(args, "from"))
+        fail(EXIT_USAGE, "--from does not go with --on");
+    args_choice(args, "effort", EFFORT_NORMAL);
+    kernel_file_sets(args);
+    targets_of(args);
+}
+
+/* The user's command line, less what concerns only home. Whatever it writes stays in the job's folder. */
+static Strings words_for(Args *args, const char *folder) {
+    static const char *const at_home[] = {"on", "send", "db", "dump", "report", "output", "no-charts"};
+    Arena *arena = &args->arena;
+    Strings words = {0};
+    *ARENA_PUSH(arena, words.items, words.count) = args->command->name;
+    for (const struct Given *given = args->given; given < args->given + args->given_count; given++) {
+        bool travels = true;
+        for (size_t i = 0; i < COUNT_OF(at_home); i++)
+            travels &= !text_equal(given->option->name, at_home[i]);
+        if (travels)
+            *ARENA_PUSH(arena, words.items, words.count) =
+                arena_format(arena, "--%s%s%s", given->option->name, given->value ? "=" : "",
+                             given->value ? given->value : "");
+    }
+    *ARENA_PUSH(arena, words.items, words.count) = "--no-charts";
+    *ARENA_PUSH(arena, words.items, words.count) = arena_format(arena, "--db=%s/" AGENT_DATABASE, folder);
+    if (args_has(args, "dump"))
+        *ARENA_PUSH(arena, words.items, words.count) = arena_format(arena, "--dump=%s/" AGENT_DUMPS, folder);
+    *ARENA_PUSH(arena, words.items, words.count) = "--";
+    for (size_t i = 0; i < args->operands.count; i++)
+        *ARENA_PUSH(arena, words.items, words.count) = args->operands.items[i];
+    return words;
+}
+
+static bool are_equal(Strings left, Strings right) {
+    bool equal = left.count == right.count;
+    for (size_t i = 0; equal && i < left.count; i++)
+        equal = text_equal(left.items[i], right.items[i]);
+    return equal;
+}
+
+/* Whether the run to resume turns out to have ended while the link was down. */
+static bool has_ended_meanwhile(Args *args, const Errand *errand) {
+    const RunRecord *run = errand->finished;
+    if (!run || !args_has(args, "resume") || !text_equal(run->label, args_text(args, "label", run->label)))
+        return false;
+    return !args->operands.count ||
+           (are_equal(args->operands,
+                      store_strings(errand->store, &args->arena, run->selection, "$.targets")) &&
+            are_equal(args_all(args, "set"),
+                      store_strings(errand->store, &args->arena, run->selection, "$.set")));
+}
+
+static void pick_runs(Args *args, const Errand *errand, Cargo *cargo) {
+    Arena *arena = &args->arena;
+    const char *label = args_text(args, "label", NULL);
+    if (is_nightly(args))
+        cargo->history =
+            store_pick_runs(errand->store, arena, (RunPick){errand->host, label, RUNS_COMPLETE, 0});
+    if (is_nightly(args) || args_has(args, "resume"))
+        cargo->unfinished =
+            store_pick_runs(errand->store, arena, (RunPick){errand->host, label, RUNS_UNFINISHED, 0});
+}
+
+static Targets pack_files(Args *args, Errand *errand, Cargo *cargo) {
+    Devices devices = errand_devices(errand, args_text(args, "device", "all"));
+    Effort effort = (Effort)args_choice(args, "effort", EFFORT_NORMAL);
+    baggage_open(&args->arena);
+    Targets targets = targets_of(args);
+    for (size_t i = 0; i < devices.count; i++)
+        baggage_plan(targets, &devices.items[i], effort, args_all(args, "set"));
+    cargo->files = args_all(args, "send");
+    baggage_close(&cargo->files);
+    return targets;
+}
+
+/* The copies over there are in no repository. */
+static void record_commit(Args *args, const Errand *errand, Targets targets) {
+    const Setting *commit = settings_find(conditions_read(&args->arena, targets), "commit");
+    if (commit)
+        journal_put_condition(errand->store, errand->finished->id, commit->name, commit->text);
+}
+
+static int go(Args *args, Errand *errand) {
+    Cargo cargo = {.words = words_for(args, errand->folder)};
+    pick_runs(args, errand, &cargo);
+    const RunRecord *resumed = args_has(args, "resume") && !args->operands.count
+                                   ? store_unfinished_run(errand->store, &args->arena, errand->host,
+                                                          args_text(args, "label", NULL), NULL)
+                                   : NULL;
+    if (resumed)
+        measure_adopt_arguments(args, errand->store, resumed);
+    Targets targets = pack_files(args, errand, &cargo);
+    int code = errand_run(errand, &cargo);
+    if (errand->finished && is_nightly(args))
+        record_commit(args, errand, targets);
+    if (!errand->finished && code != EXIT_USAGE)
+        note("%s: what was finished is in %s, and the same command with --resume goes on.", errand->address,
+             errand->database);
+    return code;
+}
+
+int away_trip(Args *args, const char *address, const char *subfolder, int64_t *run) {
+    const char *dumps = args_text(args, "dump", NULL);
+    Errand errand = {.address = address,
+                     .store = store_open(args_database(args), STORE_WRITE),
+                     .database = args_database(args),
+                     .dump_folder = dumps ? away_folder(&args->arena, dumps, subfolder) : NULL,
+                     .arena = &args->arena};
+    errand_begin(&errand);
+    int code = EXIT_OK;
+    if (has_ended_meanwhile(args, &errand)) {
+        note("%s: its run had ended while the link was down", address);
+        errand_end(&errand);
+    } else {
+        code = go(args, &errand);
+    }
+    *run = errand.finished ? errand.finished->id : 0;
+    store_close(errand.store);
+    return code;
+}
