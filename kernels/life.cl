@@ -89,6 +89,11 @@ INLINE Lanes on_board(int word, int width) {
     return (index < whole ? ~(Lanes)0 : index == whole ? part : (Lanes)0) & LOWEST_BITS;
 }
 
+/* The 32 bits from `shift` on. A plain | would become a funnel shift, which Oclgrind cannot run. */
+INLINE Lanes joined(Lanes low, Lanes high, uint shift) {
+    return bitselect(high << (32 - shift), low >> shift, (Lanes)(~0U >> shift));
+}
+
 __kernel void words(NEW_BOARD(NUMBER) next, OLD_BOARD(NUMBER) board, int width, int height, int pitch) {
     int top = get_global_id(1) * ROWS;
     ROLLED_FOR(int word = get_global_id(0) * VEC; word < pitch; word += get_global_size(0) * VEC) {
@@ -102,7 +107,7 @@ __kernel void words(NEW_BOARD(NUMBER) next, OLD_BOARD(NUMBER) board, int width, 
             Lanes cells = GET_WORDS(word, y) & mask & is_row;
             Lanes west = PRECEDING(GET_WORD(west_word, y, s3) & has_west & is_row, cells);
             Lanes east = FOLLOWING(cells, GET_WORD(east_word, y, s0) & has_east & is_row);
-            rows[i] = count(cells << BITS | west >> (32 - BITS), cells, cells >> BITS | east << (32 - BITS));
+            rows[i] = count(joined(west, cells, 32 - BITS), cells, joined(cells, east, BITS));
         }
         UNROLLED_FOR(int i = 0; i < ROWS; i++) {
             if (top + i < height)

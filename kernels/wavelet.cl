@@ -13,7 +13,7 @@
 #define SMOOTH(detail_before, even, detail) ((even) + (((detail_before) + (detail) + 2) >> 2))
 
 INLINE int mirrored(int i, int extent) {
-    int away = i < 0 ? -i : i;
+    int away = max(i, -i);
     return max(min(away, 2 * extent - 2 - away), 0);
 }
 

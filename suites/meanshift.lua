@@ -118,7 +118,7 @@ local function shifted(i, v, p)
 end
 
 local function filter_size(device)
-  local width = ({ cpu = device.compute_units >= 8 and 1280 or 512, integrated = 512, discrete = 2560 })[device.class]
+  local width = ({ cpu = device.compute_units >= 8 and 1280, discrete = 2560 })[device.class] or 512
   return { width = width, height = width * 9 // 16, iterations = 4 }
 end
 
@@ -128,8 +128,9 @@ benchmark "filter" {
   kernel = function(p) return p.form end,
   options = "-DWINDOW=" .. WINDOW,
   sizes = function(device)
-    return device.effort == "quick" and filter_size(device)
-      or { { width = 1, height = 1, iterations = 4 }, { width = 251, height = 127, iterations = 4 }, filter_size(device) }
+    local featured = filter_size(device)
+    if device.effort == "quick" then return featured end
+    return { { width = 1, height = 1, iterations = 4 }, { width = 251, height = 127, iterations = 4 }, featured }
   end,
   featured = function(p) return p.width == filter_size(p.device).width end,
   also_check = { { width = 37, height = 5 } },

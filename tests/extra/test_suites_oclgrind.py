@@ -17,7 +17,7 @@ DRIVERS = os.environ.get("SUITES_DRIVERS", "/etc/OpenCL/vendors/pocl.icd").split
 
 
 def oclgrind(clsweep):
-    """The environment that makes Oclgrind the only driver. It exits 0 after a report, so its log is the verdict."""
+    """The environment that makes Oclgrind the only driver."""
     prefix = Path(shutil.which("oclgrind")).resolve().parents[1]
     library = next(prefix.glob("lib/**/liboclgrind-rt-icd.so"))
     return {
@@ -30,17 +30,19 @@ def oclgrind(clsweep):
 
 
 def reports(done):
+    """Oclgrind changes no exit code, so what it prints is the verdict."""
     lines = done.stderr.splitlines()
     marks = ("Kernel:", "Oclgrind -", "OCLGRIND FATAL")
     return [
-        "\n".join(lines[max(i - 1, 0) : i + 12])
+        "\n".join(lines[max(i - 1, 0) : i + 8])
         for i, line in enumerate(lines)
         if any(m in line for m in marks)
     ]
 
 
 def assert_right(rows):
-    assert not complaints(rows), "\n".join(complaints(rows))
+    if complaints(rows):
+        pytest.fail("\n".join(complaints(rows)[:12]), pytrace=False)
     assert any(row["status"] == "ok" for row in rows)
 
 
@@ -50,7 +52,8 @@ def test_oclgrind(clsweep, suite, device_class):
     done, rows = run_variants(
         clsweep, suite, device_class, "--driver-output", **CHOICE, env=oclgrind(clsweep)
     )
-    assert not reports(done), "\n\n".join(reports(done)[:3])
+    if reports(done):
+        pytest.fail("\n\n".join(reports(done)[:2]), pytrace=False)
     assert_right(rows)
 
 
