@@ -1,21 +1,22 @@
 /* NV12 to RGBA with 8 bits each, by the integer form of BT.601. A plane of luma is followed by one of U and V
  * in turn, a pair for each 2x2 pixels. All rows are padded to `pitch` pixels, a multiple of 16.
  *
- * PLAIN      one pixel in each work-item
+ * PIXELS     1 for the plain kernel; otherwise a work-item takes so many from each of two rows: 4, 8 or 16
  * IMAGE      the planes are images
- * PIXELS     otherwise, a work-item takes so many from each of two rows: 4, 8 or 16
- * STREAMING  its stores go past the caches */
-#include "vectors.h"
+ * STREAMING  all but the plain kernel store past the caches */
+#include "image_store.h"
+
+typedef VECTOR(int, PIXELS) Ints;
 
 /* On an int or a vector of them. A channel has 8 bits of fraction; the constants hold the offsets and the
  * rounding. */
-#define CHANNEL(sum) min(max(sum, 0), 0xFFFF)
+#define CHANNEL(sum) min(max(sum, (Ints)0), (Ints)0xFFFF)
 #define RGBA(y, u, v)                                                \
     (CHANNEL(298 * (y) + (409 * (v)-56992)) >> 8 |                   \
      (CHANNEL(298 * (y) + (34784 - 100 * (u)-208 * (v))) & 0xFF00) | \
      (CHANNEL(298 * (y) + (516 * (u)-70688)) & 0xFF00) << 8 | (int)0xFF000000)
 
-#if defined(PLAIN)
+#if PIXELS == 1
 __kernel void to_rgba(__global int *restrict rgba, __global const uchar *restrict luma,
                       __global const uchar *restrict chroma, uint pitch, uint height) {
     size_t x = get_global_id(0), y = get_global_id(1), pair = y / 2 * pitch + x / 2 * 2;
@@ -35,12 +36,11 @@ __kernel void to_rgba(__global int4 *restrict rgba, __read_only image2d_t luma, 
     UNROLLED_FOR(int row = 0; row < 2; row++) {
         if (y + row < height) {
             int4 light = as_int4(read_imageui(luma, nearest, (int2)(x, y + row)));
-            rgba[(size_t)(y + row) * (pitch / 4) + x] = RGBA(light, pairs.s0022, pairs.s1133);
+            PUT(RGBA(light, pairs.s0022, pairs.s1133), rgba + (size_t)(y + row) * (pitch / 4) + x);
         }
     }
 }
 #else
-typedef VECTOR(int, PIXELS) Ints;
 typedef VECTOR(uchar, PIXELS) Bytes;
 
 #if PIXELS == 4
@@ -65,11 +65,7 @@ __kernel void to_rgba(__global Ints *restrict rgba, __global const Bytes *restri
     UNROLLED_FOR(int row = 0; row < 2; row++) {
         Ints light = VECTOR(convert_int, PIXELS)(rows[row]),
              colours = RGBA(light, pairs.EACH_U, pairs.EACH_V);
-#ifdef STREAMING
-        STORE_PAST_CACHE(colours, rgba + at[row]);
-#else
-        rgba[at[row]] = colours;
-#endif
+        PUT(colours, rgba + at[row]);
     }
 }
 #endif

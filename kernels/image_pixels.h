@@ -3,11 +3,10 @@
  * IMAGE       the dimensions of the image that holds it; left out for a buffer
  * BUFFERED    a 1-D image made from a buffer, which takes no sampler
  * COMPONENTS  floats in each read: 1 or 4, and from a buffer also 8 or 16
- * ALIGNED     a buffer is read through a vector pointer, in place of vloadN
- * STREAMING   stores go past the caches */
+ * ALIGNED     a buffer is read through a vector pointer, in place of vloadN */
 #pragma once
 
-#include "vectors.h"
+#include "image_store.h"
 
 #ifndef IMAGE
 #define SOURCE __global const float *restrict
@@ -47,13 +46,5 @@ float4 pixel_at(SOURCE source, uint width, size_t x, size_t y) {
     return ((__global const float4 *)source)[y * width + x];
 #else
     return vload4(y * width + x, source);
-#endif
-}
-
-void put(float4 pixel, __global float4 *to) {
-#ifdef STREAMING
-    STORE_PAST_CACHE(pixel, to);
-#else
-    *to = pixel;
 #endif
 }

@@ -18,13 +18,13 @@ __kernel void in_order(__global float4 *restrict out, SOURCE source, uint width,
         float4 pixels[PIXELS];
         STORE(COMPONENTS, LOAD(COMPONENTS, source + 4 * (row + x)), (float *)pixels);
         UNROLLED_FOR(int k = 0; k < PIXELS; k++) {
-            put(pixels[k], out + row + x + k);
+            PUT(pixels[k], out + row + x + k);
         }
         return;
     }
 #endif
     for (int k = 0; k < PIXELS && x + k < width; k++)
-        put(pixel_at(source, width, x + k, y), out + row + x + k);
+        PUT(pixel_at(source, width, x + k, y), out + row + x + k);
 #endif
 }
 
@@ -38,6 +38,6 @@ __kernel void at_random(__global float4 *restrict out, SOURCE source, uint width
     if (x >= width || y >= height)
         return;
     uint across = scrambled(y * width + x), down = scrambled(across);
-    put(pixel_at(source, width, (ulong)across * width >> 32, (ulong)down * height >> 32),
+    PUT(pixel_at(source, width, (ulong)across * width >> 32, (ulong)down * height >> 32),
         out + y * width + x);
 }

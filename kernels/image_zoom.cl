@@ -34,16 +34,16 @@ __kernel void zoom(__global float4 *restrict out, SOURCE source, uint width, uin
 #ifdef SAMPLER
     float2 place = (float2)(x % (ZOOM * PERIOD), y) * (1.0F / ZOOM) + 0.5F; /* a pixel's centre is at 0.5 */
 #if DIMENSIONS == 2
-    put(read_imagef(source, blending, place), out);
+    PUT(read_imagef(source, blending, place), out);
 #else
-    put(read_imagef(source, blending, place.x), out);
+    PUT(read_imagef(source, blending, place.x), out);
 #endif
 #else
     uint column = x / ZOOM % PERIOD;
     float4 left = column_at(source, columns, column, y), right = column_at(source, columns, column + 1, y);
     UNROLLED_FOR(uint k = 0; k < PIXELS; k++) {
         if (x + k < width)
-            put(between(left, right, x + k), out + k);
+            PUT(between(left, right, x + k), out + k);
     }
 #endif
 }

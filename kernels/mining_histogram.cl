@@ -3,7 +3,7 @@
  * half in bin 0.
  *
  * COPIES  histograms in each work-group or work-item, so that equal keys do not wait for each other */
-#include "vectors.h"
+#include "mining_fetch.h"
 
 enum { BINS = 256, BLOCK = 256, LOADS = 4 };
 
@@ -73,6 +73,8 @@ __kernel void in_private(__global uint *counts, __global const uint *restrict re
             keys[k] = BIN(((__global const uint16 *)(records + i))[k]);
         }
         _Pragma("unroll 1") for (const uint *key = (uint *)keys; key < (uint *)keys + BLOCK; key += 32) {
+            FETCH_AHEAD(records + i + (key - (uint *)keys));
+            FETCH_AHEAD(records + i + (key - (uint *)keys) + 16);
             UNROLLED_FOR(int k = 0; k < 32; k++) {
                 bins[k % COPIES][key[k]]++;
             }

@@ -6,10 +6,11 @@ local function ceil_div(a, b)
   return (a + b - 1) // b
 end
 
---- The ways to reach the data, as the kernels' defines. `components` are the floats in each read.
+--- The ways to reach the data, as the kernels' defines. `components` are the floats in each read. Ways that are
+--- compared store alike; `streamed` is vload16 with stores past the caches, and shows how far a CPU can go.
 local WAYS = {
   scalar = { components = 1 }, vload4 = { components = 4 }, vload8 = { components = 8 }, vload16 = { components = 16 },
-  float4 = { components = 4, defines = "-DALIGNED" },
+  float4 = { components = 4, defines = "-DALIGNED" }, streamed = { components = 16, defines = "-DSTREAMING" },
   image1 = { components = 1, is_image = true }, image4 = { components = 4, is_image = true },
   float4x4 = { components = 4, pixels = 4, defines = "-DALIGNED" },
   sampler = { components = 4, is_image = true, defines = "-DSAMPLER" },
@@ -66,6 +67,7 @@ local function over_pixels(name, dimensions, job, fields)
   fields.featured = function(p) return pixels(p) == pixels(last(p.device)) end
   fields.also_check = { dimensions == 1 and { n = 1021 } or { width = 67, height = 5 } }
   fields.params = function(device) return { via = device.effort == "quick" and job.few or job.ways } end
+  fields.where = function(p) return p.via ~= "streamed" or p.device.class == "cpu" end
   fields.contrast = { "via" }
   fields.skip = function(p)
     for _, way in ipairs(job.ways) do
@@ -78,7 +80,7 @@ local function over_pixels(name, dimensions, job, fields)
     return ("-DCOMPONENTS=%d %s"):format(way.components, way.defines or "")
       .. (job.kernel == "zoom" and (" -DPIXELS=%d -DDIMENSIONS=%d"):format(way.pixels or 1, dimensions) or "")
       .. (way.is_image and " -DIMAGE=" .. dimensions .. (job.is_buffered and " -DBUFFERED" or "") or "")
-      .. streams(p, 16 * pixels(last(p.device)))
+      .. (job.kernel == "in_order" and "" or streams(p, 16 * pixels(last(p.device))))
   end
   fields.kernel, fields.local_size, fields.round_up, fields.slice = job.kernel, group_size, true, true
   fields.global_size = function(p)
@@ -158,8 +160,8 @@ end
 
 for dimensions = 1, 2 do
   reading("linear", "copies %d-D data in order, from a buffer or an image", dimensions, {
-    kernel = "in_order", few = { "scalar", "vload4", "image4" },
-    ways = { "scalar", "vload4", "vload8", "vload16", "float4", "image1", "image4" },
+    kernel = "in_order", few = { "scalar", "vload4", "streamed", "image4" },
+    ways = { "scalar", "vload4", "vload8", "vload16", "float4", "streamed", "image1", "image4" },
   }, random(0, 1, "source"))
   reading("random", "gathers 16-byte pixels from all over %d-D data, from a buffer or an image", dimensions, {
     kernel = "at_random", few = { "vload4", "image4" }, ways = { "vload4", "float4", "image1", "image4" },
@@ -183,8 +185,7 @@ local function channel(sum)
   return math.min(255, math.max(0, (sum + 128) // 256))
 end
 
-local FRAME_WAYS = { scalar = "-DPLAIN", image4 = "-DIMAGE", uchar4 = "-DPIXELS=4", uchar8 = "-DPIXELS=8",
-                     uchar16 = "-DPIXELS=16" }
+local FRAME_PIXELS = { scalar = 1, uchar4 = 4, uchar8 = 8, uchar16 = 16, image4 = 4 }
 
 benchmark "nv12_to_rgb" {
   about = "a video frame from NV12 to 8-bit RGBA, from buffers or images",
@@ -198,12 +199,15 @@ benchmark "nv12_to_rgb" {
     return { via = { "scalar", device.class == "cpu" and "uchar16" or "uchar4", "image4" } }
   end,
   contrast = { "via" },
-  skip = function(p) return not FRAME_WAYS[p.via] and "'via' is one of scalar, uchar4, uchar8, uchar16, image4" end,
-  options = function(p) return FRAME_WAYS[p.via] .. streams(p, 4 * p.width * p.height) end,
+  skip = function(p) return not FRAME_PIXELS[p.via] and "'via' is one of scalar, uchar4, uchar8, uchar16, image4" end,
+  options = function(p)
+    return "-DPIXELS=" .. FRAME_PIXELS[p.via] .. (p.via == "image4" and " -DIMAGE" or "")
+      .. streams(p, 4 * frame(p.device).width * frame(p.device).height)
+  end,
   local_size = group_size,
   global_size = function(p)
     if p.via == "scalar" then return { pitch_of(p), p.height } end
-    return { pitch_of(p) // tonumber(p.via:match("%d+")), ceil_div(p.height, 2) }
+    return { pitch_of(p) // FRAME_PIXELS[p.via], ceil_div(p.height, 2) }
   end,
   round_up = true,
   slice = true,
@@ -229,7 +233,9 @@ benchmark "nv12_to_rgb" {
 answer(function(best)
   local function storage(name, job)
     local function from(is_image)
-      return best(name, function(row) return row.is_featured and (row.via:find("^image") ~= nil) == is_image end)
+      return best(name, function(row)
+        return row.is_featured and row.via ~= "streamed" and (row.via:find("^image") ~= nil) == is_image
+      end)
     end
     local verdict = versus(from(false), "buffer", from(true), "image")
     return verdict and verdict .. " " .. job

@@ -171,7 +171,9 @@ local function table_reads(name, space, about, best_stride)
     end,
     featured = function(p) return p.stride == best_stride end,
     tune = function(device) return { VEC = { 1, device.class == "cpu" and widest(device) or 4 } } end,
-    local_size = per_device(function(device) return device.class == "discrete" and { 256 } or { 64 } end),
+    local_size = per_device(function(device)
+      return ({ cpu = { space == "constant" and 1 or 64 }, integrated = { 64 }, discrete = { 256 } })[device.class]
+    end),
     where = function(p) return p.VEC == 1 or p.stride == 1 and space ~= "constant" end,
     global_size = function(p) return (p.n + p.VEC - 1) // p.VEC end,
     round_up = true,

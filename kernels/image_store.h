@@ -1,0 +1,10 @@
+/* PUT stores an aligned vector: past the caches where STREAMING is defined. */
+#pragma once
+
+#include "vectors.h"
+
+#ifdef STREAMING
+#define PUT(value, pointer) STORE_PAST_CACHE(value, pointer)
+#else
+#define PUT(value, pointer) (*(pointer) = (value))
+#endif
