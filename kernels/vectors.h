@@ -11,10 +11,12 @@
 #define VECTOR(name, width) VECTOR_OF(name, width)
 
 /* vloadN and vstoreN at a pointer, which needs only its scalar's alignment. */
-#define vload(offset, pointer) (pointer)[offset]
-#define vstore(value, offset, pointer) ((pointer)[offset] = (value))
 #define LOAD(width, pointer) VECTOR(vload, width)(0, pointer)
 #define STORE(width, value, pointer) VECTOR(vstore, width)(value, 0, pointer)
+#undef vload /* PoCL 5 renames these, although OpenCL C has no such functions */
+#undef vstore
+#define vload(offset, pointer) (pointer)[offset]
+#define vstore(value, offset, pointer) ((pointer)[offset] = (value))
 
 /* The sum of a vector's lanes. */
 #define SUM_1(v) (v)

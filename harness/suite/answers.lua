@@ -1,6 +1,9 @@
 -- A suite's answer to its question, computed from one device's results.
 local H = ...
 
+-- Rows that were not measured in turns can differ this much by a clock's drift, which their intervals do not show.
+local DRIFT = 1.015
+
 local compose
 
 function H.words.question(text)
@@ -16,14 +19,14 @@ end
 ---@return string?
 function H.words.versus(left, left_name, right, right_name)
   if not (left and right) then return nil end
-  if not (left.high < right.low or right.high < left.low) then
+  if not (left.high * DRIFT < right.low or right.high * DRIFT < left.low) then
     return ("no difference between %s and %s"):format(left_name, right_name)
   end
   if (left.rate < right.rate) ~= left.lower_is_better then
     left, left_name, right, right_name = right, right_name, left, left_name
   end
   local ratio = math.max(left.rate / right.rate, right.rate / left.rate)
-  local decimals = ratio < 1.015 and 3 or ratio < 1.5 and 2 or ratio < 20 and 1 or 0
+  local decimals = ratio < 1.5 and 2 or ratio < 20 and 1 or 0
   return ("%s beats %s %." .. decimals .. "fx"):format(left_name, right_name, ratio)
 end
 
