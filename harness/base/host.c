@@ -24,7 +24,9 @@ char *host_timestamp(Arena *arena) {
     struct timespec now;
     struct tm utc;
     char seconds[32];
+    const char *offset_s = getenv(HOST_CLOCK_OFFSET_VARIABLE);
     clock_gettime(CLOCK_REALTIME, &now);
+    now.tv_sec += offset_s ? (time_t)strtoll(offset_s, NULL, 10) : 0;
     strftime(seconds, sizeof seconds, "%Y-%m-%dT%H:%M:%S", gmtime_r(&now.tv_sec, &utc));
     return arena_format(arena, "%s.%03ldZ", seconds, now.tv_nsec / 1000000);
 }

@@ -1,7 +1,6 @@
 #include "campaign/conditions.h"
 
 #include <fcntl.h>
-#include <glob.h>
 #include <math.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -12,6 +11,7 @@
 #include <unistd.h>
 
 #include "base/files.h"
+#include "base/system.h"
 #include "report/filter.h"
 
 extern char **environ;
@@ -48,14 +48,12 @@ static const char *commit_of(Arena *arena, const char *folder) {
 
 /* Adds the first lines of the files that match, each text once. */
 static void add_lines(Arena *arena, Strings *lines, const char *pattern) {
-    glob_t paths = {0};
-    size_t count = glob(pattern, 0, NULL, &paths) == 0 ? paths.gl_pathc : 0;
-    for (size_t i = 0; i < count; i++) {
-        const char *line = first_line(arena, fopen(paths.gl_pathv[i], "r"));
+    Strings paths = system_find(arena, pattern);
+    for (size_t i = 0; i < paths.count; i++) {
+        const char *line = system_line(arena, paths.items[i]);
         if (line)
             filter_add_distinct(arena, lines, line);
     }
-    globfree(&paths);
 }
 
 static void add_condition(Arena *arena, Settings *conditions, const char *name, Strings values) {
@@ -91,7 +89,7 @@ Settings conditions_read(Arena *arena, Targets targets) {
         filter_add_distinct(arena, &kernel, arena_format(arena, "%s %s", system.sysname, system.release));
     add_lines(arena, &governors, "/sys/devices/system/cpu/cpufreq/policy*/scaling_governor");
     add_lines(arena, &governors, "/sys/class/devfreq/*/governor");
-    const char *averages = first_line(arena, fopen("/proc/loadavg", "r"));
+    const char *averages = system_line(arena, system_path(arena, "/proc/loadavg"));
     if (averages)
         filter_add_distinct(arena, &load, arena_bytes(arena, averages, strcspn(averages, " ")));
 

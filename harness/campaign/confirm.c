@@ -6,6 +6,7 @@
 #include "analysis/summary.h"
 #include "base/files.h"
 #include "base/host.h"
+#include "base/sensors.h"
 #include "base/settings.h"
 #include "campaign/contest.h"
 #include "store/write.h"
@@ -87,6 +88,9 @@ static void take_turn(Contest *contest, Arena *arena, Leader *leader) {
     store_add_samples(contest->campaign->store, entry->record.id,
                       &(SampleSet){contest->first_worker + crew_worker_number(contest->crew), "confirm",
                                    (int64_t)reply.batch, reply.times_ns, reply.time_count});
+    Reading reading = reading_in(reply.metrics); /* the search's readings go with its samples */
+    entry->metrics = reading_put(
+        arena, entry->metrics, leader->count ? reading_worst(reading, reading_in(entry->metrics)) : reading);
     for (size_t i = 0; i < reply.time_count; i++)
         *ARENA_PUSH(arena, leader->times_ns, leader->count) = reply.times_ns[i];
     entry->shares = reply.shares;

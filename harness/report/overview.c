@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "analysis/rate.h"
+#include "base/sensors.h"
 #include "report/figures.h"
 #include "report/grid.h"
 
@@ -98,9 +99,11 @@ static void add_winner(Page *page, Grid *grid, Results problem) {
     grid_cell(grid, "%s",
               isnan(baseline_ns) ? ""
                                  : arena_format(&page->arena, "%.2fx", baseline_ns / best->trial.median_ns));
-    grid_cell(grid, "%s%s%s", overview_config(page->store, &page->arena, &best->trial),
+    Reading reading = reading_in(store_settings(page->store, &page->arena, best->trial.metrics));
+    grid_cell(grid, "%s%s%s%s", overview_config(page->store, &page->arena, &best->trial),
               ties ? arena_format(&page->arena, " (%zu tied)", ties) : "",
-              best->trial.status == STATUS_UNCHECKED ? " (unchecked)" : "");
+              best->trial.status == STATUS_UNCHECKED ? " (unchecked)" : "",
+              reading.is_throttled ? " (throttled)" : "");
 }
 
 static void print_configs(Page *page, Results problem) {

@@ -5,9 +5,11 @@
 
 #include "base/embedded.h"
 #include "base/hash.h"
+#include "base/host.h"
 #include "worker/program.h"
 
-enum { TOTALS = 64 };
+enum { TOTALS = 64, MOST_KERNELS = 8, FIRST_PIECE = 1 << 14 };
+static const double SHORT_PIECE_NS = 10e6;
 
 static Routine routine;
 static cl_mem totals;
@@ -64,12 +66,37 @@ static void launch(const char *name, const Argument *arguments, size_t count, cl
 }
 
 typedef struct {
-    cl_ulong start, count;
+    cl_ulong start, first, end;
 } Span;
+#define SPAN_ARGUMENTS(buffer, span) \
+    ARGUMENT((buffer)->parent), ARGUMENT((span).start), ARGUMENT((span).first), ARGUMENT((span).end)
+
+/* A slow GPU's watchdog would end one launch over a whole buffer. So each kernel starts on a small piece,
+ * which grows for as long as it proves short. `arguments` point into `span`. Returns the number of launches.
+ */
+static cl_uint launch_over(Span *span, const char *name, const Argument *arguments, size_t count) {
+    static cl_ulong pieces[MOST_KERNELS];
+    cl_ulong end = span->end, *piece = &pieces[program_find_kernel(program(), name)];
+    cl_uint launches = 0;
+    if (!*piece)
+        *piece = on_host() ? INT64_MAX : FIRST_PIECE;
+    do {
+        span->end = end - span->first > *piece ? span->first + *piece : end;
+        double start_ns = host_now_ns();
+        launch(name, arguments, count, NULL);
+        launches++;
+        if (span->end < end) {
+            session_require(cl.Finish(session.queue), "clFinish");
+            *piece *= host_now_ns() - start_ns < SHORT_PIECE_NS ? 4 : 1;
+        }
+        span->first = span->end;
+    } while (span->first < end);
+    return launches;
+}
 
 static Span span_of(const Buffer *buffer, size_t unit_bytes) {
     size_t chunks = (buffer->size_bytes + BUFFER_CHUNK_BYTES - 1) / BUFFER_CHUNK_BYTES;
-    return (Span){buffer->offset_bytes / unit_bytes, chunks * (BUFFER_CHUNK_BYTES / unit_bytes)};
+    return (Span){buffer->offset_bytes / unit_bytes, 0, chunks * (BUFFER_CHUNK_BYTES / unit_bytes)};
 }
 
 static Span vectors_of(const Buffer *buffer) {
@@ -78,9 +105,7 @@ static Span vectors_of(const Buffer *buffer) {
 
 void bulk_fill(const Buffer *buffer, uint32_t word) {
     Span span = vectors_of(buffer);
-    launch("fill",
-           (Argument[]){ARGUMENT(buffer->parent), ARGUMENT(span.start), ARGUMENT(span.count), ARGUMENT(word)},
-           4, NULL);
+    launch_over(&span, "fill", (Argument[]){SPAN_ARGUMENTS(buffer, span), ARGUMENT(word)}, 5);
     buffer_write_guards(buffer);
 }
 
@@ -110,11 +135,10 @@ bool bulk_generate(const Buffer *buffer, const Arg *arg, const Data *data) {
     cl_uint low = bits_of(bounds, data->low),
             range = bits_of(bounds, kind == 2 ? data->high : data->high - data->low);
     Span span = span_of(buffer, 4);
-    launch("generate",
-           (Argument[]){ARGUMENT(buffer->parent), ARGUMENT(span.start), ARGUMENT(span.count),
-                        ARGUMENT(data->seed), ARGUMENT(kind), ARGUMENT(is_float), ARGUMENT(low),
-                        ARGUMENT(range)},
-           8, NULL);
+    launch_over(&span, "generate",
+                (Argument[]){SPAN_ARGUMENTS(buffer, span), ARGUMENT(data->seed), ARGUMENT(kind),
+                             ARGUMENT(is_float), ARGUMENT(low), ARGUMENT(range)},
+                9);
     buffer_write_guards(buffer);
     return true;
 }
@@ -125,18 +149,17 @@ static uint32_t total_of(const char *name, const Buffer *buffer, const Argument 
     cl_uint found[TOTALS + 1], sum = 0;
     Span span = vectors_of(buffer);
     bulk_prepare();
-    Argument arguments[8] = {ARGUMENT(buffer->parent), ARGUMENT(span.start), ARGUMENT(span.count),
-                             ARGUMENT(totals)};
+    Argument arguments[8] = {SPAN_ARGUMENTS(buffer, span), ARGUMENT(totals)};
     for (size_t i = 0; i < more_count; i++)
-        arguments[4 + i] = more[i];
+        arguments[5 + i] = more[i];
     session_require(
         cl.EnqueueWriteBuffer(session.queue, totals, CL_FALSE, 0, sizeof zeros, zeros, 0, NULL, NULL),
         "clEnqueueWriteBuffer");
-    launch(name, arguments, 4 + more_count, NULL);
+    cl_uint launches = launch_over(&span, name, arguments, 5 + more_count);
     session_require(
         cl.EnqueueReadBuffer(session.queue, totals, CL_TRUE, 0, sizeof found, found, 0, NULL, NULL),
         "clEnqueueReadBuffer");
-    session_require(found[TOTALS] == 1 ? CL_SUCCESS : CL_INVALID_OPERATION,
+    session_require(found[TOTALS] == launches ? CL_SUCCESS : CL_INVALID_OPERATION,
                     "the harness's own kernel, which did not run,");
     for (size_t i = 0; i < TOTALS; i++)
         sum += found[i];

@@ -1,26 +1,27 @@
 /* The harness's own kernels: fill, hash and compare whole buffers, and keep the device busy for the clock
- * check. base/numbers.cl.h precedes this file. `start` and `count` are in vectors of WIDTH words.
+ * check. base/numbers.cl.h precedes this file. A launch takes the indices `first` to `end` of an array that
+ * begins at `start`, all in vectors of WIDTH words.
  *
  * ON_HOST  each work-item takes one stretch, in wide vectors; otherwise neighbours take neighbours
  * DOUBLES  the device has fp64 */
 #ifdef ON_HOST
 #define WIDTH 16
 #define HALF_WIDTH 8
-#define SHARE ((count + get_global_size(0) - 1) / get_global_size(0))
+#define SHARE ((end - first + get_global_size(0) - 1) / get_global_size(0))
 #define FOR_EACH(i) \
-    for (size_t i = get_global_id(0) * SHARE, end = min((ulong)i + SHARE, count); i < end; i++)
+    for (size_t i = first + get_global_id(0) * SHARE, stop = min((ulong)i + SHARE, end); i < stop; i++)
 #else
 #define WIDTH 4
 #define HALF_WIDTH 2
-#define FOR_EACH(i) for (size_t i = get_global_id(0); i < count; i += get_global_size(0))
+#define FOR_EACH(i) for (size_t i = first + get_global_id(0); i < end; i += get_global_size(0))
 #endif
 
 #define PASTE(a, b) a##b
 #define VECTOR(name, width) PASTE(name, width)
 typedef VECTOR(uint, WIDTH) Words;
 
-/* Adds a vector's words to one of 64 totals, so that work-items seldom meet. A 65th word shows that the
- * kernel ran, since no differences found would otherwise pass for agreement. */
+/* Adds a vector's words to one of 64 totals, so that work-items seldom meet. A 65th word counts the
+ * launches that ran, since no differences found would otherwise pass for agreement. */
 void add_to_totals(__global uint *totals, Words words) {
     uint lanes[WIDTH], sum = 0;
     VECTOR(vstore, WIDTH)(words, 0, lanes);
@@ -29,18 +30,18 @@ void add_to_totals(__global uint *totals, Words words) {
     if (sum)
         atomic_add(totals + get_global_id(0) % 64, sum);
     if (get_global_id(0) == get_global_size(0) - 1)
-        totals[64] = 1;
+        totals[64]++;
 }
 
-__kernel void fill(__global Words *words, ulong start, ulong count, uint word) {
+__kernel void fill(__global Words *words, ulong start, ulong first, ulong end, uint word) {
     FOR_EACH(i) {
         words[start + i] = word;
     }
 }
 
-/* Here `start` and `count` are in words. `kind`: 0 random floats, 1 integers, 2 nonzero integers. */
-__kernel void generate(__global uint *words, ulong start, ulong count, uint seed, uint kind, uint is_float,
-                       uint low, uint range) {
+/* Here the indices are in words. `kind`: 0 random floats, 1 integers, 2 nonzero integers. */
+__kernel void generate(__global uint *words, ulong start, ulong first, ulong end, uint seed, uint kind,
+                       uint is_float, uint low, uint range) {
     FOR_EACH(i) {
         Word word = random_word(seed, i);
         int whole = kind == 1 ? (int)(low + random_up_to(word, range)) : random_nonzero(word, range);
@@ -50,7 +51,7 @@ __kernel void generate(__global uint *words, ulong start, ulong count, uint seed
 }
 
 /* Each word counts times an odd number of its own, so that any one change shows, and so does an exchange. */
-__kernel void hash(__global const Words *words, ulong start, ulong count, __global uint *totals) {
+__kernel void hash(__global const Words *words, ulong start, ulong first, ulong end, __global uint *totals) {
     uint odd[WIDTH];
     for (uint lane = 0; lane < WIDTH; lane++)
         odd[lane] = 2 * lane + 1;
@@ -62,15 +63,15 @@ __kernel void hash(__global const Words *words, ulong start, ulong count, __glob
     add_to_totals(totals, sum);
 }
 
-#define COMPARISON(name, Real, differs)                                                            \
-    __kernel void name(__global const Words *got, ulong start, ulong count, __global uint *totals, \
-                       __global const Words *want, Real absolute, Real relative) {                 \
-        Words found = 0;                                                                           \
-        FOR_EACH(i) {                                                                              \
-            Words a = got[start + i], b = want[start + i];                                         \
-            found |= VECTOR(as_uint, WIDTH)(a != b) & (differs);                                   \
-        }                                                                                          \
-        add_to_totals(totals, found & 1);                                                          \
+#define COMPARISON(name, Real, differs)                                                                   \
+    __kernel void name(__global const Words *got, ulong start, ulong first, ulong end,                    \
+                       __global uint *totals, __global const Words *want, Real absolute, Real relative) { \
+        Words found = 0;                                                                                  \
+        FOR_EACH(i) {                                                                                     \
+            Words a = got[start + i], b = want[start + i];                                                \
+            found |= VECTOR(as_uint, WIDTH)(a != b) & (differs);                                          \
+        }                                                                                                 \
+        add_to_totals(totals, found & 1);                                                                 \
     }
 #define FAR(convert) ~VECTOR(as_uint, WIDTH)(NUMBERS_CLOSE(convert(a), convert(b), absolute, relative))
 
