@@ -3,6 +3,8 @@
 #include <math.h>
 
 #include "report/plot.h"
+#include "store/history.h"
+#include "store/read.h"
 
 enum { MOST_MARKS = 40, ENOUGH_PANELS = 6, MOST_CHANGES_MARKED = 12 };
 
@@ -33,6 +35,51 @@ static void add_changes(Chart *chart, Panel *panel, const PastSeries *series, bo
                                     : "A dotted upright line marks a new kernel source.");
 }
 
+/* The panels of one figure mostly share a history, which is replayed once. */
+typedef struct {
+    const Store *store;
+    int64_t run;
+    const History *history;
+} Replay;
+
+static bool is_verdict_on(const Change *change, const Result *result) {
+    const Workload *workload = change->workload;
+    return change->kind < CHANGE_DRIVER && text_equal(change->device_id, result->device->device_id) &&
+           (!workload || (text_equal(workload->suite, result->problem->suite) &&
+                          text_equal(workload->benchmark, result->problem->benchmark)));
+}
+
+static void add_verdicts(Chart *chart, Panel *panel, const Entry *entry, const PastSeries *series,
+                         Replay *replay) {
+    Store *store = entry->subject->store;
+    int64_t last = series->items[series->count - 1].run;
+    if (replay->store != store || replay->run != last) {
+        const RunRecord *run =
+            store_find_run(store, chart->arena, arena_format(chart->arena, "%lld", (long long)last));
+        *replay = (Replay){store, last, history_replay(store, chart->arena, run)};
+    }
+    Layer *layer = NULL;
+    for (size_t i = 0; i < replay->history->change_count; i++) {
+        const Change *change = &replay->history->changes[i];
+        if (!is_verdict_on(change, &entry->result) ||
+            (change->workload && !text_equal(change->workload->size, series->size)))
+            continue;
+        for (const PastResult *past = series->items; past < series->items + series->count; past++) {
+            if (past->run != change->run->id)
+                continue;
+            if (!layer) {
+                layer = chart_add_layer(chart, panel, LAYER_MOMENTS, (Pen){.colour = ALARM_INK, .dash = 1},
+                                        "change of level");
+                chart_add_note(
+                    chart,
+                    "A dashed upright line marks a change that clsweep check found, or its acceptance.");
+            }
+            chart_add_point(chart, panel, layer,
+                            (Point){round(past->time_s), NAN, .comment = change_kind_name(change->kind)});
+        }
+    }
+}
+
 static void add_points(Chart *chart, Panel *panel, const Subject *subject, const PastSeries *series,
                        const char *unit) {
     Layer *layer = chart_add_layer(chart, panel, series->count > MOST_MARKS ? LAYER_TREND : LAYER_CURVE,
@@ -50,7 +97,7 @@ static void add_points(Chart *chart, Panel *panel, const Subject *subject, const
 }
 
 static void add_panel(Chart *chart, const Filter *filter, const Topic *topic, const Entry *entry,
-                      const PlotOptions *options) {
+                      const PlotOptions *options, Replay *replay) {
     const Subject *subject = entry->subject;
     PastSeries series =
         survey_series(subject->store, chart->arena, &entry->result,
@@ -76,6 +123,7 @@ static void add_panel(Chart *chart, const Filter *filter, const Topic *topic, co
     chart_cite(chart, entry);
     add_changes(chart, panel, &series, true);
     add_changes(chart, panel, &series, false);
+    add_verdicts(chart, panel, entry, &series, replay);
     add_points(chart, panel, subject, &series, latest.unit);
     plot_finish_rates(chart, panel, options, latest.unit);
     if (panel->y.scale == SCALE_FROM_ZERO && panel->y.low > panel->y.high / 2) {
@@ -88,6 +136,7 @@ static void add_panel(Chart *chart, const Filter *filter, const Topic *topic, co
 
 void plot_history(Chart *chart, const Selection *selection, const PlotOptions *options) {
     size_t drawn = 0;
+    Replay replay = {0};
     for (size_t i = 0; i < selection->topic_count && plot_takes_more(options, drawn); i++) {
         if (options->most_benchmarks && chart->panel_count >= ENOUGH_PANELS)
             break;
@@ -95,7 +144,7 @@ void plot_history(Chart *chart, const Selection *selection, const PlotOptions *o
         for (size_t j = 0; j < selection->subject_count; j++) {
             const Entry *entry = selection_featured(&selection->topics[i], &selection->subjects[j]);
             if (entry && !entry->subject->is_reference)
-                add_panel(chart, selection->filter, &selection->topics[i], entry, options);
+                add_panel(chart, selection->filter, &selection->topics[i], entry, options, &replay);
         }
         drawn += chart->panel_count > before;
     }

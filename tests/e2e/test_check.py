@@ -201,3 +201,10 @@ def test_names_stay_text_in_every_format(clsweep):
         "s/b1": [],
         f"s/{name}": ["regression"],
     }
+
+
+def test_the_history_chart_marks_where_a_slowdown_began(history, clsweep):
+    history.nights(5, slow={"b1": 1.2}).check(code=1)
+    for benchmark, marks in (("b1", 1), ("b0", 0)):
+        clsweep("plot", "history", "--benchmark", benchmark, "-o", f"{benchmark}.png")
+        assert (clsweep.folder / f"{benchmark}.dat").read_text().count("slower") == marks
