@@ -231,12 +231,13 @@ benchmark "spmv" {
   sizes = function(device) return { rows = device.effort == "quick" and { spmv_rows(device) }
     or { 1, 10007, spmv_rows(device) } } end,
   featured = function(p) return p.rows == spmv_rows(p.device) end,
-  tune = function(device) return {
-    SHARERS = by_class { cpu = { 1 }, integrated = { 1 }, discrete = { 4, 8, 16 } },
-    UNROLL = by_class { cpu = { 4, 8 }, integrated = { 2, 4 }, discrete = { 4, 3, 6, 10 } },
-  } end,
-  local_size = by_class { cpu = { 64 }, integrated = { 64, 16 }, discrete = { 128, 512 } },
-  baseline = { SHARERS = 1, UNROLL = 1, local_size = 64 },
+  tune = {
+    SHARERS = by_class { discrete = { 4, 8 }, other = { 1 } },
+    UNROLL = by_class { cpu = { 4, 8 }, integrated = { 2, 4 }, discrete = { 9, 4, 5 } },
+    STAGED = by_class { discrete = { true, false }, other = { false } },
+  },
+  local_size = by_class { cpu = { 64 }, integrated = { 64, 16 }, discrete = { 128, 256 } },
+  baseline = { SHARERS = 1, UNROLL = 1, STAGED = false, local_size = 64 },
   global_size = function(p) return p.rows * p.SHARERS end,
   round_up = true,
   slice = true,
@@ -248,7 +249,7 @@ benchmark "spmv" {
     input("values", "float", ENTRIES * p.rows, random(-1, 1)),
     input("x", "float", p.rows, random(-1, 1)),
     value("rows", "uint", p.rows),
-    local_array("sums", "float", p.local_size),
+    local_array("sums", "float", (p.STAGED and p.UNROLL or 1) * p.local_size),
   } end,
   expect = { y = function(row, v)
     local total, values, columns, x = 0, v.values, v.columns, v.x

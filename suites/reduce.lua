@@ -75,7 +75,7 @@ with_sizes("scan", 4, {
   tune = function(device) return {
     VEC = { device.lanes },
     STREAMING = by_class { cpu = { true, false }, integrated = { false }, discrete = { false } },
-    ROUNDS = by_class { cpu = { false }, integrated = { false }, discrete = { 8, 4, 16 } },
+    ROUNDS = by_class { cpu = { false }, integrated = { false }, discrete = { 16, 8 } },
     LOOK_BACK = device.nvidia_sm > 0 and { true, false } or { false },
   } end,
   local_size = by_class { cpu = { 1 }, integrated = { 16, 64 }, discrete = { 256, 128, 512 } },
