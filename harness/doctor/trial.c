@@ -1,0 +1,93 @@
+/* One device, tried the way that `run` would use it. */
+#include <math.h>
+#include <unistd.h>
+
+#include "base/embedded.h"
+#include "base/sensors.h"
+#include "base/settings.h"
+#include "base/system.h"
+#include "campaign/lock.h"
+#include "doctor/doctor.h"
+#include "report/figures.h"
+#include "worker/process.h"
+
+enum { SAMPLES = 3, LAUNCH_S = 10, BUILD_S = 120 };
+
+static Reply try_launch(Arena *arena, const Device *device) {
+    const char *path = "harness/doctor/trial.lua";
+    Request request = {
+        .kind = REQUEST_MEASURE,
+        .device = device,
+        .suite = {"doctor", path, (const char *)embedded_find(path)->bytes, true},
+        .point = {"trial",
+                  {0},
+                  settings_with(arena, (Settings){0}, (Setting){LOCAL_SIZE, "auto", NAN, false})},
+        .check = true,
+        .sampling = {SAMPLES, SAMPLES, NAN, 0},
+    };
+    int lock = lock_hardware(device);
+    Process process = process_start(device->driver_file);
+    Reply reply = process_ask(&process, arena, &request, (Deadlines){LAUNCH_S, BUILD_S});
+    process_stop(&process);
+    if (lock >= 0)
+        close(lock);
+    return reply;
+}
+
+static Symptom outcome_of(Arena *arena, const Device *device, const char *subject, Reply reply) {
+    const char *truth = doctor_unless_gpu(device->type, device->name);
+    if (reply.status == STATUS_BAD_TIMER)
+        return (Symptom){
+            LEVEL_PROBLEM, "timer", subject, reply.message,
+            "Update the driver. Until then only benchmarks with clock = \"host\" get a time on it."};
+    if (reply.status != STATUS_OK || !reply.time_count)
+        return (Symptom){
+            LEVEL_PROBLEM, "launch", subject,
+            arena_format(arena, "a simple kernel ended as %s: %s", status_name(reply.status),
+                         reply.message ? reply.message : ""),
+            "Check that no other program holds the device, and what dmesg says; then update the driver."};
+    return (Symptom){
+        LEVEL_OK, "launch", subject,
+        arena_format(arena,
+                     "it is %s. A kernel gave the right answer in %s, and its timer agrees with the host's",
+                     truth ? truth : "a GPU", figure_time(arena, reply.times_ns[reply.time_count - 1])),
+        NULL};
+}
+
+static void examine_sensors(Doctor *doctor, const Device *device, const char *subject) {
+    Arena *arena = doctor->arena;
+    Sensors sensors = sensors_find(arena, device);
+    for (size_t i = 0; i < sensors.clock_count; i++) {
+        const char *file = sensors.clocks[i].governor, *governor = system_line(arena, file);
+        if (!governor || text_equal(governor, "performance") || text_equal(governor, "userspace"))
+            continue;
+        doctor_add(
+            doctor,
+            (Symptom){LEVEL_WARNING, "governor", subject,
+                      arena_format(
+                          arena,
+                          "its governor, %s, lowers the clock to save power, so times can be long and uneven",
+                          governor),
+                      arena_format(arena, "echo performance | sudo tee %s",
+                                   device_runs_on_host(device)
+                                       ? "/sys/devices/system/cpu/cpufreq/policy*/scaling_governor"
+                                       : file)});
+    }
+    Reading reading = sensors_read(&sensors);
+    if (reading.is_throttled)
+        doctor_add(doctor,
+                   (Symptom){LEVEL_WARNING, "throttled", subject,
+                             isnan(reading.temperature_c)
+                                 ? "it is being slowed down to cool it"
+                                 : arena_format(arena, "it is being slowed down to cool it, at %.0f C",
+                                                reading.temperature_c),
+                             "Let it rest, or fit a heat sink or a fan."});
+}
+
+void doctor_examine_device(Doctor *doctor, const Device *device) {
+    Arena *arena = doctor->arena;
+    const char *subject = arena_format(arena, "%lld:%lld %s", (long long)device->platform_index,
+                                       (long long)device->device_index, device->name);
+    doctor_add(doctor, outcome_of(arena, device, subject, try_launch(arena, device)));
+    examine_sensors(doctor, device, subject);
+}
