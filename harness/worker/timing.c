@@ -17,7 +17,7 @@ enum {
     LARGEST_BATCH = 32768
 };
 static const double CLOCK_CHECK_NS = 10e6, LONGEST_CLOCK_CHECK_NS = 40e6, CACHE_WARM_UP_NS = 2e6;
-static const double LONGEST_BATCH_NS = 250e6, COARSE_TICK_NS = 1e5;
+static const double LONGEST_BATCH_NS = 250e6, COARSE_TICK_NS = 2e4;
 
 static struct {
     bool is_checked;

@@ -47,17 +47,17 @@ def test_a_t628_is_two_devices_on_opencl_1_1(clsweep):
 
 
 def test_minus_5_within_the_limits_lists_the_causes(clsweep):
-    use_layer(clsweep, fault="clEnqueueNDRangeKernel:2+:-5")
-    [row] = run(clsweep, fields='clock = "host",', code=1)
+    use_layer(clsweep, fault="kernel=walk:1+:-5")
+    [row] = run(clsweep, code=1)
     assert row["status"] == "launch_error"
-    assert "CL_OUT_OF_RESOURCES (-5)" in row["message"]
+    assert "(-5). Likely causes: too many registers" in row["message"]
 
 
-def test_a_late_failure_leaves_no_time(clsweep):
-    use_layer(clsweep, watchdog_ms=1)
-    [row] = run(clsweep, "steps=20000", fields='clock = "host",', code=1)
+def test_a_late_failure_among_the_samples_leaves_no_time(clsweep):
+    use_layer(clsweep, fault="kernel=walk:6+:late")
+    [row] = run(clsweep, code=1)
     assert (row["status"], row["median_ns"]) == ("launch_error", None)
-    assert "watchdog" in row["message"]
+    assert "accepted and then failed" in row["message"]
 
 
 def test_a_slow_device_stays_under_its_watchdog(clsweep):
@@ -72,13 +72,13 @@ def test_memory_that_the_system_needs_is_left_to_it(clsweep):
     use_layer(clsweep, board="g52")
     [row] = run(clsweep, f"n={200 << 20}")
     assert row["status"] == "skipped"
-    assert "memory" in row["message"]
+    assert f"at most {512 << 20} " in row["message"]
     assert not logged(clsweep, "out-of-memory")
 
 
 def test_a_coarse_timer_is_timed_in_batches(clsweep):
     use_layer(clsweep, tick_ns=100_000)
-    [row] = run(clsweep)
+    [row] = run(clsweep, "steps=20")
     assert row["status"] == "ok"
     sets = clsweep.query("SELECT batch, times_ns FROM samples")
     assert min(round(one["batch"] * min(json.loads(one["times_ns"]))) for one in sets) >= 16 * 100_000

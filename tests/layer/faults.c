@@ -23,6 +23,7 @@ static Fault faults[MOST_FAULTS];
 static size_t fault_count;
 static atomic_long own_counts[MOST_FAULTS], *counts = own_counts;
 static bool chatters;
+static char launching[128]; /* "kernel=NAME", during its enqueue */
 
 static cl_int strike(const Fault *fault, const char *function) {
     layer_log("fault %s %s", function, fault->what);
@@ -44,7 +45,8 @@ static cl_int enter(const char *function) {
     if (chatters)
         dprintf(STDOUT_FILENO, "[driver] %s {\"chatter\": 1}\n", function);
     for (size_t i = 0; i < fault_count; i++) {
-        if (strcmp(faults[i].function, function) != 0 && strcmp(faults[i].function, "any") != 0)
+        if (strcmp(faults[i].function, function) != 0 && strcmp(faults[i].function, "any") != 0 &&
+            strcmp(faults[i].function, launching) != 0)
             continue;
         long count = ++counts[i];
         if (count >= faults[i].first && count <= faults[i].last)
@@ -94,6 +96,17 @@ typedef void (*BuildNotice)(cl_program, void *);
 #undef RETURNS_OBJECT
 #define RETURNS_OBJECT(Type, name, ...) RETURNS_CODE(name, __VA_ARGS__)
 
+static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *offset,
+                     const size_t *global, const size_t *local, cl_uint wait_count, const cl_event *waits,
+                     cl_event *event) {
+    char *name = stpcpy(launching, "kernel=");
+    next.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof launching - strlen(launching), name, NULL);
+    cl_int code = gate_clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, wait_count,
+                                              waits, event);
+    *launching = '\0';
+    return code;
+}
+
 static bool is_among(const char *word, const char *words) {
     char spaced[80];
     snprintf(spaced, sizeof spaced, " %s ", word);
@@ -108,7 +121,7 @@ static Fault parse(char *text) {
 #undef RETURNS_CODE
     char *rest, *function = strtok_r(text, ":", &rest), *when = strtok_r(NULL, ":", &rest);
     Fault fault = {function, strtok_r(NULL, ":", &rest), 0, 0};
-    if (!fault.what || !is_among(function, functions) ||
+    if (!fault.what || (!is_among(function, functions) && !strstr(function, "kernel=")) ||
         (!is_among(fault.what, " error crash hang late ") && strtol(fault.what, NULL, 10) >= 0))
         layer_refuse("LAYER_FAULT");
     fault.first = strtol(when, &when, 10);
@@ -137,4 +150,5 @@ void faults_install(cl_icd_dispatch *table) {
     next = *table;
 #define RETURNS_CODE(name, ...) table->name = gate_##name;
 #include "calls.h"
+    table->clEnqueueNDRangeKernel = launch;
 }

@@ -25,9 +25,9 @@
  *                       `watchdog` and `out-of-memory`, and for each `launch KERNEL NS` under a watchdog
  *
  * LAYER_FAULT=FUNCTION:WHEN:WHAT[,...]
- *   FUNCTION  clBuildProgram and so on, or `any`
+ *   FUNCTION  clBuildProgram and so on; `any`; or `kernel=NAME` for the launches of that kernel
  *   WHEN      N for the Nth call, counted from 1; N+ for that and all later ones; N-M for those between
- *   WHAT      `error` (-5), an error code such as -6, `crash`, `hang`, or for clEnqueueNDRangeKernel `late`:
+ *   WHAT      `error` (-5), an error code such as -6, `crash`, `hang`, or for a launch `late`:
  *             the launch is accepted, does not run, and its event fails with garbage timestamps
  * LAYER_COUNTER=FILE    counts calls in this file, across processes, so that a fault strikes once in all.
  *                       Without it each process counts its own, and a worker's replacement fails alike */
