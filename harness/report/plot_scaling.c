@@ -16,7 +16,8 @@ static double size_along(const Entry *entry, const char *name) {
     return setting && setting->number > 0 ? setting->number : (double)NAN;
 }
 
-/* The size that takes the most values on one device; NULL where none takes two. */
+/* The size that takes the most values on one device; NULL where none takes two. A length `n` gives way to
+ * an equal, such as a stride, which it then only follows. */
 static const char *longest_size(const Topic *topic, const char *wanted) {
     const char *longest = NULL;
     size_t most = 1;
@@ -32,7 +33,8 @@ static const char *longest_size(const Topic *topic, const char *wanted) {
                     earlier++;
                 values += earlier == other && size_along(other, size->name) > 0;
             }
-            if (values > most && (!wanted || text_equal(wanted, size->name))) {
+            bool is_better = values > most || (values == most && text_equal(longest, "n"));
+            if (is_better && (!wanted || text_equal(wanted, size->name))) {
                 most = values;
                 longest = size->name;
             }
@@ -128,6 +130,19 @@ static void add_family(Chart *chart, const Curves *curves, const char *family, c
     plot_finish_rates(chart, panel, options, first ? first->rate.unit : "");
 }
 
+/* One point for each device is no curve. */
+static bool has_curve(const Curves *curves, const char *family) {
+    const Subject *last = NULL;
+    for (size_t i = 0; i < curves->topic->count; i++) {
+        if (!text_equal(curves->families[i], family))
+            continue;
+        if (curves->topic->entries[i].subject == last)
+            return true;
+        last = curves->topic->entries[i].subject;
+    }
+    return false;
+}
+
 static bool has_winner(const Topic *topic) {
     for (size_t i = 0; i < topic->count; i++)
         if (!topic->entries[i].absence)
@@ -151,9 +166,11 @@ void plot_scaling(Chart *chart, const Selection *selection, const PlotOptions *o
                 filter_add_distinct(chart->arena, &families, curves.families[j]);
             }
         }
+        size_t before = chart->panel_count;
         for (size_t j = 0; j < families.count; j++)
-            add_family(chart, &curves, families.items[j], options);
-        drawn++;
+            if (has_curve(&curves, families.items[j]))
+                add_family(chart, &curves, families.items[j], options);
+        drawn += chart->panel_count > before;
     }
     plot_add_device_keys(chart, selection, KEY_CURVE);
 }
