@@ -231,6 +231,19 @@ function H.outline(name, sets)
   return outline
 end
 
+--- Judged at the size with the most flops, so that all of a benchmark's sizes are known by one figure.
+local function is_arithmetic(b)
+  if b.is_arithmetic == nil then
+    local most = 0
+    b.is_arithmetic = false
+    for _, size in ipairs(b.problems) do
+      local flops, bytes = H.resolve(b.flops, H.point(b, size)), H.resolve(b.bytes, H.point(b, size))
+      if type(flops) == "number" and flops > most then most, b.is_arithmetic = flops, flops > (tonumber(bytes) or 0) end
+    end
+  end
+  return b.is_arithmetic
+end
+
 --- The work that a problem counts, and the figure that it is known by.
 function H.describe(name, size)
   local b = H.benchmark(name)
@@ -243,8 +256,7 @@ function H.describe(name, size)
     end
     facts[field] = count ~= 0 and count or nil
   end
-  local is_arithmetic = facts.flops and facts.flops > (facts.bytes or 0)
-  local headline = b.headline or facts.items and "items" or is_arithmetic and "flops" or "bytes"
+  local headline = b.headline or facts.items and "items" or is_arithmetic(b) and "flops" or "bytes"
   facts.headline = HEADLINES[facts[headline == "latency" and "items" or headline] and headline or "time"]
   facts.roof = b.roof == nil and (facts.flops and "peak/fp32" or "") or b.roof or nil
   facts.featured = not b.featured or b.featured(p) and true or false

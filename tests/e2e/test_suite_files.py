@@ -84,3 +84,8 @@ def test_list_needs_no_driver(clsweep):
     assert {"stream/triad", "peak/fp32", "linalg/sgemm"} <= set(names)
     assert all(entry["about"] and entry["question"] for entry in listed)
     assert all(name in clsweep("list").stdout for name in names[:1] + names[-1:])
+
+
+def test_all_sizes_of_a_benchmark_share_one_unit(clsweep):
+    done, _ = run_scale(clsweep, sizes="{ n = { 64, 1024 } }", flops="function(p) return p.n * p.n // 16 end")
+    assert done.stdout.count("GFLOP/s") == 2 and "GB/s" not in done.stdout
