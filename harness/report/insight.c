@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "analysis/influence.h"
 #include "base/settings.h"
@@ -59,17 +60,30 @@ static const char *values_text(Arena *arena, const TuningAxis *axis, const doubl
     return text_finish(&text, arena);
 }
 
-/* A local size that follows the defines is no axis of its own, and the space has no room for it. */
-static bool is_free_axis(const Tuning *tuning, const TuningAxis *axis) {
-    double combinations = 1;
-    for (size_t i = 0; i < tuning->axis_count; i++)
-        combinations *= (double)tuning->axes[i].values.count;
-    if (!text_equal(axis->name, LOCAL_SIZE) || !(combinations > tuning->trials.rows->problem->space_size))
+static int by_text(const void *left, const void *right) {
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+/* A local size that follows the defines is no axis of its own: no two trials differ in it alone. */
+static bool is_free_axis(Arena *arena, const Tuning *tuning, const TuningAxis *axis) {
+    if (!text_equal(axis->name, LOCAL_SIZE))
         return true;
+    const char **configs = ARENA_NEW(arena, const char *, tuning->trials.count);
+    for (size_t i = 0; i < tuning->trials.count; i++)
+        configs[i] = tuning->trials.rows[i].trial.config;
+    qsort(configs, tuning->trials.count, sizeof *configs, by_text);
     for (size_t i = 1; i < tuning->trials.count; i++)
-        if (text_equal(tuning->trials.rows[i - 1].trial.config, tuning->trials.rows[i].trial.config))
+        if (text_equal(configs[i - 1], configs[i]))
             return true;
     return false;
+}
+
+/* With fewer trials than values, a search cannot tell one axis's doing from another's. */
+static bool can_tell_apart(const Tuning *tuning) {
+    size_t values = 0;
+    for (size_t i = 0; i < tuning->axis_count; i++)
+        values += tuning->axes[i].values.count;
+    return tuning->trials.count >= values;
 }
 
 static Ranked rank_axis(Arena *arena, const Tuning *tuning, const TuningAxis *axis, double winner_ns) {
@@ -85,10 +99,13 @@ static void add_axes(Sheet *sheet, Grid *grid, const Race *race) {
     Arena *arena = &sheet->arena;
     Tuning tuning =
         tuning_of(arena, &(Entry){.subject = &(Subject){.store = sheet->store}, .result = *race->winner});
-    bool is_whole = text_equal(race->winner->problem->strategy, "exhaustive");
+    const char *strategy = race->winner->problem->strategy;
+    bool is_whole = !strategy || text_equal(strategy, "exhaustive");
+    if (!is_whole && !can_tell_apart(&tuning))
+        return;
     Ranked *axes = ARENA_NEW(arena, Ranked, tuning.axis_count);
     for (size_t i = 0; i < tuning.axis_count; i++)
-        axes[i] = is_free_axis(&tuning, &tuning.axes[i])
+        axes[i] = is_free_axis(arena, &tuning, &tuning.axes[i])
                       ? rank_axis(arena, &tuning, &tuning.axes[i], race->winner->trial.median_ns)
                       : (Ranked){.cost = NAN};
     qsort(axes, tuning.axis_count, sizeof *axes, cheapest_first);
@@ -170,13 +187,14 @@ static void print_races(Sheet *sheet, const Standings *standings, bool is_asked_
     size_t featured = 0, left_out = 0;
     for (size_t i = 0; i < standings->race_count; i++)
         featured += standings->races[i].winner->problem->is_featured;
+    size_t left = featured ? featured : standings->race_count;
     for (const Race *race = standings->races; race < standings->races + standings->race_count; race++) {
-        if (is_asked_for || (race->winner->problem->is_featured && featured-- <= FEW_RACES))
+        if (is_asked_for || ((race->winner->problem->is_featured || !featured) && left-- <= FEW_RACES))
             print_race(sheet, race);
         else
             left_out++;
     }
-    if (left_out && left_out < standings->race_count)
+    if (left_out)
         fprintf(sheet->out, "  'clsweep show --details' has this for %zu more\n", left_out);
 }
 

@@ -39,8 +39,16 @@ local function fixed_defines(options)
   return fixed
 end
 
+local function first_point(job)
+  return D.points(D.axes_of(job), {})[1]
+end
+
+local function first_tokens(job)
+  return D.tokens_at(job, first_point(job))
+end
+
 local function first_kernels(job)
-  return D.kernels_at(job, D.points(D.axes_of(job), {})[1])
+  return D.kernels_at(job, first_point(job))
 end
 
 --- A --set that names a parameter is no define, and the parameters are known only once defines are: hence two looks.
@@ -53,10 +61,20 @@ local function find_defines(job)
   for name, values in pairs(job.sets) do
     job.defines[name] = D.is_define(job, name, parameter_names) and values or nil
   end
-  if not job.guesses then return end
-  local point = D.points(D.axes_of(job), {})[1]
-  for name, value in pairs(D.undefined_names(D.tokens_at(job, point), first_kernels(job))) do
+  for name, value in pairs(job.guesses and D.undefined_names(first_tokens(job), first_kernels(job)) or {}) do
     job.sets[name], job.defines[name], job.has_guessed_defines = { value }, { value }, true
+  end
+end
+
+--- The compiler would only warn, and every value would measure the same program.
+local function refuse_overruled(job)
+  local given = {}
+  for name in pairs(job.defines) do given[name] = 1 end
+  for _, name in ipairs(H.keys(D.tokens_at(job, H.merge(first_point(job), given)).overruled)) do
+    if job.defines[name] then
+      H.refuse(nil, "--set %s would have no effect, since the source defines it too. Put that #define between " ..
+        "'#ifndef %s' and '#endif'.", name, name)
+    end
   end
 end
 
@@ -128,7 +146,7 @@ local function refuse_unused(job, drafts)
   end
 end
 
-local function refuse_lacks(draft)
+function D.refuse_lacks(draft)
   local whats, flags = {}, {}
   for i, lack in ipairs(draft.lacks) do whats[i], flags[i] = lack.what, lack.flag end
   if #flags > 0 then
@@ -143,9 +161,11 @@ function H.draft_suite(job)
   job.source, job.fixed = D.read_lines(job.text), fixed_defines(job.suite_options)
   job.parsed, job.used, job.structs, job.remarks = {}, {}, {}, {}
   find_defines(job)
+  refuse_overruled(job)
+  job.macro_tree = first_tokens(job).tree_of
   local drafts = {}
   for i, kernel in ipairs(chosen_kernels(job)) do drafts[i] = draft_of(job, kernel) end
   if job.is_alone then refuse_unused(job, drafts) end
-  for _, draft in ipairs(drafts) do refuse_lacks(draft) end
+  for _, draft in ipairs(drafts) do D.refuse_lacks(draft) end
   return { text = D.text(job, drafts), remarks = job.remarks }
 end

@@ -114,7 +114,7 @@ local function element_of(draft, parameter, wish)
   if widths and parameter.type.name then
     return ("%q"):format(parameter.type.name:match("^%a+")), widths > 1 and widths
   end
-  return D.type_lua(draft, parameter.type) or D.refuse_type(parameter)
+  return D.type_lua(draft, parameter.type) or D.refuse_type(draft, parameter)
 end
 
 local function buffer_line(draft, parameter)
@@ -130,7 +130,8 @@ end
 
 local function local_line(draft, parameter)
   local wish = wish_for(draft, parameter)
-  local kind = wish.type and ("%q"):format(wish.type) or D.type_lua(draft, parameter.type) or D.refuse_type(parameter)
+  local kind = wish.type and ("%q"):format(wish.type) or D.type_lua(draft, parameter.type)
+    or D.refuse_type(draft, parameter)
   local has_auto = false
   for _, extents in ipairs(draft.locals) do has_auto = has_auto or extents == "auto" end
   if has_auto and not wish.length then

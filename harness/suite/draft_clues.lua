@@ -4,7 +4,7 @@ local D = H.draft
 
 local MEANINGS = {}
 for meaning, names in pairs {
-  count = "n size count length len num numel elements elems items total dim",
+  count = "n size count length len num numel elements elems items total",
   x = "width w nx sizex dimx xdim xsize", y = "height h ny sizey dimy ydim ysize", z = "depth nz sizez dimz zdim zsize",
   columns = "cols columns", rows = "rows", side = "m k pitch stride lda ldb ldc",
 } do
@@ -72,7 +72,7 @@ function D.undefined_names(tokens, kernels)
     local before, after = tokens[at - 1], tokens[at + 1]
     enum_depth = token == "enum" or token ~= ";" and enum_depth
     if token:find("^%u[%u%d_]*$") and not BUILTIN_PREFIXES:find(" " .. token:match("^%w+") .. " ", 1, true) then
-      names[token] = 1
+      names[token] = (token:find("BLOCK") or token:find("TILE")) and 16 or 1
     end
     declared[token] = declared[token] or enum_depth or after == "=" or after == "(" or after == "[" or before == "."
       or before == "->" or before == "}" or D.is_name(before) and before ~= "return" and before ~= "case"

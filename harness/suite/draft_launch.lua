@@ -60,7 +60,7 @@ local function read_alternatives(draft, text)
   end
   local dimensions = #draft.global
   if #singles == #alternatives and #singles == dimensions then return { singles } end
-  if #alternatives == 1 and #singles == 1 and not D.evaluate(singles[1]) then
+  if #alternatives == 1 and #singles == 1 and text:find("^%s*[%a_]") then
     return { { table.unpack({ singles[1], singles[1], singles[1] }, 1, dimensions) } }
   end
   for _, extents in ipairs(alternatives) do

@@ -60,6 +60,9 @@ local function name_arguments(job, draft, parameters)
     if D.is_name(name) and (not kind or not kind.is_pointer and H.scalars[kind.name or ""]) then
       local is_real = kind and H.scalars[kind.name].epsilon > 0
       local values = constants_of(text, is_real)
+      for _, value in ipairs(kind and not is_real and values or {}) do
+        if not math.tointeger(value) then H.refuse(nil, "--arg %s=%s: '%s' is a whole number", name, text, name) end
+      end
       draft.given[name] = values and (#values > 1 or not is_real) and values or nil
       draft.aliases[name] = not draft.given[name] and D.formula(text) or nil
       draft.sizes[name] = kind and draft.given[name]
@@ -91,9 +94,9 @@ function D.is_define(job, name, parameter_names)
   return job.source.words[name] and not (ALWAYS_SIZES[name] or parameter_names[name] or job.args[name])
 end
 
-function D.is_known(draft, name)
+local function is_known(draft, name)
   return draft.sizes[name] or draft.given[name] or draft.tune[name] or draft.spare[name] or draft.aliases[name]
-    or draft.job.fixed[name]
+    or draft.job.macro_tree(name)
 end
 
 --- The tree with only sizes and axes left as names. Each one that it uses becomes part of the suite.
@@ -106,7 +109,8 @@ function D.resolve(draft, tree, flag, depth)
     if draft.aliases[name] then return D.resolve(draft, draft.aliases[name], flag, (depth or 0) + 1) end
     draft.sizes[name], draft.params[name] = draft.sizes[name] or draft.given[name], draft.spare[name]
     if draft.sizes[name] or draft.tune[name] or draft.params[name] then return nil end
-    if tonumber(draft.job.fixed[name] or "") then return { number = tonumber(draft.job.fixed[name]) } end
+    local macro = draft.job.macro_tree(name)
+    if macro then return D.resolve(draft, macro, flag, (depth or 0) + 1) end
     local is_define = draft.job.source.words[name] and (name:find("^%u[%u%d_]+$") or flag:find("^%-%-local"))
     D.lack(draft, ("'%s' in %s"):format(name, flag), (is_define and "--set %s=V1,V2" or "--arg %s=NUMBER"):format(name))
     return { number = 1 }
@@ -122,10 +126,11 @@ end
 
 --- "4096x4096" and "TILExTILE" are two words with an x between them, but "block_x" is one.
 local function split_word(draft, word)
-  if D.is_known(draft, word) or word:find("^%d+$") or word:find("^%d+[eE]%d+$") or word == "" then return word end
+  local function is_whole(part) return is_known(draft, part) or part:find("^%d*$") or part:find("^%d+[eE]%d+$") end
+  if is_whole(word) then return word end
   for left, right in word:gmatch("()[xX]()") do
-    local head, tail = word:sub(1, left - 1), split_word(draft, word:sub(right))
-    if tail and split_word(draft, head) == head then return head .. "," .. tail end
+    local tail = is_whole(word:sub(1, left - 1)) and split_word(draft, word:sub(right))
+    if tail then return word:sub(1, left - 1) .. "," .. tail end
   end
   return word:find("^%d+[xX]") and (word:gsub("[xX]", ",", 1)) or nil
 end

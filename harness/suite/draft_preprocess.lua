@@ -11,10 +11,12 @@ local PREDEFINED = {
 }
 local ZEROS = setmetatable({}, { __index = function() return 0 end })
 
---- The source as lists of tokens, one a line; every name in it; and the extensions that it asks about.
+--- The source as lists of tokens, one a line; every name in it; the extensions that it asks about; and the
+--- first include that was not found.
 function D.read_lines(text)
   local source, in_comment, line = { words = {}, extensions = {} }, false, nil
-  for piece in (text:gsub("\r\n?", "\n"):gsub("\\[ \t]*\n", "") .. "\n"):gmatch("([^\n]*)\n") do
+  text = text:gsub("\r\n?", "\n"):gsub("\\[ \t]*\n", ""):gsub("\u{A0}", " ")
+  for piece in (text .. "\n"):gmatch("([^\n]*)\n") do
     local tokens, ends_in_comment = D.tokens(piece, in_comment)
     if not in_comment then
       line = { takes_arguments = piece:find("^%s*#%s*define%s+[%w_]+%(") ~= nil }
@@ -24,6 +26,9 @@ function D.read_lines(text)
       line[#line + 1] = token
       source.words[token] = D.is_name(token) or nil
       if line[1] == "#" and token:find("^cl_") and line[2]:find("if") then source.extensions[token] = true end
+    end
+    if line[1] == "#" and line[2] == "include" then
+      source.lost_include = source.lost_include or table.concat(line, "", 3)
     end
     in_comment = ends_in_comment
   end
@@ -132,11 +137,14 @@ local function follow_condition(state, open, line)
   end
 end
 
---- The tokens that the compiler would see. `defines` maps a name to its text.
+--- The tokens that the compiler would see. `defines` maps a name to its text. Beside them: `overruled`, the defines
+--- that the source redefines, and `tree_of(name)`, a macro's expression or nil.
 function D.preprocess(source, defines)
-  local state, open, pending, out = { macros = {}, active = {}, token_count = 0 }, { "on" }, {}, {}
+  local state = { macros = {}, active = {}, token_count = 0 }
+  local open, pending, out = { "on" }, {}, { overruled = {} }
   for name, text in pairs(H.merge(PREDEFINED, defines)) do
     state.macros[name] = text:find("^[%d.]+@") and { text } or D.tokens(text)
+    state.macros[name].is_given = true
   end
   for _, line in ipairs(source) do
     local is_on = open[#open] == "on"
@@ -144,10 +152,12 @@ function D.preprocess(source, defines)
       if is_on then table.move(line, 1, #line, #pending + 1, pending) end
     elseif is_on and line[3] and (line[2] == "define" or line[2] == "undef") then
       expand(state, pending, out)
+      if line[2] == "define" and (state.macros[line[3]] or {}).is_given then out.overruled[line[3]] = true end
       pending, state.macros[line[3]] = {}, line[2] == "define" and define(line) or nil
     elseif line[2] then
       follow_condition(state, open, line)
     end
   end
+  function out.tree_of(name) return state.macros[name] and D.parse(expand(state, { name })) end
   return expand(state, pending, out)
 end

@@ -94,7 +94,7 @@ end
 
 function D.value_line(draft, parameter)
   local kind = D.type_lua(draft, parameter.type)
-  if not kind then D.refuse_type(parameter) end
+  if not kind then D.refuse_type(draft, parameter) end
   if parameter.type.fields and draft.job.args[parameter.name] then
     H.refuse(nil, "'%s' is a struct; give each field, as in --arg %s.%s=NUMBER", parameter.name, parameter.name,
       parameter.type.fields[1].name)
@@ -104,11 +104,16 @@ function D.value_line(draft, parameter)
   return ("value(%q, %s, %s),%s"):format(parameter.name, kind, value, draft.is_guessed and "  -- a guess" or "")
 end
 
-function D.refuse_type(parameter)
+--- A define that is lacking may be the cause, so it is asked for first.
+function D.refuse_type(draft, parameter)
+  for _, lack in ipairs(draft.lacks) do
+    if lack.flag:find("^%-%-set") then D.refuse_lacks(draft) end
+  end
   local kind = parameter.type
-  local name = kind.unknown or kind.struct or kind.name
+  local name, lost = kind.unknown or kind.struct or kind.name, kind.unknown and draft.job.source.lost_include
   H.refuse(nil, "cannot work out the type of '%s' (%s). %s", parameter.name, name,
-    D.is_name(kind.unknown) and ("Add the define or the folder that gives it: -D %s=float, or -I DIR."):format(name)
+    lost and ("The #include %s was not found; add its folder with -I DIR."):format(lost)
+    or D.is_name(kind.unknown) and ("If a define gives it, add that, as in -D %s=float."):format(name)
     or kind.is_pointer and ("Give it as bytes: --arg %s=uchar:LENGTH"):format(parameter.name)
     or "Describe it in a suite file, with struct().")
 end
