@@ -164,3 +164,12 @@ void from_choose(Args *args, Campaign *campaign) {
     campaign->choose = choose_winners;
     campaign->context = from;
 }
+
+const RunRecord *from_pin(Args *args, Store *store) {
+    if (!args_has(args, "from"))
+        return NULL;
+    Origin origin = find_origin(args, store);
+    args_add(args, arena_format(&args->arena, "--from=%s:%s", origin.run->uuid,
+                                origin.device ? origin.device : ""));
+    return origin.run;
+}

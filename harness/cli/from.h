@@ -1,4 +1,4 @@
-/* run --from RUN[:DEVICE]: another run's winners, measured here. Both do nothing without that option. */
+/* run --from RUN[:DEVICE]: another run's winners, measured here. These do nothing without that option. */
 #pragma once
 
 #include "campaign/campaign.h"
@@ -9,3 +9,6 @@ void from_take_arguments(Args *args);
 
 /* Makes the campaign measure those winners and the baseline, and search nothing. */
 void from_choose(Args *args, Campaign *campaign);
+
+/* Respells --from so that it holds in any database, and returns its run; NULL without that option. */
+const RunRecord *from_pin(Args *args, Store *store);
