@@ -50,6 +50,13 @@ local function type_limit(kind)
   end
 end
 
+--- The device generates 32-bit numbers itself. Other data stays on the host, which on a board is the same memory.
+local function has_host_copy(arg)
+  if not arg.initial or H.device.class == "discrete" then return false end
+  local is_zero = arg.initial.data == H.DATA.constant and arg.initial.low == 0
+  return not is_zero and (arg.initial.data >= H.DATA["function"] or arg.type.size ~= 4 * #arg.type.parts)
+end
+
 --- Beside an array the harness keeps its answer, its first contents, and its image or host copy.
 local function copies_of(arg)
   local is_result = arg.role == H.ROLE.output or arg.role == H.ROLE.inout
@@ -70,7 +77,7 @@ function H.args_limit(args)
       return ("'%s' needs %.0f bytes; the device allocates at most %d"):format(arg.name, bytes,
         device.max_allocation_bytes - GUARD_BYTES)
     elseif arg.role <= H.ROLE.scratch then
-      total_bytes = total_bytes + bytes * copies_of(arg)
+      total_bytes = total_bytes + bytes * (copies_of(arg) + (has_host_copy(arg) and 1 or 0))
     end
   end
   if local_bytes > device.local_memory_bytes then

@@ -54,6 +54,16 @@ static Array *find(uint64_t key) {
     return NULL;
 }
 
+/* With what the host holds for the arrays, where that comes out of the device's memory. */
+static uint64_t bytes_in_use(void) {
+    uint64_t total = buffer_bytes_in_use();
+    for (const Array *array = arrays; session.device.has_unified_memory && array < arrays + MOST_ARRAYS;
+         array++)
+        total += (uint64_t)array->buffer.size_bytes *
+                 ((array->host_contents ? 1U : 0) + (array->mirror.place ? 1U : 0));
+    return total;
+}
+
 static void make_room(uint64_t needed_bytes, size_t needed_arrays) {
     size_t vacant = 0;
     for (Array *array = arrays; array < arrays + MOST_ARRAYS; array++) {
@@ -62,9 +72,9 @@ static void make_room(uint64_t needed_bytes, size_t needed_arrays) {
         vacant += !array->key;
     }
     uint64_t most_bytes = (uint64_t)session.device.usable_bytes;
-    if (vacant >= needed_arrays + MOST_ARRAYS - 64 && buffer_bytes_in_use() + needed_bytes <= most_bytes)
+    if (vacant >= needed_arrays + MOST_ARRAYS - 64 && bytes_in_use() + needed_bytes <= most_bytes)
         return;
-    if (buffer_bytes_in_use() + needed_bytes > most_bytes && forget_others)
+    if (bytes_in_use() + needed_bytes > most_bytes && forget_others)
         forget_others();
     for (Array *array = arrays; array < arrays + MOST_ARRAYS; array++)
         if (array->last_used != loads)

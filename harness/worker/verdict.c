@@ -10,18 +10,22 @@
 #include "worker/dump.h"
 #include "worker/vote.h"
 
-enum { BATCH = 64 };
+enum { BATCH = 64, WINDOW_BYTES = 4 << 20 };
 /* Once a configuration is known to be wrong, the host goes on deciding only this long. */
 static const double COUNTING_S = 0.5;
 
-/* An output that differs from its answer, both on the host. */
+/* An output that differs from its answer. The host holds a window of each, since on a board two whole copies
+ * could be more than is left of the memory. */
 typedef struct {
     const Stage *stage;
     size_t index;
     const Arg *arg;
     Answer *answer;
     Tolerance tolerance;
+    Arg window;    /* the output, as if it were only that long */
+    uint64_t base; /* the window's first number */
     char *got, *want;
+    double deadline_s;
     uint64_t faults, first_fault;
     bool is_amended;
 } Dispute;
@@ -39,7 +43,7 @@ static void decide(Dispute *dispute, Expectation *open, size_t count) {
     for (size_t i = 0; i < count; i++) {
         Scalar scalar = arg_part(dispute->arg, open[i].index)->scalar;
         size_t size_bytes = scalar_facts[scalar].size_bytes;
-        uint64_t offset = arg_offset(dispute->arg, open[i].index);
+        uint64_t offset = arg_offset(dispute->arg, open[i].index - dispute->base);
         char truth[sizeof(double)];
         memcpy(truth, dispute->got + offset, size_bytes);
         if (open[i].is_stated) {
@@ -62,35 +66,48 @@ static bool host_must_decide(const Dispute *dispute, uint64_t number) {
      * number. */
     return dispute->answer->kind == ANSWER_SAMPLED || dispute->answer->has_open_numbers ||
            compare_is_poison(arg_part(dispute->arg, number)->scalar,
-                             dispute->want + arg_offset(dispute->arg, number), POISON);
+                             dispute->want + arg_offset(dispute->arg, number - dispute->base), POISON);
 }
 
 static void settle(Dispute *dispute) {
     Expectation open[BATCH];
     size_t count = 0;
-    uint64_t numbers = arg_numbers(dispute->arg);
-    double deadline_s = host_now_s() + COUNTING_S;
-    bool is_asking = true;
+    uint64_t numbers = arg_numbers(&dispute->window);
+    bool is_asking = !dispute->faults || host_now_s() < dispute->deadline_s;
     session_announce(PHASE_HOST);
-    for (uint64_t i = 0; (i = compare_next_difference(dispute->arg, dispute->got, dispute->want,
+    for (uint64_t i = 0; (i = compare_next_difference(&dispute->window, dispute->got, dispute->want,
                                                       dispute->tolerance, i)) < numbers;
          i++) {
-        if (is_asking && host_must_decide(dispute, i))
-            open[count++].index = i;
+        if (is_asking && host_must_decide(dispute, dispute->base + i))
+            open[count++].index = dispute->base + i;
         else
-            count_fault(dispute, i);
+            count_fault(dispute, dispute->base + i);
         if (count == BATCH) {
             decide(dispute, open, count);
             count = 0;
-            is_asking = !dispute->faults || host_now_s() < deadline_s;
+            is_asking = !dispute->faults || host_now_s() < dispute->deadline_s;
         }
     }
     if (count)
         decide(dispute, open, count);
     session_announce(PHASE_CHECK);
+}
+
+/* Returns whether the answer was amended. */
+static bool settle_window(Dispute *dispute, uint64_t first_element, uint64_t elements) {
+    size_t offset_bytes = (size_t)first_element * dispute->arg->type.size_bytes;
+    Buffer want = dispute->answer->buffer;
+    dispute->window.count = elements;
+    dispute->base = first_element * dispute->arg->type.part_count;
+    dispute->is_amended = false;
+    want.offset_bytes += offset_bytes;
+    want.size_bytes = (size_t)arg_bytes(&dispute->window);
+    buffer_read(&dispute->stage->arrays[dispute->index]->buffer, offset_bytes, want.size_bytes, dispute->got);
+    buffer_read(&want, 0, want.size_bytes, dispute->want);
+    settle(dispute);
     if (dispute->is_amended)
-        buffer_write(&dispute->answer->buffer, dispute->want);
-    dispute->answer->has_open_numbers |= dispute->is_amended;
+        buffer_write(&want, dispute->want);
+    return dispute->is_amended;
 }
 
 static const char *fault_against(const Stage *stage, size_t index, Answer *answer) {
@@ -99,14 +116,32 @@ static const char *fault_against(const Stage *stage, size_t index, Answer *answe
     Tolerance tolerance = compare_tolerance(arg->tolerance, answer->typical_size);
     if (bulk_agree(output, &answer->buffer, &arg->type, tolerance))
         return NULL;
-    Dispute dispute = {
-        stage, index, arg,  answer, tolerance, buffer_fetch(output), buffer_fetch(&answer->buffer),
-        0,     0,     false};
-    settle(&dispute);
+    size_t most = WINDOW_BYTES / arg->type.size_bytes + 1;
+    most = most < arg->count ? most : (size_t)arg->count;
+    Dispute dispute = {stage,
+                       index,
+                       arg,
+                       answer,
+                       tolerance,
+                       *arg,
+                       .got = arena_zeroed(&session.arena, most, arg->type.size_bytes),
+                       .want = arena_zeroed(&session.arena, most, arg->type.size_bytes),
+                       .deadline_s = host_now_s() + COUNTING_S};
+    char got[sizeof(double)], want[sizeof(double)]; /* at the first fault */
+    bool is_amended = false;
+    for (uint64_t first = 0; first < arg->count; first += most) {
+        is_amended |= settle_window(&dispute, first, arg->count - first < most ? arg->count - first : most);
+        if (dispute.faults && dispute.first_fault >= dispute.base) {
+            uint64_t offset = arg_offset(arg, dispute.first_fault - dispute.base);
+            size_t size_bytes = scalar_facts[arg_part(arg, dispute.first_fault)->scalar].size_bytes;
+            memcpy(got, dispute.got + offset, size_bytes);
+            memcpy(want, dispute.want + offset, size_bytes);
+        }
+    }
+    answer->has_open_numbers |= is_amended;
     if (!dispute.faults)
         return NULL;
-    uint64_t offset = arg_offset(arg, dispute.first_fault);
-    return answer_describe_fault(arg, dispute.first_fault, dispute.got + offset, dispute.want + offset,
+    return answer_describe_fault(arg, dispute.first_fault, got, want,
                                  arena_format(&session.arena, "%llu of %llu",
                                               (unsigned long long)dispute.faults,
                                               (unsigned long long)arg_numbers(arg)));

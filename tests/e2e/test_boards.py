@@ -76,6 +76,14 @@ def test_memory_that_the_system_needs_is_left_to_it(clsweep):
     assert not logged(clsweep, "out-of-memory")
 
 
+def test_the_hosts_copy_of_an_input_counts_as_the_boards_memory(clsweep):
+    use_layer(clsweep, board="g52")
+    inputs = 'args = function() return { output("y", "uint", 1), input("x", "uchar", 300 << 20, 7) } end,'
+    [row] = run(clsweep, fields=inputs)
+    assert row["status"] == "skipped"
+    assert f"need {(600 << 20) + 8} bytes" in row["message"]
+
+
 def test_a_coarse_timer_is_timed_in_batches(clsweep):
     use_layer(clsweep, tick_ns=100_000)
     [row] = run(clsweep, "steps=20")

@@ -22,3 +22,15 @@ def test_only_ok_and_explained_skips(clsweep, board, suite):
     untimed = [row for row in rows if (row["benchmark"], row["size"]) not in timed]
     assert timed
     assert not [row for row in untimed if "local size" in row["message"]]
+
+
+def test_a_wrong_answer_as_large_as_the_board_allows_is_still_named(clsweep):
+    use_layer(clsweep, board="g52", watchdog_ms=0)
+    suite = """benchmark "big" {
+      code = [[__kernel void right(__global uint *y) { y[get_global_id(0)] = get_global_id(0); }
+               __kernel void big(__global uint *y) { size_t i = get_global_id(0); y[i] = i + (i % 30000000 == 2999999); }]],
+      global_size = 63 << 20, args = function() return { output("y", "uint", 63 << 20) } end, reference = "right" }"""
+    clsweep("run", clsweep.write("big.lua", suite), "--effort", "quick", "--no-charts", code=1)
+    [row] = clsweep.results()
+    assert "y[2999999]: got 3000000, expected 2999999; 3 of 66060288 differ" in row["message"]
+    assert not logged(clsweep, "out-of-memory")
