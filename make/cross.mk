@@ -16,8 +16,9 @@ cross:
 build/cross/%/libraries/libcsv.a: scripts/cross-libraries.sh
 	scripts/cross-libraries.sh $(word 1,$(CROSS_$*)) $(@D)
 
+# Zig's runtime cannot choose among clones of a function by processor.
 build/clsweep-%: build/cross/%/libraries/libcsv.a build/venv/cross/ready FORCE
 	+$(MAKE) BUILD=build/cross/$* PKG_CONFIG=true CPPFLAGS='-isystem $(<D)' LDFLAGS='-s -L$(<D)' \
-		CFLAGS='-O2 -Wno-enum-float-conversion' \
+		CFLAGS='-O2 -Wno-enum-float-conversion -DNO_TARGET_CLONES' \
 		CC='build/venv/cross/bin/python -m ziglang cc -target $(word 2,$(CROSS_$*)) -mcpu=$(word 3,$(CROSS_$*))' all
 	cp build/cross/$*/clsweep $@

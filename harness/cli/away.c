@@ -11,6 +11,7 @@
 
 #include "base/files.h"
 #include "cli/away_trip.h"
+#include "remote/errand.h"
 #include "remote/link.h"
 #include "report/filter.h"
 
@@ -84,10 +85,11 @@ static int start_trip(Args *args, Strings hosts, size_t index) {
     return ends[0];
 }
 
-static ExitCode await_trip(size_t index) {
+static ExitCode await_trip(Args *args, size_t index) {
     int status = 0;
     while (waitpid(trips[index], &status, 0) < 0 && errno == EINTR)
         continue;
+    file_remove_tree(errand_scratch(&args->arena, args_database(args), trips[index]));
     trips[index] = 0;
     return WIFEXITED(status) && WEXITSTATUS(status) <= EXIT_USAGE ? (ExitCode)WEXITSTATUS(status)
                                                                   : EXIT_ENVIRONMENT;
@@ -105,7 +107,7 @@ ExitCode away_measure(Args *args, AwayReport *report) {
         pipes[i] = start_trip(args, hosts, i);
     handle_stop_signals(pass_on);
     for (size_t i = 0; i < hosts.count; i++)
-        codes[i] = await_trip(i);
+        codes[i] = await_trip(args, i);
     handle_stop_signals(SIG_DFL);
     Store *store = store_open(args_database(args), STORE_WRITE);
     for (size_t i = 0, reported = 0; i < hosts.count; i++) {

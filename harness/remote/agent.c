@@ -26,7 +26,7 @@
 
 extern char **environ;
 
-enum { POLL_MS = 200, MOST_SILENCE_S = 60 };
+enum { POLL_MS = 200, MOST_SILENCE_S = 60, MOST_SKEW_S = 10 };
 
 typedef struct {
     Channel channel;
@@ -58,7 +58,6 @@ static void open_job(Agent *agent) {
     agent->host = own && *own ? own : given;
     channel_send(&agent->channel, "host", agent->host);
     channel_send(&agent->channel, "folder", agent->folder);
-    channel_send(&agent->channel, "clock", arena_format(agent->arena, "%lld", (long long)time(NULL)));
 }
 
 /* The log goes first: SQLite would apply one that was left behind to the next database of that name. */
@@ -123,6 +122,14 @@ static Devices describe_devices(Agent *agent) {
     return devices;
 }
 
+/* Histories sort by time, so runs bear home's. */
+static void take_clock(Agent *agent) {
+    long long offset_s =
+        strtoll(channel_expect(&agent->channel, agent->arena, "clock"), NULL, 10) - (long long)time(NULL);
+    setenv(HOST_CLOCK_OFFSET_VARIABLE,
+           arena_format(agent->arena, "%lld", llabs(offset_s) > MOST_SKEW_S ? offset_s : 0), 1);
+}
+
 static int by_hardware(const void *left, const void *right) {
     return strcmp(((const Device *)left)->hardware_id, ((const Device *)right)->hardware_id);
 }
@@ -179,6 +186,7 @@ void agent_serve(Arena *arena) {
     open_job(&agent);
     deliver(&agent, 0);
     Devices devices = describe_devices(&agent);
+    take_clock(&agent);
     const char *folder = mirror_receive(&agent.channel, arena, in_job(&agent, "files"));
     channel_receive_file(&agent.channel, in_job(&agent, AGENT_DATABASE));
     int64_t settled = last_settled_run(&agent);

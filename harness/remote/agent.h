@@ -1,9 +1,9 @@
 /* The far side of --on. It talks to errand.c over standard input and output:
  *
  *   home                                 agent
- *   job, host                            host, folder, clock; then a delivery of what a broken link left
+ *   job, host                            host, folder; then a delivery of what a broken link left
  *   devices SEL                          devices, as JSON
- *   the user's files (mirror.h)
+ *   clock, the user's files (mirror.h)
  *   a database of earlier runs
  *   word..., go                          runs `clsweep WORD...`
  *   nudges                               one byte, its exit code; then a delivery

@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 #include <fnmatch.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,7 +23,7 @@ extern char **environ;
 
 /* Tells answers from what a login script prints. */
 #define MARK "clsweep-says:"
-#define PROTOCOL "1"
+#define PROTOCOL "2"
 
 /* What `uname -sm` says, and the row of make/cross.mk for it. A 64-bit ARM kernel may carry a 32-bit system.
  */
@@ -105,11 +106,18 @@ static void build_if_asked(Arena *arena, const char *row) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+    posix_spawnattr_t attributes;
+    sigset_t interrupts; /* this process ignores Ctrl-C, which a build must not inherit */
+    sigfillset(&interrupts);
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigdefault(&attributes, &interrupts);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
     pid_t make;
     link_take_turn();
-    if (posix_spawnp(&make, words[0], &actions, NULL, words, environ) == 0)
+    if (posix_spawnp(&make, words[0], &actions, &attributes, words, environ) == 0)
         waitpid(make, NULL, 0);
     link_end_turn();
+    posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
 }
 

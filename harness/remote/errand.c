@@ -1,7 +1,6 @@
 #include "remote/errand.h"
 
 #include <signal.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -15,7 +14,7 @@
 #include "remote/mirror.h"
 #include "store/json.h"
 
-enum { NUDGE_MS = 1000, MOST_SKEW_S = 600 };
+enum { NUDGE_MS = 1000 };
 
 static const char NO_LINK[] = "ssh gave no link to it, or lost it. 'ssh HOST true' has to work first.";
 static const char LOST_LINK[] =
@@ -23,7 +22,7 @@ static const char LOST_LINK[] =
     "--resume fetches them and goes on.";
 
 static volatile sig_atomic_t is_measuring, is_asked_to_stop;
-static char scratch[4096];
+static const char *scratch;
 
 static void on_terminate(int number) {
     if (is_measuring && !is_asked_to_stop) {
@@ -34,9 +33,8 @@ static void on_terminate(int number) {
     _exit(128 + number);
 }
 
-static void clean_up(void) {
-    link_cut();
-    file_remove_tree(scratch);
+const char *errand_scratch(Arena *arena, const char *database, long process) {
+    return arena_format(arena, "%s.%ld.transfer", database, process);
 }
 
 /* Beside the database, since /tmp may be small. Each use starts with it empty. */
@@ -108,18 +106,12 @@ static void connect_and_collect(Errand *errand, bool is_second_try) {
     channel_send(channel, "host", host_in(errand->address));
     errand->host = channel_expect(channel, arena, "host");
     errand->folder = channel_expect(channel, arena, "folder");
-    long long skew_s =
-        llabs(strtoll(channel_expect(channel, arena, "clock"), NULL, 10) - (long long)time(NULL));
-    if (skew_s > MOST_SKEW_S)
-        note("%s: its clock is %lld minutes off this one. Its runs bear its time, and histories sort by "
-             "time; set the clock.",
-             errand->address, skew_s / 60);
     take_delivery(errand);
 }
 
 void errand_begin(Errand *errand) {
-    snprintf(scratch, sizeof scratch, "%s.%ld.transfer", errand->database, (long)getpid());
-    atexit(clean_up);
+    scratch = errand_scratch(errand->arena, errand->database, getpid());
+    atexit(link_cut);
     signal(SIGPIPE, SIG_IGN);
     sigaction(SIGTERM, &(struct sigaction){.sa_handler = on_terminate}, NULL);
     connect_and_collect(errand, false);
@@ -154,6 +146,7 @@ Devices errand_devices(Errand *errand, const char *selection) {
 }
 
 static void send_cargo(Errand *errand, const Cargo *cargo) {
+    channel_send(errand->channel, "clock", arena_format(errand->arena, "%lld", (long long)time(NULL)));
     mirror_send(errand->channel, errand->arena, cargo->files);
     const char *path = scratch_file(errand);
     Store *seed = store_open(path, STORE_WRITE);

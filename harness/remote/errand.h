@@ -38,3 +38,6 @@ typedef struct {
 
 /* Sends the cargo, runs the command, merges the results and hangs up. Returns the command's exit code. */
 int errand_run(Errand *errand, const Cargo *cargo);
+
+/* The folder that an errand in that process leaves behind where it is cut short. */
+const char *errand_scratch(Arena *arena, const char *database, long process);

@@ -1,5 +1,6 @@
 #include "store/journal.h"
 
+#include "base/host.h"
 #include "store/sql.h"
 
 void journal_put_condition(Store *store, int64_t run, const char *name, const char *value) {
@@ -105,8 +106,11 @@ int64_t journal_latest_run(Store *store, const char *label, const char *host, in
 }
 
 double journal_days_since(Store *store, int64_t run) {
+    Arena arena = {0};
     int64_t age_s =
-        SQL_RUN(store, "SELECT strftime('%s') - strftime('%s', started_at) FROM runs WHERE id = ?", "i", run);
+        SQL_RUN(store, "SELECT strftime('%s', ?) - strftime('%s', started_at) FROM runs WHERE id = ?", "ti",
+                host_timestamp(&arena), run);
+    arena_free(&arena);
     return (double)age_s / 86400;
 }
 

@@ -10,7 +10,7 @@
 
 enum { GRAIN = 1 << 20, RUN = 128, LANES = 4 };
 
-#if defined(__x86_64__) && defined(__GLIBC__)
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(NO_TARGET_CLONES)
 #define WIDE_VECTORS __attribute__((target_clones("avx2", "default")))
 #else
 #define WIDE_VECTORS
