@@ -1,0 +1,197 @@
+"""`--on HOST`, through the system's ssh to a real sshd on loopback."""
+
+import json
+import os
+import platform
+import shutil
+import signal
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+from roots import CHECKOUT, run
+from sharing import KERNEL, SLOW, SUITE, configurations, wait_until, write_suite
+from sshd import Board, write_program
+
+QUICK = ("--effort=quick", "--no-charts")
+EXECUTABLE = Path(os.environ.get("CLSWEEP", CHECKOUT / "build/clsweep")).resolve()
+
+
+@pytest.fixture
+def board(clsweep, tmp_path_factory):
+    write_suite(clsweep)
+    board = Board(tmp_path_factory.mktemp("board"), clsweep)
+    yield board
+    board.power_off()
+
+
+def start_slow_run(clsweep, board):
+    """Returns the process, and some rows that the board has finished."""
+    words = [EXECUTABLE, "run", "scale.lua", "--on=board", SLOW, *QUICK]
+    process = subprocess.Popen(
+        words, cwd=clsweep.folder, env=clsweep.env, stderr=subprocess.PIPE, text=True, start_new_session=True
+    )
+    wait_until(lambda: len(board.results()) >= 5 or process.poll() is not None)
+    return process, board.results()
+
+
+def assert_resumed_whole(clsweep, board, early):
+    rows = clsweep.results()
+    assert len(rows) == len(set(configurations(rows))) == 80
+    assert {(row["run_uuid"], row["run_state"]) for row in rows} == {(early[0]["run_uuid"], "complete")}
+    samples = clsweep.query("SELECT count(*) AS n FROM samples WHERE phase = 'search' GROUP BY trial")
+    assert [row["n"] for row in samples] == [1] * 80, "a finished configuration was measured again"
+    kept = {row["median_ns"] for row in rows} & {row["median_ns"] for row in early}
+    assert len(kept) >= len(early) - 3  # leaders are confirmed with fresh samples
+    assert not board.databases()
+
+
+def test_several_hosts_at_once_and_one_that_fails(clsweep, board):
+    done = clsweep("run", "scale.lua", "--on=one,two", "--on=stranger", "--effort=quick", code=3)
+    assert "stranger: Host key verification failed" in done.stderr
+    for host in ("one", "two"):
+        assert f"{host}: [" in done.stderr, "no progress was shown"
+        assert f"on {host}: complete" in done.stdout
+        assert len(clsweep.results("host = ? AND status = 'ok'", host)) == 12
+        assert list((clsweep.db.parent / host).glob("**/*.svg"))
+    assert len({row["device_id"] for row in clsweep.results()}) == 2
+    assert len(list(board.state.glob("clsweep/bin/*"))) == 1
+    assert not list(clsweep.db.parent.glob("*.transfer"))
+
+
+def test_it_sends_what_the_suite_reads_and_nothing_else(clsweep, board):
+    folder, label = "my 'suites' $(x) `y`;\n*", 'it\'s "$HOME"; `x`\\'
+    clsweep.write(f"{folder}/kernels/scale.cl", '#include "../../common/a.h"\n#include "b.h"\n' + KERNEL)
+    clsweep.write("common/a.h", f'#include "{clsweep.write("elsewhere/absolute.h", "")}"\n')
+    clsweep.write("real/b.h", "")
+    (clsweep.folder / folder / "linked").symlink_to("../real")
+    clsweep.write(f"{folder}/private.txt", "not for the board")
+    x = np.linspace(0, 1, 4096, dtype=np.float32)
+    for repeat in (1, 2):
+        np.save(clsweep.folder / folder / f"x{repeat}.npy", x)
+    suite = SUITE.replace('"scale.cl"', '"kernels/scale.cl", options = "-I linked"')
+    path = clsweep.write(
+        f"{folder}/own.lua", suite.replace("random(-1, 1)", 'npy("x" .. p["repeat"] .. ".npy")')
+    )
+
+    clsweep("run", path, "--on=board", "--set=repeat=1,2", f"--label={label}", "--dump=out", *QUICK)
+    assert board.files() == ["a.h", "absolute.h", "b.h", "own.lua", "scale.cl", "x1.npy", "x2.npy"]
+    assert [(row["label"], row["status"]) for row in clsweep.results()] == [(label, "ok")] * 4
+    (dump,) = (clsweep.folder / "out").iterdir()
+    assert np.array_equal(np.load(dump), 2 * x)
+
+    clsweep.write("real/b.h", "#undef FACTOR\n#define FACTOR 3\n")
+    clsweep("run", f"{folder}/own.lua", "--on=board", "--set=repeat=1", *QUICK, code=1)
+    assert {row["status"] for row in clsweep.results("run_id = 2")} == {"wrong"}
+    assert "x2.npy" not in board.files()
+
+
+def test_a_kernel_file_travels_with_its_includes(clsweep, board):
+    clsweep.write("headers/factor.h", "#define FACTOR 2\n#define EXTRA 0\n")
+    path = clsweep.write("lone.cl", "#include <factor.h>\n" + KERNEL)
+    words = ("--global=4096", "--local=64", "--arg=repeat=1", "-I", clsweep.folder / "headers")
+    clsweep("run", path, "--on=board", *words, *QUICK)
+    assert board.files() == ["factor.h", "lone.cl"]
+    assert clsweep.results("is_best AND host = 'board'")
+
+
+def test_the_far_sides_refusals_keep_their_words_and_exit_codes(clsweep, board):
+    assert "no device matches 'mali'" in clsweep("run", "--on=board", "--device=mali", code=3).stderr
+    assert (
+        "did you mean 'repeat'" in clsweep("run", "scale.lua", "--on=board", "--set=repaet=1", code=2).stderr
+    )
+    assert not clsweep.results()
+
+
+def test_a_dropped_link_loses_nothing(clsweep, board):
+    process, early = start_slow_run(clsweep, board)
+    board.drop_links()
+    assert "--resume" in process.communicate()[1]
+    assert process.returncode == 3
+    assert set(configurations(early)) <= set(configurations(clsweep.results("run_state = 'interrupted'")))
+    shutil.rmtree(board.state)  # home's copy is enough to go on from
+    clsweep("run", "scale.lua", "--on=board", SLOW, "--resume", *QUICK)
+    assert_resumed_whole(clsweep, board, early)
+
+
+def test_a_reboot_loses_nothing(clsweep, board):
+    process, early = start_slow_run(clsweep, board)
+    board.power_off()
+    assert "--resume" in process.communicate()[1]
+    assert process.returncode == 3
+    board.boot()
+    clsweep("run", "--on=board", "--resume", "--no-charts")
+    assert_resumed_whole(clsweep, board, early)
+
+
+def test_a_run_that_ended_while_home_was_away_is_fetched_and_not_repeated(clsweep, board):
+    process, early = start_slow_run(clsweep, board)
+    os.killpg(process.pid, signal.SIGSTOP)
+    wait_until(lambda: {row["run_state"] for row in board.results()} != {"running"})
+    os.killpg(process.pid, signal.SIGKILL)
+    process.communicate()
+    assert ": complete" in clsweep("run", "scale.lua", "--on=board", SLOW, "--resume", *QUICK).stdout
+    assert_resumed_whole(clsweep, board, early)
+
+
+def test_ctrl_c_stops_the_board_and_brings_its_results_home(clsweep, board):
+    process, early = start_slow_run(clsweep, board)
+    os.killpg(process.pid, signal.SIGINT)
+    assert "--resume" in process.communicate()[1]
+    assert process.returncode == 130
+    assert set(configurations(early)) <= set(configurations(clsweep.results("run_state = 'interrupted'")))
+    assert not board.databases()
+
+
+def test_the_nightly_works_from_the_history_at_home(clsweep, board):
+    for words in (
+        ["init", "-q"],
+        ["add", "scale.lua"],
+        ["-c", "user.name=a", "-c", "user.email=a@b", "commit", "-qm."],
+    ):
+        run("git", *words, cwd=clsweep.folder)
+    for date in ("+0d", "-3000d"):  # before the second night, the board forgets the date
+        board.on_login(f"export DONT_FAKE_MONOTONIC=1; exec faketime -m -f {date} sh")
+        done = clsweep("nightly", "scale.lua", "--on=board", "--workers=2", "--json", *QUICK)
+        shutil.rmtree(board.state)
+    assert json.loads(done.stdout) == json.loads(clsweep("check", "--json").stdout)
+    assert [len(clsweep.results("run_id = ? AND label = 'nightly'", night)) for night in (1, 2)] == [12, 1]
+    assert len(clsweep.query("SELECT DISTINCT trial FROM samples")) == 13
+    commit = run("git", "rev-parse", "HEAD", cwd=clsweep.folder).stdout.strip()
+    assert clsweep.query("SELECT value FROM conditions WHERE name = 'commit'") == [{"value": commit}] * 2
+    assert clsweep.query("SELECT id FROM runs ORDER BY started_at") == [{"id": 1}, {"id": 2}]
+    assert (clsweep.db.parent / "nightly/junit.xml").exists()
+
+
+def test_an_executable_from_other_sources_is_refused(clsweep, board):
+    write_program(board.folder / "fake/uname", "#!/bin/sh\necho Linux armv7l\n")
+    board.on_login("PATH=$HOME/fake:$PATH")
+    env = {"CLSWEEP_EXECUTABLES": str(clsweep.folder / "built")}
+    assert "'make cross CROSS=armhf'" in clsweep("run", "--on=board", code=3, env=env).stderr
+    write_program(clsweep.folder / "built/clsweep-armhf", "#!/bin/sh\necho fingerprint 0\n")
+    assert "from other sources" in clsweep("run", "--on=board", code=3, env=env).stderr
+
+
+def make_bench(clsweep):
+    values = ["ON=board", f"SUITE={clsweep.folder}/scale.lua", f"DB={clsweep.db}", "EFFORT=quick"]
+    subprocess.run(["make", "bench", *values], cwd=CHECKOUT, env=clsweep.env, check=True)
+    assert len(clsweep.results("status = 'ok' AND host = 'board'")) == 12
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="the host has to be a PC")
+def test_make_bench_builds_for_a_host_that_lacks_the_libraries(clsweep, board):
+    board.on_login("mount --bind /dev/null /usr/lib/x86_64-linux-gnu/libcsv.so.3")
+    env = {"CLSWEEP_EXECUTABLES": str(clsweep.folder)}
+    assert "libcsv" in clsweep("run", "--on=board", code=3, env=env).stderr
+    make_bench(clsweep)
+
+
+def test_make_bench_builds_for_a_32_bit_arm_board(clsweep, board):
+    root = board.folder / "root"
+    packages = "--include=pocl-opencl-icd,ocl-icd-libopencl1,coreutils,dash,findutils"
+    run("mmdebstrap", "--variant=extract", "--architectures=armhf", packages, "bookworm", root)
+    board.on_login(f"exec {CHECKOUT}/tests/extra/enter.sh {root} arm env OCL_ICD_VENDORS=libpocl.so.2 sh")
+    make_bench(clsweep)
+    assert clsweep.query("SELECT facts ->> 'address_bits' AS bits FROM devices") == [{"bits": 32}]
+    shutil.rmtree(root)
