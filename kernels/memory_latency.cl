@@ -2,13 +2,11 @@
  * It goes on from where the last launch stopped, so that a short launch on a large ring meets no line that is
  * still cached. `trace` takes where it began, where it ended, and the sum of the places between.
  *
- * LINE  bytes from one node to the next */
+ * A node holds the offset of the next in bytes, so that no multiplication lengthens a hop.
+ *
+ * LINE  the size of a node */
 
-typedef struct __attribute__((aligned(LINE))) {
-    uint next; /* in bytes from the first node, so that no multiplication lengthens a hop */
-} Node;
-
-__kernel void latency(__global uint *trace, __global uint *bookmark, __global const Node *ring, uint nodes,
+__kernel void latency(__global uint *trace, __global uint *bookmark, __global const uint *ring, uint nodes,
                       uint hops) {
     uint at = bookmark[0] / LINE % nodes * LINE, visited = 0;
     trace[0] = at;

@@ -1,9 +1,10 @@
 /* Reads of a small table. Each of n sums takes READS words in each of `rounds` rounds; neighbouring sums read
  * words that lie `stride` apart, so 0 is a broadcast, and 32 is one bank of a GPU's local memory.
  *
- * SPACE     where the table is read: global, constant or local
- * IN_LOCAL  each work-group first copies it there
- * VEC       sums in each work-item; above 1 for a stride of 1 only */
+ * SPACE       where the table is read: global, constant or local
+ * IN_LOCAL    each work-group first copies it there
+ * IN_PROGRAM  it is the constant TABLE, and not the argument
+ * VEC         sums in each work-item; above 1 for a stride of 1 only */
 #include "vectors.h"
 
 enum { STARTS = 1024, READS = 16, READ_STEP = 64, ROUND_STEP = 16, WORDS = STARTS + READS * READ_STEP };
@@ -21,6 +22,10 @@ Words look_up(SPACE const Words *table, uint start, uint rounds) {
     return sums[0] + sums[1];
 }
 
+#ifdef IN_PROGRAM
+__constant uint in_program[WORDS] __attribute__((aligned(64))) = {TABLE};
+#endif
+
 #ifdef IN_LOCAL
 #define GIVEN global
 #else
@@ -34,6 +39,8 @@ __kernel void sum_table(__global Words *restrict y, GIVEN const Words *restrict 
     for (uint i = get_local_id(0); i < WORDS / VEC; i += get_local_size(0))
         table[i] = given[i];
     barrier(CLK_LOCAL_MEM_FENCE);
+#elif defined(IN_PROGRAM)
+    SPACE const Words *table = (SPACE const Words *)in_program;
 #else
     SPACE const Words *table = given;
 #endif

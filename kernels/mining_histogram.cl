@@ -2,6 +2,7 @@
  * record's top byte, shifted right by its low bits under `skew`: 0 spreads records evenly, and 15 puts over
  * half in bin 0.
  *
+ * IN_GLOBAL, IN_LOCAL, IN_PRIVATE  where the counters are
  * COPIES  histograms in each work-group or work-item, so that equal keys do not wait for each other */
 #include "mining_fetch.h"
 
@@ -9,12 +10,13 @@ enum { BINS = 256, BLOCK = 256, LOADS = 4 };
 
 #define BIN(record) ((record) >> 24 >> ((record)&skew))
 
-__kernel void in_global(__global uint *counts, __global const uint *restrict records, uint n, uint skew,
+#if defined(IN_GLOBAL)
+__kernel void histogram(__global uint *counts, __global const uint *restrict records, uint n, uint skew,
                         uint stretch) {
     for (size_t i = get_global_id(0) * stretch, end = min(i + stretch, (size_t)n); i < end; i++)
         atomic_inc(counts + BIN(records[i]));
 }
-
+#elif defined(IN_LOCAL)
 void count_four(__local uint *own, uint4 records, uint skew) {
     uint4 at = BIN(records) * COPIES;
     atomic_inc(own + at.x);
@@ -25,8 +27,8 @@ void count_four(__local uint *own, uint4 records, uint skew) {
 
 /* A work-group takes `stretch` records, a multiple of 4. The copies are interleaved, so 32 of them give each
  * lane of a warp a bank to itself. */
-__kernel void in_local(__global uint *counts, __global const uint *restrict records, uint n, uint skew,
-                       uint stretch) {
+__kernel void histogram(__global uint *counts, __global const uint *restrict records, uint n, uint skew,
+                        uint stretch) {
     __local uint bins[BINS * COPIES];
     uint id = get_local_id(0), step = get_local_size(0);
     __local uint *own = bins + id % COPIES;
@@ -56,11 +58,11 @@ __kernel void in_local(__global uint *counts, __global const uint *restrict reco
         atomic_add(counts + bin, total);
     }
 }
-
+#else
 /* A work-item takes `stretch` records, a multiple of 16, and needs no atomics until the end. It maps a block
  * in vectors and then counts it, which is cheaper than taking each vector apart. */
-__kernel void in_private(__global uint *counts, __global const uint *restrict records, uint n, uint skew,
-                         uint stretch) {
+__kernel void histogram(__global uint *counts, __global const uint *restrict records, uint n, uint skew,
+                        uint stretch) {
     uint bins[COPIES]
              [BINS + 16]; /* the padding keeps equal bins from lying 4 KiB apart, which CPUs confuse */
     for (uint copy = 0; copy < COPIES; copy++)
@@ -89,6 +91,7 @@ __kernel void in_private(__global uint *counts, __global const uint *restrict re
         atomic_add(counts + bin, total);
     }
 }
+#endif
 
 /* The reference, which shares only BIN with the others. */
 __kernel void plainly(__global uint *counts, __global const uint *records, uint n, uint skew, uint stretch) {

@@ -1,11 +1,22 @@
-/* A step of k-means for GPUs; see mining_kmeans.cl. A work-group takes a stretch of points a tile at a time,
- * and keeps the centres and its sums in local memory.
+/* A step of k-means for GPUs; see mining_kmeans.cl. A work-group takes a stretch of points, a tile at a time.
+ * It labels them and lists them by label. Then teams go down the lists and add in registers, so floats need
+ * no atomics.
  *
- * GROUP   work-items in a work-group, a multiple of 16
- * POINTS  points that each of them labels at once, so that they share the reads of the centres */
+ * GROUP   work-items in a work-group: 32, 64, 128, 256 or 512
+ * POINTS  points that each of them labels at once, so that they share the reads of the centres
+ * STAGED  the tile goes through local memory, so that neighbours load neighbouring addresses */
 #include "vectors.h"
 
-enum { QUARTERS = DIMENSIONS / 4, RUN = 16 };
+/* A team has a work-item for each quarter of a point, and a crew of teams shares a list. */
+enum { QUARTERS = DIMENSIONS / 4, TILE = POINTS * GROUP, TEAMS = 8, CREW = TEAMS * QUARTERS };
+enum { CREWS = GROUP / CREW, LISTS_EACH = K / CREWS };
+
+#ifdef STAGED
+/* The quarters are shuffled, so that reading one quarter of eight points meets no bank twice. */
+#define QUARTER(point, q) tile[(point)*QUARTERS + ((q) ^ (point) / 2 % QUARTERS)]
+#else
+#define QUARTER(point, q) from[(point)*QUARTERS + (q)]
+#endif
 
 __attribute__((always_inline)) void label_points(uint *label, const float4 *x, __local const float4 *centres,
                                                  __local const float *halves) {
@@ -27,68 +38,86 @@ __attribute__((always_inline)) void label_points(uint *label, const float4 *x, _
     }
 }
 
-/* Adds one dimension of a run of points to sums that are this work-item's own, so floats need no atomics. The
- * points come from the first cache. */
-__attribute__((always_inline)) void add_run(__local float *own_sums, uchar16 packed,
-                                            __global const float *column, uint first, uint end) {
-    uchar labels[RUN];
-    float numbers[RUN];
-    vstore16(packed, 0, labels);
-    column += (size_t)first * DIMENSIONS;
-    UNROLLED_FOR(int k = 0; k < RUN; k++) {
-        numbers[k] = first + k < end ? column[k * DIMENSIONS] : 0;
+/* Adds up the teams' sums of one list for each crew, through `room`. */
+void leave_sum(__global float4 *sums, __global uint *tallies, __local float4 *room, float4 own, uint tally) {
+    uint id = get_local_id(0);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    room[id] = own;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (id % CREW < QUARTERS) {
+        for (uint team = 1; team < TEAMS; team++)
+            own += room[id + team * QUARTERS];
+        sums[id / CREW * QUARTERS + id % CREW] = own;
     }
-    UNROLLED_FOR(int k = 0; k < RUN; k++) {
-        own_sums[labels[k] * GROUP] += numbers[k];
-    }
+    if (id % CREW == 0)
+        tallies[id / CREW] = tally;
 }
 
 __kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
-tiled(__global uchar *restrict labels, __global float *restrict sums, __global uint *restrict tallies,
+tiled(__global uchar *restrict labels, __global float4 *restrict sums, __global uint *restrict tallies,
       __global const float4 *restrict points, __global const float4 *restrict centres, uint n, uint stretch) {
-    __local float4 own_centres[K * QUARTERS];
-    __local float halves[K], own_sums[K * GROUP];
-    __local uint own_tallies[K];
-    __local uchar16 runs[POINTS * GROUP / RUN];
+    __local float4 own_centres[K * QUARTERS], room[GROUP];
+    __local float halves[K];
+    __local uint lengths[2][K]; /* one is cleared while the other is in use */
+#if POINTS * GROUP <= 256
+    __local uchar lists[K][TILE + 4];
+#else
+    __local ushort lists[K][TILE + 2];
+#endif
     uint id = get_local_id(0), first = get_group_id(0) * stretch, end = first + min(stretch, n - first);
+    float4 own_sums[LISTS_EACH];
+    uint own_tallies[LISTS_EACH];
+    UNROLLED_FOR(int k = 0; k < LISTS_EACH; k++) {
+        own_sums[k] = 0;
+        own_tallies[k] = 0;
+    }
     for (uint i = id; i < K * QUARTERS; i += GROUP)
         own_centres[i] = centres[i];
-    for (uint c = 0; c < K; c++)
-        own_sums[c * GROUP + id] = 0;
     if (id < K) {
         float16 centre = ((__global const float16 *)centres)[id];
         halves[id] = 0.5F * SUM_16(centre * centre);
-        own_tallies[id] = 0;
+        lengths[0][id] = 0;
     }
-    for (; first < end; first += POINTS * GROUP) {
+#ifdef STAGED
+    __local float4 tile[TILE * QUARTERS];
+#endif
+    for (uint turn = 0; first < end; first += TILE, turn ^= 1) {
+        __global const float4 *from = points + (size_t)first * QUARTERS;
+        uint last = min(end - first, (uint)TILE) - 1, label[POINTS];
         float4 x[POINTS * QUARTERS];
-        uint label[POINTS];
+#ifdef STAGED
         UNROLLED_FOR(int i = 0; i < POINTS * QUARTERS; i++) {
-            x[i] = points[QUARTERS * (size_t)min(first + i / QUARTERS * GROUP + id, end - 1) + i % QUARTERS];
+            x[i] = from[min(i * GROUP + id, last * QUARTERS + QUARTERS - 1)];
         }
         barrier(CLK_LOCAL_MEM_FENCE);
+        UNROLLED_FOR(int i = 0; i < POINTS * QUARTERS; i++) {
+            QUARTER(i * (GROUP / QUARTERS) + id / QUARTERS, id % QUARTERS) = x[i];
+        }
+#endif
+        barrier(CLK_LOCAL_MEM_FENCE);
+        UNROLLED_FOR(int i = 0; i < POINTS * QUARTERS; i++) {
+            x[i] = QUARTER(min(i / QUARTERS * GROUP + id, last), i % QUARTERS);
+        }
         label_points(label, x, own_centres, halves);
-        UNROLLED_FOR(int p = 0; p < POINTS; p++) {
-            ((__local uchar *)runs)[p * GROUP + id] = label[p];
-            if (first + p * GROUP + id < end) {
-                labels[first + p * GROUP + id] = label[p];
-                atomic_inc(own_tallies + label[p]);
+        UNROLLED_FOR(uint p = 0, point = id; p < POINTS; p++, point += GROUP) {
+            if (point <= last) {
+                labels[first + point] = label[p];
+                lists[label[p]][atomic_inc(&lengths[turn][label[p]])] = point;
             }
         }
+        if (id < K)
+            lengths[turn ^ 1][id] = 0;
         barrier(CLK_LOCAL_MEM_FENCE);
-        UNROLLED_FOR(int p = 0; p < POINTS; p++) {
-            uint run = (p * GROUP + id) / RUN;
-            add_run(own_sums + id, runs[run], (__global const float *)points + id % DIMENSIONS,
-                    first + RUN * run, end);
+        UNROLLED_FOR(uint k = 0, c = id / CREW; k < LISTS_EACH; k++, c += CREWS) {
+            uint length = lengths[turn][c];
+            own_tallies[k] += length;
+            _Pragma("unroll 1") for (uint i = id % CREW / QUARTERS; i < length; i += TEAMS) {
+                uint point = lists[c][i];
+                own_sums[k] += QUARTER(point, id % QUARTERS);
+            }
         }
     }
-    barrier(CLK_LOCAL_MEM_FENCE);
-    for (uint i = id; i < K * DIMENSIONS; i += GROUP) {
-        float total = 0;
-        for (uint from = i % DIMENSIONS; from < GROUP; from += DIMENSIONS)
-            total += own_sums[i / DIMENSIONS * GROUP + from];
-        sums[get_group_id(0) * K * DIMENSIONS + i] = total;
+    UNROLLED_FOR(uint k = 0, c = get_group_id(0) * K; k < LISTS_EACH; k++, c += CREWS) {
+        leave_sum(sums + c * QUARTERS, tallies + c, room, own_sums[k], own_tallies[k]);
     }
-    if (id < K)
-        tallies[get_group_id(0) * K + id] = own_tallies[id];
 }

@@ -1,4 +1,5 @@
 /* The first `count` primes, by trial division. All of them are below `limit`. */
+#include "groups.h"
 
 /* One work-item divides each odd number by the primes that it has found. */
 __kernel void serial(__global uint *primes, uint count) {
@@ -26,14 +27,7 @@ __kernel void together(__global uint *primes, uint count, uint limit, __global u
         is_prime[i] = divisor * divisor > number;
         own += divisor * divisor > number;
     }
-    uint through = own;
-    for (uint reach = 1; reach < items; reach *= 2) {
-        found[id] = through;
-        barrier(CLK_LOCAL_MEM_FENCE);
-        through += id >= reach ? found[id - reach] : 0;
-        barrier(CLK_LOCAL_MEM_FENCE);
-    }
-    for (uint i = first, place = through - own; i < end && place < count; i++)
+    for (uint i = first, place = sum_before(own, found, items); i < end && place < count; i++)
         if (is_prime[i])
             primes[place++] = max(2 * i + 1, 2U);
 }

@@ -2,10 +2,6 @@ question "Buffer or image?"
 
 local MASK, ZOOM, PERIOD = 0xFFFFFFFF, 4, 2048
 
-local function ceil_div(a, b)
-  return (a + b - 1) // b
-end
-
 --- The ways to reach the data, as the kernels' defines. `components` are the floats in each read. Ways that are
 --- compared store alike; `streamed` is vload16 with stores past the caches, and shows how far a CPU can go.
 local WAYS = {
@@ -46,7 +42,7 @@ local function streams(p, bytes)
 end
 
 --- One row of work-items for each group, so that sizes of either kind share their programs.
-local group_size = per_device(function(device) return { { device.class == "discrete" and 256 or 64, 1 } } end)
+local GROUP_SIZE = by_class { discrete = { { 256, 1 } }, other = { { 64, 1 } } }
 
 local function source(p, dimensions, width, height, is_buffered)
   local way, data = WAYS[p.via], random(0, 1, "source")
@@ -80,9 +76,9 @@ local function over_pixels(name, dimensions, job, fields)
     return ("-DCOMPONENTS=%d %s"):format(way.components, way.defines or "")
       .. (job.kernel == "zoom" and (" -DPIXELS=%d -DDIMENSIONS=%d"):format(way.pixels or 1, dimensions) or "")
       .. (way.is_image and " -DIMAGE=" .. dimensions .. (job.is_buffered and " -DBUFFERED" or "") or "")
-      .. (job.kernel == "in_order" and "" or streams(p, 16 * pixels(last(p.device))))
+      .. (job.kernel == "at_random" and streams(p, 16 * pixels(last(p.device))) or "")
   end
-  fields.kernel, fields.local_size, fields.round_up, fields.slice = job.kernel, group_size, true, true
+  fields.kernel, fields.local_size, fields.round_up, fields.slice = job.kernel, GROUP_SIZE, true, true
   fields.global_size = function(p)
     local width, height = extent(p, dimensions)
     local floats = job.kernel == "in_order" and WAYS[p.via].components or 4 * (WAYS[p.via].pixels or 1)
@@ -129,6 +125,8 @@ local function zooming(dimensions)
   }, {
     about = ("enlarges %d-D data four times, by the sampler or by arithmetic"):format(dimensions),
     source = "../kernels/image_zoom.cl",
+    tune = { STREAMING = by_class { cpu = { true, false }, other = { false } } },
+    baseline = { via = "float4", STREAMING = false },
     args = function(p)
       local width, height = extent(p, dimensions)
       local columns, rows = source_extent(p)
@@ -162,7 +160,9 @@ for dimensions = 1, 2 do
   reading("linear", "copies %d-D data in order, from a buffer or an image", dimensions, {
     kernel = "in_order", few = { "scalar", "vload4", "streamed", "image4" },
     ways = { "scalar", "vload4", "vload8", "vload16", "float4", "streamed", "image1", "image4" },
-  }, random(0, 1, "source"))
+  }, function(i, v)
+    return v.source[i]
+  end)
   reading("random", "gathers 16-byte pixels from all over %d-D data, from a buffer or an image", dimensions, {
     kernel = "at_random", few = { "vload4", "image4" }, ways = { "vload4", "float4", "image1", "image4" },
   }, function(i, v)
@@ -204,7 +204,7 @@ benchmark "nv12_to_rgb" {
     return "-DPIXELS=" .. FRAME_PIXELS[p.via] .. (p.via == "image4" and " -DIMAGE" or "")
       .. streams(p, 4 * frame(p.device).width * frame(p.device).height)
   end,
-  local_size = group_size,
+  local_size = GROUP_SIZE,
   global_size = function(p)
     if p.via == "scalar" then return { pitch_of(p), p.height } end
     return { pitch_of(p) // FRAME_PIXELS[p.via], ceil_div(p.height, 2) }
@@ -240,15 +240,7 @@ answer(function(best)
     local verdict = versus(from(false), "buffer", from(true), "image")
     return verdict and verdict .. " " .. job
   end
-  local function interpolating(name, job)
-    local arithmetic = best(name, function(row) return row.is_featured and row.via ~= "sampler" end)
-    local verdict = versus(arithmetic, "arithmetic", best(name, { via = "sampler" }), "the sampler")
-    return verdict and verdict .. " " .. job
-  end
-  return storage("linear_1d", "in 1-D order"), storage("random_1d", "at random"),
-    versus(best("linear_1d", { via = "image4" }), "four components", best("linear_1d", { via = "image1" }), "one"),
-    versus(best("linear_1d", { via = "vload4" }), "vload4", best("linear_1d", { via = "scalar" }), "scalar loads"),
-    storage("linear_2d", "in 2-D order"), storage("random_2d", "at random"),
-    interpolating("interpolate_1d", "in 1-D"), interpolating("interpolate_2d", "in 2-D"),
-    storage("nv12_to_rgb", "for NV12")
+  local arithmetic = best("interpolate_2d", function(row) return row.is_featured and row.via ~= "sampler" end)
+  return storage("linear_1d", "in 1-D"), storage("linear_2d", "in 2-D"), storage("random_2d", "at random"),
+    versus(arithmetic, "arithmetic", best("interpolate_2d", { via = "sampler" }), "the sampler")
 end)

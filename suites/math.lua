@@ -3,17 +3,13 @@ question "What do the math functions cost, and what do the fast ones give up?"
 local ULP = 2 ^ -23
 
 local function padded(n, multiple)
-  return (n + multiple - 1) // multiple * multiple
+  return multiple * ceil_div(n, multiple)
 end
 
-local function widths(device)
-  if device.class == "cpu" then return { math.max(4, math.min(16, device.float_vector_width)) } end
-  return device.effort == "quick" and { 4 } or { 1, 4 }
-end
-
-local group_size = per_device(function(device)
-  return ({ cpu = { 1 }, integrated = { 64 }, discrete = { 256 } })[device.class]
+local WIDTHS = per_device(function(device)
+  return (device.class == "cpu" or device.effort == "quick") and { device.lanes } or { 1, device.lanes }
 end)
+local GROUP_SIZE = by_class { cpu = { 1 }, integrated = { 64 }, discrete = { 256 } }
 
 --- Past this count, the roundings that OpenCL allows could hide a missing iteration.
 local MOST_ITERATIONS = 1024
@@ -27,11 +23,8 @@ benchmark "sqrt_chain" {
                     full = { 1, 4, 16, 64, 127, 256, 512, 1024 } })[device.effort],
   } end,
   featured = function(p) return p.iterations == MOST_ITERATIONS end,
-  tune = function(device)
-    local chains = device.class == "cpu" and { 4, 8 } or { 1, 2 }
-    return { VEC = widths(device), CHAINS = device.effort == "quick" and chains[1] or chains }
-  end,
-  local_size = group_size,
+  tune = { VEC = WIDTHS, CHAINS = by_class { cpu = { 4, 8 }, other = { 1, 2 } } },
+  local_size = GROUP_SIZE,
   baseline = { VEC = 1, CHAINS = 1, local_size = "auto" },
   skip = function(p)
     return p.iterations > MOST_ITERATIONS and "rounding could hide a missing iteration past 1024"
@@ -66,7 +59,7 @@ end
 --- OpenCL sets no bound for native_ functions. They are held to that of half_, but as an absolute error for results
 --- below 1: hardware sines and logarithms have no relative accuracy near their zeros.
 local function measure_error(f, out, v, p)
-  local worst, total, limit = 0, 0, p.flavour == "precise" and f.ulps or HALF_ULPS
+  local worst, total, farthest, limit = 0, 0, 0, p.flavour == "precise" and f.ulps or HALF_ULPS
   for i = 0, v.probes - 1 do
     local x, got = v.points[i], out.values[i]
     local want = f.exact(x, rounded("float", x + v.other))
@@ -76,20 +69,20 @@ local function measure_error(f, out, v, p)
     if not is_right then
       return false, ("at %.9g it gave %.9g for %.9g: %.1f ULP off, past %g"):format(x, got, want, ulps, limit)
     end
-    worst, total = math.max(worst, ulps), total + ulps
+    worst, total, farthest = math.max(worst, ulps), total + ulps, math.max(farthest, off)
   end
-  return true, { max_ulp = worst, mean_ulp = total / v.probes }
+  return true, { max_ulp = worst, mean_ulp = total / v.probes, max_abs_error = farthest }
 end
 
 local names = {}
 
 --- `f.ulps` is OpenCL's bound for the precise function, and `f.range` is where the error is measured. The sums take
 --- arguments from `f.low` to `f.low + 2`, where all terms are positive and alike, so that a missing one shows.
---- `f.cost` shortens the job of a function that is so many times slower than the others.
+--- `f.cost` shortens the job of a function that is so many times slower than the others on a small device.
 local function flavoured(name, f)
   local sums, other = {}, f.other or 0
   local function featured(device)
-    return device.compute_units * (device.class == "discrete" and 1 << 15 or 1 << 13) // (f.cost or 1)
+    return device.compute_units * (device.class == "discrete" and 1 << 15 or (1 << 13) // (f.cost or 1))
   end
   names[#names + 1] = name
   benchmark(name) {
@@ -103,10 +96,10 @@ local function flavoured(name, f)
     end,
     featured = function(p) return p.n == featured(p.device) end,
     also_check = function(device) return device.effort == "normal" and { { n = 61 } } or {} end,
-    tune = function(device) return { VEC = widths(device) } end,
+    tune = { VEC = WIDTHS },
     params = { flavour = FLAVOURS },
     contrast = { "flavour" },
-    local_size = group_size,
+    local_size = GROUP_SIZE,
     baseline = { VEC = 1, flavour = "precise" },
     global_size = function(p) return padded(p.n, 16) // p.VEC end,
     round_up = true,
@@ -153,13 +146,17 @@ flavoured("powr", { about = "x to the power y", exact = function(x, y) return x 
                     other = -1.5, cost = 8, range = { 0.01, 10 } })
 
 answer(function(best)
-  local long, short = best("sqrt_chain"), best("sqrt_chain", { iterations = 127 })
-  local clauses = { long and short and ("%.1fx the square roots take %.1fx the time"):format(
-    long.iterations / short.iterations, long.time_ns / short.time_ns) or false }
+  local long, short, most = best("sqrt_chain"), best("sqrt_chain", { iterations = 127 }), nil
   for _, name in ipairs(names) do
     local precise, native = best(name, { flavour = "precise" }), best(name, { flavour = "native" })
-    clauses[#clauses + 1] = precise and native and versus(native, ("native_%s (%.1f ULP)"):format(name,
-      native.metrics.max_ulp), precise, ("%s (%.1f)"):format(name, precise.metrics.max_ulp)) or false
+    local gain = precise and native and native.rate / precise.rate
+    if gain and (not most or gain > most.gain) then
+      most = { gain = gain, name = name, precise = precise, native = native }
+    end
   end
-  return table.unpack(clauses)
+  local function with_error(prefix, row) return ("%s%s (%.3g ULP)"):format(prefix, most.name, row.metrics.max_ulp) end
+  return long and short and ("%.1fx the square roots take %.1fx the time"):format(long.iterations / short.iterations,
+      long.time_ns / short.time_ns),
+    most and "the widest gap: " .. versus(most.native, with_error("native_", most.native), most.precise,
+      with_error("", most.precise))
 end)

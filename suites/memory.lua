@@ -17,11 +17,11 @@ end
 --- A ring that a cache may hold is walked whole, so that each launch warms it for the next; a small one many
 --- times, since a GPU empties its first cache between launches.
 local function hops_of(p)
-  if p.ring_bytes <= 256 * KIB then return 1 << 18 end
+  if p.ring_bytes <= 256 * KIB then return p.ring_bytes <= 32 * KIB and 1 << 16 or 1 << 17 end
   if p.ring_bytes >= 4 * p.device.last_cache_bytes or p.ring_bytes >= largest_ring(p.device) then
     return p.device.class == "cpu" and 1 << 16 or 1 << 14
   end
-  return math.max(nodes_of(p), 1 << 15)
+  return math.max(nodes_of(p), p.device.class == "cpu" and 1 << 16 or 1 << 14)
 end
 
 --- One cycle through all nodes, in an order that no prefetcher follows: a generator of full period modulo a power
@@ -29,8 +29,11 @@ end
 local function successor(p)
   local nodes, mask = nodes_of(p), 0
   while mask + 1 < nodes do mask = 2 * mask + 1 end
-  return function(node)
-    repeat node = node * 1664525 + 1013904223 & mask until node < nodes
+  local function step(node)
+    return node * 1664525 + 1013904223 & mask
+  end
+  return mask + 1 == nodes and step or function(node)
+    repeat node = step(node) until node < nodes
     return node
   end
 end
@@ -51,13 +54,12 @@ benchmark "latency" {
   global_size = 1,
   local_size = 1,
   args = function(p)
-    local line, after, node = line_bytes(p.device), successor(p), {}
+    local line, after = line_bytes(p.device), successor(p)
     return {
       output("trace", "uint", 3),
       scratch("bookmark", "uint", 1),
-      input("ring", struct("Node", { { "next", "uint" } }, { align = line }), nodes_of(p), function(i)
-        node.next = line * after(i)
-        return node
+      input("ring", "uint", nodes_of(p) * line // 4, function(i)
+        return line * after(4 * i // line)
       end),
       value("nodes", "uint", nodes_of(p)),
       value("hops", "uint", hops_of(p)),
@@ -80,22 +82,19 @@ benchmark "latency" {
   roof = false,
 }
 
-local function widest(device)
-  return math.max(4, math.min(16, device.float_vector_width))
-end
+local GROUP_SIZE = by_class { discrete = { 256 }, other = { 64 } }
 
 --- `pattern(p)` gives the stride, and the offsets of the source and the destination.
 local function access(name, fields, pattern)
   fields.source, fields.kernel = "../kernels/memory_access.cl", "move"
   fields.options = function(p) return ("-DSTRIDE=%d -DFROM=%d -DTO=%d"):format(pattern(p)) end
-  fields.tune = function(device)
-    local on_cpu = device.class == "cpu"
-    return { VEC = on_cpu and { widest(device) } or { 4, 1 },
-             STREAMING = on_cpu and (device.effort == "quick" and { true } or { true, false }) or { false } }
-  end
-  fields.local_size = per_device(function(device) return device.class == "discrete" and { 256 } or { 64 } end)
+  fields.tune = {
+    VEC = per_device(function(device) return device.class == "cpu" and { device.lanes } or { 4, 1 } end),
+    STREAMING = by_class { cpu = { true, false }, other = { false } },
+  }
+  fields.local_size = GROUP_SIZE
   fields.baseline = { VEC = 1, STREAMING = false, local_size = "auto" }
-  fields.global_size = function(p) return (p.n + p.VEC - 1) // p.VEC end
+  fields.global_size = function(p) return ceil_div(p.n, p.VEC) end
   fields.round_up = true
   fields.args = function(p)
     local stride, from, to = pattern(p)
@@ -141,7 +140,8 @@ access("misaligned", {
 
 --- As in memory_table.cl. The rounds do not bring a sum back to its start, so each start has an answer of its own.
 local STARTS, READS, READ_STEP, ROUND_STEP, ROUNDS = 1024, 16, 64, 16, 250
-local table_sums = {}
+local table_words, table_sums = {}, {}
+for i = 1, STARTS + READS * READ_STEP do table_words[i] = 1 + math.floor(noise(i) * 2 ^ 19) end
 
 local function table_sum(i, v)
   local start = i * v.stride % STARTS
@@ -159,6 +159,7 @@ local function table_reads(name, space, about, best_stride)
   benchmark(name) {
     about = about,
     source = "../kernels/memory_table.cl",
+    code = "#define TABLE " .. table.concat(table_words, ","),
     kernel = "sum_table",
     options = "-DSPACE=" .. space .. (space == "local" and " -DIN_LOCAL" or ""),
     sizes = function(device)
@@ -170,17 +171,20 @@ local function table_reads(name, space, about, best_stride)
       return list
     end,
     featured = function(p) return p.stride == best_stride end,
-    tune = function(device) return { VEC = { 1, device.class == "cpu" and widest(device) or 4 } } end,
-    local_size = per_device(function(device)
-      return ({ cpu = { space == "constant" and 1 or 64 }, integrated = { 64 }, discrete = { 256 } })[device.class]
-    end),
-    where = function(p) return p.VEC == 1 or p.stride == 1 and space ~= "constant" end,
-    global_size = function(p) return (p.n + p.VEC - 1) // p.VEC end,
+    tune = {
+      VEC = per_device(function(device) return space == "constant" and { 1 } or { 1, device.lanes } end),
+      -- A driver may serve a __constant argument from global memory, and a table in the program otherwise.
+      IN_PROGRAM = space == "constant" and { false, true } or nil,
+    },
+    contrast = space == "constant" and { "IN_PROGRAM" } or nil,
+    local_size = by_class { cpu = { space == "constant" and 1 or 64 }, integrated = { 64 }, discrete = { 256 } },
+    where = function(p) return p.VEC == 1 or p.stride == 1 end,
+    global_size = function(p) return ceil_div(p.n, p.VEC) end,
     round_up = true,
     slice = true,
     args = function(p) return {
-      output("y", "uint", (p.n + 15) // 16 * 16),
-      input("table", "uint", STARTS + READS * READ_STEP, random(1, 1 << 19)),
+      output("y", "uint", 16 * ceil_div(p.n, 16)),
+      input("table", "uint", #table_words, table_words),
       value("n", "uint", p.n),
       value("stride", "uint", p.stride),
       value("rounds", "uint", ROUNDS),
@@ -211,7 +215,7 @@ local function atomics(space, gpu_items)
       return list
     end,
     featured = function(p) return p.counters == 1024 end,
-    local_size = per_device(function(device) return device.class == "discrete" and { 256, 1024 } or { 64 } end),
+    local_size = by_class { discrete = { 1024, 256 }, other = { 64 } },
     global_size = function(p) return p.n end,
     round_up = true,
     slice = true,
@@ -238,12 +242,9 @@ atomics("local", 1 << 20)
 
 answer(function(best)
   local near, far = best("latency", function() return true end), best("latency")
-  local aligned = best("misaligned", { from = 0, to = 0 }) or best("stride")
-  return far and ("a load takes %.1f ns from %d KiB and %.1f ns from %d MiB"):format(near.rate, near.ring_bytes // KIB,
+  return far and ("a load takes %.1f ns from %d KiB, %.0f ns from %d MiB"):format(near.rate, near.ring_bytes // KIB,
       far.rate, far.ring_bytes // MIB),
     versus(best("stride"), "stride 1", best("stride", { stride = 32 }), "stride 32"),
-    versus(aligned, "aligned", best("misaligned"), "misaligned loads"),
     versus(best("local"), "local", best("cached"), "cached global memory"),
-    versus(best("constant"), "constant", best("cached", { stride = 0 }), "global memory for a broadcast"),
-    versus(best("atomic_local"), "local", best("atomic_global"), "global atomics")
+    versus(best("atomic_local"), "a local", best("atomic_global"), "a global atomic")
 end)

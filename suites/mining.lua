@@ -6,10 +6,6 @@ local BINS, K, DIMENSIONS = 256, 16, 16
 --- checked at a small size along with every configuration.
 local HOST_RECORDS, HOST_POINTS = 1 << 17, 1 << 12
 
-local function ceil_div(a, b)
-  return (a + b - 1) // b
-end
-
 local function curve(device, middle, largest)
   return { n = ({ quick = { largest }, normal = { middle, largest },
                   full = { 1, 1021, middle, largest // 8 + 1, largest } })[device.effort] }
@@ -46,45 +42,40 @@ local function histogram_fault(counts, v)
 end
 
 local function histogram(name, about, skew)
-  local function largest(device) return device.uncached_bytes // (device.class == "discrete" and 4 or 8) end
-  local function stretch(p) return stretch_for(p.n, p.device.compute_units * p.per_unit, 1024) end
+  local function largest(device) return device.uncached_bytes // 8 end
+  local function stretch(p)
+    if p.counters == "global" and p.device.class ~= "cpu" then return 1 end
+    return stretch_for(p.n, p.device.compute_units * p.per_unit, 1024)
+  end
   benchmark(name) {
     about = about,
     source = "../kernels/mining_histogram.cl",
-    kernel = function(p) return "in_" .. p.counters end,
+    options = function(p) return "-DIN_" .. p.counters:upper() end,
     sizes = function(device) return curve(device, 1000003, largest(device)) end,
     featured = function(p) return p.n == largest(p.device) end,
     also_check = { { n = 5003 } },
-    tune = function(device)
-      local copies = ({ cpu = { 8, 1, 16 }, integrated = { 1, 4 }, discrete = { 8, 1, 32 } })[device.class]
-      return { COPIES = device.effort == "quick" and copies[1] or copies }
-    end,
-    params = function(device) return {
-      counters = device.effort == "quick" and (device.class == "cpu" and "private" or "local")
-        or device.class == "discrete" and { "local", "global" } or { "private", "local", "global" },
-      per_unit = ({ cpu = { 16 }, integrated = { 16, 256 }, discrete = { 8, 32 } })[device.class],
-    } end,
-    local_size = per_device(function(device)
-      return ({ cpu = { 1 }, integrated = { 64 }, discrete = { 256, 512 } })[device.class]
-    end),
-    -- Global atomics take seconds over the largest size.
-    where = function(p)
-      if p.counters == "global" then return p.COPIES == 1 and p.n < largest(p.device) // 16 end
-      return p.counters == "private" or p.device.class ~= "cpu"
-    end,
-    baseline = { counters = "local", COPIES = 1 },
-    global_size = function(p)
-      if p.counters == "global" then return p.device.class == "cpu" and ceil_div(p.n, stretch(p)) or p.n end
-      return ceil_div(p.n, stretch(p)) * (p.counters == "local" and p.local_size ~= "auto" and p.local_size or 1)
+    tune = { COPIES = by_class { cpu = { 8, 4, 16 }, integrated = { 1, 4 }, discrete = { 8, 1, 32 } } },
+    params = {
+      counters = by_class { cpu = { "private" }, integrated = { "local", "private" }, discrete = { "local" } },
+      per_unit = by_class { cpu = { 16 }, integrated = { 16, 256 }, discrete = { 8, 4 } },
+    },
+    local_size = by_class { cpu = { 1 }, integrated = { 64 }, discrete = { 512, 256 } },
+    -- On a small device, global atomics take seconds.
+    baseline = function(device)
+      return { counters = device.class == "discrete" and "global" or "local", COPIES = 1 }
     end,
     skip = function(p) return p.counters == "local" and p.local_size == "auto" and "it needs a local size" end,
-    round_up = true,
+    steps = function(p)
+      local is_shared = p.counters == "local"
+      return { launch { kernel = "histogram", round_up = true, slice = not is_shared,
+                        global_size = ceil_div(p.n, stretch(p)) * (is_shared and p.local_size or 1) } }
+    end,
     args = function(p) return {
       inout("counts", "uint", BINS, 0),
       input("records", "uint", p.n, random(0, 0xFFFFFFFF)),
       value("n", "uint", p.n),
       value("skew", "uint", skew),
-      value("stretch", "uint", p.counters == "global" and p.device.class ~= "cpu" and 1 or stretch(p)),
+      value("stretch", "uint", stretch(p)),
     } end,
     reference = function(p) return {
       kernel = "plainly", global_size = ceil_div(p.n, 4096), slice = true, round_up = true,
@@ -170,23 +161,24 @@ benchmark "kmeans" {
   sizes = function(device) return curve(device, 10007, most_points(device)) end,
   featured = function(p) return p.n == most_points(p.device) end,
   also_check = { { n = 1021 } },
-  tune = function(device)
-    if device.class == "cpu" then return { GROUP = false, POINTS = false } end
-    if device.class == "integrated" then return { GROUP = { 64, false }, POINTS = { 1, false } } end
-    return device.effort == "quick" and { GROUP = 128, POINTS = 2 } or { GROUP = { 128, 256 }, POINTS = { 2, 1, 4 } }
-  end,
-  params = function(device)
-    return ({ cpu = { method = "vectors", per_unit = 16 },
-              integrated = { method = { "tiled", "vectors" }, per_unit = 64 },
-              discrete = { method = "tiled", per_unit = { 12, 48 } } })[device.class]
-  end,
+  tune = {
+    GROUP = by_class { cpu = { false }, integrated = { 64, false }, discrete = { 128, 64 } },
+    POINTS = by_class { cpu = { false }, integrated = { 1, false }, discrete = { 2, 4 } },
+    STAGED = by_class { discrete = { true, false }, other = { false } },
+  },
+  params = {
+    method = by_class { cpu = { "vectors" }, integrated = { "tiled", "vectors" }, discrete = { "tiled" } },
+    per_unit = by_class { cpu = { 16 }, integrated = { 64 }, discrete = { 8, 20 } },
+  },
   local_size = function(p) return p.GROUP or p.method == "plain" and 64 or 1 end,
   where = function(p)
-    if p.method == "tiled" then return p.GROUP and p.POINTS end
-    return not (p.GROUP or p.POINTS)
+    if p.method ~= "tiled" then return not (p.GROUP or p.POINTS) end
+    return p.GROUP and p.POINTS and p.GROUP * p.POINTS <= (p.STAGED and 256 or 1024) -- what local memory holds
   end,
-  skip = function(p) return p.GROUP and p.GROUP % 16 ~= 0 and "GROUP is no multiple of 16" end,
-  baseline = { method = "plain", GROUP = false, POINTS = false },
+  skip = function(p)
+    return p.GROUP and (p.GROUP % 32 ~= 0 or 512 % p.GROUP ~= 0) and "GROUP is a power of two from 32 to 512"
+  end,
+  baseline = { method = "plain", GROUP = false, POINTS = false, STAGED = false },
   -- Small whole numbers: every score and sum is exact, so labels have one right answer, ties included.
   args = function(p)
     local parts = ceil_div(p.n, math.min(PLAIN_STRETCH, points_in_stretch(p)))
@@ -217,6 +209,9 @@ benchmark "kmeans" {
 
 answer(function(best)
   local step = best("kmeans")
+  local global = { counters = "global" }
+  local with_global = versus(best("histogram_even", global), "even", best("histogram_skewed", global), "skewed")
   return versus(best("histogram_even"), "an even histogram", best("histogram_skewed"), "a skewed one"),
+    with_global and "with global atomics, " .. with_global,
     step and ("k-means takes %.2f billion points a second"):format(step.n / step.time_ns)
 end)

@@ -5,10 +5,6 @@ local MASK, LARGEST = 0xFFFFFFFF, 100000000
 --- The squares of the tables' last primes must fit 32 bits.
 local MOST = 2000000000
 
-local function ceil_div(a, b)
-  return (a + b - 1) // b
-end
-
 local known = { 2, 3 }
 
 --- Counting from 1.
@@ -27,11 +23,10 @@ benchmark "first" {
   about = "the first 500 primes, in order: a job too small to fill a device",
   source = "../kernels/primes_first.cl",
   kernel = function(p) return p.local_size == 1 and "serial" or "together" end,
-  sizes = function(device) return { n = device.effort == "quick" and 500 or { 1, 500, 5003 } } end,
+  sizes = function(device) return { n = device.effort == "quick" and 500 or { 1, 500, 2003 } } end,
   featured = function(p) return p.n == 500 end,
-  local_size = per_device(function(device)
-    return ({ cpu = { 1, 16 }, integrated = { 1, 64, 128 }, discrete = { 1, 256, 1024 } })[device.class]
-  end),
+  local_size = by_class { cpu = { 16 }, integrated = { 64, 128 }, discrete = { 1024, 256 } },
+  baseline = { local_size = 1 },
   skip = function(p) return p.local_size == "auto" and "it needs a local size" end,
   global_size = function(p) return p.local_size end,
   args = function(p)
@@ -138,8 +133,8 @@ below("trial", {
     return { n = is_long and { 99991, 4000000, LARGEST } or trial_featured(device) }
   end,
   featured = function(p) return p.n == trial_featured(p.device) end,
-  tune = function(device) return { BLOCKS = device.effort == "quick" and { 4 } or { 4, 2, 8 } } end,
-  local_size = per_device(function(device) return device.class == "discrete" and { 128 } or { 64 } end),
+  tune = { BLOCKS = by_class { cpu = { 4, 2, 8 }, other = { 2, 1, 4 } } },
+  local_size = by_class { discrete = { 128 }, other = { 64 } },
   where = function(p) return p.n <= trial_featured(p.device) or p.BLOCKS == 4 end,
   baseline = { BLOCKS = false },
   skip = function(p)
@@ -152,15 +147,13 @@ below("sieve", { PRIMES }, function(p) return ceil_div(words_of(p), p.WORDS) * (
   about = "the same by a segmented sieve",
   sizes = function(device) return { n = device.effort == "quick" and LARGEST or { 99991, 4000000, LARGEST } } end,
   featured = function(p) return p.n == LARGEST end,
-  tune = function(device)
-    local axes = ({
-      cpu = { WORDS = { 8192 }, GROUP = { 1 }, DENSE = { 64, 32, 128 }, VEC = { 16, 8 }, TEAM = { 1 } },
-      integrated = { WORDS = { 2048, 512 }, GROUP = { 64 }, DENSE = { 16, 32 }, VEC = { 4 }, TEAM = { 4 } },
-      discrete = { WORDS = { 4096, 2048 }, GROUP = { 512, 256 }, DENSE = { 16 }, VEC = { 1 }, TEAM = { 8, 32 } },
-    })[device.class]
-    for name, values in pairs(axes) do axes[name] = device.effort == "quick" and values[1] or values end
-    return axes
-  end,
+  tune = {
+    WORDS = by_class { cpu = { 8192 }, integrated = { 2048, 512 }, discrete = { 4096, 8192 } },
+    GROUP = by_class { cpu = { 1 }, integrated = { 64 }, discrete = { 512 } },
+    DENSE = by_class { cpu = { 64, 32, 128 }, integrated = { 16, 32 }, discrete = { 16, 32 } },
+    VEC = by_class { cpu = { 16, 8 }, integrated = { 4 }, discrete = { 1 } },
+    TEAM = by_class { cpu = { 1 }, integrated = { 4 }, discrete = { 8, 4 } },
+  },
   local_size = function(p) return p.GROUP or p.device.class == "cpu" and 1 or 32 end,
   baseline = function(device)
     return { WORDS = device.class == "cpu" and 8192 or 128, GROUP = false, DENSE = false, VEC = false, TEAM = false }
@@ -175,6 +168,6 @@ below("sieve", { PRIMES }, function(p) return ceil_div(words_of(p), p.WORDS) * (
 answer(function(best)
   local first, sieve = best("first"), best("sieve")
   return first and ("the first 500 take %.0f us"):format(first.time_ns / 1e3),
-    sieve and ("all below 10^8 take %.2f ms"):format(sieve.time_ns / 1e6),
+    sieve and ("all below 10^8 take %.3g ms"):format(sieve.time_ns / 1e6),
     versus(sieve, "the sieve", best("trial", { n = LARGEST }), "trial division")
 end)
