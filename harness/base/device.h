@@ -27,6 +27,7 @@ typedef struct {
 
     /* Worked out by device_identify. */
     const char *device_id, *hardware_id;
+    const char *lock_id;      /* as hardware_id, but whatever the host is called; in the supervisor only */
     int64_t last_cache_bytes; /* at least the true size, which GPU drivers understate */
     int64_t usable_bytes;     /* for all the buffers of a problem; never depends on free memory */
     int64_t uncached_bytes;   /* an array this large comes from memory; a power of two, and six are usable */
@@ -37,7 +38,7 @@ typedef struct {
     size_t count;
 } Devices;
 
-/* Every field of Device, for code that treats them all alike. Ends with {0}. */
+/* Every field of Device but lock_id, for code that treats them all alike. Ends with {0}. */
 typedef struct {
     const char *name;
     enum { FIELD_TEXT, FIELD_NUMBER, FIELD_FLAG } kind;

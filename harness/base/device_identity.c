@@ -82,6 +82,7 @@ void device_identify(Arena *arena, Devices devices, const char *host, const char
         device->device_id =
             hash_hex(arena, hash_text(0, arena_format(arena, "%s\n%s\n%d", host, keys[i], ordinal)));
         device->hardware_id = hash_hex(arena, hash_text(hash_text(0, host), hardware));
+        device->lock_id = hash_hex(arena, hash_text(0, hardware));
         derive_sizes(device);
     }
 }

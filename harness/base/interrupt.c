@@ -19,6 +19,11 @@ void interrupt_catch(void) {
             (before.sa_handler != SIG_IGN || numbers[i] != SIGHUP)) /* nohup */
             sigaction(numbers[i], &action, NULL);
     signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+bool interrupt_is_asked(void) {
+    return asked != 0;
 }
 
 void interrupt_exit_if_asked(void) {

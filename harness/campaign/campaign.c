@@ -115,7 +115,7 @@ static void store_suite_answer(Store *store, int64_t device_row, const Item *ite
 
 static void measure_device(const Campaign *campaign, Arena *arena, int64_t run, const Agenda *agenda) {
     const Device *device = agenda->device;
-    int lock = lock_hardware(device);
+    int lock = lock_device(device);
     DeviceRecord record = {0,
                            device->device_id,
                            device->hardware_id,
@@ -160,6 +160,10 @@ static RunRecord *begin_run(const Campaign *campaign, Arena *arena) {
     RunRecord *run = ARENA_NEW(arena, RunRecord, 1);
     if (campaign->resumed) {
         *run = *campaign->resumed;
+        const char *missing = store_missing_device(campaign->store, arena, run->id, campaign->devices);
+        if (missing)
+            fail(EXIT_ENVIRONMENT, "run %lld cannot go on without its device %s. Try 'clsweep doctor'.",
+                 (long long)run->id, missing);
         store_set_run_state(campaign->store, run->id, "running");
     } else {
         *run = (RunRecord){.uuid = host_new_uuid(arena),
@@ -194,7 +198,8 @@ const RunRecord *campaign_run(const Campaign *campaign, Arena *arena) {
     for (size_t i = 0; i < campaign->devices.count; i++)
         measure_device(campaign, arena, run->id, &agendas[i]);
     progress_stop();
-    store_set_run_state(campaign->store, run->id, run->state = "complete");
+    store_complete_run(campaign->store, run->id);
+    run->state = "complete";
     unfinished.store = NULL;
     return run;
 }

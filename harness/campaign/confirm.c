@@ -77,6 +77,7 @@ static void take_turn(Contest *contest, Arena *arena, Leader *leader) {
     double time_ns = entry->record.median_ns;
     size_t samples = time_ns > SLOW_NS ? 2 : (size_t)fmin(12, fmax(3, ROUND_NS / time_ns));
     leader->job.request.sampling = (SamplingRule){samples, samples, time_ns, 0};
+    leader->job.request.has_passed = true;
     Reply reply = crew_serve(contest->crew, arena, &leader->job);
     leader->job.request.check = false; /* the first turn checked again, which a race may not survive */
     if (!status_has_time(reply.status) || !reply.time_count) {

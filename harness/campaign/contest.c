@@ -17,7 +17,7 @@ const EffortRule effort_rules[3] = {
     [EFFORT_FULL] = {4096, 1500, 600, 10, 8, 24, 3},
 };
 
-enum { MOST_BATCH = 256, MOST_EVALUATIONS = 1000000, MOST_RECHECKS = 4 };
+enum { MOST_BATCH = 256, MOST_EVALUATIONS = 1000000 };
 static const double SEARCH_SHARE = 0.85; /* of a budget; the rest confirms */
 
 typedef struct {
@@ -125,20 +125,6 @@ static void add_to_batch(Sweep *sweep, Settings config, bool is_baseline, bool i
     }
 }
 
-/* The host has overruled the answer that they were checked by. */
-static void check_again(Sweep *sweep) {
-    Contest *contest = sweep->contest;
-    bool is_revoked = true;
-    for (int pass = 0; is_revoked && pass < MOST_RECHECKS; pass++) {
-        is_revoked = false;
-        for (size_t i = 0; i < contest->entry_count; i++) {
-            Job job = entry_job(contest, &sweep->arena, contest->entries[i]);
-            is_revoked |=
-                entry_has_time(contest->entries[i]) && entry_measure(contest, contest->entries[i], &job);
-        }
-    }
-}
-
 /* Returns whether the budget allowed all of it. The first `required` are measured in any case. */
 static bool measure_batch(Sweep *sweep, size_t required) {
     Contest *contest = sweep->contest;
@@ -146,7 +132,7 @@ static bool measure_batch(Sweep *sweep, size_t required) {
     crew_build_ahead(contest->crew, sweep->jobs, host_now_s() < sweep->end_s ? count : required);
     for (; i < count && (i < required || host_now_s() < sweep->end_s); i++) {
         if (entry_measure(contest, sweep->entries[i], &sweep->jobs[i]))
-            check_again(sweep);
+            recheck_all(contest);
         enter(sweep, sweep->entries[i]);
         progress_within(sweep->search ? search_progress(sweep->search) : 0);
     }
@@ -270,8 +256,9 @@ static void compete(Sweep *sweep, Settings baseline, double start_s) {
                                      : (Choice){0};
     if (choice.skips_search && choice.skips_baseline && !choice.count)
         return;
-    if (campaign->resumed && store_resume_problem(campaign->store, &contest->arena, contest->device_row,
-                                                  &contest->problem, &sweep->stored))
+    /* Even a new run may find rows: another process can resume it while it is alive. */
+    if (store_resume_problem(campaign->store, &contest->arena, contest->device_row, &contest->problem,
+                             &sweep->stored))
         return;
     contest->problem.strategy = "given";
     if (!choice.skips_search && !contest->outline->skip)
@@ -279,6 +266,7 @@ static void compete(Sweep *sweep, Settings baseline, double start_s) {
     store_put_problem(campaign->store, contest->device_row, &contest->problem);
     search(sweep, baseline, choice, start_s);
     take_rest_of_stored(sweep, baseline);
+    recheck_across_workers(contest);
     ballot_count(contest);
     confirm_leaders(contest);
 }

@@ -20,6 +20,7 @@ typedef struct {
     Settings metrics, shares; /* as in Reply */
     bool is_given;            /* by the caller, who so wants it measured with care */
     bool is_confirmed;
+    int64_t worker; /* that checked it last; 0 where an interrupted run did */
 } Entry;
 
 typedef struct {
@@ -61,6 +62,11 @@ Entry *entry_leader(const Contest *contest);
 
 /* baseline.c: the configuration that gains are measured against, which the space need not hold. */
 Settings baseline_config(Contest *contest, const Space *space);
+
+/* recheck.c: the host has overruled the answer that the entries passed by. */
+void recheck_all(Contest *contest);
+/* Compares entries that were checked against each other in different workers. */
+void recheck_across_workers(Contest *contest);
 
 /* ballot.c: where no answer is stated, fails the entries that disagree with most of the others. */
 void ballot_count(Contest *contest);

@@ -25,6 +25,7 @@ Job entry_job(Contest *contest, Arena *arena, const Entry *entry) {
                        .suite = *contest->file,
                        .effort = contest->campaign->effort,
                        .point = point,
+                       .source_hash = plan->routine.source_hash,
                        .check = true};
     return (Job){request, plan};
 }
@@ -121,6 +122,7 @@ bool entry_measure(Contest *contest, Entry *entry, Job *job) {
     entry_fail(contest, entry, has_time || !status_has_time(reply.status) ? reply.status : STATUS_CRASHED,
                reply.message);
     entry->record.checked = reply.checked;
+    entry->worker = crew_worker_number(contest->crew);
     entry->metrics = reply.metrics;
     entry->shares = reply.shares;
     double *sorted_ns = (double *)arena_bytes(arena, reply.times_ns, reply.time_count * sizeof(double));

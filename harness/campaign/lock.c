@@ -20,20 +20,38 @@ static int open_lock(const char *path) {
     return file >= 0 || errno != EEXIST ? file : open(path, flags);
 }
 
-int lock_hardware(const Device *device) {
+/* Returns whether it was granted. */
+static bool await_lock(int file, const char *what) {
+    if (flock(file, LOCK_EX | LOCK_NB) == 0)
+        return true;
+    if (errno != EWOULDBLOCK)
+        return false;
+    note("another clsweep is measuring %s; waiting for it to finish", what);
+    do {
+        interrupt_exit_if_asked();
+        if (flock(file, LOCK_EX) == 0)
+            return true;
+    } while (errno == EINTR);
+    return false;
+}
+
+static int lock_named(const char *name, const char *what) {
     Arena arena = {0};
     const char *chosen = getenv("CLSWEEP_LOCKS"), *folder = chosen && *chosen ? chosen : "/tmp";
-    const char *path = arena_format(&arena, "%s/clsweep-%s.lock", folder, device->hardware_id);
+    const char *path = arena_format(&arena, "%s/clsweep-%s.lock", folder, name);
     int file = file_make_folder(folder) ? open_lock(path) : -1;
-    if (file < 0) {
+    if (file < 0 || !await_lock(file, what))
         note("cannot lock %s (%s), so another run could disturb the timing. CLSWEEP_LOCKS names another "
              "folder.",
              path, strerror(errno));
-    } else if (flock(file, LOCK_EX | LOCK_NB) != 0) {
-        note("another clsweep is measuring %s; waiting for it to finish", device->name);
-        while (flock(file, LOCK_EX) != 0 && errno == EINTR)
-            interrupt_exit_if_asked();
-    }
     arena_free(&arena);
     return file;
+}
+
+int lock_device(const Device *device) {
+    return lock_named(device->lock_id, device->name);
+}
+
+int lock_hardware(const Device *device) {
+    return lock_named(device->hardware_id, device->name);
 }

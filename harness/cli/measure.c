@@ -38,6 +38,18 @@ static void add_list(Text *json, const char *key, Strings items) {
     text_add(json, "],");
 }
 
+static void add_text(Text *json, const char *key, const char *text) {
+    text_add(json, "\"%s\":", key);
+    text_add_json(json, text);
+    text_add(json, ",");
+}
+
+static const char *finish_object(Text *json, Arena *arena) {
+    json->length -= json->bytes[json->length - 1] == ',';
+    text_add(json, "}");
+    return text_finish(json, arena);
+}
+
 /* "options" holds what --resume needs to run the same again. */
 static const char *selection_of(Args *args, const Campaign *campaign) {
     Strings options = {0};
@@ -53,12 +65,10 @@ static const char *selection_of(Args *args, const Campaign *campaign) {
     add_list(&json, "targets", args->operands);
     add_list(&json, "set", campaign->sets);
     add_list(&json, "options", options);
-    text_add(&json, "\"shard\":");
-    text_add_json(&json, args_text(args, "shard", NULL));
-    text_add(&json, ",\"device\":");
-    text_add_json(&json, args_text(args, "device", "all"));
-    text_add(&json, ",\"effort\":\"%s\"}", effort_names[campaign->effort]);
-    return text_finish(&json, &args->arena);
+    add_text(&json, "shard", args_text(args, "shard", NULL));
+    add_text(&json, "device", args_text(args, "device", "all"));
+    add_text(&json, "effort", effort_names[campaign->effort]);
+    return finish_object(&json, &args->arena);
 }
 
 void measure_put_first(Args *args, Strings options) {
@@ -92,17 +102,49 @@ static void read_options(Args *args, Campaign *campaign) {
     process_show_output(args_has(args, "driver-output"));
 }
 
+/* A run that went on with fewer devices or sizes than it began with would pass for a whole one. So what is
+ * given must be as it was. */
+static const char *selection_wanted(Args *args, const Campaign *campaign) {
+    bool has_targets = args->operands.count > 0;
+    Text json = {0};
+    text_add(&json, "{");
+    if (has_targets)
+        add_list(&json, "targets", args->operands);
+    if (has_targets || args_has(args, "set"))
+        add_list(&json, "set", campaign->sets);
+    if (has_targets || args_has(args, "shard"))
+        add_text(&json, "shard", args_text(args, "shard", NULL));
+    if (args_has(args, "device"))
+        add_text(&json, "device", args_text(args, "device", NULL));
+    if (args_has(args, "effort"))
+        add_text(&json, "effort", effort_names[campaign->effort]);
+    return finish_object(&json, &args->arena);
+}
+
+/* What is not given comes from the run: with operands, only its devices and effort. */
+static void inherit(Args *args, Store *store, const RunRecord *run) {
+    if (!args->operands.count) {
+        measure_adopt_arguments(args, store, run);
+        return;
+    }
+    Strings all = store_strings(store, &args->arena, run->selection, "$.options"), kept = {all.items, 0};
+    for (size_t i = 0; i < all.count; i++)
+        if (text_starts_with(all.items[i], "--device=") || text_starts_with(all.items[i], "--effort="))
+            kept.items[kept.count++] = all.items[i];
+    measure_put_first(args, kept);
+}
+
 static void find_resumed(Args *args, Campaign *campaign) {
     if (access(args_database(args), F_OK) == 0) {
         campaign->store = store_open(args_database(args), STORE_WRITE);
-        campaign->resumed = store_unfinished_run(campaign->store, &args->arena, host_name(&args->arena),
-                                                 args_text(args, "label", NULL),
-                                                 args->operands.count ? campaign->selection : NULL);
+        campaign->resumed =
+            store_unfinished_run(campaign->store, &args->arena, host_name(&args->arena),
+                                 args_text(args, "label", NULL), selection_wanted(args, campaign));
     }
     if (!campaign->resumed) {
         note("there is no unfinished run of this kind, so a new one starts");
-    } else if (!args->operands.count) {
-        measure_adopt_arguments(args, campaign->store, campaign->resumed);
+    } else {
+        inherit(args, campaign->store, campaign->resumed);
         read_options(args, campaign);
     }
 }

@@ -15,7 +15,7 @@ bool store_adopt_run(Store *store, RunRecord *run) {
         sql_query(store, "SELECT id, state, origin = 'measured' FROM runs WHERE uuid = ?", "t", run->uuid);
     while (sql_next(store, row)) {
         run->id = sqlite3_column_int64(row, 0);
-        stored = progress_of((const char *)sqlite3_column_text(row, 1));
+        stored = progress_of(sql_view(row, 1));
         is_measured = sqlite3_column_int(row, 2);
     }
     if (!run->id)

@@ -85,7 +85,7 @@ static void replay_night(Replay *replay, const DeviceChoice *choice) {
         store, "SELECT id, device_id, name, driver, type, platform FROM devices WHERE run = ? ORDER BY id",
         "i", run);
     while (sql_next(store, row)) {
-        HistoryDevice *device = device_named(replay, (const char *)sqlite3_column_text(row, 1));
+        HistoryDevice *device = device_named(replay, sql_view(row, 1));
         const char *driver = sql_text(replay->arena, row, 3);
         bool driver_changed = driver && device->driver && !text_equal(driver, device->driver);
         /* Without a selection to go by, a device is expected unless it takes turns with the last run's. */
@@ -103,7 +103,7 @@ static void replay_night(Replay *replay, const DeviceChoice *choice) {
                     "SELECT device_id, workload FROM acceptances WHERE run = ? ORDER BY workload IS NULL",
                     "i", run);
     while (sql_next(store, row)) {
-        HistoryDevice *device = history_device(replay->history, (const char *)sqlite3_column_text(row, 0));
+        HistoryDevice *device = history_device(replay->history, sql_view(row, 0));
         if (device)
             replay_acceptance(replay, device, (size_t)sqlite3_column_int64(row, 1));
     }

@@ -5,7 +5,7 @@
 #include "store/sql.h"
 
 static const char *text_at(sqlite3_stmt *row, int column) {
-    return (const char *)sqlite3_column_text(row, column);
+    return sql_view(row, column);
 }
 
 void replay_change(Replay *replay, ChangeKind kind, const HistoryDevice *device, const Workload *workload) {

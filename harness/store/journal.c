@@ -87,7 +87,7 @@ Status journal_earlier_status(Store *store, const Result *result) {
                   "ititt", result->run->id, result->device->device_id, result->problem->id,
                   result->trial.config, result->trial.local_size);
     while (sql_next(store, row))
-        status = status_from_name((const char *)sqlite3_column_text(row, 0));
+        status = status_from_name(sql_view(row, 0));
     return status;
 }
 

@@ -14,7 +14,7 @@ static Json *value_from(Arena *arena, sqlite3_stmt *row) {
                  {"object", JSON_OBJECT},  {"array", JSON_ARRAY}, {"true", JSON_BOOLEAN},
                  {"false", JSON_BOOLEAN}};
     Json *json = ARENA_NEW(arena, Json, 1);
-    const char *type = (const char *)sqlite3_column_text(row, 2);
+    const char *type = sql_view(row, 2);
     for (size_t i = 0; i < COUNT_OF(types) && !json->type; i++)
         if (text_equal(type, types[i].name))
             json->type = types[i].type;

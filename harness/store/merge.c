@@ -90,13 +90,12 @@ static void drop_scratch_tables(Store *store, Arena *arena) {
                                   "'lead_*' OR name GLOB 'only_*'",
                                   "");
     while (sql_next(store, row))
-        text_add(&drops, "DROP TABLE temp.\"%s\";", (const char *)sqlite3_column_text(row, 0));
+        text_add(&drops, "DROP TABLE temp.\"%s\";", sql_view(row, 0));
     sql_script(store, text_finish(&drops, arena));
 }
 
 static void begin_with_other(Store *store, Arena *arena, const char *path) {
-    /* SQLite would read a name that starts with "file:" as a URI. */
-    SQL_RUN(store, "ATTACH ? AS other", "t", *path == '/' ? path : arena_format(arena, "./%s", path));
+    SQL_RUN(store, "ATTACH ? AS other", "t", store_uri(arena, path));
     /* BEGIN IMMEDIATE would lock the other database too; an update of no rows locks only this one. */
     sql_script(store, "BEGIN; UPDATE main.runs SET id = id WHERE 0");
 }

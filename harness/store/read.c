@@ -81,7 +81,7 @@ static TrialRecord trial_from(Arena *arena, sqlite3_stmt *row) {
         .global_size = sql_text(arena, row, 5),
         .local_size = sql_text(arena, row, 6),
         .build_options = sql_text(arena, row, 7),
-        .status = status_from_name((const char *)sqlite3_column_text(row, 8)),
+        .status = status_from_name(sql_view(row, 8)),
         .message = sql_text(arena, row, 9),
         .checked = sql_text(arena, row, 10),
         .samples = sqlite3_column_int64(row, 11),

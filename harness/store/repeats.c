@@ -50,8 +50,8 @@ void repeats_copy_worker(Store *from, int64_t from_trial, Store *to, int64_t to_
         from, "SELECT phase, batch, times_ns FROM samples WHERE trial = ? ORDER BY rowid", "i", from_trial);
     while (sql_next(from, row))
         SQL_RUN(to, "INSERT INTO samples (trial, worker, phase, batch, times_ns) VALUES (?, ?, ?, ?, ?)",
-                "iitit", to_trial, worker, sqlite3_column_text(row, 0), (int64_t)sqlite3_column_int64(row, 1),
-                sqlite3_column_text(row, 2));
+                "iitit", to_trial, worker, sql_view(row, 0), (int64_t)sqlite3_column_int64(row, 1),
+                sql_view(row, 2));
 }
 
 void repeats_put_aside(Store *store, int64_t trial) {

@@ -4,23 +4,47 @@
 
 void store_abandon_run(Store *store, int64_t run) {
     enum { PATIENCE_MS = 2000 };
+    char sql[128];
     sqlite3_busy_timeout(store->db, PATIENCE_MS);
     sqlite3_exec(store->db, "ROLLBACK", NULL, NULL, NULL);
-    char *sql = sqlite3_mprintf("UPDATE runs SET state = 'interrupted' WHERE id = %lld", (long long)run);
+    sqlite3_snprintf(sizeof sql, sql,
+                     "UPDATE runs SET state = 'interrupted' WHERE id = %lld AND state = 'running'",
+                     (long long)run);
     sqlite3_exec(store->db, sql, NULL, NULL, NULL);
-    sqlite3_free(sql);
 }
 
 const RunRecord *store_unfinished_run(Store *store, Arena *arena, const char *host, const char *label,
                                       const char *selection) {
     int64_t id = SQL_RUN(store,
                          "SELECT id FROM runs WHERE state != 'complete' AND origin = 'measured' AND host = ?1"
-                         " AND label = coalesce(?2, label) AND (?3 IS NULL OR"
-                         " json_extract(selection, '$.targets', '$.set', '$.shard') = json_extract(?3, "
-                         "'$.targets', '$.set', '$.shard'))"
+                         " AND label = coalesce(?2, label) AND NOT EXISTS (SELECT 1 FROM json_each(?3)"
+                         " WHERE value IS NOT json_extract(selection, '$.' || key))"
                          " ORDER BY id DESC LIMIT 1",
                          "ttt", host, label, selection);
     return id ? store_find_run(store, arena, arena_format(arena, "%lld", (long long)id)) : NULL;
+}
+
+const char *store_missing_device(Store *store, Arena *arena, int64_t run, Devices present) {
+    const char *missing = NULL;
+    sqlite3_stmt *row = sql_query(store, "SELECT device_id, name FROM devices WHERE run = ?", "i", run);
+    while (sql_next(store, row)) {
+        size_t i = 0;
+        while (i < present.count && !text_equal(present.items[i].device_id, sql_view(row, 0)))
+            i++;
+        missing = i == present.count ? sql_text(arena, row, 1) : missing;
+    }
+    return missing;
+}
+
+#define UNFINISHED \
+    "SELECT p.id FROM devices d JOIN problems p ON p.device = d.id WHERE run = ? AND NOT is_finished"
+
+void store_complete_run(Store *store, int64_t run) {
+    store_begin(store);
+    SQL_RUN(store, "DELETE FROM trials WHERE problem IN (" UNFINISHED ")", "i", run);
+    SQL_RUN(store, "DELETE FROM problems WHERE id IN (" UNFINISHED ")", "i", run);
+    SQL_RUN(store, "UPDATE runs SET state = 'complete' WHERE id = ?", "i", run);
+    store_commit(store);
 }
 
 int64_t store_resume_device(Store *store, int64_t run, const DeviceRecord *device) {
@@ -52,7 +76,10 @@ bool store_resume_problem(Store *store, Arena *arena, int64_t device, const Prob
     if (text_equal(stored->source_hash, problem->source_hash) &&
         text_equal(stored->data_hash, problem->data_hash))
         return stored->is_finished;
+    store_begin(store);
     SQL_RUN(store, "DELETE FROM trials WHERE problem = ?", "i", id);
+    SQL_RUN(store, "UPDATE problems SET is_finished = 0 WHERE id = ?", "i", id);
+    store_commit(store);
     *rows = (Results){0};
     return false;
 }

@@ -1,15 +1,22 @@
 /* Going on with a run that was cut short. */
 #pragma once
 
+#include "base/device.h"
 #include "store/read.h"
 
 /* Marks a run as interrupted, while the process exits: this never fails, and drops an open transaction. */
 void store_abandon_run(Store *store, int64_t run);
 
-/* This host's latest unfinished run, or NULL. `label` and `selection` narrow it, unless they are NULL; of the
- * selection, the targets and the --set values count. */
+/* This host's latest unfinished run, or NULL. `label` and `selection` narrow it, unless they are NULL; the
+ * latter is a JSON object with those fields of a run's selection that must be equal. */
 const RunRecord *store_unfinished_run(Store *store, Arena *arena, const char *host, const char *label,
                                       const char *selection);
+
+/* The name of a device that the run began to measure and that is not among `present`, or NULL. */
+const char *store_missing_device(Store *store, Arena *arena, int64_t run, Devices present);
+
+/* Marks a run as complete. A problem that is still unfinished has left the suite since, and is dropped. */
+void store_complete_run(Store *store, int64_t run);
 
 /* Drops what the run measured on the device under another driver. Returns a number that no worker of the run
  * has passed yet. */

@@ -2,13 +2,20 @@
 
 #include <math.h>
 #include <stdarg.h>
+#include <string.h>
+
+#include "base/interrupt.h"
 
 static void require(Store *store, int code) {
     if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE)
         return;
-    bool bad_file = code == SQLITE_NOTADB || code == SQLITE_CORRUPT;
-    fail(bad_file ? EXIT_USAGE : EXIT_ENVIRONMENT, "%s: %s%s", store->path, sqlite3_errmsg(store->db),
-         bad_file ? ". The file was left as it is; name another with --db." : "");
+    interrupt_exit_if_asked(); /* which ends a wait for a lock */
+    const char *path = store->path, *reason = sqlite3_errmsg(store->db);
+    if (code == SQLITE_NOTADB || code == SQLITE_CORRUPT)
+        fail(EXIT_USAGE, "%s: %s. The file was left as it is; name another with --db.", path, reason);
+    if (code == SQLITE_IOERR && sqlite3_system_errno(store->db))
+        fail(EXIT_ENVIRONMENT, "%s: %s (%s)", path, reason, strerror(sqlite3_system_errno(store->db)));
+    fail(EXIT_ENVIRONMENT, "%s: %s", path, reason);
 }
 
 static sqlite3_stmt *prepare(Store *store, const char *sql) {
@@ -63,8 +70,16 @@ void sql_script(Store *store, const char *sql) {
     require(store, sqlite3_exec(store->db, sql, NULL, NULL, NULL));
 }
 
+const char *sql_view(sqlite3_stmt *statement, int column) {
+    bool is_null = sqlite3_column_type(statement, column) == SQLITE_NULL;
+    const char *text = (const char *)sqlite3_column_text(statement, column);
+    if (!text && !is_null)
+        fail(EXIT_ENVIRONMENT, "out of memory");
+    return text;
+}
+
 char *sql_text(Arena *arena, sqlite3_stmt *statement, int column) {
-    return arena_text(arena, (const char *)sqlite3_column_text(statement, column));
+    return arena_text(arena, sql_view(statement, column));
 }
 
 double sql_real(sqlite3_stmt *statement, int column) {

@@ -8,6 +8,7 @@
 struct Store {
     sqlite3 *db;
     const char *path;
+    double busy_since_s;
     int depth; /* of nested store_begin calls */
     Arena arena;
     struct Prepared {
@@ -16,6 +17,9 @@ struct Store {
     } * prepared;
     size_t prepared_count;
 };
+
+/* The name by which SQLite is to open the file, as a URI. */
+const char *store_uri(Arena *arena, const char *path);
 
 /* Binds one value for each letter of `types`: `t` text (NULL is NULL), `i` int64_t, `b` bool or int,
  * `d` double (NAN is NULL). The store keeps the statement for the next call with the same `sql`, so
@@ -29,6 +33,7 @@ int64_t sql_finish(Store *store, sqlite3_stmt *statement);
 /* Several statements, with no values. */
 void sql_script(Store *store, const char *sql);
 
-/* NULL becomes NULL, and NAN. */
+/* NULL becomes NULL, and NAN. A view lasts until the next row. */
+const char *sql_view(sqlite3_stmt *statement, int column);
 char *sql_text(Arena *arena, sqlite3_stmt *statement, int column);
 double sql_real(sqlite3_stmt *statement, int column);

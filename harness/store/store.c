@@ -1,27 +1,52 @@
+#include <ctype.h>
 #include <errno.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/embedded.h"
 #include "base/files.h"
+#include "base/host.h"
+#include "base/interrupt.h"
 #include "store/sql.h"
 
 enum {
     APPLICATION_ID = 0x636C7377, /* "clsw" */
     FORMAT_VERSION = 1,
-    BUSY_TIMEOUT_MS = 30000,
+    BUSY_TIMEOUT_S = 30,
+    TRIES_BEFORE_NOTE = 200,
 };
 
 static bool is_empty(Store *store) {
-    return SQL_RUN(store, "SELECT count(*) FROM sqlite_master", "") == 0;
+    return !SQL_RUN(store, "SELECT 1 FROM sqlite_master LIMIT 1", "") &&
+           !SQL_RUN(store, "SELECT application_id NOT IN (0, ?) FROM pragma_application_id", "b",
+                    APPLICATION_ID);
 }
 
-/* SQLite gives up at once, busy timeout or not, when two processes change the journal mode together. */
+/* Returns whether to try again for a lock that another process holds. */
+static int wait_for_lock(void *context, int tries) {
+    Store *store = context;
+    if (!tries)
+        store->busy_since_s = host_now_s();
+    if (tries == TRIES_BEFORE_NOTE)
+        note("another program has locked %s; waiting up to %d s", store->path, BUSY_TIMEOUT_S);
+    sqlite3_sleep(tries < 10 ? 1 : 10);
+    return !interrupt_is_asked() && host_now_s() - store->busy_since_s < BUSY_TIMEOUT_S;
+}
+
+/* SQLite gives up at once, busy handler or not, when two processes change the journal mode together. */
 static void use_write_ahead_log(Store *store) {
-    for (int waited_ms = 0; waited_ms < BUSY_TIMEOUT_MS; waited_ms += sqlite3_sleep(10))
-        if (sqlite3_exec(store->db, "PRAGMA journal_mode = WAL", NULL, NULL, NULL) != SQLITE_BUSY)
-            return;
+    static const char sql[] = "PRAGMA journal_mode = WAL";
+    sqlite3_busy_handler(store->db, NULL, NULL);
+    int tries = 0, code;
+    while ((code = sqlite3_exec(store->db, sql, NULL, NULL, NULL)) == SQLITE_BUSY &&
+           wait_for_lock(store, tries++)) {
+    }
+    if (code != SQLITE_OK)
+        sql_script(store, sql); /* for its message */
+    sqlite3_busy_handler(store->db, wait_for_lock, store);
 }
 
 static void create_schema(Store *store) {
@@ -37,41 +62,85 @@ static void create_schema(Store *store) {
     store_commit(store);
 }
 
-static void check_format(Store *store) {
+/* Closing first takes away the log that looking at the file has made. */
+_Noreturn static void refuse(Store *store, const char *reason) {
+    static Arena arena;
+    const char *message = arena_format(&arena, "%s %s", store->path, reason);
+    store_close(store);
+    fail(EXIT_USAGE, "%s", message);
+}
+
+/* SQLite itself sees whole pages that are missing, but fills a last one that is cut short with zeros. */
+static void check_format(Store *store, int64_t size_bytes) {
     if (SQL_RUN(store, "PRAGMA application_id", "") != APPLICATION_ID)
-        fail(EXIT_USAGE, "%s is not a clsweep database. It was left as it is; name another with --db.",
-             store->path);
+        refuse(store, is_empty(store)
+                          ? "is empty, and not a clsweep database yet. 'clsweep run' makes one."
+                          : "is not a clsweep database. It was left as it is; name another with --db.");
     int64_t version = SQL_RUN(store, "PRAGMA user_version", "");
     if (version > FORMAT_VERSION)
-        fail(EXIT_USAGE,
-             "%s has format %lld, from a newer clsweep; this one reads up to format %d. Upgrade clsweep.",
-             store->path, (long long)version, FORMAT_VERSION);
+        refuse(store,
+               arena_format(
+                   &store->arena,
+                   "has format %lld, from a newer clsweep; this one reads up to format %d. Upgrade clsweep.",
+                   (long long)version, FORMAT_VERSION));
+    if (size_bytes % SQL_RUN(store, "PRAGMA page_size", ""))
+        refuse(store, "is cut short. It was left as it is; name another with --db.");
+}
+
+/* The log lies beside the file itself, not beside a link to it. */
+static const char *real_path(Arena *arena, const char *path) {
+    char real[PATH_MAX];
+    return realpath(path, real) ? arena_text(arena, real) : path;
+}
+
+static bool has_log(Arena *arena, const char *path) {
+    return access(arena_format(arena, "%s-wal", real_path(arena, path)), F_OK) == 0;
+}
+
+static bool is_protected(Arena *arena, const char *path) {
+    return access(path, F_OK) == 0 &&
+           (access(path, W_OK) != 0 || access(path_folder(arena, real_path(arena, path)), W_OK) != 0);
+}
+
+/* Even a reader makes a log beside the file. In a read-only folder it cannot; for a read-only file it cannot
+ * remove the log again, and then shuts the owner out. With no log, nobody is writing, and none is needed. */
+const char *store_uri(Arena *arena, const char *path) {
+    Text uri = {0};
+    text_add(&uri, "file:");
+    for (const unsigned char *at = (const unsigned char *)path; *at; at++)
+        text_add(&uri, isalnum(*at) ? "%c" : "%%%02X", *at);
+    text_add(&uri, "%s", is_protected(arena, path) && !has_log(arena, path) ? "?immutable=1" : "");
+    return text_finish(&uri, arena);
 }
 
 static void connect(Store *store, StoreAccess mode) {
+    Arena *arena = &store->arena;
     const char *path = store->path;
     if (mode == STORE_READ && access(path, F_OK) != 0)
         fail(EXIT_USAGE, "%s: %s. 'clsweep run' makes a database; --db names another.", path,
              strerror(errno));
-    if (mode == STORE_WRITE && !file_make_folder(path_folder(&store->arena, path)))
+    if (mode == STORE_WRITE && !file_make_folder(path_folder(arena, path)))
         fail(EXIT_ENVIRONMENT, "cannot make the folder of %s: %s", path, strerror(errno));
-    /* SQLite would read a name that starts with "file:" as a URI. */
-    const char *name = text_starts_with(path, "file:") ? arena_format(&store->arena, "./%s", path) : path;
-    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (mode == STORE_WRITE ? SQLITE_OPEN_CREATE : 0);
-    if (sqlite3_open_v2(name, &store->db, flags, NULL) != SQLITE_OK)
-        fail(EXIT_ENVIRONMENT, "cannot open %s: %s", path, strerror(sqlite3_system_errno(store->db)));
-    if (mode == STORE_WRITE && sqlite3_db_readonly(store->db, "main"))
-        fail(EXIT_ENVIRONMENT, "%s is not writable; name another database with --db", path);
-    sqlite3_busy_timeout(store->db, BUSY_TIMEOUT_MS);
+    if (mode == STORE_WRITE && is_protected(arena, path))
+        fail(EXIT_ENVIRONMENT, "%s or its folder is not writable; name another database with --db", path);
+    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_URI |
+                (mode == STORE_WRITE ? SQLITE_OPEN_CREATE : 0);
+    int code = sqlite3_open_v2(store_uri(arena, path), &store->db, flags, NULL);
+    if (code != SQLITE_OK)
+        fail(EXIT_ENVIRONMENT, "cannot open %s: %s", path,
+             code == SQLITE_CANTOPEN ? strerror(sqlite3_system_errno(store->db)) : sqlite3_errstr(code));
+    sqlite3_busy_handler(store->db, wait_for_lock, store);
 }
 
 Store *store_open(const char *path, StoreAccess access) {
     Store *store = memory_zeroed(1, sizeof *store);
     store->path = arena_text(&store->arena, path);
+    struct stat file; /* a log may hold what a full disk kept from the file's end */
+    int64_t size_bytes = stat(path, &file) == 0 && !has_log(&store->arena, path) ? file.st_size : 0;
     connect(store, access);
-    if (access == STORE_WRITE && is_empty(store))
+    if (access == STORE_WRITE && size_bytes != 1 && is_empty(store)) /* SQLite takes one byte for none */
         create_schema(store);
-    check_format(store);
+    check_format(store, size_bytes);
     sql_script(store, "PRAGMA foreign_keys = ON");
     return store;
 }
@@ -90,6 +159,11 @@ void store_begin(Store *store) {
 }
 
 void store_commit(Store *store) {
-    if (--store->depth == 0)
-        sql_script(store, "COMMIT");
+    if (--store->depth)
+        return;
+    sql_script(store, "COMMIT");
+    int has_moved = 0; /* with a write-ahead log, SQLite would go on writing to a file that has no name */
+    sqlite3_file_control(store->db, "main", SQLITE_FCNTL_HAS_MOVED, &has_moved);
+    if (has_moved)
+        fail(EXIT_ENVIRONMENT, "%s was deleted or moved while results were being added to it", store->path);
 }

@@ -68,6 +68,8 @@ void store_put_trial(Store *store, int64_t problem, TrialRecord *trial) {
                         trial->build_options, status_name(trial->status), trial->message, trial->checked,
                         trial->samples, trial->median_ns, trial->ci_low_ns, trial->ci_high_ns, trial->metrics,
                         trial->is_best, trial->is_baseline, trial->is_tie, trial->published_rate);
+    if (!status_has_time(trial->status)) /* it may have had one, until a later check */
+        SQL_RUN(store, "DELETE FROM samples WHERE trial = ?", "i", trial->id);
 }
 
 void store_add_samples(Store *store, int64_t trial, const SampleSet *samples) {

@@ -164,8 +164,14 @@ const char *functions_verify(Suite *suite, Arena *arena, const Plan *plan, const
     lua_pushinteger(lua, (lua_Integer)plan->variant);
     push_views(lua, plan, inputs);
     push_views(lua, plan, outputs);
+    suite->nan_source = NULL;
     state_call(suite, 3, 1, LIMIT_COMPUTING_S);
     const char *fault = field_text(lua, arena, "fault");
+    if (!fault && suite->nan_source)
+        fault = arena_format(arena,
+                             "'verify' read NaN from '%s', which is also what was never written. If NaN is "
+                             "right, state it with 'expect'",
+                             suite->nan_source->arg->name);
     *metrics = field_settings(lua, arena, "metrics");
     lua_settop(lua, 1);
     return fault;

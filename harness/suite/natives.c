@@ -1,5 +1,6 @@
 /* What C gives to Lua: arrays, fast sums over them, and a look at data files. */
 #include <errno.h>
+#include <math.h>
 #include <string.h>
 
 #include "formats/npy.h"
@@ -24,6 +25,13 @@ static void check_index(lua_State *lua, const Handle *handle, lua_Integer index)
                    (lua_Integer)handle->numbers - 1);
 }
 
+/* `verify` is watched for reading NaN, which slips through a test such as "error > limit". */
+static double watched(lua_State *lua, const View *view, double number) {
+    if (isnan(number) && arg_is_result(view->arg) && view->arg->expected.kind == DATA_NONE)
+        state_suite(lua)->nan_source = view;
+    return number;
+}
+
 static int view_index(lua_State *lua) {
     const Handle *handle = lua_touserdata(lua, 1);
     int is_whole;
@@ -34,7 +42,9 @@ static int view_index(lua_State *lua) {
         luaL_error(lua, "'%s' takes a whole number as its index, not %s", handle->view->arg->name,
                    luaL_tolstring(lua, 2, NULL));
     check_index(lua, handle, index);
-    push_number(lua, data_at(handle->view, (uint64_t)index));
+    Number number = data_at(handle->view, (uint64_t)index);
+    watched(lua, handle->view, number.real);
+    push_number(lua, number);
     return 1;
 }
 
@@ -66,14 +76,17 @@ static lua_Integer count_of(lua_State *lua, int at) {
 /* sum(x, count, first, stride) */
 static int sum(lua_State *lua) {
     lua_Integer count = count_of(lua, 2);
-    lua_pushnumber(lua, data_dot(stride_of(lua, 1, 3, count), (Stride){0}, (uint64_t)count));
+    Stride walk = stride_of(lua, 1, 3, count);
+    lua_pushnumber(lua, watched(lua, walk.view, data_dot(walk, (Stride){0}, (uint64_t)count)));
     return 1;
 }
 
 /* dot(x, y, count, x_first, x_stride, y_first, y_stride) */
 static int dot(lua_State *lua) {
     lua_Integer count = count_of(lua, 3);
-    lua_pushnumber(lua, data_dot(stride_of(lua, 1, 4, count), stride_of(lua, 2, 6, count), (uint64_t)count));
+    Stride left = stride_of(lua, 1, 4, count), right = stride_of(lua, 2, 6, count);
+    lua_pushnumber(lua,
+                   watched(lua, left.view, watched(lua, right.view, data_dot(left, right, (uint64_t)count))));
     return 1;
 }
 

@@ -143,7 +143,11 @@ end
 local function default_tolerance(b, plan, arg)
   local epsilon = 0
   for _, part in ipairs(arg.type.parts) do epsilon = math.max(epsilon, H.scalars[part.scalar].epsilon) end
-  local terms = (H.resolve(b.flops, plan.sizes) or 1) / (arg.count * #arg.type.parts)
+  local largest = 1 -- without a count of flops, each number of the largest input is taken to be a term
+  for _, other in ipairs(plan.args) do
+    if other.role == H.ROLE.input then largest = math.max(largest, other.count * #other.type.parts) end
+  end
+  local terms = (H.resolve(b.flops, plan.sizes) or largest) / (arg.count * #arg.type.parts)
   local least, most = 64, 4096
   if epsilon > 1e-4 then least, most = 4, 16 end
   return { rel = epsilon * math.min(most, math.max(least, least / 16 * math.sqrt(terms))), floor = true }

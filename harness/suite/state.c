@@ -22,7 +22,7 @@ static void *allocate(void *context, void *block, size_t old_bytes, size_t new_b
         suite->lua_bytes = others;
         return NULL;
     }
-    void *moved = new_bytes <= most - others ? realloc(block, new_bytes) : NULL;
+    void *moved = new_bytes <= most - others ? memory_resize(block, new_bytes, 1) : NULL;
     if (moved)
         suite->lua_bytes = others + new_bytes;
     return moved;

@@ -21,6 +21,7 @@ struct Suite {
     size_t lua_bytes;
     struct Source *sources;
     size_t source_count;
+    const View *nan_source;               /* the output in which a NaN was read last */
     struct Formula *recording;            /* while formula_record runs */
     Suite *clones[PARALLEL_MOST_THREADS]; /* for other threads; a Lua state serves one */
 

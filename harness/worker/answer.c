@@ -85,6 +85,7 @@ static double cost_per_number_ns(const Stage *stage, size_t index) {
 
 static void finish(Answer *answer, const Arg *arg, AnswerKind kind) {
     buffer_write_guards(&answer->buffer);
+    answer->hash = bulk_hash(&answer->buffer);
     answer->kind = kind;
     if (arg->tolerance.has_floor && arg->tolerance.relative > 0)
         answer->typical_size =
@@ -159,6 +160,8 @@ static void take_from_kernel(Answer *answer, const Stage *stage, size_t index, d
     buffer_copy(&answer->buffer, &stage->arrays[index]->buffer);
     finish(answer, arg, arg->expected.kind == DATA_NONE ? ANSWER_REFERENCE : ANSWER_SAMPLED);
     const char *fault = answer->kind == ANSWER_SAMPLED ? check_spread(answer, stage, index, cost_ns) : NULL;
+    if (fault)
+        stage_check_kept(stage);
     if (fault && stage->plan->reference.step_count)
         session_give_up(STATUS_WRONG, "the reference kernel disagrees with 'expect': %s", fault);
     if (fault && cost_ns * (double)arg_numbers(arg) > WHOLE_AFTER_FAULT_NS)

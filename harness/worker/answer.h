@@ -13,6 +13,7 @@ typedef enum {
 typedef struct {
     uint64_t key, problem_key;
     Buffer buffer;
+    uint32_t hash; /* of the buffer, by which a stray write into it shows */
     double typical_size;
     AnswerKind kind;
     bool has_vouched;      /* a configuration has passed by it */

@@ -6,6 +6,7 @@
 #include "base/embedded.h"
 #include "base/hash.h"
 #include "base/host.h"
+#include "worker/event.h"
 #include "worker/program.h"
 
 enum { TOTALS = 64, MOST_KERNELS = 8, FIRST_PIECE = 1 << 14 };
@@ -52,21 +53,30 @@ void bulk_prepare(void) {
 }
 
 /* The launch size never changes, so that a driver compiles each kernel once. */
-static void launch(const char *name, const Argument *arguments, size_t count, cl_event *event) {
+static cl_event launch(const char *name, const Argument *arguments, size_t count, bool is_single) {
     Program *built = program();
     cl_kernel kernel = built->kernels[program_find_kernel(built, name)];
     session_announce(PHASE_CHECK);
     for (size_t i = 0; i < count; i++)
         session_require(cl.SetKernelArg(kernel, (cl_uint)i, arguments[i].size_bytes, arguments[i].value),
                         "clSetKernelArg");
-    size_t global = event ? 1 : (size_t)session.device.compute_units * (on_host() ? 4 : 2048), one = 1;
+    cl_event event;
+    size_t global = is_single ? 1 : (size_t)session.device.compute_units * (on_host() ? 4 : 2048), one = 1;
     session_require(cl.EnqueueNDRangeKernel(session.queue, kernel, 1, NULL, &global, on_host() ? &one : NULL,
-                                            0, NULL, event),
+                                            0, NULL, &event),
                     "launching the harness's own kernel");
+    return event;
+}
+
+/* Only its event tells that a kernel failed, and a fill that did not happen leaves the last outputs in place.
+ */
+static void require_success(cl_event event) {
+    event_duration_ns(event, "the harness's own kernel");
 }
 
 typedef struct {
     cl_ulong start, first, end;
+    cl_event event; /* of the last launch over it, for the caller to wait for */
 } Span;
 #define SPAN_ARGUMENTS(buffer, span) \
     ARGUMENT((buffer)->parent), ARGUMENT((span).start), ARGUMENT((span).first), ARGUMENT((span).end)
@@ -83,10 +93,10 @@ static cl_uint launch_over(Span *span, const char *name, const Argument *argumen
     do {
         span->end = end - span->first > *piece ? span->first + *piece : end;
         double start_ns = host_now_ns();
-        launch(name, arguments, count, NULL);
+        span->event = launch(name, arguments, count, false);
         launches++;
         if (span->end < end) {
-            session_require(cl.Finish(session.queue), "clFinish");
+            require_success(span->event);
             *piece *= host_now_ns() - start_ns < SHORT_PIECE_NS ? 4 : 1;
         }
         span->first = span->end;
@@ -96,7 +106,7 @@ static cl_uint launch_over(Span *span, const char *name, const Argument *argumen
 
 static Span span_of(const Buffer *buffer, size_t unit_bytes) {
     size_t chunks = (buffer->size_bytes + BUFFER_CHUNK_BYTES - 1) / BUFFER_CHUNK_BYTES;
-    return (Span){buffer->offset_bytes / unit_bytes, 0, chunks * (BUFFER_CHUNK_BYTES / unit_bytes)};
+    return (Span){buffer->offset_bytes / unit_bytes, 0, chunks * (BUFFER_CHUNK_BYTES / unit_bytes), NULL};
 }
 
 static Span vectors_of(const Buffer *buffer) {
@@ -107,6 +117,7 @@ void bulk_fill(const Buffer *buffer, uint32_t word) {
     Span span = vectors_of(buffer);
     launch_over(&span, "fill", (Argument[]){SPAN_ARGUMENTS(buffer, span), ARGUMENT(word)}, 5);
     buffer_write_guards(buffer);
+    require_success(span.event);
 }
 
 static cl_uint bits_of(Scalar scalar, double real) {
@@ -140,6 +151,7 @@ bool bulk_generate(const Buffer *buffer, const Arg *arg, const Data *data) {
                              ARGUMENT(is_float), ARGUMENT(low), ARGUMENT(range)},
                 9);
     buffer_write_guards(buffer);
+    require_success(span.event);
     return true;
 }
 
@@ -149,7 +161,7 @@ static uint32_t total_of(const char *name, const Buffer *buffer, const Argument 
     cl_uint found[TOTALS + 1], sum = 0;
     Span span = vectors_of(buffer);
     bulk_prepare();
-    Argument arguments[8] = {SPAN_ARGUMENTS(buffer, span), ARGUMENT(totals)};
+    Argument arguments[9] = {SPAN_ARGUMENTS(buffer, span), ARGUMENT(totals)};
     for (size_t i = 0; i < more_count; i++)
         arguments[5 + i] = more[i];
     session_require(
@@ -159,6 +171,7 @@ static uint32_t total_of(const char *name, const Buffer *buffer, const Argument 
     session_require(
         cl.EnqueueReadBuffer(session.queue, totals, CL_TRUE, 0, sizeof found, found, 0, NULL, NULL),
         "clEnqueueReadBuffer");
+    require_success(span.event);
     session_require(found[TOTALS] == launches ? CL_SUCCESS : CL_INVALID_OPERATION,
                     "the harness's own kernel, which did not run,");
     for (size_t i = 0; i < TOTALS; i++)
@@ -170,21 +183,23 @@ uint32_t bulk_hash(const Buffer *buffer) {
     return total_of("hash", buffer, NULL, 0);
 }
 
-bool bulk_agree(const Buffer *got, const Buffer *want, const Type *type, Tolerance tolerance) {
+bool bulk_agree(const Buffer *got, const Buffer *want, const Type *type, Tolerance tolerance,
+                bool wants_finite) {
     Scalar scalar = type->is_struct ? SCALAR_CHAR : type->parts->scalar;
+    bool is_double = scalar == SCALAR_DOUBLE && has_doubles();
     float absolute = (float)tolerance.absolute, relative = (float)tolerance.relative;
-    if (scalar == SCALAR_DOUBLE && has_doubles())
-        return !total_of(
-            "compare_doubles", got,
-            (Argument[]){ARGUMENT(want->parent), ARGUMENT(tolerance.absolute), ARGUMENT(tolerance.relative)},
-            3);
-    return !total_of(scalar == SCALAR_FLOAT ? "compare_floats" : "compare_bits", got,
-                     (Argument[]){ARGUMENT(want->parent), ARGUMENT(absolute), ARGUMENT(relative)}, 3);
+    cl_uint doubt = wants_finite && (is_double || scalar == SCALAR_FLOAT);
+    if (is_double)
+        return !total_of("compare_doubles", got,
+                         (Argument[]){ARGUMENT(want->parent), ARGUMENT(tolerance.absolute),
+                                      ARGUMENT(tolerance.relative), ARGUMENT(doubt)},
+                         4);
+    return !total_of(
+        scalar == SCALAR_FLOAT ? "compare_floats" : "compare_bits", got,
+        (Argument[]){ARGUMENT(want->parent), ARGUMENT(absolute), ARGUMENT(relative), ARGUMENT(doubt)}, 4);
 }
 
 cl_event bulk_work(uint64_t count) {
-    cl_event event;
     bulk_prepare();
-    launch("work", (Argument[]){ARGUMENT(totals), ARGUMENT(count)}, 2, &event);
-    return event;
+    return launch("work", (Argument[]){ARGUMENT(totals), ARGUMENT(count)}, 2, true);
 }

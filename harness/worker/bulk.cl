@@ -63,15 +63,16 @@ __kernel void hash(__global const Words *words, ulong start, ulong first, ulong 
     add_to_totals(totals, sum);
 }
 
-#define COMPARISON(name, Real, differs)                                                                   \
-    __kernel void name(__global const Words *got, ulong start, ulong first, ulong end,                    \
-                       __global uint *totals, __global const Words *want, Real absolute, Real relative) { \
-        Words found = 0;                                                                                  \
-        FOR_EACH(i) {                                                                                     \
-            Words a = got[start + i], b = want[start + i];                                                \
-            found |= VECTOR(as_uint, WIDTH)(a != b) & (differs);                                          \
-        }                                                                                                 \
-        add_to_totals(totals, found & 1);                                                                 \
+#define COMPARISON(name, Real, differs)                                                                 \
+    __kernel void name(__global const Words *got, ulong start, ulong first, ulong end,                  \
+                       __global uint *totals, __global const Words *want, Real absolute, Real relative, \
+                       uint doubt) {                                                                    \
+        Words found = 0;                                                                                \
+        FOR_EACH(i) {                                                                                   \
+            Words a = got[start + i], b = want[start + i];                                              \
+            found |= (VECTOR(as_uint, WIDTH)(a != b) | doubt) & (differs);                              \
+        }                                                                                               \
+        add_to_totals(totals, found & 1);                                                               \
     }
 #define FAR(convert) ~VECTOR(as_uint, WIDTH)(NUMBERS_CLOSE(convert(a), convert(b), absolute, relative))
 

@@ -14,8 +14,10 @@ bool bulk_generate(const Buffer *buffer, const Arg *arg, const Data *data);
 uint32_t bulk_hash(const Buffer *buffer);
 
 /* True where every number has the same bits or is within the tolerance, which has no floor. After false, the
- * host must look: not every type's tolerance is applied here. */
-bool bulk_agree(const Buffer *got, const Buffer *want, const Type *type, Tolerance tolerance);
+ * host must look: not every type's tolerance is applied here. With `wants_finite`, a float or double that
+ * is not finite counts as a difference, whatever its bits. */
+bool bulk_agree(const Buffer *got, const Buffer *want, const Type *type, Tolerance tolerance,
+                bool wants_finite);
 
 /* Enqueues one work-item that takes `count` dependent steps. */
 cl_event bulk_work(uint64_t count);

@@ -22,11 +22,12 @@ bool compare_close(Scalar scalar, const void *got, const void *want, Tolerance t
     Number a = scalar_load(scalar, got), b = scalar_load(scalar, want);
     if (!a.is_real) {
         uint64_t distance = (uint64_t)a.whole - (uint64_t)b.whole;
-        return (double)(distance < -distance ? distance : -distance) <= tolerance.absolute;
+        bool is_above = scalar == SCALAR_ULONG ? (uint64_t)a.whole > (uint64_t)b.whole : a.whole > b.whole;
+        return (double)(is_above ? distance : -distance) <= tolerance.absolute;
     }
     if (isnan(a.real) && isnan(b.real))
-        return !compare_is_poison(scalar, got, POISON) && !compare_is_poison(scalar, want, POISON) &&
-               !compare_is_poison(scalar, want, OTHER_POISON);
+        return !compare_is_poison(scalar, got, POISON) && !compare_is_poison(scalar, got, OTHER_POISON) &&
+               !compare_is_poison(scalar, want, POISON) && !compare_is_poison(scalar, want, OTHER_POISON);
     return NUMBERS_CLOSE(a.real, b.real, tolerance.absolute, tolerance.relative);
 }
 

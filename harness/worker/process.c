@@ -210,6 +210,7 @@ static const char *last_words(Arena *arena, const Process *process) {
 
 static Reply bury(Arena *arena, Process *process, const char *cause) {
     const char *activity = activity_of(process), *words = last_words(arena, process);
+    bool is_starting = phase_of(process) == PHASE_START;
     pid_t pid = process->pid;
     process_stop(process);
     int status = reap(child_index(pid));
@@ -220,6 +221,7 @@ static Reply bury(Arena *arena, Process *process, const char *cause) {
         cause = arena_format(arena, "exited with code %d", WEXITSTATUS(status));
     return (Reply){.status = STATUS_CRASHED,
                    .is_unfit = true,
+                   .is_hopeless = is_starting,
                    .message = arena_format(arena, "the worker %s while %s%s", cause, activity, words)};
 }
 
@@ -239,7 +241,8 @@ static bool is_overdue(Arena *arena, Process *process, Reply *reply) {
     const char *message =
         arena_format(arena, "stopped after %.3g s while %s%s", limit_s, activity_of(process),
                      is_launch ? "" : "; --build-timeout allows more");
-    *reply = (Reply){.status = STATUS_TIMEOUT, .is_unfit = true, .message = message};
+    *reply = (Reply){
+        .status = STATUS_TIMEOUT, .is_unfit = true, .is_hopeless = phase == PHASE_START, .message = message};
     process_stop(process);
     process_reap();
     return true;

@@ -39,6 +39,8 @@ void protocol_request(Wire *wire, Request *request) {
     wire_text(wire, &request->point.benchmark, false);
     carry_settings(wire, &request->point.size);
     carry_settings(wire, &request->point.config);
+    WIRE_NUMBER(wire, request->source_hash);
+    WIRE_FLAG(wire, request->has_passed);
     WIRE_NUMBER(wire, request->sampling);
     wire_text(wire, &request->dump_prefix, true);
 }

@@ -42,6 +42,8 @@ typedef struct {
     SuiteFile suite;
     Effort effort;
     Point point;
+    uint64_t source_hash;    /* as the supervisor read the source; 0 for any */
+    bool has_passed;         /* a check before */
     bool check;              /* else it has passed before, and is only timed */
     SamplingRule sampling;   /* `most` may be 0 */
     const char *dump_prefix; /* with `check`: each output is saved as this, its name and ".npy" */

@@ -56,6 +56,7 @@ char **spawn_environment(Arena *arena, const char *driver_file) {
     Strings variables = {0};
     for (char **variable = environ; *variable; variable++)
         *ARENA_PUSH(arena, variables.items, variables.count) = *variable;
+    set(arena, &variables, "LC_ALL", "C"); /* a driver that calls setlocale would bring decimal commas */
     for (size_t i = 0; i < COUNT_OF(caches); i++) {
         if (text_equal(getenv(caches[i].name), caches[i].off)) {
             set(arena, &variables, caches[i].name, caches[i].on);

@@ -1,6 +1,7 @@
 #include "worker/stage.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/hash.h"
 #include "suite/functions.h"
@@ -102,7 +103,7 @@ static Array *make(uint64_t key, const Plan *plan, size_t index) {
     if (!array)
         session_give_up(STATUS_SKIPPED, "a benchmark has at most %d arrays", MOST_ARRAYS);
     session_announce(PHASE_CHECK);
-    *array = (Array){.key = key, .problem_key = session.problem_key, .last_used = loads};
+    *array = (Array){.key = key, .problem_key = session.problem_key, .first_used = loads, .last_used = loads};
     array->mirror = mirror_new(arg);
     array->buffer = buffer_new((size_t)arg_bytes(arg), arg->name);
     if (arg->initial.kind == DATA_NONE)
@@ -115,6 +116,8 @@ static Array *make(uint64_t key, const Plan *plan, size_t index) {
     } else if (arg->initial.kind != DATA_NONE) {
         array->first_contents = buffer_new(array->buffer.size_bytes, arg->name);
         buffer_copy(&array->first_contents, &array->buffer);
+        buffer_write_guards(&array->first_contents);
+        array->hash = bulk_hash(&array->first_contents);
     }
     array->is_ready = true;
     return array;
@@ -203,5 +206,30 @@ void stage_check_intact(const Stage *stage) {
             session_give_up(STATUS_WRONG, "it wrote out of bounds, into the guard zone %s of '%s'", place,
                             arg->name);
         session_give_up(STATUS_WRONG, "it changed its input '%s'; use inout() if that is meant", arg->name);
+    }
+}
+
+/* A function's fingerprint is only a sample of its numbers. */
+static bool is_made_anew_alike(const Stage *stage, size_t index) {
+    const Array *array = stage->arrays[index];
+    void *bytes = memory_zeroed(array->buffer.size_bytes, 1);
+    session_announce(PHASE_HOST);
+    functions_fill(session.suite, stage->plan, index, bytes);
+    bool is_alike = memcmp(bytes, array->host_contents, array->buffer.size_bytes) == 0;
+    free(bytes);
+    return is_alike;
+}
+
+void stage_check_kept(const Stage *stage) {
+    for (size_t i = 0; i < stage->plan->arg_count; i++) {
+        const Arg *arg = &stage->plan->args[i];
+        const Array *array = stage->arrays[i];
+        if (!array || array->first_used == loads)
+            continue;
+        if ((array->first_contents.handle && bulk_hash(&array->first_contents) != array->hash) ||
+            (arg->initial.kind == DATA_FUNCTION && !is_made_anew_alike(stage, i))) {
+            session.reply.is_unfit = true;
+            session_give_up(STATUS_WRONG, "the first contents of '%s' have changed", arg->name);
+        }
     }
 }

@@ -9,12 +9,12 @@
 static const uint32_t POISON = 0x7FF97FF9U, OTHER_POISON = 0xFFFCFFFCU;
 
 typedef struct {
-    uint64_t key, problem_key, last_used;
+    uint64_t key, problem_key, first_used, last_used;
     Buffer buffer;
     Mirror mirror;
     Buffer first_contents; /* of an array that launches change */
     void *host_contents;   /* the first contents, where they cannot be made on demand */
-    uint32_t hash;         /* of an input */
+    uint32_t hash;         /* of an input, else of the first contents */
     bool is_ready;
 } Array;
 
@@ -36,6 +36,10 @@ void stage_poison(const Stage *stage, uint32_t word);
 void stage_collect(const Stage *stage);
 /* Gives up, as `wrong` and unfit, where an input or a guard zone has changed. */
 void stage_check_intact(const Stage *stage);
+
+/* Before a configuration is called wrong: gives up, as unfit, where the first contents that were kept from an
+ * earlier one are not what this one should have got. */
+void stage_check_kept(const Stage *stage);
 
 /* Called before the arrays of a plan are made, when all that is kept for others must go. */
 void stage_on_shortage(void (*forget)(void));

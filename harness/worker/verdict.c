@@ -1,5 +1,6 @@
 #include "worker/verdict.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/host.h"
@@ -93,6 +94,25 @@ static void settle(Dispute *dispute) {
     session_announce(PHASE_CHECK);
 }
 
+/* No configuration has passed by this kernel's answer yet. */
+static bool is_untried(const Answer *answer) {
+    return answer->kind == ANSWER_SAMPLED && !answer->has_vouched;
+}
+
+/* Poison matches nothing, so the host will decide wherever a kernel's answer is not finite. */
+static void reopen_non_finite(const Arg *arg, void *want) {
+    Scalar scalar = arg->type.is_struct ? SCALAR_CHAR : arg->type.parts->scalar;
+    const uint32_t poison[] = {OTHER_POISON, OTHER_POISON};
+    float *floats = want;
+    double *doubles = want;
+    for (size_t i = 0, count = (size_t)arg_bytes(arg) / 4; scalar == SCALAR_FLOAT && i < count; i++)
+        if (!isfinite(floats[i]))
+            memcpy(&floats[i], poison, sizeof *floats);
+    for (size_t i = 0, count = (size_t)arg_bytes(arg) / 8; scalar == SCALAR_DOUBLE && i < count; i++)
+        if (!isfinite(doubles[i]))
+            memcpy(&doubles[i], poison, sizeof *doubles);
+}
+
 /* Returns whether the answer was amended. */
 static bool settle_window(Dispute *dispute, uint64_t first_element, uint64_t elements) {
     size_t offset_bytes = (size_t)first_element * dispute->arg->type.size_bytes;
@@ -104,6 +124,8 @@ static bool settle_window(Dispute *dispute, uint64_t first_element, uint64_t ele
     want.size_bytes = (size_t)arg_bytes(&dispute->window);
     buffer_read(&dispute->stage->arrays[dispute->index]->buffer, offset_bytes, want.size_bytes, dispute->got);
     buffer_read(&want, 0, want.size_bytes, dispute->want);
+    if (is_untried(dispute->answer))
+        reopen_non_finite(&dispute->window, dispute->want);
     settle(dispute);
     if (dispute->is_amended)
         buffer_write(&want, dispute->want);
@@ -114,8 +136,13 @@ static const char *fault_against(const Stage *stage, size_t index, Answer *answe
     const Arg *arg = &stage->plan->args[index];
     const Buffer *output = &stage->arrays[index]->buffer;
     Tolerance tolerance = compare_tolerance(arg->tolerance, answer->typical_size);
-    if (bulk_agree(output, &answer->buffer, &arg->type, tolerance))
+    if (bulk_agree(output, &answer->buffer, &arg->type, tolerance, is_untried(answer)))
         return NULL;
+    if (bulk_hash(&answer->buffer) != answer->hash) {
+        session.reply.is_unfit = true;
+        session_give_up(STATUS_WRONG, "it wrote far out of bounds, into the expected answer for '%s'",
+                        arg->name);
+    }
     size_t most = WINDOW_BYTES / arg->type.size_bytes + 1;
     most = most < arg->count ? most : (size_t)arg->count;
     Dispute dispute = {stage,
@@ -139,6 +166,8 @@ static const char *fault_against(const Stage *stage, size_t index, Answer *answe
         }
     }
     answer->has_open_numbers |= is_amended;
+    if (is_amended)
+        answer->hash = bulk_hash(&answer->buffer);
     if (!dispute.faults)
         return NULL;
     return answer_describe_fault(arg, dispute.first_fault, got, want,
@@ -184,14 +213,26 @@ static void judge(const Stage *stage, Answer **answers) {
     }
     if (fault) {
         stage_check_intact(stage); /* a stray write is the more telling fault, and spoils the worker */
+        stage_check_kept(stage);
         session_give_up(STATUS_WRONG, "%s", fault);
     }
+}
+
+/* A byte that was never written may hold the right number by chance, but not under both poisons. */
+static uint32_t poison_for(const Plan *plan) {
+    bool is_narrow = false;
+    for (const Arg *arg = plan->args; arg < plan->args + plan->arg_count; arg++) {
+        if (arg_is_result(arg) && arg->expected.kind == DATA_NONE)
+            return POISON;
+        is_narrow |= arg->role == ROLE_OUTPUT && arg->type.parts->scalar <= SCALAR_USHORT;
+    }
+    return is_narrow && session.request->has_passed ? OTHER_POISON : POISON;
 }
 
 Timing verdict_reach(const Launcher *launcher) {
     const Stage *stage = launcher->stage;
     Answer **answers = answer_prepare(launcher);
-    stage_poison(stage, POISON);
+    stage_poison(stage, poison_for(stage->plan));
     Timing timing = launch_run(launcher, LAUNCH_FIRST, NULL);
     stage_collect(stage);
     if (session.request->dump_prefix && !stage->plan->variant)

@@ -46,7 +46,7 @@ static bool agrees(const Stage *stage, const Candidate *candidate) {
         if (tolerance.has_floor)
             tolerance.relative = fmax(tolerance.relative, fmin(LOOSER * tolerance.relative, LOOSEST));
         tolerance = compare_tolerance(tolerance, candidate->outputs[i].typical_size);
-        if (!bulk_agree(got, want, &arg->type, tolerance) &&
+        if (!bulk_agree(got, want, &arg->type, tolerance, false) &&
             compare_next_difference(arg, buffer_fetch(got), buffer_fetch(want), tolerance, 0) <
                 arg_numbers(arg))
             return false;
