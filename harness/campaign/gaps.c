@@ -159,7 +159,8 @@ static void take_in(Store *store, Store *scratch, const Race *race, Results fres
     for (const Result *row = fresh.rows + 1; row < fresh.rows + fresh.count; row++) {
         TrialRecord trial = row->trial;
         count_vote(race, &fresh.rows->trial, &trial);
-        bool has_won = trial.is_best && trial.median_ns < held->median_ns;
+        bool has_won = (trial.is_best || trial.is_tie) &&
+                       trial.median_ns < (challenger.id ? challenger.median_ns : held->median_ns);
         trial.is_tie = (trial.is_tie || trial.is_best) && trial.ci_low_ns <= held->ci_high_ns;
         trial.is_best = false;
         if (store_adopt_trial(store, race->winner->problem->id, &trial) != TRIAL_ADDED)

@@ -156,6 +156,14 @@ static void print_race(Sheet *sheet, const Race *race) {
         grid_print(&grid, sheet->out, 2);
 }
 
+/* Where configurations were given, all that the problems share may be the baseline. */
+static bool were_searched(const Standings *standings) {
+    for (size_t i = 0; i < standings->race_count; i++)
+        if (text_equal(standings->races[i].winner->problem->strategy, "given"))
+            return false;
+    return true;
+}
+
 static void print_common(Sheet *sheet, const Standings *standings) {
     const ProblemRecord *problem = standings->races->winner->problem;
     const Result *const *common = standings_common(standings);
@@ -207,7 +215,7 @@ void insight_print(FILE *out, Store *store, const RunRecord *run, bool is_asked_
         if (list.items[i].table.row_count < 2)
             continue;
         print_races(&sheet, &list.items[i], is_asked_for);
-        if (list.items[i].race_count > 1)
+        if (list.items[i].race_count > 1 && were_searched(&list.items[i]))
             print_common(&sheet, &list.items[i]);
     }
     arena_free(&sheet.arena);

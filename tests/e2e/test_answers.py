@@ -133,7 +133,7 @@ def costs(clsweep, where):
 
 def test_from_measures_the_winners_and_the_baseline_alone(clsweep):
     assert "best across all 2: cost=2" in spin(clsweep, "--label", "a:b").stdout
-    clsweep("run", "--from", "a:b:cpu", "--no-charts")
+    assert "across" not in clsweep("run", "--from", "a:b:cpu", "--no-charts").stdout
     assert costs(clsweep, "run_id = 2") == [(1, 1), (3, 1), (3, 3)]
     clsweep("run", "--from", "1", "--set", "favourite=4", "--no-charts")
     assert costs(clsweep, "run_id = 3") == [(4, 1), (4, 3)]
