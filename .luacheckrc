@@ -12,3 +12,4 @@ read_globals = {
   "sum", "dot", "noise", "rounded",
 }
 files["harness"] = { new_read_globals = {} }
+files["harness/doctor"] = { read_globals = read_globals }

@@ -85,7 +85,8 @@ const Command doctor_command = {
     .name = "doctor",
     .operands = "[RUN]",
     .summary = "say why a device is missing or its numbers are doubtful, and the fix",
-    .details = "It runs a short kernel on each device, and says whether RUN was measured on a GPU. RUN is an id or a label; by default the latest run.",
+    .details = "It runs a short kernel on each device, and says whether RUN was measured on a GPU. RUN is an "
+               "id or a label; by default the latest run.",
     .options = {options, database_options},
     .main = doctor_main,
 };

@@ -68,7 +68,7 @@ static size_t slice_dimension(const Step *step, uint64_t *groups) {
 static cl_event enqueue_slice(const Launcher *launcher, const Step *step, size_t slice, size_t slices) {
     uint64_t groups, offset[3] = {0};
     size_t d = slice_dimension(step, &groups);
-    uint64_t unit = step->global[d] / groups;
+    uint64_t unit = group_extent(step, d);
     Step piece = *step;
     offset[d] = groups * slice / slices * unit;
     piece.global[d] = groups * (slice + 1) / slices * unit - offset[d];

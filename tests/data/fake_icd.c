@@ -16,8 +16,11 @@
 /* As in Arm's libraries. */
 const char fake_version[] = "OpenCL 1.2 v1.r14p0-01rel0.git(0000000)";
 
-static cl_int platform_info(cl_platform_id platform, cl_platform_info name, size_t room, void *value, size_t *size) {
-    const char *text = name == CL_PLATFORM_EXTENSIONS ? "cl_khr_icd" : name == CL_PLATFORM_VERSION ? fake_version : NAME;
+static cl_int platform_info(cl_platform_id platform, cl_platform_info name, size_t room, void *value,
+                            size_t *size) {
+    const char *text = name == CL_PLATFORM_EXTENSIONS ? "cl_khr_icd"
+                       : name == CL_PLATFORM_VERSION  ? fake_version
+                                                      : NAME;
     (void)platform;
     if (value && room > strlen(text))
         memcpy(value, text, strlen(text) + 1);
@@ -27,7 +30,8 @@ static cl_int platform_info(cl_platform_id platform, cl_platform_info name, size
 }
 
 // NOLINTNEXTLINE(readability-non-const-parameter): the signature is OpenCL's
-static cl_int device_ids(cl_platform_id platform, cl_device_type type, cl_uint room, cl_device_id *devices, cl_uint *count) {
+static cl_int device_ids(cl_platform_id platform, cl_device_type type, cl_uint room, cl_device_id *devices,
+                         cl_uint *count) {
     (void)platform, (void)type, (void)room, (void)devices;
     if (count)
         *count = 0;

@@ -1,4 +1,4 @@
-"""Mali's habits, as the layer imposes them on PoCL. tests/extra/test_boards_suites.py runs every suite there."""
+"""Mali's habits, as the layer imposes them on PoCL. tests/extra runs every suite there."""
 
 import json
 import os

@@ -56,7 +56,9 @@ def hide_loader(clsweep, fakes):
 
 
 def real_loader():
-    listing = subprocess.run(["cc", "-print-file-name=libOpenCL.so.1"], capture_output=True, text=True, check=True)
+    listing = subprocess.run(
+        ["cc", "-print-file-name=libOpenCL.so.1"], capture_output=True, text=True, check=True
+    )
     return Path(listing.stdout.strip()).resolve()
 
 
@@ -80,7 +82,9 @@ def test_no_driver(clsweep):
     assert "pocl-opencl-icd" in doctor(clsweep, code=3)["no-driver"]["fix"]
 
 
-@pytest.mark.parametrize("path", ["vendor/lib64/egl/libGLES_mali.so", "usr/lib/aarch64-linux-gnu/mali/libmali.so"])
+@pytest.mark.parametrize(
+    "path", ["vendor/lib64/egl/libGLES_mali.so", "usr/lib/aarch64-linux-gnu/mali/libmali.so"]
+)
 def test_a_vendors_library_is_found_past_useless_ones(clsweep, fakes, path):
     hide_loader(clsweep, fakes)
     place(real_loader(), clsweep.folder / "root" / path)
@@ -191,7 +195,10 @@ def test_did_it_run_on_the_gpu(clsweep):
     assert cause.startswith("no: it ran on the CPU")
     assert cause.endswith("It is device 0:0 here, with the same driver")
     register(clsweep)
-    for name, answer in [("Mali-G52 (simulated)", "no: it ran on software"), ("Mali-G52", "yes: it ran on a GPU")]:
+    for name, answer in [
+        ("Mali-G52 (simulated)", "no: it ran on software"),
+        ("Mali-G52", "yes: it ran on a GPU"),
+    ]:
         with closing(sqlite3.connect(clsweep.db)) as connection, connection:
             connection.execute("UPDATE devices SET type = 'gpu', name = ?", [name])
         assert doctor(clsweep, 1, code=3)["run"]["cause"].startswith(answer)

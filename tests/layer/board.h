@@ -13,4 +13,4 @@ typedef struct {
     bool has_fp64, is_1_1;
 } Board;
 
-void limits_install(cl_icd_dispatch *table, const Board *board);
+void limits_install(cl_icd_dispatch *table, const Board *chosen);
