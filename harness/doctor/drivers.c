@@ -100,7 +100,8 @@ static void examine_registration(Doctor *doctor, Registration driver) {
         doctor_examine_mali(doctor, driver.library, alone.absence_count ? alone.absences->error : 0);
     else if (!alone.platform_count)
         doctor_add(doctor,
-                   (Symptom){LEVEL_PROBLEM, "no-platform", driver.library, "it loads, but offers no platform",
+                   (Symptom){doctor_has_gpu(doctor) ? LEVEL_NOTE : LEVEL_PROBLEM, "no-platform",
+                             driver.library, "it loads, but offers no platform",
                              "Load its kernel module, in the same version as the library, and check that "
                              "its hardware is here; else remove its .icd file."});
     else if (alone.devices.count && !doctor_has_device(doctor, alone.devices.items->platform))
