@@ -58,8 +58,8 @@ static uint64_t hash_data(uint64_t hash, const Data *data) {
 static void describe_by_plan(Contest *contest, const Plan *plan) {
     ProblemRecord *problem = &contest->problem;
     uint64_t data_hash = hash_text(plan->reference.source_hash, contest->file->text);
-    for (size_t i = 0; i < plan->arg_count; i++)
-        data_hash = hash_data(hash_data(data_hash, &plan->args[i].initial), &plan->args[i].expected);
+    for (size_t i = 0; i < plan->arg_count && !plan->skip; i++)
+ data_hash = hash_data(hash_data(data_hash, &plan->args[i].initial), &plan->args[i].expected);
     problem->data_hash = hash_hex(&contest->arena, data_hash);
     problem->source_hash =
         plan->routine.source_hash ? hash_hex(&contest->arena, plan->routine.source_hash) : NULL;

@@ -35,7 +35,7 @@ void wire_text(Wire *wire, const char **text, bool may_be_null) {
     wire_bytes(wire, bytes, size_bytes);
     if (!wire->arena)
         return;
-    wire->is_broken |= size_bytes ? bytes[size_bytes - 1] != '\0' : !may_be_null;
+    wire->is_broken |= size_bytes ? strnlen(bytes, size_bytes) != size_bytes - 1 : !may_be_null;
     *text = wire->is_broken ? "" : size_bytes ? bytes : NULL;
 }
 

@@ -1,14 +1,15 @@
 """What the tests of faults share: runs in the background, and what must hold after any of them."""
 
 import contextlib
+import os
 import subprocess
 import time
 from pathlib import Path
 
-from conftest import EXECUTABLE
-from layer import LAYER
+from layer import LAYER, ROOT
 
-SHIM = EXECUTABLE.parent / "tests/shim.so"
+SHIM = LAYER.with_name("shim.so")
+EXECUTABLE = Path(os.environ.get("CLSWEEP", ROOT / "build/clsweep")).resolve()
 RUN = ["run", "--effort", "quick", "--no-charts"]
 
 
