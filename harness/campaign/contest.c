@@ -59,7 +59,7 @@ static void describe_by_plan(Contest *contest, const Plan *plan) {
     ProblemRecord *problem = &contest->problem;
     uint64_t data_hash = hash_text(plan->reference.source_hash, contest->file->text);
     for (size_t i = 0; i < plan->arg_count && !plan->skip; i++)
- data_hash = hash_data(hash_data(data_hash, &plan->args[i].initial), &plan->args[i].expected);
+        data_hash = hash_data(hash_data(data_hash, &plan->args[i].initial), &plan->args[i].expected);
     problem->data_hash = hash_hex(&contest->arena, data_hash);
     problem->source_hash =
         plan->routine.source_hash ? hash_hex(&contest->arena, plan->routine.source_hash) : NULL;

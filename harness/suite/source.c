@@ -200,8 +200,9 @@ static const struct Source *source_of(Suite *suite, Arena *arena, Strings files,
     for (size_t i = 0; i < files.count; i++) {
         const char *path, *text = read_source(&expansion, base, files.items[i], &path);
         if (!text && errno == EFBIG)
-  fail(EXIT_USAGE, "%s: a source has at most %d MiB", path, MOST_SOURCE_MIB);
-  if (!text) fail(EXIT_USAGE, "%s: cannot read the source %s: %s", suite->file.path, path, strerror(errno));
+            fail(EXIT_USAGE, "%s: a source has at most %d MiB", path, MOST_SOURCE_MIB);
+        if (!text)
+            fail(EXIT_USAGE, "%s: cannot read the source %s: %s", suite->file.path, path, strerror(errno));
         expand(&expansion, path, text);
     }
     arena_free(&expansion.scratch);
