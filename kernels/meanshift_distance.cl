@@ -4,12 +4,23 @@
  * and y shared along a row, that is four multiply-adds for a pair. It is exact while all terms stay below
  * 2^24.
  *
- * CHAINS  vectors of VEC pixels in each work-item, side by side */
+ * CHAINS    vectors of VEC pixels in each work-item, side by side
+ * CONSTANT  the terms are in constant memory, from where a GPU may take them without using a register */
 #define LANE float
 #include "rows.h"
 
 typedef VECTOR(uint, VEC) Pixels;
 
+#ifdef CONSTANT
+#define TERMS __constant
+#else
+#define TERMS __global const
+#endif
+
+#define FOR_CHAINS(statement)                  \
+    UNROLLED_FOR(int i = 0; i < CHAINS; i++) { \
+        statement;                             \
+    }
 #define CHANNEL(pixels, k) VECTOR(convert_float, VEC)(VECTOR(as_int, VEC)((pixels) >> 8 * (k)&255))
 
 __kernel void plain(__global float *restrict out, __global const uchar4 *restrict pixels,
@@ -39,11 +50,9 @@ __kernel void prepare(__global float8 *restrict terms, __global const float *res
 }
 
 __kernel void expanded(__global float *restrict out, __global const uchar4 *restrict pixels,
-                       __global const float8 *restrict terms, int count, int width, int height, int pitch) {
+                       TERMS float4 *restrict terms, int count, int width, int height, int pitch) {
     uint id = get_global_id(0), across = (width + VEC * CHAINS - 1) / (VEC * CHAINS);
-    int left = id % across * (VEC * CHAINS), y = id / across;
-    if (y >= height)
-        return;
+    int left = id % across * (VEC * CHAINS), y = min((int)(id / across), height - 1);
     Lanes x[CHAINS], red[CHAINS], green[CHAINS], blue[CHAINS], nearest[CHAINS];
     UNROLLED_FOR(int i = 0; i < CHAINS; i++) {
         Pixels packed = *(__global const Pixels *)(pixels + y * pitch + min(left + i * VEC, pitch - VEC));
@@ -53,16 +62,17 @@ __kernel void expanded(__global float *restrict out, __global const uchar4 *rest
     }
     float row = y;
     _Pragma("unroll 4") for (int k = 0; k < count; k++) {
-        __global const float *term = (__global const float *)(terms + k);
-        float4 factors = *(__global const float4 *)term;
-        float2 rest = *(__global const float2 *)(term + 4);
-        float base = rest.s0 * row + rest.s1;
-        UNROLLED_FOR(int i = 0; i < CHAINS; i++) {
-            Lanes partial =
-                base + factors.s0 * x[i] + factors.s1 * red[i] + factors.s2 * green[i] + factors.s3 * blue[i];
-            nearest[i] = LESSER(nearest[i], partial);
-        }
+        float4 factors = terms[2 * k];
+        float2 rest = ((TERMS float2 *)terms)[4 * k + 2];
+        Lanes partial[CHAINS], base = rest.s0 * row + rest.s1;
+        FOR_CHAINS(partial[i] = base + factors.s0 * x[i])
+        FOR_CHAINS(partial[i] += factors.s1 * red[i])
+        FOR_CHAINS(partial[i] += factors.s2 * green[i])
+        FOR_CHAINS(partial[i] += factors.s3 * blue[i])
+        FOR_CHAINS(nearest[i] = LESSER(nearest[i], partial[i]))
     }
+    if (id / across >= height)
+        return;
     UNROLLED_FOR(int i = 0; i < CHAINS; i++) {
         Lanes own = row * row + x[i] * x[i] + red[i] * red[i] + green[i] * green[i] + blue[i] * blue[i];
         put(out, y * width + left + i * VEC, sqrt(nearest[i] + own), width - left - i * VEC);

@@ -3,6 +3,7 @@
  * weight is 1 - d^2, or 0 past d = 1, where d is its distance from the point after scaling by `per_pixel` and
  * `per_level`. Images are three planes, and the input's have a border of WINDOW / 2.
  *
+ * PTX  NVIDIA's own instruction clamps the weights
  * VEC and ALIGNED are as in rows.h */
 #define LANE float
 #include "rows.h"
@@ -38,12 +39,19 @@ __kernel void plain(__global float *restrict out, __global const float *restrict
     out[(2 * height + y) * width + x] = colour.z;
 }
 
-/* A weight is never above 1, and a GPU clamps to that range for free. */
-#ifdef __x86_64__
-#define NOT_NEGATIVE(weight) GREATER(weight, (Lanes)0)
+/* A weight is never above 1, and NVIDIA's multiply-add clamps to that range for free. */
+INLINE Lanes not_negative(Lanes weight) {
+#ifdef PTX
+    float lanes[VEC];
+    STORE(VEC, weight, lanes);
+    UNROLLED_FOR(int i = 0; i < VEC; i++) {
+        asm("cvt.sat.f32.f32 %0, %0;" : "+f"(lanes[i]));
+    }
+    return LOAD(VEC, lanes);
 #else
-#define NOT_NEGATIVE(weight) clamp(weight, 0.0F, 1.0F)
+    return GREATER(weight, (Lanes)0);
 #endif
+}
 
 typedef struct {
     Lanes x, y, colour[3];
@@ -72,7 +80,7 @@ INLINE Points shift(Points point, __global const float *corner, float per_pixel,
                 Lanes unlike = pixels[c][i] * per_level - scaled[c];
                 weight -= unlike * unlike;
             }
-            weight = NOT_NEGATIVE(weight);
+            weight = not_negative(weight);
             row_total = i == 0 ? weight : row_total + weight;
             if (i != RADIUS)
                 sums.x += weight * (float)(i - RADIUS);

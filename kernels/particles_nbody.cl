@@ -1,6 +1,7 @@
 /* One step of softened gravity among all pairs of bodies, whose masses are positive. `plain` takes one body
  * to a work-item. `direct` takes VEC, and reads the others from global memory; `tiled` from local memory.
  *
+ * CHAINS    vectors in each work-item of `direct`
  * ESTIMATE  the processor's own estimate of 1 / sqrt(x) in place of rsqrt, refined where it is coarse
  * PTX       that is NVIDIA's instruction, which needs no refining */
 #define LANE float
@@ -39,7 +40,14 @@ typedef struct {
     Lanes x, y, z;
 } Points;
 
-/* factor / squared^1.5 */
+/* The refining step is shorter where its result may be too small by a constant. */
+#if defined(ESTIMATE) && !defined(PTX)
+#define UNIT 1.5F
+#else
+#define UNIT 1.0F
+#endif
+
+/* factor / squared^1.5 / UNIT */
 INLINE Lanes over_cube(float factor, Lanes squared) {
 #if !defined(ESTIMATE)
     Lanes inverse = rsqrt(squared);
@@ -62,7 +70,7 @@ INLINE Lanes over_cube(float factor, Lanes squared) {
 #endif
     /* One step of Newton's method, on the cube. */
     Lanes square = inverse * inverse;
-    return 1.5F * factor * inverse * square * (5.0F / 3 - squared * square);
+    return factor * inverse * square * (5.0F / 3 - squared * square);
 #endif
 }
 
@@ -83,18 +91,28 @@ INLINE Points positions_from(__global const float *bodies, uint first, Parameter
 
 __kernel void direct(__global float *restrict next, __global const float *restrict bodies,
                      Parameters parameters) {
-    uint first = get_global_id(0) * VEC;
+    uint first = get_global_id(0) * (VEC * CHAINS);
     if (first >= parameters.count)
         return;
-    Points own = positions_from(bodies, first, parameters), pull = {(Lanes)0, (Lanes)0, (Lanes)0};
-    for (size_t j = 0; j < parameters.count; j++) {
-        Points d = {FIELD(bodies, j, X) - own.x, FIELD(bodies, j, Y) - own.y, FIELD(bodies, j, Z) - own.z};
-        add_pull(&pull, d, FIELD(bodies, j, MASS), parameters.softening_squared);
+    Points own[CHAINS], pulls[CHAINS];
+    UNROLLED_FOR(int i = 0; i < CHAINS; i++) {
+        own[i] = positions_from(bodies, first + i * VEC, parameters);
+        pulls[i].x = pulls[i].y = pulls[i].z = 0;
     }
-    float x[VEC], y[VEC], z[VEC];
-    STORE(VEC, pull.x, x), STORE(VEC, pull.y, y), STORE(VEC, pull.z, z);
-    ROLLED_FOR(uint lane = 0; lane < VEC && first + lane < parameters.count; lane++) {
-        advance(next, bodies, first + lane, (float3)(x[lane], y[lane], z[lane]), parameters);
+    for (size_t j = 0; j < parameters.count; j++) {
+        float x = FIELD(bodies, j, X), y = FIELD(bodies, j, Y), z = FIELD(bodies, j, Z);
+        UNROLLED_FOR(int i = 0; i < CHAINS; i++) {
+            Points d = {x - own[i].x, y - own[i].y, z - own[i].z};
+            add_pull(pulls + i, d, FIELD(bodies, j, MASS), parameters.softening_squared);
+        }
+    }
+    float x[VEC * CHAINS], y[VEC * CHAINS], z[VEC * CHAINS];
+    UNROLLED_FOR(int i = 0; i < CHAINS; i++) {
+        STORE(VEC, pulls[i].x, x + i * VEC), STORE(VEC, pulls[i].y, y + i * VEC);
+        STORE(VEC, pulls[i].z, z + i * VEC);
+    }
+    ROLLED_FOR(uint k = 0; k < VEC * CHAINS && first + k < parameters.count; k++) {
+        advance(next, bodies, first + k, UNIT * (float3)(x[k], y[k], z[k]), parameters);
     }
 }
 
@@ -149,6 +167,6 @@ __kernel void tiled(__global float *restrict next, __global const float *restric
         __local const float *total = (__local const float *)totals + k;
         if (group_first + k < parameters.count)
             advance(next, bodies, group_first + k,
-                    (float3)(total[0], total[ACROSS * VEC], total[2 * ACROSS * VEC]), parameters);
+                    UNIT * (float3)(total[0], total[ACROSS * VEC], total[2 * ACROSS * VEC]), parameters);
     }
 }

@@ -10,7 +10,7 @@
 
 typedef VECTOR(LANE, VEC) Lanes;
 
-#define INLINE __attribute__((always_inline)) static inline
+#define INLINE __attribute__((always_inline))
 #define ROLLED_FOR _Pragma("unroll 1") for
 #define VECTOR_AT(pointer) (*(__global const Lanes *)(pointer))
 
@@ -75,12 +75,15 @@ INLINE void load_window(Lanes shifted[WINDOW], __global const LANE *from) {
     UNROLLED_FOR(int i = 0; i < WINDOW + VEC - 1; i += VEC) {
         STORE(VEC, VECTOR_AT(from + i), window + i);
     }
-#else
-    __global const LANE *window = from;
-#endif
-    UNROLLED_FOR(int i = 0; i < WINDOW; i++) {
-        shifted[i] = LOAD(VEC, window + i);
+    shifted[0] = VECTOR_AT(from);
+    UNROLLED_FOR(int i = 1; i < WINDOW; i++) {
+        shifted[i] = FOLLOWING(shifted[i - 1], window[i + VEC - 1]);
     }
+#else
+    UNROLLED_FOR(int i = 0; i < WINDOW; i++) {
+        shifted[i] = LOAD(VEC, from + i);
+    }
+#endif
 }
 #endif
 

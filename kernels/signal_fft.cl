@@ -123,7 +123,7 @@ __kernel void alone(__global float2 *restrict out, __global const float2 *restri
         }
         transform(v);
         UNROLLED_FOR(int block = 0; block < SIDE / VEC; block++) {
-            Complex *rows = square[block] + column;
+            __private Complex *rows = square[block] + column;
             UNROLLED_FOR(int i = 0; i < VEC; i++) {
                 rows[i] = twiddled(v, block * VEC + i, twiddles + column);
             }

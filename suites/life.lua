@@ -1,11 +1,6 @@
 question "A byte to a cell, an image, or packed bits?"
 
 local MIDDLE = { width = 2039, height = 2027 }
-local GROUPS = { cpu = { { 1, 1 } }, integrated = { { 16, 2 }, { 64, 1 } }, discrete = { { 32, 4 }, { 128, 1 } } }
-
-local function ceil_div(a, b)
-  return (a + b - 1) // b
-end
 
 local function board_of(cells)
   local width = 512
@@ -25,12 +20,10 @@ local function largest(device, kind)
 end
 
 local function tuning(device, kind)
-  local quick, cpu = device.effort == "quick", device.class == "cpu"
-  local rows = ({ cpu = { 2, 4, 1 }, integrated = { 2, 4, 1 }, discrete = { 4, 8, 2 } })[device.class]
   return {
-    VEC = { cpu and not kind.is_image and math.max(4, math.min(16, device.float_vector_width)) or 4 },
-    ROWS = quick and { rows[1] } or rows,
-    STREAMING = cpu and not kind.is_image and (quick and { true } or { true, false }) or { false },
+    VEC = by_class { cpu = { kind.is_image and 4 or device.lanes }, other = { 4 } },
+    ROWS = by_class { discrete = { 8, 4, 2 }, other = { 2, 4, 1 } },
+    STREAMING = by_class { cpu = kind.is_image and { false } or { true, false }, other = { false } },
   }
 end
 
@@ -79,7 +72,8 @@ local function life(name, kind)
     also_check = { { width = 601, height = 19 } },
     tune = function(device) return tuning(device, kind) end,
     params = { form = { "words" } },
-    local_size = per_device(function(device) return GROUPS[device.class] end),
+    local_size = by_class { cpu = { { 1, 1 } }, integrated = { { 16, 2 }, { 64, 1 } },
+      discrete = kind.is_image and { { 32, 4 }, { 8, 16 }, { 4, 16 }, { 16, 4 } } or { { 128, 1 }, { 32, 4 } } },
     baseline = { form = kind.bits == 8 and "plain" or "words", VEC = kind.is_image and 4 or 1, ROWS = 1,
                  STREAMING = false, local_size = "auto" },
     skip = function(p)

@@ -2,22 +2,8 @@ question "What do vectors of pixels gain over a pixel to each work-item?"
 
 local WINDOW, RADIUS = 7, 3
 
-local function ceil_div(a, b)
-  return (a + b - 1) // b
-end
-
 local function padded(numbers)
   return 16 * ceil_div(numbers, 16)
-end
-
-local function native(device)
-  return math.max(4, math.min(16, device.float_vector_width))
-end
-
---- The values for the device's class; the first alone at quick effort.
-local function pick(device, cpu, integrated, discrete)
-  local values = ({ cpu = cpu, integrated = integrated, discrete = discrete })[device.class]
-  return device.effort == "quick" and { values[1] } or values
 end
 
 benchmark "distance" {
@@ -31,15 +17,18 @@ benchmark "distance" {
   featured = function(p) return p.width == 1920 end,
   also_check = { { width = 131, height = 11, centres = 7 } },
   tune = function(device) return {
-    VEC = { device.class == "cpu" and native(device) or 4 },
-    CHAINS = pick(device, native(device) == 16 and { 4, 2, 5 } or { 2, 1, 3 }, { 1, 2 }, { 4, 2, 3, 5 }),
+    VEC = { device.class == "cpu" and device.lanes or 4 },
+    CHAINS = by_class { cpu = device.lanes == 16 and { 4, 2, 5 } or { 2, 1, 3 }, integrated = { 1, 2 },
+                        discrete = { 3, 2, 4 } },
+    CONSTANT = by_class { cpu = { false }, other = { true, false } },
   } end,
   params = { form = { "expanded" } },
-  local_size = per_device(function(device) return pick(device, { 1 }, { 32, 64 }, { 128, 64, 256 }) end),
-  baseline = { form = "plain", VEC = 1, CHAINS = 1, local_size = "auto" },
+  local_size = by_class { cpu = { 1 }, integrated = { 32, 64 }, discrete = { 128, 64 } },
+  baseline = { form = "plain", VEC = 1, CHAINS = 1, CONSTANT = false, local_size = "auto" },
   skip = function(p)
     return p.form == "expanded" and 2 * (p.width ^ 2 + p.height ^ 2 + 3 * 255 ^ 2) > 1 << 24
       and "the expanded form would round in an image this large"
+      or p.CONSTANT and 32 * p.centres > p.device.constant_bytes and "the centres do not fit in constant memory"
   end,
   round_up = true,
   slice = true,
@@ -126,7 +115,7 @@ benchmark "filter" {
   about = "a mean-shift filter: four 5-D steps within each pixel's 7x7 window",
   source = "../kernels/meanshift_filter.cl",
   kernel = function(p) return p.form end,
-  options = "-DWINDOW=" .. WINDOW,
+  options = function(p) return "-DWINDOW=" .. WINDOW .. (p.device.nvidia_sm > 0 and " -DPTX" or "") end,
   sizes = function(device)
     local featured = filter_size(device)
     if device.effort == "quick" then return featured end
@@ -135,13 +124,12 @@ benchmark "filter" {
   featured = function(p) return p.width == filter_size(p.device).width end,
   also_check = { { width = 37, height = 5 } },
   tune = function(device) return {
-    VEC = pick(device, { native(device), native(device) // 2 }, { 4, 2 }, { 4, 2 }),
-    ALIGNED = pick(device, { false }, { false, true }, { true }),
+    VEC = by_class { cpu = { device.lanes, device.lanes // 2 }, other = { 4, 2 } },
+    ALIGNED = by_class { cpu = { false }, integrated = { false, true }, discrete = { true } },
   } end,
   params = { form = { "vectors" } },
-  local_size = per_device(function(device)
-    return pick(device, { { 1, 1 } }, { { 8, 4 }, { 16, 4 } }, { { 32, 4 }, { 16, 4 }, { 16, 16 } })
-  end),
+  local_size = by_class { cpu = { { 1, 1 } }, integrated = { { 8, 4 }, { 16, 4 } },
+                          discrete = { { 32, 4 }, { 16, 4 }, { 16, 16 } } },
   baseline = { form = "plain", VEC = 1, ALIGNED = false, local_size = "auto" },
   global_size = function(p) return { p.form == "plain" and padded(p.width) or ceil_div(p.width, p.VEC), p.height } end,
   round_up = true,
@@ -164,9 +152,7 @@ benchmark "filter" {
 
 answer(function(best)
   local function gain(name, form)
-    local plain = best(name, { form = "plain" })
-    local verdict = versus(best(name, { form = form }), "a vector of pixels", plain, "one pixel")
-    return verdict and name .. ": " .. verdict
+    return versus(best(name, { form = form }), "vector " .. name, best(name, { form = "plain" }), "plain " .. name)
   end
   return gain("distance", "expanded"), gain("filter", "vectors")
 end)

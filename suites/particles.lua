@@ -1,13 +1,9 @@
-question "An array of structs, or a struct of arrays?"
+question "An array of structs (AoS), or a struct of arrays (SoA)?"
 
 local X, MASS, VX, FIELDS = 0, 3, 4, 8
 local Parameters = struct("Parameters", {
   { "dt", "float" }, { "gravity", "float" }, { "softening_squared", "float" }, { "count", "uint" }, { "pitch", "uint" },
 })
-
-local function ceil_div(a, b)
-  return (a + b - 1) // b
-end
 
 --- A pitch of 0 stands for an array of structs.
 local function parameters(p, pitch)
@@ -22,16 +18,6 @@ end
 local function body_and_field(i, pitch)
   if pitch > 0 then return i % pitch, i // pitch end
   return i // FIELDS, i % FIELDS
-end
-
-local function native(device)
-  return math.max(4, math.min(16, device.float_vector_width))
-end
-
---- The values for the device's class; the first alone at quick effort.
-local function pick(device, cpu, integrated, discrete)
-  local values = ({ cpu = cpu, integrated = integrated, discrete = discrete })[device.class]
-  return device.effort == "quick" and { values[1] } or values
 end
 
 local function in_both_layouts(name, largest, awkward, fields)
@@ -82,21 +68,23 @@ in_both_layouts("nbody", bodies_for, 2053, {
   source = "../kernels/particles_nbody.cl",
   options = function(p) return (p.layout == "soa" and "-DSOA" or "") .. (p.device.nvidia_sm > 0 and " -DPTX" or "") end,
   tune = function(device) return {
-    VEC = pick(device, { native(device) }, { 4, 1 }, { 4, 8, 2 }),
-    ESTIMATE = pick(device, { true, false }, { false, true }, { device.nvidia_sm > 0 }),
+    VEC = by_class { cpu = { device.lanes }, integrated = { 4, 1 }, discrete = { 4, 8, 2 } },
+    CHAINS = by_class { cpu = { 2, 1 }, other = { 1 } },
+    ESTIMATE = by_class { cpu = { true, false }, integrated = { false, true }, discrete = { device.nvidia_sm > 0 } },
   } end,
   params = function(device)
     return { layout = { "aos", "soa" }, form = { device.class == "discrete" and "tiled" or "direct" } }
   end,
-  local_size = per_device(function(device) return pick(device, { 1 }, { 32 }, { { 32, 8 }, { 32, 16 } }) end),
-  baseline = { layout = "aos", form = "plain", VEC = 1, ESTIMATE = false, local_size = "auto" },
+  local_size = by_class { cpu = { 1 }, integrated = { 32 }, discrete = { { 32, 8 }, { 32, 16 } } },
+  where = function(p) return p.ESTIMATE or p.CHAINS == 1 end,
+  baseline = { layout = "aos", form = "plain", VEC = 1, CHAINS = 1, ESTIMATE = false, local_size = "auto" },
   skip = function(p)
     local fits = type(p.local_size) == "table" and p.local_size[1] == 32
     return p.form == "tiled" and not fits and "the local size must be 32xN"
   end,
   global_size = function(p)
     if p.form == "plain" then return 16 * ceil_div(p.n, 16) end
-    return p.form == "tiled" and { ceil_div(p.n, p.VEC), p.local_size[2] } or ceil_div(p.n, p.VEC)
+    return p.form == "tiled" and { ceil_div(p.n, p.VEC), p.local_size[2] } or ceil_div(p.n, p.VEC * p.CHAINS)
   end,
   slice = true,
   args = function(p) return {
@@ -118,13 +106,18 @@ in_both_layouts("nbody", bodies_for, 2053, {
   flops = function(p) return 19 * p.n * p.n end,
 })
 
-in_both_layouts("drift", function(device) return device.uncached_bytes // (4 * FIELDS) end, 262147, {
+local function bodies_past_cache(device)
+  return device.uncached_bytes // (4 * FIELDS) // (device.effort == "quick" and device.class == "cpu" and 2 or 1)
+end
+
+in_both_layouts("drift", bodies_past_cache, 262147, {
   about = "position += dt * velocity, in place",
   source = "../kernels/particles_drift.cl",
   options = function(p) return p.layout == "soa" and "-DSOA" or "" end,
-  tune = function(device) return { VEC = pick(device, { native(device), 4 }, { 4, 1 }, { 4, 1, 2 }) } end,
+  tune = function(device) return { VEC = by_class { cpu = { device.lanes, 4 }, integrated = { 4, 1 },
+                                                    discrete = { 4, 1, 2 } } } end,
   params = { layout = { "aos", "soa" }, form = { "vectors" } },
-  local_size = per_device(function(device) return pick(device, { 64 }, { 64 }, { 128, 256 }) end),
+  local_size = by_class { cpu = { 64 }, integrated = { 64 }, discrete = { 128, 256 } },
   baseline = { layout = "aos", form = "plain", VEC = 1, local_size = "auto" },
   global_size = function(p) return p.form == "plain" and 16 * ceil_div(p.n, 16) or ceil_div(p.n, p.VEC) end,
   args = function(p)
@@ -144,7 +137,7 @@ in_both_layouts("drift", function(device) return device.uncached_bytes // (4 * F
 answer(function(best)
   local function layouts(name)
     local soa, aos = best(name, { layout = "soa" }), best(name, { layout = "aos" })
-    local verdict = versus(soa, "struct of arrays", aos, "array of structs")
+    local verdict = versus(soa, "SoA", aos, "AoS")
     return verdict and name .. ": " .. verdict
   end
   return layouts("drift"), layouts("nbody")

@@ -1,9 +1,5 @@
 question "What do tiles in registers gain over the textbook's kernel?"
 
-local function ceil_div(a, b)
-  return (a + b - 1) // b
-end
-
 --- Floats in an input that, with its output, is well past the caches.
 local function largest(device)
   return device.uncached_bytes // (device.class == "cpu" and 16 or 4)
@@ -14,19 +10,7 @@ local function side_of(count, dimensions)
   return 1 << math.floor(math.log(count, 2) / dimensions + 0.01)
 end
 
---- The values for the device's class; the first alone at quick effort.
-local function pick(device, cpu, integrated, discrete)
-  local values = ({ cpu = cpu, integrated = integrated, discrete = discrete })[device.class]
-  return device.effort == "quick" and { values[1] } or values
-end
-
-local function native(device)
-  return device.class == "cpu" and math.max(4, math.min(16, device.float_vector_width)) or 4
-end
-
-local function streaming(device)
-  return pick(device, { true, false }, { false }, { false })
-end
+local STREAMING = by_class { cpu = { true, false }, other = { false } }
 
 local function curve(device, small, featured)
   if device.effort == "quick" then return { featured } end
@@ -59,15 +43,14 @@ benchmark "convolve" {
   featured = function(p) return p.width * p.height == largest(p.device) end,
   also_check = { { width = 67, height = 19 } },
   tune = function(device) return {
-    VEC = { native(device) },
-    ROWS = pick(device, { 4, 8, 2 }, { 2, 4, 1 }, { 4, 8, 2 }),
-    ALIGNED = pick(device, { false }, { true, false }, { true }),
-    STREAMING = streaming(device),
+    VEC = by_class { cpu = { device.lanes }, other = { 4 } },
+    ROWS = by_class { cpu = { 4, 8, 2 }, integrated = { 2, 4, 1 }, discrete = { 4, 8, 2 } },
+    ALIGNED = by_class { cpu = { false }, integrated = { true, false }, discrete = { true } },
+    STREAMING = STREAMING,
   } end,
   params = { form = { "tiled" } },
-  local_size = per_device(function(device)
-    return pick(device, { { 1, 1 } }, { { 16, 2 }, { 64, 1 } }, { { 32, 4 }, { 128, 1 }, { 32, 8 } })
-  end),
+  local_size = by_class { cpu = { { 1, 1 } }, integrated = { { 16, 2 }, { 64, 1 } },
+                          discrete = { { 32, 4 }, { 128, 1 }, { 32, 8 } } },
   where = function(p) return p.window == 5 or p.ROWS == 4 and not p.STREAMING end,
   baseline = { form = "plain", VEC = 1, ROWS = 1, ALIGNED = false, STREAMING = false, local_size = "auto" },
   global_size = function(p)
@@ -108,14 +91,13 @@ benchmark "stencil" {
   featured = function(p) return p.nx * p.ny * p.nz == largest(p.device) end,
   also_check = { { nx = 37, ny = 11, nz = 13 } },
   tune = function(device) return {
-    VEC = { native(device) },
-    PLANES = pick(device, { 2, 1, 4 }, { 2, 1, 4 }, { 4, 2, 8 }),
-    STREAMING = streaming(device),
+    VEC = by_class { cpu = { device.lanes }, other = { 4 } },
+    PLANES = by_class { cpu = { 2, 1, 4 }, integrated = { 2, 1, 4 }, discrete = { 4, 2, 8 } },
+    STREAMING = STREAMING,
   } end,
   params = { form = { "tiled" } },
-  local_size = per_device(function(device)
-    return pick(device, { { 1, 1, 1 } }, { { 16, 2, 1 }, { 16, 4, 1 } }, { { 32, 4, 1 }, { 32, 8, 1 }, { 128, 1, 1 } })
-  end),
+  local_size = by_class { cpu = { { 1, 1, 1 } }, integrated = { { 16, 2, 1 }, { 16, 4, 1 } },
+                          discrete = { { 32, 4, 1 }, { 32, 8, 1 }, { 128, 1, 1 } } },
   baseline = { form = "plain", VEC = 1, PLANES = 1, STREAMING = false, local_size = "auto" },
   global_size = function(p)
     if p.form == "plain" then return { padded(p.nx), p.ny, p.nz } end
@@ -196,11 +178,11 @@ benchmark "fft" {
   featured = function(p) return p.length == 256 and p.batch == largest(p.device) // 512 end,
   also_check = { { length = 256, batch = 3 } },
   tune = function(device) return {
-    VEC = pick(device, { native(device) }, { 1, 4 }, { 1 }),
-    STREAMING = streaming(device),
+    VEC = by_class { cpu = { device.lanes }, integrated = { 1, 4 }, discrete = { 1 } },
+    STREAMING = STREAMING,
   } end,
   params = { form = { "tiled" } },
-  local_size = per_device(function(device) return pick(device, { 1 }, { 32, 64 }, { 128, 64, 256, 32 }) end),
+  local_size = by_class { cpu = { 1 }, integrated = { 32, 64 }, discrete = { 128, 64, 256, 32 } },
   baseline = { form = "plain", VEC = 1, STREAMING = false, local_size = "auto" },
   skip = function(p)
     local side = side_of(p.length, 2)

@@ -1,9 +1,5 @@
 question "Do tiles in local memory pay, and which shape is best?"
 
-local function ceil_div(a, b)
-  return (a + b - 1) // b
-end
-
 --- Pixels in an image that, with its transform, is well past the caches.
 local function largest(device)
   return device.uncached_bytes // (device.class == "cpu" and 16 or 4)
@@ -45,7 +41,7 @@ local SPACES = {
 }
 
 local function choices(device, axis, few)
-  local values = SPACES[device.class][axis] or { math.max(4, math.min(16, device.float_vector_width)) }
+  local values = SPACES[device.class][axis] or { device.lanes }
   return device.effort == "quick" and table.move(values, 1, few, 1, {}) or values
 end
 

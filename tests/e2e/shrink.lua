@@ -39,7 +39,14 @@ local function shrunk(name, own, disguise)
   end
   function fields.sizes(device)
     problems = problems_of(resolved(own.sizes, device) or {})
-    return small("sizes") or error("the suite's test data has no sizes for " .. name)
+    local sizes = small("sizes") or error("the suite's test data has no sizes for " .. name)
+    -- A switch such as `exact` must stay a known name when the check that sets it is replaced.
+    for _, check in ipairs(small("also_check") and resolved(own.also_check, device) or {}) do
+      for key, value in pairs(check) do
+        for i, size in ipairs(value == true and sizes or {}) do sizes[i] = merged({ [key] = false }, size) end
+      end
+    end
+    return sizes
   end
   fields.where = own.where and function(p)
     local point = merged(p, { local_size = p.local_size })

@@ -1,8 +1,8 @@
 """Every portable variant of the built-in suites, for each class of device, at small sizes.
 
-They run under Oclgrind's race and bounds checks, on the system's PoCL, and on each driver whose .icd file is
-named in SUITES_DRIVERS, separated by colons. SUITES_EFFORT chooses whose variants: quick, normal or full.
-SUITES_ONLY names one benchmark.
+They are built as OpenCL C 1.1 and run under Oclgrind's race and bounds checks. They also run on each driver
+whose .icd file is named in SUITES_DRIVERS, separated by colons: by default, the system's PoCL.
+SUITES_EFFORT chooses whose variants: quick, normal or full. SUITES_ONLY names one benchmark.
 """
 
 import os
@@ -16,12 +16,13 @@ CHOICE = {"effort": os.environ.get("SUITES_EFFORT", "normal"), "only": os.enviro
 DRIVERS = os.environ.get("SUITES_DRIVERS", "/etc/OpenCL/vendors/pocl.icd").split(":")
 
 
-def oclgrind(clsweep):
+def oclgrind(clsweep, version="1.1"):
     """The environment that makes Oclgrind the only driver."""
     prefix = Path(shutil.which("oclgrind")).resolve().parents[1]
     library = next(prefix.glob("lib/**/liboclgrind-rt-icd.so"))
     return {
         "OCL_ICD_VENDORS": str(clsweep.write("oclgrind.icd", f"{library}\n")),
+        "OCLGRIND_BUILD_OPTIONS": f"-cl-std=CL{version}",
         "OCLGRIND_DATA_RACES": "1",
         "OCLGRIND_CHECK_API": "1",
         "OCLGRIND_MAX_ERRORS": "8",
@@ -49,9 +50,8 @@ def assert_right(rows):
 @pytest.mark.parametrize("device_class", CLASSES)
 @pytest.mark.parametrize("suite", SUITES)
 def test_oclgrind(clsweep, suite, device_class):
-    done, rows = run_variants(
-        clsweep, suite, device_class, "--driver-output", **CHOICE, env=oclgrind(clsweep)
-    )
+    env = oclgrind(clsweep, "1.2" if suite == "image" else "1.1")  # 1.1 has no 1-D images
+    done, rows = run_variants(clsweep, suite, device_class, "--driver-output", **CHOICE, env=env)
     if reports(done):
         pytest.fail("\n\n".join(reports(done)[:2]), pytrace=False)
     assert_right(rows)
