@@ -30,7 +30,8 @@ find_executable() {
 read_arguments() {
     label='' sbatch_options=() arguments=()
     while (($#)) && [[ $1 != -- ]]; do
-        [[ $1 == -* || ${#sbatch_options[@]} -gt 0 ]] || fail 2 "put -- before '$1' and the other arguments of 'clsweep run'"
+        [[ $1 == -* || ${#sbatch_options[@]} -gt 0 ]] ||
+            fail 2 "put -- before '$1' and the other arguments of 'clsweep run'"
         sbatch_options+=("$1") && shift
     done
     while (($# > 1)); do
@@ -51,7 +52,8 @@ unfinished() {
 }
 
 queued() {
-    [[ ! -s $folder/jobs ]] || squeue --noheader --format='%i %j %T' --jobs="$(paste -sd, "$folder/jobs")" 2>/dev/null || true
+    [[ ! -s $folder/jobs ]] ||
+        squeue --noheader --format='%i %j %T' --jobs="$(paste -sd, "$folder/jobs")" 2>/dev/null || true
 }
 
 # Slurm expands % in the name of a log, and has no spelling for some names, so the jobs redirect themselves.
@@ -113,7 +115,8 @@ status() {
     for shard in $lacking; do
         echo "shard $shard failed: $(tail -n 1 "$folder/shard-$shard.log" 2>/dev/null || echo it never started)"
     done
-    [[ -z $lacking && -f $folder/gather.code ]] || fail 1 "no winner is named yet; '$0 again $folder' sends what is missing"
+    [[ -z $lacking && -f $folder/gather.code ]] ||
+        fail 1 "no winner is named yet; '$0 again $folder' sends what is missing"
     cat "$folder/gather.log"
     exit "$(<"$folder/gather.code")"
 }
@@ -162,7 +165,8 @@ gather_job() {
     shopt -s nullglob
     local shards=("$folder"/shard-*.db) lacking
     lacking=$(unfinished | paste -sd ' ')
-    [[ -z $lacking ]] || say "shards that failed: $lacking. See their logs; '$folder/slurm.sh again $folder' sends them again."
+    [[ -z $lacking ]] ||
+        say "shards that failed: $lacking. See their logs; '$folder/slurm.sh again $folder' sends them again."
     ((${#shards[@]})) || exit 1
     cp "${shards[@]}" "$scratch"
     run_clsweep gather --db="$scratch/work.db" --label="$label" --no-charts "$scratch"/shard-*.db

@@ -5,6 +5,7 @@
 #include "base/settings.h"
 #include "campaign/conditions.h"
 #include "cli/away.h"
+#include "cli/from.h"
 #include "cli/kernel_file.h"
 #include "cli/measure.h"
 #include "remote/agent.h"
@@ -31,11 +32,10 @@ void away_check(Args *args) {
     for (size_t i = 0; i < sent.count; i++)
         if (stat(sent.items[i], &facts) != 0 || !S_ISREG(facts.st_mode))
             fail(EXIT_USAGE, "--send %s: there is no such file", sent.items[i]);
-    if (args_has(args, "from"))
-        fail(EXIT_USAGE, "--from does not go with --on");
     args_choice(args, "effort", EFFORT_NORMAL);
     kernel_file_sets(args);
-    targets_of(args);
+    if (!args_has(args, "from")) /* which may bring a kernel file's options */
+        targets_of(args);
 }
 
 /* The user's command line, less what concerns only home. Whatever it writes stays in the job's folder. */
@@ -91,6 +91,11 @@ static void pick_runs(Args *args, const Errand *errand, Cargo *cargo) {
     if (is_nightly(args) || args_has(args, "resume"))
         cargo->unfinished =
             store_pick_runs(errand->store, arena, (RunPick){errand->host, label, RUNS_UNFINISHED, 0});
+    const RunRecord *origin = from_pin(args, errand->store);
+    if (origin) {
+        Ids *runs = text_equal(origin->state, "complete") ? &cargo->history : &cargo->unfinished;
+        *ARENA_PUSH(arena, runs->items, runs->count) = origin->id;
+    }
 }
 
 static Targets pack_files(Args *args, Errand *errand, Cargo *cargo) {
@@ -113,14 +118,17 @@ static void record_commit(Args *args, const Errand *errand, Targets targets) {
 }
 
 static int go(Args *args, Errand *errand) {
+    from_pin(args, errand->store);
     Cargo cargo = {.words = words_for(args, errand->folder)};
-    pick_runs(args, errand, &cargo);
+    /* From here on, `args` becomes what the far side will make of those words. */
+    from_take_arguments(args);
     const RunRecord *resumed = args_has(args, "resume") && !args->operands.count
                                    ? store_unfinished_run(errand->store, &args->arena, errand->host,
                                                           args_text(args, "label", NULL), NULL)
                                    : NULL;
     if (resumed)
         measure_adopt_arguments(args, errand->store, resumed);
+    pick_runs(args, errand, &cargo);
     Targets targets = pack_files(args, errand, &cargo);
     int code = errand_run(errand, &cargo);
     if (errand->finished && is_nightly(args))

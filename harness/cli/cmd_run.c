@@ -19,6 +19,8 @@ static const Option options[] = {
 
 static ExitCode report(Args *args, Store *store, const RunRecord *run, const char *subfolder) {
     overview_print(stdout, store, run, OVERVIEW_FEATURED);
+    if (args_has(args, "shard")) /* a share of the configurations shows nothing about the rest */
+        return campaign_exit_code(store, run);
     insight_print(stdout, store, run, args_has(args, "details"));
     fflush(stdout);
     if (!args_has(args, "no-charts"))
@@ -28,9 +30,9 @@ static ExitCode report(Args *args, Store *store, const RunRecord *run, const cha
 }
 
 static ExitCode run_main(Args *args) {
-    from_take_arguments(args);
     if (args_has(args, "on"))
         return away_measure(args, report);
+    from_take_arguments(args);
     Campaign campaign = measure_campaign(args);
     from_choose(args, &campaign);
     sharing_apply(args, &campaign);

@@ -96,12 +96,27 @@ def test_a_kernel_file_travels_with_its_includes(clsweep, board):
     assert clsweep.results("is_best AND host = 'board'")
 
 
+def test_a_winner_from_here_is_measured_there(clsweep, board):
+    clsweep("run", "scale.lua", "--set=repeat=1", *QUICK)
+    clsweep("run", "scale.lua", "--set=repeat=900,2", *QUICK)
+    clsweep("run", "--from=2", "--on=board", "--no-charts")
+    wanted = clsweep.results("run_id = 2 AND (is_best OR is_baseline)")
+    assert configurations(clsweep.results("host = 'board'")) == configurations(wanted)
+
+
 def test_the_far_sides_refusals_keep_their_words_and_exit_codes(clsweep, board):
     assert "no device matches 'mali'" in clsweep("run", "--on=board", "--device=mali", code=3).stderr
     assert (
         "did you mean 'repeat'" in clsweep("run", "scale.lua", "--on=board", "--set=repaet=1", code=2).stderr
     )
     assert not clsweep.results()
+
+
+def test_a_full_disk_there_is_named(clsweep, board):
+    board.on_login('mkdir -p "$XDG_STATE_HOME" && mount -t tmpfs -o size=256k none "$XDG_STATE_HOME"')
+    done = clsweep("run", "scale.lua", "--on=board", code=3)
+    assert "No space left" in done.stderr
+    assert len(done.stderr.splitlines()) == 1, "the shell took the rest of the executable for commands"
 
 
 def test_a_dropped_link_loses_nothing(clsweep, board):
