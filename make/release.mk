@@ -13,13 +13,14 @@ install_tree = for file in $(1); do install -D -m 644 "$$file" $(INSTALL_ROOT)/$
 .PHONY: install uninstall dist deb
 install: $(BUILD)/clsweep $(BUILD)/manual.man $(BUILD)/manual.bash
 	install -D -m 755 $(BUILD)/clsweep $(INSTALL_ROOT)/bin/clsweep
+	install -D -m 755 scripts/slurm.sh $(INSTALL_ROOT)/bin/clsweep-slurm
 	install -D -m 644 $(BUILD)/manual.man $(INSTALL_ROOT)/$(MAN_PAGE)
 	install -D -m 644 $(BUILD)/manual.bash $(INSTALL_ROOT)/$(COMPLETION)
 	@$(call install_tree,$(SHARED_FILES),share/clsweep)
 	@$(call install_tree,$(DOC_FILES),share/doc/clsweep)
 
 uninstall:
-	cd $(INSTALL_ROOT) && rm -rf bin/clsweep $(MAN_PAGE) $(COMPLETION) share/clsweep share/doc/clsweep
+	cd $(INSTALL_ROOT) && rm -rf bin/clsweep bin/clsweep-slurm $(MAN_PAGE) $(COMPLETION) share/clsweep share/doc/clsweep
 
 $(BUILD)/manual.man $(BUILD)/manual.bash: $(BUILD)/manual.%: $(BUILD)/clsweep
 	$< manual --format $* > $@.new && mv $@.new $@

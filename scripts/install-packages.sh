@@ -38,7 +38,7 @@ install() {
     say "installing${sudo:+ through sudo}: $* (NO_INSTALL=1 turns this off)"
     $sudo apt-get -qq update || say "apt-get update failed; trying with the lists at hand"
     # shellcheck disable=SC2046 # package names hold no blanks
-    $sudo env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 -o Dpkg::Use-Pty=0 \
+    $sudo ${guard:+"$guard"} env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 -o Dpkg::Use-Pty=0 \
         install --no-install-recommends --no-remove $(offered "$@") >&2
 }
 
@@ -63,13 +63,19 @@ done
 set -- $(printf '%s\n' $missing | sort -u)
 [ $# -gt 0 ] || exit 0
 
+# The daemons that tests start for themselves must not start with the system.
+guard=''
+for package; do
+    ! grep -q "^$package # service:" "$lists"/*.txt || guard=$(dirname "$0")/without-services.sh
+done
+
 if [ "$(id -u)" = 0 ]; then
     sudo=''
 elif [ -t 0 ] && command -v sudo >/dev/null; then
     sudo=sudo
 else
     say "some packages are missing. Install them with this command, or go without them with NO_INSTALL=1:"
-    echo "    sudo sh -c 'apt-get update && apt-get install --no-install-recommends $*'" >&2
+    echo "    sudo sh -c 'apt-get update && ${guard:+$guard }apt-get install --no-install-recommends $*'" >&2
     exit "$status"
 fi
 install "$@" && exit 0
