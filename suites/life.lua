@@ -86,6 +86,7 @@ local function life(name, kind)
       return { takes_rows and 1 or pitch(p) // p.VEC, ceil_div(p.height, p.ROWS) }
     end,
     round_up = true,
+    steps = function(p) return { launch { slice = p.form == "plain" } } end,
     args = function(p)
       local type, across, most = layout(p)
       return {

@@ -28,7 +28,7 @@ local function in_both_layouts(name, largest, awkward, fields)
   fields.featured = function(p) return p.n == largest(p.device) end
   fields.also_check = { { n = 131 } }
   fields.contrast = { "layout" }
-  fields.round_up = true
+  fields.round_up, fields.slice = true, true
   -- Each layout has bodies and so an answer of its own, which no tuned kernel should supply.
   fields.reference = function(p) return { kernel = "plain", global_size = 16 * ceil_div(p.n, 16) } end
   benchmark(name)(fields)
@@ -86,7 +86,6 @@ in_both_layouts("nbody", bodies_for, 2053, {
     if p.form == "plain" then return 16 * ceil_div(p.n, 16) end
     return p.form == "tiled" and { ceil_div(p.n, p.VEC), p.local_size[2] } or ceil_div(p.n, p.VEC * p.CHAINS)
   end,
-  slice = true,
   args = function(p) return {
     output("next", "float", FIELDS * p.n),
     input("bodies", "float", FIELDS * p.n, random(0.5, 1.5, p.layout)),

@@ -26,6 +26,11 @@ local function form(p)
   return p.form
 end
 
+--- The tiled kernels stride by the global size, and are quick enough to stay whole.
+local function sliced_if_plain(p)
+  return { launch { slice = p.form == "plain" } }
+end
+
 local function image_pitch(p)
   return padded(p.width) + padded(p.window - 1)
 end
@@ -59,6 +64,7 @@ benchmark "convolve" {
     return { takes_rows and 1 or ceil_div(p.width, p.VEC), ceil_div(p.height, p.ROWS) }
   end,
   round_up = true,
+  steps = sliced_if_plain,
   args = function(p) return {
     output("out", "float", { p.width, p.height }),
     input("in", "float", { image_pitch(p), p.height + p.window - 1 }, random(-1, 1)),
@@ -105,6 +111,7 @@ benchmark "stencil" {
     return p.device.class == "cpu" and { 1, 1, slabs } or { ceil_div(p.nx, p.VEC), p.ny, slabs }
   end,
   round_up = true,
+  steps = sliced_if_plain,
   args = function(p) return {
     output("out", "float", { p.nx, p.ny, p.nz }),
     input("in", "float", { padded(p.nx), p.ny, p.nz }, random(0, 1)),
@@ -194,6 +201,7 @@ benchmark "fft" {
     return p.VEC == 1 and (p.local_size == "auto" or p.local_size % side ~= 0) and "a work-group takes whole transforms"
   end,
   round_up = true,
+  slice = true,
   args = function(p)
     local side = side_of(p.length, 2)
     return {

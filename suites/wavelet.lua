@@ -91,6 +91,7 @@ benchmark "forward" {
     return { takes_rows and 1 or ceil_div(p.width, 2 * p.VEC), ceil_div(p.height, 2 * p.ROWS) }
   end,
   round_up = true,
+  steps = function(p) return { launch { slice = p.form == "plain" and not is_tiled(p) } } end,
   args = function(p) return {
     output("out", "int", { p.width, p.height }),
     input("in", "int", { pitch(p), p.height }, random(-32768, 32767)),
