@@ -38,7 +38,10 @@ char *file_read(Arena *arena, const char *path, size_t limit_bytes, size_t *size
 }
 
 char *file_read_text(Arena *arena, const char *path, size_t limit_bytes) {
-    char *text = file_read(arena, path, limit_bytes, NULL);
+    size_t size_bytes;
+    char *text = file_read(arena, path, limit_bytes, &size_bytes);
+    if (text && strlen(text) != size_bytes)
+        fail(EXIT_USAGE, "%s: it holds NUL bytes, as UTF-16 does; save it as UTF-8", path);
     return text ? text_without_mark(text) : NULL;
 }
 

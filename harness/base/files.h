@@ -7,7 +7,7 @@
 
 /* The file's bytes and a NUL; EFBIG past `limit_bytes`. `size_bytes` may be NULL. */
 char *file_read(Arena *arena, const char *path, size_t limit_bytes, size_t *size_bytes);
-/* As file_read, less a UTF-8 byte-order mark. */
+/* As file_read, less a UTF-8 byte-order mark. A NUL, which would cut the text short, ends the process. */
 char *file_read_text(Arena *arena, const char *path, size_t limit_bytes);
 /* Replaces the file in one step, so that no reader sees half of it. Makes its folder. */
 bool file_write(const char *path, const void *bytes, size_t size_bytes);

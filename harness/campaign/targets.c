@@ -44,16 +44,13 @@ void targets_add(Arena *arena, Targets *targets, SuiteFile file, const char *ben
 }
 
 static SuiteFile read_file(Arena *arena, const char *path) {
-    size_t size_bytes;
-    const char *text = file_read(arena, path, SUITE_MOST_FILE_BYTES, &size_bytes);
+    const char *text = file_read_text(arena, path, SUITE_MOST_FILE_BYTES);
     if (!text && errno == EFBIG)
         fail(EXIT_USAGE, "%s: a suite file has at most %d MiB; data belongs in npy() files", path,
              SUITE_MOST_FILE_BYTES >> 20);
     if (!text)
         fail(EXIT_USAGE, "%s: %s", path, strerror(errno));
-    if (strlen(text) != size_bytes)
-        fail(EXIT_USAGE, "%s: it holds NUL bytes, as UTF-16 does; save it as UTF-8", path);
-    return (SuiteFile){path_stem(arena, path), path, text_without_mark(text), false};
+    return (SuiteFile){path_stem(arena, path), path, text, false};
 }
 
 static SuiteFile find_builtin(Arena *arena, const char *name) {

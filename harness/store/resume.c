@@ -11,6 +11,7 @@ void store_abandon_run(Store *store, int64_t run) {
                      "UPDATE runs SET state = 'interrupted' WHERE id = %lld AND state = 'running'",
                      (long long)run);
     sqlite3_exec(store->db, sql, NULL, NULL, NULL);
+    sqlite3_wal_checkpoint(store->db, NULL); /* so that a copy of the one file holds the rows */
 }
 
 const RunRecord *store_unfinished_run(Store *store, Arena *arena, const char *host, const char *label,

@@ -70,16 +70,12 @@ static int relative_for_lua(lua_State *lua) {
 }
 
 static void check_kernel_file(Arena *arena, const char *path) {
-    size_t size_bytes;
-    const char *text =
-        file_read(arena, locate_file(arena, ".", path), (size_t)MOST_KERNEL_MIB << 20, &size_bytes);
+    const char *text = file_read_text(arena, locate_file(arena, ".", path), (size_t)MOST_KERNEL_MIB << 20);
     if (!text && errno == EFBIG)
         fail(EXIT_USAGE, "%s: a kernel file has at most %d MiB, unless a suite file names it", path,
              MOST_KERNEL_MIB);
     if (!text)
         fail(EXIT_USAGE, "%s: %s", path, strerror(errno));
-    if (strlen(text) != size_bytes)
-        fail(EXIT_USAGE, "%s: it holds NUL bytes, as UTF-16 does; save it as UTF-8", path);
 }
 
 static void add_option(Text *options, const char *flag, const char *operand) {

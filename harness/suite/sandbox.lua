@@ -29,7 +29,10 @@ function H.load(device)
     H.device = H.strict(device, "device property")
   end
   local chunk, fault = load(H.text, H.chunk, "t", environment())
-  if not chunk then error(fault, 0) end
+  if not chunk then
+    local is_foreign = fault:find("near '<\\[12]%d%d>'")
+    error(fault .. (is_foreign and ", which is not ASCII: perhaps a pasted no-break space or curly quote" or ""), 0)
+  end
   chunk()
   if #H.benchmarks == 0 then H.refuse(nil, 'there is no benchmark "name" { ... } in it') end
   return { question = H.question, benchmarks = H.benchmarks }

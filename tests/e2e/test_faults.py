@@ -2,8 +2,10 @@
 
 import os
 import resource
+import shutil
 import signal
 import subprocess
+from pathlib import Path
 
 import pytest
 from faults import RUN, assert_sound, finished, layer, row_count, shim, started, wait_until, workers
@@ -27,6 +29,7 @@ def test_ctrl_c_in_a_terminal_stops_an_endless_kernel_and_blames_nothing(clsweep
         wait_until(lambda: row_count(clsweep))
         os.killpg(process.pid, signal.SIGINT)
         assert process.wait(10) == 130 and "--resume" in process.stderr.read()
+    clsweep.db = Path(shutil.copy(clsweep.db, clsweep.folder / "without-its-log.db"))
     assert_sound(clsweep)
     assert [(row["run_state"], row["status"]) for row in clsweep.results()] == [("interrupted", "ok")]
 

@@ -57,6 +57,13 @@ def test_a_suite_file_that_never_ends_or_is_huge(clsweep):
     assert "at most 4 MiB" in refusal(clsweep, "huge.lua")
 
 
+def test_a_source_in_utf_16_and_a_pasted_space_are_named(clsweep):
+    suite = write_suite(clsweep)
+    (clsweep.folder / "scale.cl").write_text("// a kernel", encoding="utf-16")
+    assert "scale.cl: it holds NUL bytes, as UTF-16 does" in refusal(clsweep, suite)
+    assert "no-break space" in refusal(clsweep, write_suite(clsweep, tune="{\u00a0BUG = 0 }"))
+
+
 def saved(array, **options):
     file = io.BytesIO()
     np.save(file, array, **options)

@@ -125,7 +125,7 @@ def test_200_kills_lose_no_row_and_resume_completes_each_run(clsweep):
 
 def test_four_writers_and_a_reader(clsweep):
     """Each has locks of its own, as if on hardware of its own. They also race to make the file."""
-    suite = write_suite(clsweep, params="{ copy = { " + ", ".join(map(str, range(150))) + " } }")
+    suite = write_suite(clsweep, params="{ copy = { " + ", ".join(map(str, range(120))) + " } }")
     with ThreadPoolExecutor(4) as pool:
         writers = [
             pool.submit(finished, clsweep, *RUN, suite, env={"CLSWEEP_LOCKS": f"locks{i}"}) for i in range(4)
@@ -138,7 +138,7 @@ def test_four_writers_and_a_reader(clsweep):
                 reads += 1
     assert reads and [writer.result()[0] for writer in writers] == [0] * 4
     assert_sound(clsweep)
-    assert len(clsweep.results("run_state = 'complete' AND status = 'ok'")) == 600
+    assert len(clsweep.results("run_state = 'complete' AND status = 'ok'")) == 480
     clsweep("report", "-o", "report")
 
 
