@@ -9,7 +9,7 @@
 #include "worker/heat.h"
 
 enum {
-    CLOCK_TRIES = 6,
+    CLOCK_TRIES = 24,
     SAMPLE_TRIES = 4,
     HEAT_TRIES = 3,
     FEWEST_TICKS = 16,
@@ -41,8 +41,10 @@ static void check_clock(void) {
             break;
         }
         if (event_clock.host_ns >= wanted_ns && ratio > 0.02 && wanted_ns < LONGEST_CLOCK_CHECK_NS)
-            wanted_ns *= 2; /* in case the driver's own delay is long */
-        tries += event_clock.host_ns >= CLOCK_CHECK_NS && count > 1024;
+            wanted_ns *= 2;                          /* in case the driver's own delay is long */
+        bool may_be_busy = ratio > 0.1 && ratio < 1; /* a busy host explains that, and no other fault */
+        if (event_clock.host_ns >= CLOCK_CHECK_NS && count > 1024)
+            tries += may_be_busy ? 1 : 4;
         double basis_ns = ratio > 0.02 && ratio < 1 ? fmax(event_clock.event_ns, event_clock.host_ns / 4)
                                                     : event_clock.host_ns;
         count = (uint64_t)((double)count * fmin(8, fmax(0.5, 1.2 * wanted_ns / basis_ns))) + 1;
