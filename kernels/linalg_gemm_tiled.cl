@@ -6,6 +6,7 @@
  * BM, BN  rows and columns of c in each work-group
  * BK      the depth of the two tiles in local memory, which take turns
  * TM, TN  rows and columns of c in each work-item
+ * BODY    steps of that depth that are unrolled; even, and few enough for the instruction cache
  * WHOLE   1: c is made of whole tiles
  * ASYNC   NVIDIA's cp.async fills the tiles, past the registers */
 #include "vectors.h"
@@ -73,13 +74,24 @@ __kernel void pad(__global REAL *restrict to, __global const REAL *restrict from
     }                                                       \
     AWAIT_COPIES;                                           \
     barrier(CLK_LOCAL_MEM_FENCE);
-#define READ_FRAGMENTS(depth)                                                         \
-    UNROLLED_FOR(int i = 0; i < TM / VEC; i++) {                                      \
-        a_part[(depth) % 2][i].all = a_tile[turn][(depth)*A_ROW + down + i * HIGH];   \
-    }                                                                                 \
-    UNROLLED_FOR(int i = 0; i < TN / VEC; i++) {                                      \
-        b_part[(depth) % 2][i].all = b_tile[turn][(depth)*B_ROW + across + i * WIDE]; \
+#define READ_FRAGMENTS(side, depth)                                            \
+    UNROLLED_FOR(int i = 0; i < TM / VEC; i++) {                               \
+        a_part[side][i].all = a_tile[turn][(depth)*A_ROW + down + i * HIGH];   \
+    }                                                                          \
+    UNROLLED_FOR(int i = 0; i < TN / VEC; i++) {                               \
+        b_part[side][i].all = b_tile[turn][(depth)*B_ROW + across + i * WIDE]; \
     }
+
+/* Back and forth along the rows, so that one factor is always the last multiplication's. */
+__attribute__((always_inline)) void multiply(__private Fragment sums[TM][TN / VEC],
+                                             __private const Fragment *a, __private const Fragment *b) {
+    UNROLLED_FOR(int r = 0; r < TM; r++) {
+        UNROLLED_FOR(int j = 0; j < TN; j++) {
+            int s = r % 2 ? TN - 1 - j : j;
+            sums[r][s / VEC].lanes[s % VEC] += a[r / VEC].lanes[r % VEC] * b[s / VEC].lanes[s % VEC];
+        }
+    }
+}
 
 /* The next tiles, and the next fragments, are fetched while the present ones are multiplied. */
 __kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void tiled(__global REAL *restrict c,
@@ -101,28 +113,27 @@ __kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void tiled(__global 
     }
     START_TILES(0)
     END_TILES(0)
-    READ_FRAGMENTS(0)
+    READ_FRAGMENTS(0, 0)
     _Pragma("unroll 1") for (uint tiles = (k + BK - 1) / BK; tiles > 0; tiles--) {
         if (tiles > 1) { /* else the last is fetched again, and not used */
             a += BK * a_pitch;
             b += BK * b_pitch;
         }
         START_TILES(turn ^ 1)
-        UNROLLED_FOR(int depth = 0; depth < BK; depth++) {
-            if (depth == BK - 1) {
-                turn ^= 1;
-                END_TILES(turn)
-            }
-            READ_FRAGMENTS((depth + 1) % BK)
-            UNROLLED_FOR(int r = 0; r < TM; r++) {
-                UNROLLED_FOR(int j = 0; j < TN; j++) {
-                    int s = r % 2 ? TN - 1 - j
-                                  : j; /* back and forth, so that one factor is always the last one's */
-                    sums[r][s / VEC].lanes[s % VEC] +=
-                        a_part[depth % 2][r / VEC].lanes[r % VEC] * b_part[depth % 2][s / VEC].lanes[s % VEC];
-                }
+        _Pragma("unroll 1") for (uint done = 0; done < BK - BODY; done += BODY) {
+            UNROLLED_FOR(int d = 0; d < BODY; d++) {
+                READ_FRAGMENTS((d + 1) % 2, done + d + 1)
+                multiply(sums, a_part[d % 2], b_part[d % 2]);
             }
         }
+        UNROLLED_FOR(int d = BK - BODY; d < BK - 1; d++) {
+            READ_FRAGMENTS((d + 1) % 2, d + 1)
+            multiply(sums, a_part[d % 2], b_part[d % 2]);
+        }
+        turn ^= 1;
+        END_TILES(turn)
+        READ_FRAGMENTS(0, 0)
+        multiply(sums, a_part[1], b_part[1]);
     }
     UNROLLED_FOR(int r = 0; r < TM; r++) {
         UNROLLED_FOR(int v = 0; v < TN / VEC; v++) {

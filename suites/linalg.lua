@@ -21,15 +21,13 @@ local SHAPES = {
   float = {
     cpu = { "6x4", "8x3", "6x2", "4x3" },
     integrated = { "4x1", "4x2", "8x1", "2x2" },
-    discrete = { "128x128x16/16x8", "128x128x8/16x8", "128x128x16/8x16", "128x128x16/8x8", "128x128x8/8x8",
-      "256x128x8/16x8",
-                 "128x256x8/8x16", "64x64x16/4x4" },
+    discrete = { "128x128x8/16x8", "128x64x8/16x8", "256x128x8/16x8", "128x128x16/8x8", "128x128x8/8x8",
+                 "64x64x16/4x4" },
   },
   double = {
     cpu = { "6x4", "8x3", "6x2" },
     integrated = { "4x1", "2x2" },
-    discrete = { "128x64x8/8x8", "64x128x8/8x8", "64x64x8/8x8", "64x64x16/8x8", "128x64x4/8x8", "64x64x4/8x8",
-      "64x64x16/4x4" },
+    discrete = { "64x64x16/8x4", "64x64x16/8x8", "128x64x8/8x8", "64x64x16/4x4" },
   },
 }
 
@@ -110,6 +108,7 @@ local function gemm(name, type, size_bytes, epsilon, sides)
       end
       if shape.BM then
         options[#options + 1] = "-DWHOLE=" .. (p.m % shape.BM == 0 and p.n % shape.BN == 0 and 1 or 0)
+        options[#options + 1] = "-DBODY=" .. (shape.BK > 8 and 2 or shape.BK)
         options[#options + 1] = p.async and "-DASYNC" or nil
         -- Then two work-groups fit on a multiprocessor.
         options[#options + 1] = p.device.nvidia_sm > 0 and shape.TM * shape.TN * size_bytes == 256
@@ -233,11 +232,10 @@ benchmark "spmv" {
   featured = function(p) return p.rows == spmv_rows(p.device) end,
   tune = {
     SHARERS = by_class { discrete = { 4, 8 }, other = { 1 } },
-    UNROLL = by_class { cpu = { 4, 8 }, integrated = { 2, 4 }, discrete = { 9, 4, 5 } },
-    STAGED = by_class { discrete = { true, false }, other = { false } },
+    UNROLL = by_class { cpu = { 4, 8 }, integrated = { 2, 4 }, discrete = { 4, 3, 5 } },
   },
-  local_size = by_class { cpu = { 64 }, integrated = { 64, 16 }, discrete = { 128, 256 } },
-  baseline = { SHARERS = 1, UNROLL = 1, STAGED = false, local_size = 64 },
+  local_size = by_class { cpu = { 64 }, integrated = { 64, 16 }, discrete = { 512, 128 } },
+  baseline = { SHARERS = 1, UNROLL = 1, local_size = 64 },
   global_size = function(p) return p.rows * p.SHARERS end,
   round_up = true,
   slice = true,
@@ -249,7 +247,7 @@ benchmark "spmv" {
     input("values", "float", ENTRIES * p.rows, random(-1, 1)),
     input("x", "float", p.rows, random(-1, 1)),
     value("rows", "uint", p.rows),
-    local_array("sums", "float", (p.STAGED and p.UNROLL or 1) * p.local_size),
+    local_array("sums", "float", p.local_size),
   } end,
   expect = { y = function(row, v)
     local total, values, columns, x = 0, v.values, v.columns, v.x
