@@ -30,6 +30,10 @@ struct Crew {
     Arena arena;
 };
 
+static bool shares_cores(const Crew *crew) {
+    return device_runs_on_host(crew->device) || device_is_pocl(crew->device);
+}
+
 static void start(Crew *crew, size_t index) {
     Member *member = &crew->members[index];
     *member = (Member){.process = process_start(crew->device->driver_file)};
@@ -56,8 +60,12 @@ Crew *crew_open(const Device *device, Deadlines deadlines, double expected_progr
 }
 
 void crew_close(Crew *crew) {
-    for (size_t i = 0; i < MOST_MEMBERS; i++)
-        process_stop(&crew->members[i].process);
+    for (size_t i = 0; i < MOST_MEMBERS; i++) {
+        if (i == MEASURER || shares_cores(crew))
+            process_stop(&crew->members[i].process);
+        else
+            process_dismiss(&crew->members[i].process);
+    }
     backlog_free(&crew->backlog);
     arena_free(&crew->arena);
     free(crew);
@@ -69,10 +77,6 @@ size_t crew_parallel(const Crew *crew) {
 
 int64_t crew_worker_number(const Crew *crew) {
     return crew->worker_number;
-}
-
-static bool shares_cores(const Crew *crew) {
-    return device_runs_on_host(crew->device) || device_is_pocl(crew->device);
 }
 
 static void hand_out_tasks(Crew *crew) {

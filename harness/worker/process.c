@@ -30,7 +30,7 @@ static const double HOST_DEADLINE_S = 3600, COMPILE_ALLOWANCE_S = 1;
 
 static struct Child {
     pid_t pid;
-    bool is_stopped;
+    bool is_stopped, is_dismissed;
 } children[MOST_PROCESSES];
 static size_t child_count;
 static Process parked;
@@ -58,7 +58,7 @@ void process_reap(void) {
 static void stop_all(void) {
     for (size_t i = 0; i < child_count; i++) {
         kill(-children[i].pid, SIGKILL);
-        children[i].is_stopped = true;
+        children[i].is_stopped = !children[i].is_dismissed;
     }
     process_reap();
     spawn_clean_up();
@@ -170,6 +170,12 @@ void process_stop(Process *process) {
     munmap((void *)process->beacon, sizeof(Beacon));
     text_free(&process->pending);
     *process = (Process){0};
+}
+
+void process_dismiss(Process *process) {
+    if (process->pid)
+        children[child_index(process->pid)].is_dismissed = true;
+    process_stop(process);
 }
 
 void process_send(Process *process, const Request *request, Deadlines deadlines) {

@@ -32,6 +32,9 @@ Process process_start(const char *driver_file);
 void process_park(Process *process);
 /* Kills it; it is reaped by process_reap, or at exit. Does nothing to {0}, which it leaves. */
 void process_stop(Process *process);
+/* The same for one that never launched a kernel, and so need not be waited for at exit: a GPU's driver takes
+ * about 70 ms to free each context, one after another. */
+void process_dismiss(Process *process);
 /* Waits until all that were stopped are gone. */
 void process_reap(void);
 
