@@ -2,8 +2,8 @@
  * centre, the first among equals. Each stretch of points leaves its sums and counts by label, and `move`
  * makes the new centres of those.
  *
- * TILED, VECTORS  a tuned kernel takes the place of `assign` and `gather`. Those minimise |c|^2 / 2 - x . c,
- * which orders the centres as the distance does, for a third fewer operations */
+ * With TILED or VECTORS, a tuned kernel takes the place of `assign` and `gather`. Both tuned kernels minimise
+ * |c|^2 / 2 - x . c, which orders the centres as the distance does, for a third fewer operations. */
 #include "vectors.h"
 
 enum { K = 16, DIMENSIONS = 16 };

@@ -4,7 +4,8 @@
  *
  * GROUP   work-items in a work-group: 32, 64, 128, 256 or 512
  * POINTS  points that each of them labels at once, so that they share the reads of the centres
- * STAGED  the tile goes through local memory, so that neighbours load neighbouring addresses */
+ * STAGED  the tile goes through local memory, so that neighbours load neighbouring addresses
+ * AHEAD   with STAGED, the next tile is on its way to registers while this one is labelled */
 #include "vectors.h"
 
 /* A team has a work-item for each quarter of a point, and a crew of teams shares a list. */
@@ -15,7 +16,7 @@ enum { CREWS = GROUP / CREW, LISTS_EACH = K / CREWS };
 /* The quarters are shuffled, so that reading one quarter of eight points meets no bank twice. */
 #define QUARTER(point, q) tile[(point)*QUARTERS + ((q) ^ (point) / 2 % QUARTERS)]
 #else
-#define QUARTER(point, q) from[(point)*QUARTERS + (q)]
+#define QUARTER(point, q) points[(size_t)(first + (point)) * QUARTERS + (q)]
 #endif
 
 __attribute__((always_inline)) void label_points(uint *label, const float4 *x, __local const float4 *centres,
@@ -35,6 +36,15 @@ __attribute__((always_inline)) void label_points(uint *label, const float4 *x, _
             label[p] = score < least[p] ? c : label[p];
             least[p] = score < least[p] ? score : least[p];
         }
+    }
+}
+
+/* The quarters of the points from `first` on, one work-group apart. Past `end` it repeats the last, which
+ * nothing uses. */
+__attribute__((always_inline)) void load_tile(float4 *x, __global const float4 *points, uint first,
+                                              uint end) {
+    UNROLLED_FOR(int i = 0; i < POINTS * QUARTERS; i++) {
+        x[i] = points[min(first * QUARTERS + i * GROUP + (uint)get_local_id(0), end * QUARTERS - 1)];
     }
 }
 
@@ -80,19 +90,25 @@ tiled(__global uchar *restrict labels, __global float4 *restrict sums, __global 
     }
 #ifdef STAGED
     __local float4 tile[TILE * QUARTERS];
+    float4 loaded[POINTS * QUARTERS];
+#ifdef AHEAD
+    load_tile(loaded, points, first, end);
+#endif
 #endif
     for (uint turn = 0; first < end; first += TILE, turn ^= 1) {
-        __global const float4 *from = points + (size_t)first * QUARTERS;
         uint last = min(end - first, (uint)TILE) - 1, label[POINTS];
         float4 x[POINTS * QUARTERS];
 #ifdef STAGED
-        UNROLLED_FOR(int i = 0; i < POINTS * QUARTERS; i++) {
-            x[i] = from[min(i * GROUP + id, last * QUARTERS + QUARTERS - 1)];
-        }
+#ifndef AHEAD
+        load_tile(loaded, points, first, end);
+#endif
         barrier(CLK_LOCAL_MEM_FENCE);
         UNROLLED_FOR(int i = 0; i < POINTS * QUARTERS; i++) {
-            QUARTER(i * (GROUP / QUARTERS) + id / QUARTERS, id % QUARTERS) = x[i];
+            QUARTER(i * (GROUP / QUARTERS) + id / QUARTERS, id % QUARTERS) = loaded[i];
         }
+#ifdef AHEAD
+        load_tile(loaded, points, first + TILE, end);
+#endif
 #endif
         barrier(CLK_LOCAL_MEM_FENCE);
         UNROLLED_FOR(int i = 0; i < POINTS * QUARTERS; i++) {

@@ -246,5 +246,5 @@ answer(function(best)
       far.rate, far.ring_bytes // MIB),
     versus(best("stride"), "stride 1", best("stride", { stride = 32 }), "stride 32"),
     versus(best("local"), "local", best("cached"), "cached global memory"),
-    versus(best("atomic_local"), "a local", best("atomic_global"), "a global atomic")
+    versus(best("atomic_local"), "a local atomic", best("atomic_global"), "a global one")
 end)

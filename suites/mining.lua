@@ -162,13 +162,14 @@ benchmark "kmeans" {
   featured = function(p) return p.n == most_points(p.device) end,
   also_check = { { n = 1021 } },
   tune = {
-    GROUP = by_class { cpu = { false }, integrated = { 64, false }, discrete = { 128, 64 } },
-    POINTS = by_class { cpu = { false }, integrated = { 1, false }, discrete = { 2, 4 } },
-    STAGED = by_class { discrete = { true, false }, other = { false } },
+    GROUP = by_class { cpu = { false }, integrated = { 64, false }, discrete = { 128 } },
+    POINTS = by_class { cpu = { false }, integrated = { 1, false }, discrete = { 2 } },
+    STAGED = by_class { discrete = { true }, other = { false } },
+    AHEAD = by_class { discrete = { false, true }, other = { false } },
   },
   params = {
     method = by_class { cpu = { "vectors" }, integrated = { "tiled", "vectors" }, discrete = { "tiled" } },
-    per_unit = by_class { cpu = { 16 }, integrated = { 64 }, discrete = { 8, 20 } },
+    per_unit = by_class { cpu = { 16 }, integrated = { 64 }, discrete = { 20, 8, 40 } },
   },
   local_size = function(p) return p.GROUP or p.method == "plain" and 64 or 1 end,
   where = function(p)
@@ -177,8 +178,9 @@ benchmark "kmeans" {
   end,
   skip = function(p)
     return p.GROUP and (p.GROUP % 32 ~= 0 or 512 % p.GROUP ~= 0) and "GROUP is a power of two from 32 to 512"
+      or p.STAGED and p.n >= 1 << 29 and "a staged tile's index would pass 32 bits"
   end,
-  baseline = { method = "plain", GROUP = false, POINTS = false, STAGED = false },
+  baseline = { method = "plain", GROUP = false, POINTS = false, STAGED = false, AHEAD = false },
   -- Small whole numbers: every score and sum is exact, so labels have one right answer, ties included.
   args = function(p)
     local parts = ceil_div(p.n, math.min(PLAIN_STRETCH, points_in_stretch(p)))

@@ -126,7 +126,7 @@ answer(function(best)
     local row = best(name)
     return row and ("%s takes %.1f %s"):format(what, row.rate / unit_ns, unit)
   end
-  return versus(best("write_pinned"), "a pinned", best("write"), "an ordinary write"),
+  return versus(best("write_pinned"), "a pinned write", best("write"), "an ordinary write"),
     versus(best("zero_copy", { path = "zero_copy" }), "a map", best("zero_copy", { path = "read" }), "a read"),
     takes("one_float", "fetching one float", "us", 1e3), takes("launch_latency", "a launch", "us", 1e3),
     takes("build", "a build", "ms", 1e6)
