@@ -6,7 +6,8 @@
 /* Monotonic. */
 double host_now_ns(void);
 double host_now_s(void);
-/* Seconds to add to the system's clock. Set on the far side of --on, since a board often has the wrong date. */
+/* Seconds to add to the system's clock. Set on the far side of --on, since a board often has the wrong date.
+ */
 #define HOST_CLOCK_OFFSET_VARIABLE "CLSWEEP_CLOCK_OFFSET"
 /* UTC with milliseconds: 2027-01-02T13:04:05.678Z. Such texts sort by time. */
 char *host_timestamp(Arena *arena);

@@ -120,7 +120,7 @@ static pid_t spawn(const char *driver_file, int socket, int beacon, int log) {
     posix_spawn_file_actions_destroy(&actions);
     posix_spawnattr_destroy(&attributes);
     arena_free(&arena);
-    children[child_count++] = (struct Child){pid, false};
+    children[child_count++] = (struct Child){.pid = pid};
     return pid;
 }
 

@@ -39,7 +39,9 @@ def test_a_read_only_database_is_read_and_gets_no_files_beside_it(clsweep, file_
     code, errors = finished(clsweep, "import", "second.csv", prefix=AS_USER)
     assert code == 3 and "not writable" in errors
     assert files(clsweep) == before
-    assert clsweep.query("SELECT median_ns FROM results", db=clsweep.folder / "copy.db") == [{"median_ns": 1000}]
+    assert clsweep.query("SELECT median_ns FROM results", db=clsweep.folder / "copy.db") == [
+        {"median_ns": 1000}
+    ]
     clsweep.db.parent.chmod(0o755)
 
 

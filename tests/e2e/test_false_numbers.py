@@ -10,8 +10,9 @@ import subprocess
 import numpy as np
 import pytest
 from faults import layer, shim
-from kernels import run, run_code, run_scale, statuses
 from test_checking import SLOW
+
+from kernels import run, run_code, run_scale, statuses
 
 
 def test_counts_past_32_bits_keep_their_value(clsweep):
@@ -53,7 +54,10 @@ def test_a_long_float_sum_is_right_without_a_stated_tolerance(clsweep):
         args = function(p) return { output("y", "float", 1), input("x", "float", 1 << 22, random(p.low, 1)),
           value("n", "int", p.n) } end, expect = { y = function(_, v) return sum(v.x) end }"""
     _, rows = run_code(clsweep, source, fields, code=1)
-    assert len(rows) == 4 and {(row["n"], row["status"]) for row in rows} == {(1 << 22, "ok"), (1 << 21, "wrong")}
+    assert len(rows) == 4 and {(row["n"], row["status"]) for row in rows} == {
+        (1 << 22, "ok"),
+        (1 << 21, "wrong"),
+    }
 
 
 def test_nan_does_not_slip_through_verify(clsweep):
@@ -74,15 +78,21 @@ def test_the_host_decides_wherever_a_sampled_answer_is_not_finite(clsweep, truth
 
 
 def test_an_unwritten_byte_that_equals_the_poison_cannot_win(clsweep):
-    source = "__kernel void k(__global uchar *y) { if (get_global_id(0) < 63 + ALL) y[get_global_id(0)] = 127; }"
-    fields = 'sizes = { n = 64 }, global_size = 64, args = { output("y", "uchar", 64) }, expect = { y = 127 },'
+    source = (
+        "__kernel void k(__global uchar *y) { if (get_global_id(0) < 63 + ALL) y[get_global_id(0)] = 127; }"
+    )
+    fields = (
+        'sizes = { n = 64 }, global_size = 64, args = { output("y", "uchar", 64) }, expect = { y = 127 },'
+    )
     _, rows = run_code(clsweep, source, fields + 'tune = { ALL = { 0, 1 } }, contrast = "ALL"', code=1)
     assert statuses(rows, "ALL") == {0: "wrong", 1: "ok"}
     assert len(clsweep.query("SELECT DISTINCT trial FROM samples")) == 1
 
 
 def test_an_integer_tolerance_does_not_wrap_around(clsweep):
-    fields = 'global_size = 1, args = { output("y", "ulong", 1) }, expect = { y = 0 }, tolerance = { abs = 1 }'
+    fields = (
+        'global_size = 1, args = { output("y", "ulong", 1) }, expect = { y = 0 }, tolerance = { abs = 1 }'
+    )
     run_code(clsweep, "__kernel void k(__global ulong *y) { y[0] = ULONG_MAX; }", fields, code=1)
 
 
@@ -116,7 +126,9 @@ def test_chatter_stays_out_of_json_and_csv(clsweep):
 def test_decimal_commas_reach_no_number_even_where_a_driver_sets_the_locale(clsweep):
     subprocess.run(["localedef", "-i", "de_DE", "-f", "ISO-8859-1", clsweep.folder / "de_DE"], check=True)
     env = shim(locale=1) | {"LOCPATH": str(clsweep.folder), "LC_ALL": "de_DE"}
-    _, (row,) = run_scale(clsweep, tune="{ HALF = 0.5 }", verify="function() return true, { e = 0.25 } end", env=env)
+    _, (row,) = run_scale(
+        clsweep, tune="{ HALF = 0.5 }", verify="function() return true, { e = 0.25 } end", env=env
+    )
     assert (row["HALF"], json.loads(row["metrics"])["e"]) == (0.5, 0.25)
     (text,) = csv.DictReader(io.StringIO(clsweep("export", "--format", "csv", env=env).stdout))
     assert float(text["gb_per_s"]) == pytest.approx(row["gb_per_s"])

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from faults import RUN, assert_sound, finished, layer, row_count, shim, started, wait_until, workers
+
 from kernels import SCALE, run, run_scale, statuses, write_suite
 
 HANGS_LAST = "{ BUG = { 0, 6 } }"
@@ -110,7 +111,9 @@ def test_a_closed_output_pipe_loses_no_result(clsweep):
     os.close(reader)
     code, _ = finished(clsweep, *RUN, write_suite(clsweep), stdout=writer, stderr=subprocess.STDOUT)
     os.close(writer)
-    assert code == 3 and [(row["run_state"], row["is_best"]) for row in clsweep.results()] == [("complete", 1)]
+    assert code == 3 and [(row["run_state"], row["is_best"]) for row in clsweep.results()] == [
+        ("complete", 1)
+    ]
     assert_sound(clsweep)
 
 

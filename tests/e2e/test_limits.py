@@ -7,6 +7,7 @@ import resource
 import numpy as np
 import pytest
 from faults import RUN, finished
+
 from kernels import run_code, write_suite
 
 pytestmark = pytest.mark.unsanitized
@@ -33,7 +34,9 @@ SUITES = {
     "2^63": {"params": listed(50, "t['a' .. i] = { 1, 2, 3 }")},
     "10000 sizes": {"sizes": listed(9, "t[i == 1 and 'n' or 'a' .. i] = { 1, 2, 3, 4, 5, 6, 7, 8, 9 }")},
     "65536 steps": {"steps": listed(65537, "t[i] = launch {}")},
-    "256 MiB": {"before": "local t = { [0] = ('x'):rep(1 << 20) } for i = 1, 1 << 40 do t[i] = t[0] .. i end\n"},
+    "256 MiB": {
+        "before": "local t = { [0] = ('x'):rep(1 << 20) } for i = 1, 1 << 40 do t[i] = t[0] .. i end\n"
+    },
     "stack overflow": {"before": "local function f() return 1 + f() end f()\n"},
     "overflow": {"before": "local t = " + "{" * 9999 + "}" * 9999 + "\n"},
     "source has at most 16 MiB": {"source": '"/dev/zero"'},

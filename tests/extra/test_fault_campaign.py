@@ -13,6 +13,7 @@ from contextlib import closing
 
 import pytest
 from faults import RUN, assert_sound, finished, has_schema, layer, row_count, shim, started
+
 from kernels import run, run_code, statuses, write_suite
 
 EVERY = int(os.environ.get("FAULTS_EVERY", "4"))
