@@ -16,6 +16,8 @@
 
 char *file_read(Arena *arena, const char *path, size_t limit_bytes, size_t *size_bytes) {
     FILE *file = fopen(path, "rb");
+    if (!file && errno == ENOMEM) /* no fault of the file's */
+        fail(EXIT_ENVIRONMENT, "out of memory");
     if (!file)
         return NULL;
     Text content = {0};

@@ -27,7 +27,7 @@ static void check_index(lua_State *lua, const Handle *handle, lua_Integer index)
 
 /* `verify` is watched for reading NaN, which slips through a test such as "error > limit". */
 static double watched(lua_State *lua, const View *view, double number) {
-    if (isnan(number) && arg_is_result(view->arg) && view->arg->expected.kind == DATA_NONE)
+    if (isnan(number) && view && arg_is_result(view->arg) && view->arg->expected.kind == DATA_NONE)
         state_suite(lua)->nan_source = view;
     return number;
 }

@@ -1,4 +1,4 @@
-"""Databases that are read-only, locked, damaged or not ours are read where that is safe, and never changed."""
+"""Read-only, locked, damaged and foreign databases are read where that is safe, and never changed."""
 
 import os
 import signal

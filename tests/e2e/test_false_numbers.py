@@ -42,7 +42,8 @@ def test_a_figure_from_the_cache_says_so_and_the_default_size_is_past_it(clsweep
 
 
 def test_the_data_that_nobody_chose_is_not_zeros(clsweep):
-    source = "__kernel void k(__global float *y, __global const float *x) { y[get_global_id(0)] = x[get_global_id(0)]; }"
+    source = """__kernel void k(__global float *y, __global const float *x) {
+        y[get_global_id(0)] = x[get_global_id(0)]; }"""
     run(clsweep, clsweep.write("k.cl", source), "--global", "4096", "--local", "64", "--dump", "out")
     assert len(np.unique(np.load(next((clsweep.folder / "out").glob("*-y.npy"))))) > 4000
 
@@ -70,7 +71,8 @@ def test_nan_does_not_slip_through_verify(clsweep):
 
 @pytest.mark.parametrize(("truth", "status"), [("1", "wrong"), ("math.huge", "ok")])
 def test_the_host_decides_wherever_a_sampled_answer_is_not_finite(clsweep, truth, status):
-    source = "__kernel void k(__global float *y) { y[get_global_id(0)] = get_global_id(0) == 32771 ? INFINITY : 1; }"
+    source = """__kernel void k(__global float *y) {
+        y[get_global_id(0)] = get_global_id(0) == 32771 ? INFINITY : 1; }"""
     fields = f"""global_size = 1 << 16, args = {{ output("y", "float", 1 << 16) }},
         expect = {{ y = function(i) for _ = 1, 12000 do end return i == 32771 and {truth} or 1 end }}"""
     _, (row,) = run_code(clsweep, source, fields, code=None)
@@ -99,7 +101,8 @@ def test_an_integer_tolerance_does_not_wrap_around(clsweep):
 def test_numbers_do_not_build_up_over_launches(clsweep):
     """A launch that finds anything but the first contents spoils its input, which would be seen."""
     source = """__kernel void k(__global float *y, __global float *seen, __global float *x) {
-        int i = get_global_id(0); if (y[i] != 1 || seen[i] != 1) x[i] = 0; y[i] *= 1e-20f; seen[i] *= 1e20f; }"""
+        int i = get_global_id(0); if (y[i] != 1 || seen[i] != 1) x[i] = 0;
+        y[i] *= 1e-20f; seen[i] *= 1e20f; }"""
     fields = """global_size = 64, expect = { y = 1e-20 },
         args = { inout("y", "float", 64, 1), scratch("seen", "float", 64, 1), input("x", "float", 64, 1) }"""
     _, (row,) = run_code(clsweep, source, fields)
@@ -154,19 +157,23 @@ def test_an_input_that_differs_in_one_number_is_not_taken_for_the_last_one(clswe
     source = "__kernel void k(__global int *y, __global const int *x, int at) { y[0] = x[at]; }"
     fields = """params = { at = { 5000, 6000 } }, global_size = 1, expect = { y = 7 },
         args = function(p) return { output("y", "int", 1),
-          input("x", "int", 9999, function(i) return i == p.at and 7 or 0 end), value("at", "int", p.at) } end"""
+          input("x", "int", 9999, function(i) return i == p.at and 7 or 0 end),
+          value("at", "int", p.at) } end"""
     assert statuses(run_code(clsweep, source, fields)[1], "at") == {5000: "ok", 6000: "ok"}
 
 
 @pytest.mark.unsanitized
-def test_a_write_far_past_the_guard_zone_does_not_make_the_next_one_wrong(clsweep):
-    """Large blocks lie side by side, so the first configuration finds the answer and the inout's copy."""
+@pytest.mark.parametrize("target", [1, 2], ids=["first contents", "answer"])
+def test_a_write_far_past_the_guard_zone_does_not_make_the_next_one_wrong(clsweep, target):
+    """With no mmap, later buffers lie further up one heap. The first configuration finds one by its start."""
     source = """__kernel void k(__global uint *y, int stray) {
-        for (int i = 0; i < 8; i++) y[i] += 1;
-        for (long i = -(1 << 18); stray && i > -(5 << 22) - (1 << 19) ; i--)
-            if (y[i] == 0xABCD0000 + stray - 1) { y[i] = 0; break; } }"""
-    fields = """sizes = { target = { 1, 2 } }, params = { strays = { 1, 0 } }, global_size = 1,
-        args = function(p) return { inout("y", "uint", 9 << 20, 0xABCD0000), value("stray", "int", p.strays * p.target) } end,
-        expect = { y = function(i, v) return v.y[i] + math.max(0, math.min(1, 8 - i)) end }"""
-    _, rows = run_code(clsweep, source, fields, code=None)
-    assert [row["status"] for row in rows if not row["strays"]] == ["ok", "ok"]
+        size_t i = 1;
+        y[0] += 1;
+        while (stray && !(y[i - 1] >> 20 == 0x7FA && y[i] == 0xABCD0000 + stray - 1)) i++;
+        if (stray) y[i + 100] = 0; }"""
+    fields = f"""params = {{ stray = {{ {target}, 0 }} }}, global_size = 1,
+        args = function(p) return {{ inout("y", "uint", 1 << 22, 0xABCD0000),
+          value("stray", "int", p.stray) }} end,
+        expect = {{ y = function(i) return 0xABCD0000 + math.max(0, 1 - i) end }}"""
+    clsweep.env["MALLOC_MMAP_MAX_"] = "0"
+    assert statuses(run_code(clsweep, source, fields, code=None)[1], "stray")[0] == "ok"

@@ -171,8 +171,9 @@ def test_a_buffer_over_4_gib_is_checked_to_its_last_number(clsweep):
     source = """__kernel void k(__global uint *y) {
         for (ulong i = get_global_id(0) << 20, end = i + (1 << 20); i < end; i++)
             *(__global uint *)((__global char *)y + (OFFSET)(4 * i)) = (uint)i & 255; }"""
-    fields = """tune = { OFFSET = { "ulong", "uint" } }, global_size = 1025, local_size = { 1 }, bytes = 4100 << 20,
-        args = { output("y", "uint", 1025 << 20) }, expect = { y = function(i) return i & 255 end }"""
+    fields = """tune = { OFFSET = { "ulong", "uint" } }, global_size = 1025, local_size = { 1 },
+        bytes = 4100 << 20, args = { output("y", "uint", 1025 << 20) },
+        expect = { y = function(i) return i & 255 end }"""
     clsweep.env["POCL_MEMORY_LIMIT"] = "64"
     _, rows = run_code(clsweep, source, fields, "--timeout", "120", code=None)
     if rows[0]["status"] == "skipped":
