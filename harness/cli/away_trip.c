@@ -12,6 +12,7 @@
 #include "remote/baggage.h"
 #include "remote/errand.h"
 #include "store/journal.h"
+#include "store/json.h"
 #include "store/resume.h"
 
 static bool is_nightly(const Args *args) {
@@ -63,11 +64,11 @@ static Strings words_for(Args *args, const char *folder) {
     return words;
 }
 
-static bool are_equal(Strings left, Strings right) {
-    bool equal = left.count == right.count;
-    for (size_t i = 0; equal && i < left.count; i++)
-        equal = text_equal(left.items[i], right.items[i]);
-    return equal;
+static const char *json_of(Arena *arena, const Json *json) {
+    Text text = {0};
+    if (json)
+        json_write(&text, json);
+    return text_finish(&text, arena);
 }
 
 /* Whether the run to resume turns out to have ended while the link was down. */
@@ -75,11 +76,13 @@ static bool has_ended_meanwhile(Args *args, const Errand *errand) {
     const RunRecord *run = errand->finished;
     if (!run || !args_has(args, "resume") || !text_equal(run->label, args_text(args, "label", run->label)))
         return false;
-    return !args->operands.count ||
-           (are_equal(args->operands,
-                      store_strings(errand->store, &args->arena, run->selection, "$.targets")) &&
-            are_equal(args_all(args, "set"),
-                      store_strings(errand->store, &args->arena, run->selection, "$.set")));
+    Arena *arena = &args->arena;
+    const Json *selection = json_parse(errand->store, arena, run->selection);
+    for (const Json *field = json_parse(errand->store, arena, measure_wanted(args))->first; field;
+         field = field->next)
+        if (!text_equal(json_of(arena, field), json_of(arena, json_member(selection, field->key))))
+            return false;
+    return true;
 }
 
 static void pick_runs(Args *args, const Errand *errand, Cargo *cargo) {
@@ -122,12 +125,10 @@ static int go(Args *args, Errand *errand) {
     Cargo cargo = {.words = words_for(args, errand->folder)};
     /* From here on, `args` becomes what the far side will make of those words. */
     from_take_arguments(args);
-    const RunRecord *resumed = args_has(args, "resume") && !args->operands.count
-                                   ? store_unfinished_run(errand->store, &args->arena, errand->host,
-                                                          args_text(args, "label", NULL), NULL)
-                                   : NULL;
-    if (resumed)
-        measure_adopt_arguments(args, errand->store, resumed);
+    const RunRecord *resumed = store_unfinished_run(errand->store, &args->arena, errand->host,
+                                                    args_text(args, "label", NULL), measure_wanted(args));
+    if (resumed && args_has(args, "resume"))
+        measure_inherit(args, errand->store, resumed);
     pick_runs(args, errand, &cargo);
     Targets targets = pack_files(args, errand, &cargo);
     int code = errand_run(errand, &cargo);

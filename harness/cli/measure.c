@@ -81,11 +81,6 @@ void measure_put_first(Args *args, Strings options) {
         *ARENA_PUSH(&args->arena, args->given, args->given_count) = own[i];
 }
 
-void measure_adopt_arguments(Args *args, Store *store, const RunRecord *run) {
-    measure_put_first(args, store_strings(store, &args->arena, run->selection, "$.options"));
-    args->operands = store_strings(store, &args->arena, run->selection, "$.targets");
-}
-
 static void read_options(Args *args, Campaign *campaign) {
     campaign->effort = (Effort)args_choice(args, "effort", EFFORT_NORMAL);
     campaign->sets = kernel_file_sets(args);
@@ -104,47 +99,44 @@ static void read_options(Args *args, Campaign *campaign) {
 
 /* A run that went on with fewer devices or sizes than it began with would pass for a whole one. So what is
  * given must be as it was. */
-static const char *selection_wanted(Args *args, const Campaign *campaign) {
+const char *measure_wanted(Args *args) {
     bool has_targets = args->operands.count > 0;
     Text json = {0};
     text_add(&json, "{");
     if (has_targets)
         add_list(&json, "targets", args->operands);
     if (has_targets || args_has(args, "set"))
-        add_list(&json, "set", campaign->sets);
+        add_list(&json, "set", kernel_file_sets(args));
     if (has_targets || args_has(args, "shard"))
         add_text(&json, "shard", args_text(args, "shard", NULL));
     if (args_has(args, "device"))
         add_text(&json, "device", args_text(args, "device", NULL));
     if (args_has(args, "effort"))
-        add_text(&json, "effort", effort_names[campaign->effort]);
+        add_text(&json, "effort", effort_names[args_choice(args, "effort", EFFORT_NORMAL)]);
     return finish_object(&json, &args->arena);
 }
 
-/* What is not given comes from the run: with operands, only its devices and effort. */
-static void inherit(Args *args, Store *store, const RunRecord *run) {
-    if (!args->operands.count) {
-        measure_adopt_arguments(args, store, run);
-        return;
-    }
+void measure_inherit(Args *args, Store *store, const RunRecord *run) {
     Strings all = store_strings(store, &args->arena, run->selection, "$.options"), kept = {all.items, 0};
     for (size_t i = 0; i < all.count; i++)
-        if (text_starts_with(all.items[i], "--device=") || text_starts_with(all.items[i], "--effort="))
+        if (!args->operands.count || text_starts_with(all.items[i], "--device=") ||
+            text_starts_with(all.items[i], "--effort="))
             kept.items[kept.count++] = all.items[i];
     measure_put_first(args, kept);
+    if (!args->operands.count)
+        args->operands = store_strings(store, &args->arena, run->selection, "$.targets");
 }
 
 static void find_resumed(Args *args, Campaign *campaign) {
     if (access(args_database(args), F_OK) == 0) {
         campaign->store = store_open(args_database(args), STORE_WRITE);
-        campaign->resumed =
-            store_unfinished_run(campaign->store, &args->arena, host_name(&args->arena),
-                                 args_text(args, "label", NULL), selection_wanted(args, campaign));
+        campaign->resumed = store_unfinished_run(campaign->store, &args->arena, host_name(&args->arena),
+                                                 args_text(args, "label", NULL), measure_wanted(args));
     }
     if (!campaign->resumed) {
         note("there is no unfinished run of this kind, so a new one starts");
     } else {
-        inherit(args, campaign->store, campaign->resumed);
+        measure_inherit(args, campaign->store, campaign->resumed);
         read_options(args, campaign);
     }
 }

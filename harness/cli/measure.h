@@ -12,5 +12,8 @@ Campaign measure_campaign(Args *args);
 
 /* Adds a stored run's options, each "--name=value", before those given now, which thereby win. */
 void measure_put_first(Args *args, Strings options);
-/* The same with all of a stored run's options; its operands replace those given. */
-void measure_adopt_arguments(Args *args, Store *store, const RunRecord *run);
+
+/* The fields of its selection that a run must have for --resume to take it, as a JSON object. */
+const char *measure_wanted(Args *args);
+/* What is not given comes from the run that is resumed: with operands, only its devices and effort. */
+void measure_inherit(Args *args, Store *store, const RunRecord *run);

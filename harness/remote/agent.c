@@ -16,7 +16,6 @@
 
 #include "base/files.h"
 #include "base/host.h"
-#include "campaign/lock.h"
 #include "remote/mirror.h"
 #include "store/merge.h"
 #include "store/read.h"
@@ -111,7 +110,7 @@ static void deliver(Agent *agent, int64_t settled) {
     file_remove_tree(dumps);
 }
 
-static Devices describe_devices(Agent *agent) {
+static void describe_devices(Agent *agent) {
     const char *selection = channel_expect(&agent->channel, agent->arena, "devices");
     Devices devices = device_select(agent->arena, probe_devices(agent->arena).devices, selection);
     Text json = {0};
@@ -119,7 +118,6 @@ static Devices describe_devices(Agent *agent) {
         text_add(&json, "%s%s", i ? "," : "", device_json(agent->arena, &devices.items[i]));
     channel_send(&agent->channel, "devices",
                  arena_format(agent->arena, "[%s]", text_finish(&json, agent->arena)));
-    return devices;
 }
 
 /* Histories sort by time, so runs bear home's. */
@@ -128,20 +126,6 @@ static void take_clock(Agent *agent) {
         strtoll(channel_expect(&agent->channel, agent->arena, "clock"), NULL, 10) - (long long)time(NULL);
     setenv(HOST_CLOCK_OFFSET_VARIABLE,
            arena_format(agent->arena, "%lld", llabs(offset_s) > MOST_SKEW_S ? offset_s : 0), 1);
-}
-
-static int by_hardware(const void *left, const void *right) {
-    return strcmp(((const Device *)left)->hardware_id, ((const Device *)right)->hardware_id);
-}
-
-/* A lock's name follows the host's, so a run under another name would not keep out those started here. */
-static void lock_under_own_name(const Agent *agent, Devices devices) {
-    if (text_equal(agent->host, host_name(agent->arena)))
-        return;
-    qsort(devices.items, devices.count, sizeof(Device), by_hardware);
-    for (size_t i = 0; i < devices.count; i++)
-        if (!i || by_hardware(&devices.items[i - 1], &devices.items[i]) != 0)
-            lock_hardware(&devices.items[i]);
 }
 
 static pid_t start(const Agent *agent, Strings words, const char *folder) {
@@ -185,7 +169,7 @@ void agent_serve(Arena *arena) {
     signal(SIGPIPE, SIG_IGN);
     open_job(&agent);
     deliver(&agent, 0);
-    Devices devices = describe_devices(&agent);
+    describe_devices(&agent);
     take_clock(&agent);
     const char *folder = mirror_receive(&agent.channel, arena, in_job(&agent, "files"));
     channel_receive_file(&agent.channel, in_job(&agent, AGENT_DATABASE));
@@ -195,7 +179,6 @@ void agent_serve(Arena *arena) {
     for (Message message; text_equal((message = channel_receive(&agent.channel, arena)).kind, "word");)
         *ARENA_PUSH(arena, words.items, words.count) = message.text;
     *ARENA_PUSH(arena, words.items, words.count) = NULL;
-    lock_under_own_name(&agent, devices);
     channel_write(&agent.channel,
                   &(unsigned char){(unsigned char)supervise(&agent, start(&agent, words, folder))}, 1);
     deliver(&agent, settled);
