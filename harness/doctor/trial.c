@@ -25,7 +25,7 @@ static Reply try_launch(Arena *arena, const Device *device) {
         .check = true,
         .sampling = {SAMPLES, SAMPLES, NAN, 0},
     };
-    int lock = lock_hardware(device);
+    int lock = lock_device(device);
     Process process = process_start(device->driver_file);
     Reply reply = process_ask(&process, arena, &request, (Deadlines){LAUNCH_S, BUILD_S});
     process_stop(&process);

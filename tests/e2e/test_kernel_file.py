@@ -154,7 +154,7 @@ def test_nightly_takes_a_kernel_file(clsweep):
 
 def test_resume_remembers_the_flags(clsweep):
     clsweep.write("scale.cl", SCALE)
-    flags = "--global 64 --local 32 --arg a=2 --set n=64,128,256,512,1024,2048 --no-charts"
+    flags = "--global 64 --local 32 --arg a=2 --set n=64,128,256,512,1024,2048 --no-charts -e quick"
     command = [EXECUTABLE, "run", "scale.cl", *flags.split()]
     with subprocess.Popen(command, cwd=clsweep.folder, env=clsweep.env, stderr=subprocess.PIPE) as process:
         while b"scale/scale" not in process.stderr.readline() and process.poll() is None:
