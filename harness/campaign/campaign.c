@@ -32,7 +32,6 @@ typedef struct {
 static struct {
     Store *store;
     int64_t run;
-    bool can_resume;
 } unfinished;
 
 static void mark_interrupted(void) {
@@ -40,9 +39,8 @@ static void mark_interrupted(void) {
         return;
     progress_stop();
     store_abandon_run(unfinished.store, unfinished.run);
-    if (unfinished.can_resume)
-        note("run %lld is unfinished. Its results are kept, and the same command with --resume goes on.",
-             (long long)unfinished.run);
+    note("run %lld is unfinished. Its results are kept, and the same command with --resume goes on.",
+         (long long)unfinished.run);
 }
 
 static void add_item(const Campaign *campaign, Arena *arena, Agenda *agenda, Item item) {
@@ -176,14 +174,15 @@ static RunRecord *begin_run(const Campaign *campaign, Arena *arena) {
                            .selection = campaign->selection};
         store_add_run(campaign->store, run);
     }
-    unfinished.store = campaign->store;
-    unfinished.run = run->id;
-    unfinished.can_resume = campaign->selection != NULL;
+    if (campaign->selection) { /* else it is a scratch pass, on behalf of another run */
+        unfinished.store = campaign->store;
+        unfinished.run = run->id;
+    }
     is_watching = is_watching || atexit(mark_interrupted) == 0;
     return run;
 }
 
-const RunRecord *campaign_run(const Campaign *campaign, Arena *arena) {
+RunRecord *campaign_measure(const Campaign *campaign, Arena *arena) {
     Agenda *agendas = ARENA_NEW(arena, Agenda, campaign->devices.count);
     double weight = 0;
     for (size_t i = 0; i < campaign->devices.count; i++) {
@@ -198,9 +197,19 @@ const RunRecord *campaign_run(const Campaign *campaign, Arena *arena) {
     for (size_t i = 0; i < campaign->devices.count; i++)
         measure_device(campaign, arena, run->id, &agendas[i]);
     progress_stop();
+    return run;
+}
+
+void campaign_complete(const Campaign *campaign, RunRecord *run) {
     store_complete_run(campaign->store, run->id);
     run->state = "complete";
-    unfinished.store = NULL;
+    if (unfinished.store == campaign->store)
+        unfinished.store = NULL;
+}
+
+const RunRecord *campaign_run(const Campaign *campaign, Arena *arena) {
+    RunRecord *run = campaign_measure(campaign, arena);
+    campaign_complete(campaign, run);
     return run;
 }
 

@@ -40,6 +40,9 @@ typedef struct {
 /* Measures in fresh workers, holding each device's lock meanwhile, and returns the finished run. Where the
  * process exits before that, the run is marked as interrupted. */
 const RunRecord *campaign_run(const Campaign *campaign, Arena *arena);
+/* The same in two halves, for a caller who has more to add before the run is whole. */
+RunRecord *campaign_measure(const Campaign *campaign, Arena *arena);
+void campaign_complete(const Campaign *campaign, RunRecord *run);
 
 /* What a stored run's statuses call for. */
 ExitCode campaign_exit_code(Store *store, const RunRecord *run);

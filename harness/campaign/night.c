@@ -149,13 +149,14 @@ Findings night_run(Campaign campaign, NightRule rule, Arena *arena) {
     Night night = {&campaign, rule, last.id ? history_replay(campaign.store, arena, &last) : NULL};
     campaign.choose = choose_pinned;
     campaign.context = &night;
-    const RunRecord *run = campaign_run(&campaign, arena);
+    RunRecord *run = campaign_measure(&campaign, arena);
     for (size_t i = 0; i < conditions.count; i++)
         journal_put_condition(campaign.store, run->id, conditions.items[i].name, conditions.items[i].text);
 
     Rounds rounds = {&campaign, .arena = arena};
     enter_results(&night, &rounds, run);
     measure_owed(&rounds, "every series");
+    campaign_complete(&campaign, run);
     Findings findings = findings_of(campaign.store, arena, run);
     if (enter_suspects(&rounds, &findings)) {
         measure_owed(&rounds, "the suspects");

@@ -60,6 +60,18 @@ def test_resume_drops_the_half_measured_size_that_the_suite_has_lost(clsweep):
     assert_sound(clsweep)
 
 
+def test_a_night_is_not_whole_before_its_further_workers_have_measured(clsweep):
+    words = ["nightly", write_suite(clsweep), "--effort", "quick"]
+    with started(clsweep, *words, "--workers", "20") as process:
+        wait_until(lambda: row_count(clsweep) and clsweep.query("SELECT 1 FROM samples WHERE worker > 1"))
+        process.terminate()
+        assert process.wait(10) == 143
+    assert states(clsweep) == ["interrupted"]
+    clsweep(*words, "--workers", "2", "--resume")
+    assert states(clsweep) == ["complete"]
+    assert_sound(clsweep)
+
+
 def test_a_source_edited_during_a_run_is_not_timed_under_its_old_hash(clsweep):
     suite = write_suite(clsweep, tune="{ BUG = { 0, 6, 1 } }")
     with started(clsweep, *RUN, suite) as process:
