@@ -1,6 +1,6 @@
 """Every OpenCL call and every allocation fails in turn, and a run is killed at random moments.
 
-FAULTS_EVERY=N takes only every Nth call and allocation; 1 takes all, and a quarter of an hour."""
+FAULTS_EVERY=N takes only every Nth call and allocation; 1 takes all."""
 
 import os
 import random
@@ -102,14 +102,15 @@ def test_200_kills_lose_no_row_and_resume_completes_each_run(clsweep):
     for _ in range(2):
         start_s = time.monotonic()
         run(clsweep, suite, "--db", "clean.db", code=1)
-    whole_s, dice, kills, settled = time.monotonic() - start_s, random.Random(8), 0, set()
+    window_s, dice, kills, settled = (time.monotonic() - start_s) / 2, random.Random(8), 0, set()
     identity = "SELECT run_id, size, config, status, is_best FROM results"
     while kills < 200:
         with started(clsweep, *RUN, suite, "--resume") as process:
             try:
-                assert process.wait(dice.uniform(0, whole_s / 2)) == 1
+                assert process.wait(dice.uniform(0, window_s)) == 1
+                window_s *= 0.8  # about one try in twelve ends by itself, however busy the machine is
             except subprocess.TimeoutExpired:
-                kills += 1
+                kills, window_s = kills + 1, window_s * 1.02
         assert_sound(clsweep)
         rows = [tuple(row.values()) for row in clsweep.query(identity)] if has_schema(clsweep) else []
         now = {row[:4] for row in rows} | {row for row in rows if row[4]}
