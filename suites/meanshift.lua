@@ -25,6 +25,7 @@ benchmark "distance" {
   params = { form = { "expanded" } },
   local_size = by_class { cpu = { 1 }, integrated = { 32, 64 }, discrete = { 128, 64 } },
   baseline = { form = "plain", VEC = 1, CHAINS = 1, CONSTANT = false, local_size = "auto" },
+  contrast = { "form" },
   skip = function(p)
     return p.form == "expanded" and 2 * (p.width ^ 2 + p.height ^ 2 + 3 * 255 ^ 2) > 1 << 24
       and "the expanded form would round in an image this large"
@@ -131,6 +132,7 @@ benchmark "filter" {
   local_size = by_class { cpu = { { 1, 1 } }, integrated = { { 8, 4 }, { 16, 4 } },
                           discrete = { { 32, 4 }, { 16, 4 }, { 16, 16 } } },
   baseline = { form = "plain", VEC = 1, ALIGNED = false, local_size = "auto" },
+  contrast = { "form" },
   global_size = function(p) return { p.form == "plain" and padded(p.width) or ceil_div(p.width, p.VEC), p.height } end,
   round_up = true,
   slice = true,

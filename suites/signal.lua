@@ -58,6 +58,7 @@ benchmark "convolve" {
                           discrete = { { 32, 4 }, { 128, 1 }, { 32, 8 } } },
   where = function(p) return p.window == 5 or p.ROWS == 4 and not p.STREAMING end,
   baseline = { form = "plain", VEC = 1, ROWS = 1, ALIGNED = false, STREAMING = false, local_size = "auto" },
+  contrast = { "form" },
   global_size = function(p)
     local takes_rows = p.device.class == "cpu" and p.form == "tiled"
     if p.form == "plain" then return { padded(p.width), p.height } end
@@ -105,6 +106,7 @@ benchmark "stencil" {
   local_size = by_class { cpu = { { 1, 1, 1 } }, integrated = { { 16, 2, 1 }, { 16, 4, 1 } },
                           discrete = { { 32, 4, 1 }, { 32, 8, 1 }, { 128, 1, 1 } } },
   baseline = { form = "plain", VEC = 1, PLANES = 1, STREAMING = false, local_size = "auto" },
+  contrast = { "form" },
   global_size = function(p)
     if p.form == "plain" then return { padded(p.nx), p.ny, p.nz } end
     local slabs = ceil_div(p.nz, p.PLANES)
@@ -191,6 +193,7 @@ benchmark "fft" {
   params = { form = { "tiled" } },
   local_size = by_class { cpu = { 1 }, integrated = { 32, 64 }, discrete = { 128, 64, 256, 32 } },
   baseline = { form = "plain", VEC = 1, STREAMING = false, local_size = "auto" },
+  contrast = { "form" },
   skip = function(p)
     local side = side_of(p.length, 2)
     if p.length ~= 1 << bits_of(p.length) then return "the length must be a power of two" end
