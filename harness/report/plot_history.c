@@ -53,7 +53,7 @@ static void add_verdicts(Chart *chart, Panel *panel, const Entry *entry, const P
                          Replay *replay) {
     Store *store = entry->subject->store;
     int64_t last = series->items[series->count - 1].run;
-    if (replay->store != store || replay->run != last) {
+    if (!replay->history || replay->store != store || replay->run != last) {
         const RunRecord *run =
             store_find_run(store, chart->arena, arena_format(chart->arena, "%lld", (long long)last));
         *replay = (Replay){store, last, history_replay(store, chart->arena, run)};

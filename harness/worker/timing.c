@@ -47,7 +47,7 @@ static void check_clock(void) {
             tries += may_be_busy ? 1 : 4;
         double basis_ns = ratio > 0.02 && ratio < 1 ? fmax(event_clock.event_ns, event_clock.host_ns / 4)
                                                     : event_clock.host_ns;
-        count = (uint64_t)((double)count * fmin(8, fmax(0.5, 1.2 * wanted_ns / basis_ns))) + 1;
+        count = (uint64_t)fmin(0x1p52, (double)count * fmin(8, fmax(0.5, 1.2 * wanted_ns / basis_ns))) + 1;
     }
     event_clock.is_checked = true;
 }

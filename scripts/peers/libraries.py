@@ -1,6 +1,7 @@
 """clsweep's linear algebra and reductions beside CLBlast, shipped and tuned, and PyTorch."""
 
 import json
+import os
 import re
 import subprocess
 from pathlib import Path
@@ -78,7 +79,10 @@ def tuners(trial: Trial, limit_s: float, options: list[str]) -> None:
         program = find_program(f"clblast_tuner_{tuner}", f"CLBLAST_TUNER_{tuner.upper()}")
         chosen = ["-platform", str(device.platform_index), "-device", str(device.device_index)]
         command = ["timeout", str(limit_s), "stdbuf", "-oL", program, *chosen, *options]
-        done = subprocess.run(command, cwd=folder, capture_output=True, errors="replace", check=False)
+        # Khronos's loader cuts OCL_ICD_FILENAMES short in this process's environment, but not in os.environ.
+        done = subprocess.run(
+            command, cwd=folder, env=os.environ, capture_output=True, errors="replace", check=False
+        )
         (folder / f"{tuner}.log").write_text(done.stdout + done.stderr)
         state = "ran to its end" if done.returncode == 0 else f"stopped early (exit {done.returncode})"
         timed = done.stdout.count("results match")
