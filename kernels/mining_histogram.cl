@@ -4,7 +4,7 @@
  *
  * IN_GLOBAL, IN_LOCAL, IN_PRIVATE  where the counters are
  * COPIES  histograms in each work-group or work-item, so that equal keys do not wait for each other */
-#include "mining_fetch.h"
+#include "vectors.h"
 
 enum { BINS = 256, BLOCK = 256, LOADS = 4 };
 

@@ -1,6 +1,6 @@
 /* A step of k-means for CPUs; see mining_kmeans.cl. A work-item takes a stretch of points, with a centre in
  * each lane of a vector. */
-#include "mining_fetch.h"
+#include "vectors.h"
 
 typedef struct {
     float16 scores;

@@ -22,24 +22,26 @@ __kernel void sum_stretches(__global uint *restrict sums, __global const uint *r
     sums[get_global_id(0)] = total;
 }
 
-/* Adds to each lane those before it, in log2(VEC) shifts. */
+/* Adds to each lane those before it, in log2(VEC) shifts. `lanes` is 0, 1, 2, ... but no
+ * constant: clang would turn a known mask into vpexpand, which on Zen waits for the last round's result. */
+#define ADD_SHIFTED(v, by, swizzle) v += v.swizzle & VECTOR(as_uint, VEC)(lanes >= (Words)by)
 #if VEC == 16
-#define SCAN(v)                                          \
-    v += (uint16)(0, v.s01234567, v.s89ab, v.scd, v.se); \
-    v += (uint16)(0, 0, v.s01234567, v.s89ab, v.scd);    \
-    v += (uint16)((uint4)0, v.s01234567, v.s89ab);       \
-    v += (uint16)((uint8)0, v.lo)
+#define SCAN(v)                           \
+    ADD_SHIFTED(v, 1, sf0123456789abcde); \
+    ADD_SHIFTED(v, 2, sef0123456789abcd); \
+    ADD_SHIFTED(v, 4, scdef0123456789ab); \
+    ADD_SHIFTED(v, 8, s89abcdef01234567)
 #define LAST(v) v.sf
 #elif VEC == 8
-#define SCAN(v)                            \
-    v += (uint8)(0, v.s0123, v.s45, v.s6); \
-    v += (uint8)(0, 0, v.s0123, v.s45);    \
-    v += (uint8)((uint4)0, v.lo)
+#define SCAN(v)                   \
+    ADD_SHIFTED(v, 1, s70123456); \
+    ADD_SHIFTED(v, 2, s67012345); \
+    ADD_SHIFTED(v, 4, s45670123)
 #define LAST(v) v.s7
 #elif VEC == 4
-#define SCAN(v)                   \
-    v += (uint4)(0, v.s01, v.s2); \
-    v += (uint4)(0, 0, v.lo)
+#define SCAN(v)               \
+    ADD_SHIFTED(v, 1, s3012); \
+    ADD_SHIFTED(v, 2, s2301)
 #define LAST(v) v.s3
 #else
 #define SCAN(v)
@@ -51,9 +53,11 @@ __kernel void scan_stretches(__global uint *restrict y, __global const uint *res
     size_t i = get_global_id(0) * stretch, end = min((ulong)i + stretch, (ulong)n);
     if (i >= n)
         return;
-    Words before = sums[get_global_id(0)];
+    Words before = sums[get_global_id(0)], lanes = (Words)(LANES(VEC)) + stretch % VEC;
     for (; i + VEC <= end; i += VEC) {
         Words own = *(__global const Words *)(x + i);
+        if (VEC > 4)
+            FETCH_AHEAD(x + i);
         SCAN(own);
 #ifdef STREAMING
         STORE_PAST_CACHE(own + before, (__global Words *)(y + i));

@@ -35,10 +35,19 @@ __kernel void scatter(__global uint *restrict to, __global const uint *restrict 
         next[digit] = before + table[digit * columns + column];
     for (size_t i = column * stretch, end = min((column + 1) * stretch, n); i < end; i++) {
         uint key = from[i];
-        to[next[DIGIT(key)]++] = key;
+        __global uint *place = to + next[DIGIT(key)]++;
+        if (BITS > 4) /* more runs than a CPU follows by itself */
+            FETCH_AT(place, 64);
+        *place = key;
     }
 }
 #else
+/* PoCL 7.1 miscompiles `scatter` where its loops are unrolled by pragma. */
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#undef UNROLLED_FOR
+#define UNROLLED_FOR for
+#endif
+
 enum { ITEMS = DIGITS, TILE = ITEMS * KEYS, HALF = 4, PAIRS = (1 << HALF) / 2 };
 
 __kernel void count(__global uint *restrict table, __global const uint *restrict from, uint n, uint stretch,

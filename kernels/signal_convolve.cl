@@ -27,7 +27,10 @@ __kernel void tiled(__global float *restrict out, __global const float *restrict
             sums[row] = 0;
         }
         UNROLLED_FOR(int line = 0; line < ROWS + WINDOW - 1; line++) {
-            load_window(shifted, in + min(top + line, height + WINDOW - 2) * pitch + x);
+            __global const float *from = in + min(top + line, height + WINDOW - 2) * pitch + x;
+            if (line >= WINDOW - 1) /* the rows that the next work-item will be the first to read */
+                FETCH_AT(from, ROWS * pitch * sizeof(float));
+            load_window(shifted, from);
             UNROLLED_FOR(int i = 0; i < WINDOW * ROWS; i++) {
                 int dx = i / ROWS, row = i % ROWS, dy = line - row;
                 if (dy >= 0 && dy < WINDOW)

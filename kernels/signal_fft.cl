@@ -119,6 +119,8 @@ __kernel void alone(__global float2 *restrict out, __global const float2 *restri
     ROLLED_FOR(int column = 0; column < SIDE; column += VEC) {
         UNROLLED_FOR(int row = 0; row < SIDE; row++) {
             __global const Lanes *pair = (__global const Lanes *)(in + first + row * SIDE + column);
+            FETCH_AT(pair, 2 * POINTS * sizeof(float2));
+            FETCH_AT(pair + 1, 2 * POINTS * sizeof(float2));
             v[row].re = EVENS(pair[0], pair[1]), v[row].im = ODDS(pair[0], pair[1]);
         }
         transform(v);

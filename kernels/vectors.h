@@ -46,6 +46,15 @@
 #endif
 #endif
 
+/* Asks a CPU for the cache line some bytes on, so that memory stays busy while a loop computes. It never
+ * faults. OpenCL's own prefetch() does nothing on PoCL. */
+#if defined(__x86_64__) || defined(__aarch64__)
+#define FETCH_AT(pointer, bytes) __builtin_prefetch((const void *)((size_t)(pointer) + (bytes)))
+#else
+#define FETCH_AT(pointer, bytes)
+#endif
+#define FETCH_AHEAD(pointer) FETCH_AT(pointer, 4096)
+
 #define UNROLLED_FOR _Pragma("unroll") for
 
 #endif

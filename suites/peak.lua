@@ -35,7 +35,11 @@ local function arithmetic(name, kind)
     source = "../kernels/peak.cl",
     kernel = "peak",
     requires = kind.requires,
-    options = function(p) return "-D" .. name:upper() .. (kind.ptx and is_nvidia(p.device) and " -DPTX" or "") end,
+    options = function(p)
+      if kind.ptx and is_nvidia(p.device) then return "-DPTX -D" .. name:upper() end
+      -- Khronos's dot product of bytes is declared only in OpenCL C 3.0.
+      return "-D" .. name:upper() .. (name == "int8_dot" and p.device.version >= 300 and " -cl-std=CL3.0" or "")
+    end,
     sizes = function(device) return { n = numbers_for(device, kind), iterations = kind.iterations } end,
     tune = function(device) return tuning(device, kind) end,
     local_size = per_device(function(device)

@@ -134,7 +134,8 @@ local function sort_stretch(p)
   return unit * ceil_div(p.n, unit * p.device.compute_units * p.stretches)
 end
 
-with_sizes("sort", 32, {
+-- No power of two: evenly spread keys would start every digit's run in the same set of a cache.
+with_sizes("sort", 29, {
   about = "a radix sort of n 32-bit keys; the bytes are those of four passes that each read and write them",
   source = "../kernels/reduce_sort.cl",
   tune = function(device) return {

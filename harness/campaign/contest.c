@@ -66,9 +66,11 @@ static void describe_by_plan(Contest *contest, const Plan *plan) {
     if (!plan->arg_count)
         return;
     double cache_bytes = (double)contest->device->last_cache_bytes;
+    /* An assumed size has a margin of its own. */
+    double margin = contest->device->last_cache_bytes > contest->device->cache_bytes ? 4 : 8;
     problem->footprint_bytes = (double)plan_footprint_bytes(plan);
     bool exceeds = problem->footprint_bytes >=
-                   fmax(2 * cache_bytes, fmin(4 * cache_bytes, (double)contest->device->uncached_bytes));
+                   fmax(2 * cache_bytes, fmin(margin * cache_bytes, (double)contest->device->uncached_bytes));
     problem->cache = exceeds                                                            ? "exceeds"
                      : problem->footprint_bytes <= (double)contest->device->cache_bytes ? "fits"
                                                                                         : "partly";

@@ -3,9 +3,11 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/files.h"
 #include "base/hash.h"
+#include "base/host.h"
 #include "base/text.h"
 
 extern char **environ;
@@ -63,6 +65,10 @@ char **spawn_environment(Arena *arena, const char *driver_file) {
             set(arena, &variables, caches[i].folder, path_join(arena, scratch_folder(), caches[i].folder));
         }
     }
+    /* Linux often wakes two of PoCL's threads on one core, which halves a short launch's rate. PoCL pins
+     * thread i to core i, so this is safe only where every core is ours. */
+    if (!getenv("POCL_AFFINITY") && (long)host_cores() == sysconf(_SC_NPROCESSORS_CONF))
+        set(arena, &variables, "POCL_AFFINITY", "1");
     if (*driver_file) {
         const char *folder = path_join(arena, scratch_folder(), hash_hex(arena, hash_text(0, driver_file)));
         if (!file_write(path_join(arena, folder, "only.icd"), driver_file, strlen(driver_file)))

@@ -58,7 +58,7 @@ class Trial:
         command = [str(word) for word in words]
         print("+", shlex.join(command)[:200], file=sys.stderr)
         with tempfile.TemporaryDirectory() as cache:
-            env = os.environ | dict.fromkeys(CACHES, cache)
+            env = {"POCL_AFFINITY": "1"} | dict(os.environ) | dict.fromkeys(CACHES, cache)
             start = time.perf_counter()
             done = subprocess.run(command, env=env, capture_output=True, errors="replace", check=False)
             seconds = time.perf_counter() - start
