@@ -35,12 +35,22 @@ static void add_changes(Chart *chart, Panel *panel, const PastSeries *series, bo
                                     : "A dotted upright line marks a new kernel source.");
 }
 
-/* The panels of one figure mostly share a history, which is replayed once. */
-typedef struct {
-    const Store *store;
-    int64_t run;
-    const History *history;
-} Replay;
+/* The panels of a figure, and the figures of a report, share a few histories. Each is replayed once. */
+static const History *history_until(Store *store, const PastResult *last) {
+    static Arena arena;
+    static struct Replay {
+        const char *run_uuid;
+        const History *history;
+    } * replays;
+    static size_t count;
+    for (size_t i = 0; i < count; i++)
+        if (text_equal(replays[i].run_uuid, last->run_uuid))
+            return replays[i].history;
+    const RunRecord *run = store_find_run(store, &arena, last->run_uuid);
+    const History *history = history_replay(store, &arena, run);
+    *ARENA_PUSH(&arena, replays, count) = (struct Replay){run->uuid, history};
+    return history;
+}
 
 static bool is_verdict_on(const Change *change, const Result *result) {
     const Workload *workload = change->workload;
@@ -49,18 +59,11 @@ static bool is_verdict_on(const Change *change, const Result *result) {
                           text_equal(workload->benchmark, result->problem->benchmark)));
 }
 
-static void add_verdicts(Chart *chart, Panel *panel, const Entry *entry, const PastSeries *series,
-                         Replay *replay) {
-    Store *store = entry->subject->store;
-    int64_t last = series->items[series->count - 1].run;
-    if (!replay->history || replay->store != store || replay->run != last) {
-        const RunRecord *run =
-            store_find_run(store, chart->arena, arena_format(chart->arena, "%lld", (long long)last));
-        *replay = (Replay){store, last, history_replay(store, chart->arena, run)};
-    }
+static void add_verdicts(Chart *chart, Panel *panel, const Entry *entry, const PastSeries *series) {
+    const History *history = history_until(entry->subject->store, &series->items[series->count - 1]);
     Layer *layer = NULL;
-    for (size_t i = 0; i < replay->history->change_count; i++) {
-        const Change *change = &replay->history->changes[i];
+    for (size_t i = 0; i < history->change_count; i++) {
+        const Change *change = &history->changes[i];
         if (!is_verdict_on(change, &entry->result) ||
             (change->workload && !text_equal(change->workload->size, series->size)))
             continue;
@@ -97,7 +100,7 @@ static void add_points(Chart *chart, Panel *panel, const Subject *subject, const
 }
 
 static void add_panel(Chart *chart, const Filter *filter, const Topic *topic, const Entry *entry,
-                      const PlotOptions *options, Replay *replay) {
+                      const PlotOptions *options) {
     const Subject *subject = entry->subject;
     PastSeries series =
         survey_series(subject->store, chart->arena, &entry->result,
@@ -123,7 +126,7 @@ static void add_panel(Chart *chart, const Filter *filter, const Topic *topic, co
     chart_cite(chart, entry);
     add_changes(chart, panel, &series, true);
     add_changes(chart, panel, &series, false);
-    add_verdicts(chart, panel, entry, &series, replay);
+    add_verdicts(chart, panel, entry, &series);
     add_points(chart, panel, subject, &series, latest.unit);
     plot_finish_rates(chart, panel, options, latest.unit);
     if (panel->y.scale == SCALE_FROM_ZERO && panel->y.low > panel->y.high / 2) {
@@ -136,7 +139,6 @@ static void add_panel(Chart *chart, const Filter *filter, const Topic *topic, co
 
 void plot_history(Chart *chart, const Selection *selection, const PlotOptions *options) {
     size_t drawn = 0;
-    Replay replay = {0};
     for (size_t i = 0; i < selection->topic_count && plot_takes_more(options, drawn); i++) {
         if (options->most_benchmarks && chart->panel_count >= ENOUGH_PANELS)
             break;
@@ -144,7 +146,7 @@ void plot_history(Chart *chart, const Selection *selection, const PlotOptions *o
         for (size_t j = 0; j < selection->subject_count; j++) {
             const Entry *entry = selection_featured(&selection->topics[i], &selection->subjects[j]);
             if (entry && !entry->subject->is_reference)
-                add_panel(chart, selection->filter, &selection->topics[i], entry, options, &replay);
+                add_panel(chart, selection->filter, &selection->topics[i], entry, options);
         }
         drawn += chart->panel_count > before;
     }

@@ -8,7 +8,9 @@
 #include "worker/cache.h"
 #include "worker/signature.h"
 
-enum { MOST_PROGRAMS = 256, MOST_CACHED_BYTES = 64 << 20, MOST_LOG_BYTES = 1 << 20 };
+/* More than a batch of the supervisor's has, or each of its programs would be dropped just before its turn.
+ */
+enum { MOST_PROGRAMS = 384, MOST_CACHED_BYTES = 64 << 20, MOST_LOG_BYTES = 1 << 20 };
 
 static Program programs[MOST_PROGRAMS];
 

@@ -4,6 +4,8 @@ import pytest
 from builtin import SUITES, complaints, run_variants
 from layer import logged, use_layer
 
+pytestmark = pytest.mark.campaign
+
 
 @pytest.mark.parametrize("suite", SUITES)
 @pytest.mark.parametrize("board", ["t628", "g52"])

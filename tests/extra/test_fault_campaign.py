@@ -16,6 +16,8 @@ from faults import RUN, assert_sound, finished, has_schema, layer, row_count, sh
 
 from kernels import run, run_code, statuses, write_suite
 
+pytestmark = pytest.mark.campaign
+
 EVERY = int(os.environ.get("FAULTS_EVERY", "4"))
 # The hole follows a right configuration, whose output would pass if it were left in place.
 TUNE, TRUTH = "{ BUG = { 0, 2 } }", {0: "ok", 2: "wrong"}
