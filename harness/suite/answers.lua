@@ -4,6 +4,14 @@ local H = ...
 -- Rows that were not measured in turns can differ this much by a clock's drift, which their intervals do not show.
 local DRIFT = 1.015
 
+-- A launch of seconds is sampled once and has no interval; it counts as beaten by this factor.
+local CLEAR = 2
+
+local function is_below(lower, higher)
+  local has_intervals = lower.high == lower.high and higher.low == higher.low -- NaN is unequal to itself
+  return has_intervals and lower.high * DRIFT < higher.low or not has_intervals and lower.rate * CLEAR < higher.rate
+end
+
 local compose
 
 function H.words.question(text)
@@ -19,13 +27,14 @@ end
 ---@return string?
 function H.words.versus(left, left_name, right, right_name)
   if not (left and right) then return nil end
-  if not (left.high * DRIFT < right.low or right.high * DRIFT < left.low) then
-    return ("no difference between %s and %s"):format(left_name, right_name)
+  local ratio = math.max(left.rate / right.rate, right.rate / left.rate)
+  if not (is_below(left, right) or is_below(right, left)) then
+    return (ratio < CLEAR and "no difference between %s and %s" or "%s and %s are too noisy to compare"):format(
+      left_name, right_name)
   end
   if (left.rate < right.rate) ~= left.lower_is_better then
     left, left_name, right, right_name = right, right_name, left, left_name
   end
-  local ratio = math.max(left.rate / right.rate, right.rate / left.rate)
   local decimals = ratio < 1.5 and 2 or ratio < 20 and 1 or 0
   return ("%s beats %s %." .. decimals .. "fx"):format(left_name, right_name, ratio)
 end

@@ -89,3 +89,12 @@ def test_list_needs_no_driver(clsweep):
 def test_all_sizes_of_a_benchmark_share_one_unit(clsweep):
     done, _ = run_scale(clsweep, sizes="{ n = { 64, 1024 } }", flops="function(p) return p.n * p.n // 16 end")
     assert done.stdout.count("GFLOP/s") == 2 and "GB/s" not in done.stdout
+
+
+def test_versus_never_calls_rates_that_are_far_apart_no_different(clsweep):
+    before = """local function row(rate, low, high)
+          return { rate = rate, low = low, high = high, lower_is_better = false } end
+        answer(function() return versus(row(1, 0 / 0, 0 / 0), "once", row(400, 390, 410), "tuned"),
+          versus(row(1, 0.1, 10), "wide", row(5, 4, 6), "narrow") end)\n"""
+    done, _ = run_scale(clsweep, before=before)
+    assert "tuned beats once 400x; wide and narrow are too noisy to compare" in done.stdout
