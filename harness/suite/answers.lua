@@ -32,9 +32,7 @@ function H.words.versus(left, left_name, right, right_name)
     return (ratio < CLEAR and "no difference between %s and %s" or "%s and %s are too noisy to compare"):format(
       left_name, right_name)
   end
-  if (left.rate < right.rate) ~= left.lower_is_better then
-    left, left_name, right, right_name = right, right_name, left, left_name
-  end
+  if (left.rate < right.rate) ~= left.lower_is_better then left_name, right_name = right_name, left_name end
   local decimals = ratio < 1.5 and 2 or ratio < 20 and 1 or 0
   return ("%s beats %s %." .. decimals .. "fx"):format(left_name, right_name, ratio)
 end
