@@ -59,14 +59,20 @@ char *arena_text(Arena *arena, const char *text) {
     return text ? arena_bytes(arena, text, strlen(text)) : NULL;
 }
 
+char *arena_vformat(Arena *arena, const char *format, va_list values) {
+    va_list again;
+    va_copy(again, values);
+    size_t size_bytes = (size_t)vsnprintf(NULL, 0, format, again) + 1;
+    va_end(again);
+    char *text = arena_zeroed(arena, size_bytes, 1);
+    vsnprintf(text, size_bytes, format, values);
+    return text;
+}
+
 char *arena_format(Arena *arena, const char *format, ...) {
     va_list values;
     va_start(values, format);
-    size_t size_bytes = (size_t)vsnprintf(NULL, 0, format, values) + 1;
-    va_end(values);
-    char *text = arena_zeroed(arena, size_bytes, 1);
-    va_start(values, format);
-    vsnprintf(text, size_bytes, format, values);
+    char *text = arena_vformat(arena, format, values);
     va_end(values);
     return text;
 }

@@ -1,6 +1,7 @@
 /* Allocation that never returns NULL: running out of memory ends the process with EXIT_ENVIRONMENT. */
 #pragma once
 
+#include <stdarg.h>
 #include <stddef.h>
 
 #include "base/fail.h"
@@ -21,6 +22,7 @@ char *arena_bytes(Arena *arena, const void *bytes, size_t size_bytes);
 /* A copy of `text`; NULL stays NULL. */
 char *arena_text(Arena *arena, const char *text);
 char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
+char *arena_vformat(Arena *arena, const char *format, va_list values) PRINTF_LIKE(2, 0);
 /* Frees everything; the arena can be used again. */
 void arena_free(Arena *arena);
 

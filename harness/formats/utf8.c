@@ -1,29 +1,19 @@
 #include "formats/utf8.h"
 
+#include <errno.h>
+#include <iconv.h>
 #include <stdbool.h>
-#include <stdint.h>
-
-static size_t character_length(const unsigned char *bytes, size_t size_bytes) {
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    if (*bytes < 0x80)
-        return *bytes != 0;
-    size_t length = *bytes >= 0xF0 ? 4 : *bytes >= 0xE0 ? 3 : 2;
-    if (*bytes < 0xC0 || *bytes > 0xF4 || length > size_bytes)
-        return 0;
-    uint32_t code = *bytes & (0x7FU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((bytes[i] & 0xC0) != 0x80)
-            return 0;
-        code = code << 6 | (bytes[i] & 0x3FU);
-    }
-    return code >= least[length] && code <= 0x10FFFF && (code < 0xD800 || code > 0xDFFF) ? length : 0;
-}
+#include <string.h>
 
 size_t utf8_span(const char *bytes, size_t size_bytes) {
-    size_t span = 0;
-    for (size_t length = 1; length && span < size_bytes; span += length)
-        length = character_length((const unsigned char *)bytes + span, size_bytes - span);
-    return span;
+    iconv_t decoder = iconv_open("UTF-8", "UTF-8");
+    char *next = (char *)bytes, decoded[65536];
+    size_t left_bytes = strnlen(bytes, size_bytes);
+    while (iconv(decoder, &next, &left_bytes, &(char *){decoded}, &(size_t){sizeof decoded}) == (size_t)-1 &&
+           errno == E2BIG) {
+    }
+    iconv_close(decoder);
+    return (size_t)(next - bytes);
 }
 
 char *utf8_plain_spaces(char *text) {

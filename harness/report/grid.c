@@ -17,13 +17,11 @@ bool grid_colours(FILE *out) {
 }
 
 void grid_cell(Grid *grid, const char *format, ...) {
-    char cell[1024];
     va_list values;
     va_start(values, format);
-    vsnprintf(cell, sizeof cell, format, values);
+    char *cell = arena_vformat(&grid->arena, format, values);
     va_end(values);
-    *ARENA_PUSH(&grid->arena, grid->cells.items, grid->cells.count) =
-        arena_text(&grid->arena, grid_plain(cell, false));
+    *ARENA_PUSH(&grid->arena, grid->cells.items, grid->cells.count) = grid_plain(cell, false);
 }
 
 void grid_heading(Grid *grid, const char *titles) {

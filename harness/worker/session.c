@@ -1,7 +1,6 @@
 #include "worker/session.h"
 
 #include <stdarg.h>
-#include <stdio.h>
 
 #include "opencl/discovery.h"
 
@@ -15,11 +14,7 @@ void session_announce(Phase phase) {
 void session_give_up(Status status, const char *format, ...) {
     va_list values;
     va_start(values, format);
-    size_t size_bytes = (size_t)vsnprintf(NULL, 0, format, values) + 1;
-    va_end(values);
-    char *message = arena_zeroed(&session.arena, size_bytes, 1);
-    va_start(values, format);
-    vsnprintf(message, size_bytes, format, values);
+    const char *message = arena_vformat(&session.arena, format, values);
     va_end(values);
     session.reply.status = status;
     session.reply.message = message;
