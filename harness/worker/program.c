@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "base/hash.h"
 #include "base/host.h"
+#include "worker/build_log.h"
 #include "worker/cache.h"
 #include "worker/signature.h"
 
@@ -50,7 +51,7 @@ static void build_source(Program *program, const Routine *routine, const char *t
     if (code != CL_BUILD_PROGRAM_FAILURE && code != CL_INVALID_BUILD_OPTIONS && code != CL_INVALID_BINARY)
         session_require(code, "clBuildProgram");
     else
-        program->log = build_log(program, code);
+        program->log = build_log_locate(&program->arena, build_log(program, code), text);
 }
 
 /* `known` gives the parameters, which a program made from a binary no longer tells. */

@@ -1,0 +1,46 @@
+#include "worker/build_log.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+
+/* What NVIDIA and Oclgrind call that text, at the start of a message. */
+static const char *const whole_names[] = {"<kernel>:", "input.cl:"};
+
+static const char *next_line(const char *text) {
+    text += strcspn(text, "\n");
+    return text + (*text == '\n');
+}
+
+/* Adds FILE:LINE by the last `#line N "FILE"` above line `wanted`. False where there is none. */
+static bool add_place(Text *log, const char *source, unsigned long wanted) {
+    const char *file = NULL;
+    unsigned long line = 0;
+    for (unsigned long at = 1; at < wanted && *source; at++, line++, source = next_line(source)) {
+        char *end = NULL;
+        unsigned long stated =
+            text_starts_with(source, "#line ") ? strtoul(source + strlen("#line "), &end, 10) : 0;
+        if (stated) {
+            line = stated - 1;
+            file = text_starts_with(end, " \"") ? end + 2 : file;
+        }
+    }
+    if (file)
+        text_add(log, "%.*s:%lu", (int)strcspn(file, "\"\n"), file, line);
+    return file != NULL;
+}
+
+const char *build_log_locate(Arena *arena, const char *log, const char *source) {
+    Text located = {0};
+    for (; *log; log = next_line(log)) {
+        for (size_t i = 0; i < COUNT_OF(whole_names); i++) {
+            char *rest;
+            if (text_starts_with(log, whole_names[i]) &&
+                add_place(&located, source, strtoul(log + strlen(whole_names[i]), &rest, 10)))
+                log = rest;
+        }
+        text_append(&located, log, (size_t)(next_line(log) - log));
+    }
+    return text_finish(&located, arena);
+}
