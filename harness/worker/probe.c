@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/host.h"
+#include "base/system.h"
 #include "opencl/absence.h"
 #include "opencl/registry.h"
 #include "worker/process.h"
@@ -44,6 +45,17 @@ static void add_driver(Arena *arena, Inventory *all, const char *library) {
     all->platform_count += own.platform_count;
 }
 
+/* Intel's runtime reports the second-level cache, so that a memory figure would come from the third. */
+static void correct_cpu_caches(Arena *arena, Devices devices) {
+    Strings levels = system_find(arena, "/sys/devices/system/cpu/cpu0/cache/index*/size");
+    for (size_t level = 0; level < levels.count; level++) {
+        double size_bytes = 1024 * system_number(levels.items[level]);
+        for (size_t i = 0; i < devices.count; i++)
+            if (text_equal(devices.items[i].type, "cpu") && size_bytes > (double)devices.items[i].cache_bytes)
+                devices.items[i].cache_bytes = (int64_t)size_bytes;
+    }
+}
+
 Inventory probe_devices(Arena *arena) {
     Reply together = list(arena, "");
     Inventory all = together.inventory;
@@ -56,6 +68,7 @@ Inventory probe_devices(Arena *arena) {
         if (!drivers.count)
             add_failure(arena, &all, "OpenCL", together);
     }
+    correct_cpu_caches(arena, all.devices);
     device_identify(arena, all.devices, host_name(arena), host_cpu_model(arena));
     return all;
 }

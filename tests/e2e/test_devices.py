@@ -63,3 +63,9 @@ def test_a_selection_never_falls_back(clsweep):
         done, rows = run_scale(clsweep, "--device", selection, code=3)
         assert "Found: 0:0" in done.stderr and not rows
     assert run_scale(clsweep, "--device", "PORTABLE,0:0")[1][0]["device_type"] == "cpu"
+
+
+def test_a_cpus_last_cache_is_the_systems_where_the_driver_names_a_smaller_one(clsweep):
+    clsweep.write("root/sys/devices/system/cpu/cpu0/cache/index3/size", "4194304K\n")
+    (device,) = devices(clsweep, {"CLSWEEP_SYSTEM_ROOT": str(clsweep.folder / "root")})
+    assert device["last_cache_bytes"] == 4 << 30
