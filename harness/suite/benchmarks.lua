@@ -52,10 +52,17 @@ function H.local_text(size, line)
   return table.concat(extents, "x")
 end
 
-local function local_value(text)
-  if text == "auto" then return text end
+--- The numbers of such a text, unless it is "auto".
+---@return integer[]
+function H.local_extents(text)
   local extents = {}
   for piece in text:gmatch("%d+") do extents[#extents + 1] = tonumber(piece) end
+  return extents
+end
+
+local function local_value(text)
+  if text == "auto" then return text end
+  local extents = H.local_extents(text)
   return #extents == 1 and extents[1] or extents
 end
 

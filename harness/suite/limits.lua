@@ -59,7 +59,7 @@ end
 
 --- Beside an array the harness keeps its answer, its first contents, and its image or host copy.
 local function copies_of(arg)
-  local is_result = arg.role == H.ROLE.output or arg.role == H.ROLE.inout
+  local is_result = H.is_result(arg)
   return 1 + (is_result and 1 or 0) + (arg.role ~= H.ROLE.input and arg.initial and 1 or 0) + (arg.place > 0 and 1 or 0)
 end
 

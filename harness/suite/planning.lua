@@ -12,10 +12,6 @@ local REFERENCE_FIELDS = H.merge(H.LAUNCH_FIELDS, {
 --- The latest plan of each variant, for the functions of host.lua.
 H.plans = {}
 
-local function is_result(arg)
-  return arg.role == H.ROLE.output or arg.role == H.ROLE.inout
-end
-
 local function list_args(b, p)
   local given, args, by_name = H.resolve(b.args, p), {}, {}
   if type(given) ~= "table" then H.refuse_field(b, "args", "'args' must give a list") end
@@ -60,8 +56,7 @@ local function add_geometry(b, p, step)
   if type(step.kernel) ~= "string" then H.refuse_field(b, "kernel", "'kernel' must give a name") end
   if step.slice == nil then step.slice = b.slice end
   if text == "auto" then return end
-  step.local_extents = {}
-  for piece in text:gmatch("%d+") do step.local_extents[#step.local_extents + 1] = tonumber(piece) end
+  step.local_extents = H.local_extents(text)
   if #step.local_extents ~= #step.global then
     H.refuse_field(b, "local_size", "the local size %s and the global size %s differ in dimensions; a list of 2-D " ..
       "local sizes is written { { 16, 16 }, { 32, 4 } }", text, table.concat(step.global, "x"))
@@ -133,7 +128,7 @@ local function reference_of(b, p, plan)
   local launch = H.merge({ step = LAUNCH, line = line, local_size = "auto", round_up = given.round_up }, given)
   launch.args = H.resolve(given.args, p)
   for _, arg in ipairs(plan.args) do
-    if is_result(arg) then launch.global_size = launch.global_size or arg.shape end
+    if H.is_result(arg) then launch.global_size = launch.global_size or arg.shape end
   end
   reference.steps = list_steps(b, p, plan, H.resolve(given.steps, p) or { launch })
   return reference
@@ -166,13 +161,13 @@ end
 local function add_expectations(b, p, plan)
   local has_result = false
   for name in pairs(b.expect or {}) do
-    if not (plan.by_name[name] and is_result(plan.by_name[name])) then
+    if not (plan.by_name[name] and H.is_result(plan.by_name[name])) then
       H.refuse_field(b, "expect", "'expect' names '%s', which is no output or inout%s", tostring(name),
         plan.by_name[name] and "" or H.suggest(name, plan.by_name))
     end
   end
   for _, arg in ipairs(plan.args) do
-    if is_result(arg) then
+    if H.is_result(arg) then
       local expected = b.expect and b.expect[arg.name]
       if b.expect and expected == nil and not b.verify and not b.reference then
         H.refuse_field(b, "expect", "nothing checks '%s': add it to 'expect', or make it scratch()", arg.name)

@@ -10,6 +10,10 @@ local ADDRESSING = { none = 0, edge = 1, border = 2, ["repeat"] = 3, mirror = 4 
 local STEP = { launch = 0, write = 1, read = 2, map = 3, copy = 4, build = 5 }
 local LARGEST_EXACT = 2 ^ 53
 
+function H.is_result(arg)
+  return arg.role == H.ROLE.output or arg.role == H.ROLE.inout
+end
+
 local function range(kind, low, high, seed)
   if type(low) ~= "number" or type(high) ~= "number" or low > high or high - low >= math.huge then
     H.refuse(H.line(), "%s(low, high) needs two numbers, the lower first", kind)
