@@ -40,10 +40,13 @@ def assert_resumed_whole(clsweep, board, early):
     rows = clsweep.results()
     assert len(rows) == len(set(configurations(rows))) == 80
     assert {(row["run_uuid"], row["run_state"]) for row in rows} == {(early[0]["run_uuid"], "complete")}
-    samples = clsweep.query("SELECT count(*) AS n FROM samples WHERE phase = 'search' GROUP BY trial")
-    assert [row["n"] for row in samples] == [1] * 80, "a finished configuration was measured again"
-    kept = {row["median_ns"] for row in rows} & {row["median_ns"] for row in early}
-    assert len(kept) >= len(early) - 3  # leaders are confirmed with fresh samples
+    searched = clsweep.query(
+        "SELECT config, times_ns FROM samples JOIN trials ON trials.id = trial WHERE phase = 'search'"
+    )
+    medians = {row["config"]: np.median(json.loads(row["times_ns"])) for row in searched}
+    assert len(searched) == len(medians) == 80, "a finished configuration was measured again"
+    # Any of the early rows may be a leader, whose figure is then from fresh samples; its first ones stay.
+    assert [medians[row["config"]] for row in early] == pytest.approx([row["median_ns"] for row in early])
     assert not board.databases()
 
 
