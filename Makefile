@@ -22,7 +22,7 @@ BUNDLED = -llua5.4 -lsqlite3 -lxxhash -lcsv
 comma := ,
 LIBRARIES = $(if $(STATIC),-Wl$(comma)-Bstatic $(BUNDLED) -Wl$(comma)-Bdynamic,$(BUNDLED)) -lm -ldl -pthread
 
-SOURCES := $(sort $(wildcard harness/*/*.c))
+SOURCES := $(sort $(wildcard harness/*/*.c harness/*/*/*.c))
 COMMANDS := $(sort $(patsubst harness/cli/cmd_%.c,%,$(wildcard harness/cli/cmd_*.c)))
 # Built into the executable: the suites, their kernels, and every file of the harness that is not host C.
 EMBEDDED := $(sort $(shell find $(wildcard suites kernels harness) -type f ! -name '*.[ch]') $(wildcard kernels/*.h \

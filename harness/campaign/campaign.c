@@ -8,8 +8,8 @@
 #include "base/host.h"
 #include "campaign/contest.h"
 #include "campaign/lock.h"
-#include "report/grid.h"
-#include "report/progress.h"
+#include "report/summary/progress.h"
+#include "report/text/grid.h"
 #include "store/resume.h"
 #include "store/write.h"
 

@@ -12,7 +12,7 @@
 
 #include "base/files.h"
 #include "base/system.h"
-#include "report/filter.h"
+#include "report/choice/filter.h"
 
 extern char **environ;
 

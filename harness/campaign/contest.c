@@ -7,7 +7,7 @@
 #include "base/hash.h"
 #include "base/host.h"
 #include "base/settings.h"
-#include "report/progress.h"
+#include "report/summary/progress.h"
 #include "store/resume.h"
 #include "store/write.h"
 

@@ -1,7 +1,7 @@
 #include "campaign/duel.h"
 
 #include "campaign/rounds.h"
-#include "report/filter.h"
+#include "report/choice/filter.h"
 
 /* Each benchmark of one version, followed by its twin. */
 static Targets taking_turns(const Rounds *rounds, const Target versions[2], size_t leader) {

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/settings.h"
-#include "report/standings.h"
+#include "report/choice/standings.h"
 #include "store/adopt.h"
 #include "store/repeats.h"
 #include "store/write.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "campaign/campaign.h"
-#include "report/findings.h"
+#include "report/verdict/findings.h"
 
 typedef struct {
     size_t workers;    /* that measure each series; at least 1 */

@@ -13,7 +13,7 @@
 #include "cli/away_trip.h"
 #include "remote/errand.h"
 #include "remote/link.h"
-#include "report/filter.h"
+#include "report/choice/filter.h"
 
 enum { MOST_HOSTS = 256 };
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "report/selection.h"
+#include "report/choice/selection.h"
 
 extern const Option choosing_options[];
 

@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "cli/handover.h"
-#include "report/escape.h"
-#include "report/filter.h"
-#include "report/wording.h"
+#include "report/choice/filter.h"
+#include "report/text/escape.h"
+#include "report/verdict/wording.h"
 
 static const Option options[] = {
     {"reason", 0, "TEXT", "why the change is meant; it is kept in the database"},

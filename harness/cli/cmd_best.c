@@ -1,8 +1,8 @@
 #include <string.h>
 
 #include "cli/choosing.h"
-#include "report/picks.h"
-#include "report/standings.h"
+#include "report/choice/standings.h"
+#include "report/summary/picks.h"
 
 enum { FORMAT_JSON, FORMAT_HEADER };
 

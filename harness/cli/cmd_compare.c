@@ -4,7 +4,7 @@
 #include "campaign/duel.h"
 #include "cli/handover.h"
 #include "cli/measure.h"
-#include "report/comparison.h"
+#include "report/verdict/comparison.h"
 #include "suite/draft.h"
 
 static const Option options[] = {

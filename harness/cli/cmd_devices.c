@@ -1,8 +1,8 @@
 #include <string.h>
 
 #include "cli/command.h"
-#include "report/figures.h"
-#include "report/grid.h"
+#include "report/text/figures.h"
+#include "report/text/grid.h"
 #include "worker/probe.h"
 
 static const Option options[] = {

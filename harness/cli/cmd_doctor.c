@@ -3,8 +3,8 @@
 
 #include "cli/command.h"
 #include "doctor/doctor.h"
-#include "report/grid.h"
-#include "report/wording.h"
+#include "report/text/grid.h"
+#include "report/verdict/wording.h"
 #include "store/merge.h"
 #include "store/read.h"
 #include "worker/probe.h"

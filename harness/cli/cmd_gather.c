@@ -3,8 +3,8 @@
 
 #include "campaign/shard.h"
 #include "cli/measure.h"
-#include "report/filter.h"
-#include "report/grid.h"
+#include "report/choice/filter.h"
+#include "report/text/grid.h"
 #include "store/merge.h"
 #include "store/resume.h"
 

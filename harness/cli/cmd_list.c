@@ -1,6 +1,6 @@
 #include "campaign/targets.h"
 #include "cli/command.h"
-#include "report/grid.h"
+#include "report/text/grid.h"
 
 static const Option options[] = {
     {"json", 0, NULL, "print JSON"},

@@ -8,9 +8,9 @@
 
 #include "base/files.h"
 #include "cli/choosing.h"
-#include "report/exhibits.h"
-#include "report/layout.h"
-#include "report/plot.h"
+#include "report/chart/layout.h"
+#include "report/plot/exhibits.h"
+#include "report/plot/plot.h"
 
 static const Option options[] = {
     {"output", 'o', "FILE", "a .pdf, .svg, .png or .tex file; without it, the terminal"},

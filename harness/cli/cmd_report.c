@@ -3,8 +3,8 @@
 
 #include "base/files.h"
 #include "cli/choosing.h"
-#include "report/page.h"
-#include "report/winners.h"
+#include "report/page/page.h"
+#include "report/paper/winners.h"
 
 static const Option options[] = {
     {"output", 'o', "DIR", "the folder (default: report, beside the database)"},

@@ -4,9 +4,9 @@
 #include "cli/from.h"
 #include "cli/measure.h"
 #include "cli/sharing.h"
-#include "report/gallery.h"
-#include "report/insight.h"
-#include "report/overview.h"
+#include "report/plot/gallery.h"
+#include "report/summary/insight.h"
+#include "report/summary/overview.h"
 
 static const Option options[] = {
     {"from", 0, "RUN[:DEVICE]", "measure that run's winners here, and search nothing"},

@@ -1,6 +1,6 @@
 #include "cli/command.h"
-#include "report/insight.h"
-#include "report/overview.h"
+#include "report/summary/insight.h"
+#include "report/summary/overview.h"
 
 static const Option options[] = {
     {"sizes", 0, NULL, "the winner at every size, not only at the featured ones"},

@@ -1,7 +1,7 @@
 #include "cli/choosing.h"
-#include "report/escape.h"
-#include "report/setup.h"
-#include "report/winners.h"
+#include "report/paper/setup.h"
+#include "report/paper/winners.h"
+#include "report/text/escape.h"
 
 static const Option options[] = {
     {"output", 'o', "FILE", "a .tex, .md or .csv file; without it, standard output"},

@@ -6,7 +6,7 @@
 #include "base/settings.h"
 #include "cli/kernel_file.h"
 #include "cli/measure.h"
-#include "report/filter.h"
+#include "report/choice/filter.h"
 #include "store/journal.h"
 #include "store/resume.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "report/findings.h"
+#include "report/verdict/findings.h"
 
 /* --format, --json and --output. */
 extern const Option handover_options[];

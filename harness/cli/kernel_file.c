@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/files.h"
-#include "report/grid.h"
+#include "report/text/grid.h"
 
 bool kernel_file_has_option(const char *name) {
     static const Option options[] = {KERNEL_FILE_OPTIONS};

@@ -8,7 +8,7 @@
 #include "base/system.h"
 #include "campaign/lock.h"
 #include "doctor/doctor.h"
-#include "report/figures.h"
+#include "report/text/figures.h"
 #include "worker/process.h"
 
 enum { SAMPLES = 3, LAUNCH_S = 10, BUILD_S = 120 };

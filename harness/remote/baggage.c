@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 
 #include "base/settings.h"
-#include "report/filter.h"
+#include "report/choice/filter.h"
 #include "suite/locate.h"
 #include "sweep/search.h"
 

@@ -17,7 +17,7 @@
 #include "base/hash.h"
 #include "base/host.h"
 #include "remote/link.h"
-#include "report/grid.h"
+#include "report/text/grid.h"
 
 extern char **environ;
 

@@ -14,7 +14,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "report/grid.h"
+#include "report/text/grid.h"
 
 extern char **environ;
 

@@ -10,7 +10,7 @@
 
 #include "base/files.h"
 #include "base/hash.h"
-#include "report/filter.h"
+#include "report/choice/filter.h"
 
 /* NULL where there is no such file. */
 static const char *hash_of(Arena *arena, const char *path) {

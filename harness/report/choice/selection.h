@@ -1,0 +1,79 @@
+/* The results that a figure or table shows: for each device and benchmark, those of the latest run that
+ * measured it. Everything lives in the arena given. */
+#pragma once
+
+#include "analysis/rate.h"
+#include "report/choice/filter.h"
+
+/* A device, as one curve or column. Several named runs or labels make one of each. */
+typedef struct {
+    Store *store;
+    const Visit *visit;         /* its latest */
+    const RunRecord *run;       /* of that visit */
+    const DeviceRecord *device; /* likewise */
+    const char *short_name;
+    const char *name; /* the short name, and whether it is imported or a reference */
+    size_t slot;      /* its place among all devices of its database, whatever the filter: picks the colour */
+    size_t repeat;    /* how many earlier subjects are the same device */
+    size_t visit_count;
+    bool is_reference; /* of the figures that come with clsweep */
+    bool is_imported;  /* of a reference: by another tool */
+} Subject;
+
+/* One problem of one subject. */
+typedef struct {
+    const Subject *subject;
+    Result result;       /* the winner, else a configuration that shows why there is none */
+    Rate rate;           /* NAN without a winner */
+    const char *absence; /* NULL with a winner, else why not: skipped, wrong, unfinished... */
+    Settings size;
+    const char *size_text;
+    bool is_featured;
+} Entry;
+
+typedef struct {
+    const char *suite, *benchmark, *name; /* the name is suite/benchmark */
+    Entry *entries;
+    size_t count;
+} Topic;
+
+typedef struct {
+    Arena *arena;
+    const Filter *filter;
+    Subject *subjects; /* the database's own first, in the order in which it met them */
+    size_t subject_count;
+    Topic *topics; /* a suite's are together */
+    size_t topic_count;
+} Selection;
+
+/* Either store may be NULL. `reference` adds its devices, for the benchmarks selected from `store`. The
+ * selection may be empty, but a word of the filter that matches nothing fails with EXIT_USAGE. */
+Selection selection_load(Store *store, Store *reference, Arena *arena, const Filter *filter);
+
+/* `count` topics from `first` on. */
+Selection selection_part(const Selection *selection, size_t first, size_t count);
+/* The topics from `first` on that are of its suite. */
+Selection selection_suite(const Selection *selection, size_t first);
+
+/* The subject that `word` names. Fails with EXIT_USAGE unless there is just one. */
+const Subject *selection_find_subject(const Selection *selection, const char *word);
+/* Whether the subject has an entry in any of the topics. */
+bool selection_shows(const Selection *selection, const Subject *subject);
+
+/* A subject's first featured entry, by preference one with a winner; NULL where it has none. */
+const Entry *selection_featured(const Topic *topic, const Subject *subject);
+/* Every configuration of an entry's problem. */
+Results selection_trials(Arena *arena, const Entry *entry);
+
+typedef struct {
+    const Entry **items;
+    size_t count;
+} EntryList;
+
+/* One entry for each device of each run that the selection draws on. */
+EntryList selection_visits(const Selection *selection);
+/* Adds `entry` to such a list, unless its device and run are there. */
+void selection_note_visit(Arena *arena, EntryList *visits, const Entry *entry);
+
+/* A size in little room: "k=m=n=1024", "1920×1080". */
+const char *selection_size_text(Arena *arena, Settings size);

@@ -1,0 +1,95 @@
+#include "report/choice/standings.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/text.h"
+
+typedef struct {
+    const Result *result;
+    size_t race;
+} Start;
+
+static bool is_same_benchmark(const ProblemRecord *left, const ProblemRecord *right) {
+    return text_equal(left->benchmark, right->benchmark) && text_equal(left->suite, right->suite);
+}
+
+static int by_config(const void *left, const void *right) {
+    const TrialRecord *a = &((const Start *)left)->result->trial, *b = &((const Start *)right)->result->trial;
+    int order = strcmp(a->config, b->config);
+    return order ? order : strcmp(a->local_size, b->local_size);
+}
+
+static double efficiency_of(const Race *race, const Result *result) {
+    if (!result || result->trial.status == STATUS_BAD_TIMER)
+        return NAN;
+    double time_ns = result->trial.median_ns;
+    return time_ns > 0 ? fmin(1, race->winner->trial.median_ns / time_ns) : 0;
+}
+
+static void fill_table(Arena *arena, Standings *standings) {
+    Start *starts = NULL;
+    size_t count = 0, rows = 0, columns = standings->race_count;
+    for (size_t i = 0; i < columns; i++)
+        for (size_t j = 0; j < standings->races[i].trials.count; j++)
+            *ARENA_PUSH(arena, starts, count) = (Start){&standings->races[i].trials.rows[j], i};
+    if (!starts)
+        return;
+    qsort(starts, count, sizeof *starts, by_config);
+    for (size_t i = 0; i < count; i++)
+        if (!i || by_config(&starts[i - 1], &starts[i]))
+            *ARENA_PUSH(arena, standings->configs, rows) = &starts[i].result->trial;
+    standings->cells = ARENA_NEW(arena, const Result *, rows *columns);
+    for (size_t i = 0, row = 0; i < count; i++) {
+        row += i && by_config(&starts[i - 1], &starts[i]);
+        standings->cells[row * columns + starts[i].race] = starts[i].result;
+    }
+    standings->table = (Efficiencies){ARENA_NEW(arena, double, rows *columns), rows, columns};
+    for (size_t i = 0; i < rows * columns; i++)
+        standings->table.cells[i] = efficiency_of(&standings->races[i % columns], standings->cells[i]);
+}
+
+static void add_race(Arena *arena, StandingsList *list, Race race) {
+    size_t at = 0;
+    while (at < list->count &&
+           !is_same_benchmark(list->items[at].races->winner->problem, race.winner->problem))
+        at++;
+    Standings *standings = at < list->count ? &list->items[at] : ARENA_PUSH(arena, list->items, list->count);
+    *ARENA_PUSH(arena, standings->races, standings->race_count) = race;
+}
+
+StandingsList standings_of(Arena *arena, Results all) {
+    StandingsList list = {0};
+    for (size_t first = 0, end; first < all.count; first = end) {
+        const Result *winner = NULL;
+        for (end = first; end < all.count && all.rows[end].problem == all.rows[first].problem; end++)
+            winner =
+                all.rows[end].trial.is_best && all.rows[end].trial.median_ns > 0 ? &all.rows[end] : winner;
+        if (winner)
+            add_race(arena, &list, (Race){{all.rows + first, end - first}, winner});
+    }
+    for (size_t i = 0; i < list.count; i++)
+        fill_table(arena, &list.items[i]);
+    return list;
+}
+
+bool standings_are_few(Results all) {
+    const ProblemRecord *seen[STANDINGS_FEW_BENCHMARKS];
+    size_t count = 0;
+    for (size_t i = 0; i < all.count; i++) {
+        size_t at = 0;
+        while (at < count && !is_same_benchmark(seen[at], all.rows[i].problem))
+            at++;
+        if (at == COUNT_OF(seen))
+            return false;
+        seen[at] = all.rows[i].problem;
+        count += at == count;
+    }
+    return true;
+}
+
+const Result *const *standings_common(const Standings *standings) {
+    size_t row = compromise_best(standings->table);
+    return row < standings->table.row_count ? standings->cells + row * standings->race_count : NULL;
+}

@@ -1,0 +1,155 @@
+#include "report/page/page.h"
+
+#include <string.h>
+
+#include "base/embedded.h"
+#include "report/choice/subjects.h"
+#include "report/paper/setup.h"
+#include "report/paper/winners.h"
+#include "report/text/escape.h"
+
+typedef struct {
+    Text *out;
+    Arena *arena;
+    const Gallery *gallery;
+    bool has_charts;
+} Page;
+
+static void add_charts(const Page *page, const char *suite) {
+    text_add(page->out, "<div class=\"charts\">\n");
+    for (const Exhibit *chart = page->gallery->exhibits;
+         chart < page->gallery->exhibits + page->gallery->count; chart++) {
+        if (!text_equal(chart->suite, suite))
+            continue;
+        const char *name = chart->name;
+        text_add(page->out, "<figure>");
+        if (page->has_charts)
+            text_add(page->out, "<img src=\"%s.svg\" alt=\"%s chart of %s\">", name, chart->kind,
+                     suite ? escape_html(page->arena, suite) : "all suites");
+        text_add(page->out, "<figcaption>%s: ", chart->kind);
+        if (page->has_charts)
+            text_add(page->out, "<a href=\"%s.pdf\">PDF</a>, ", name);
+        else
+            text_add(page->out, "not drawn; run gnuplot on the ");
+        text_add(page->out,
+                 "<a href=\"%s.gp\">script</a>, <a href=\"%s.dat\">data</a></figcaption></figure>\n", name,
+                 name);
+    }
+    text_add(page->out, "</div>\n");
+}
+
+static void add_answers(const Page *page, const Selection *suite) {
+    EntryList visits = selection_visits(suite);
+    text_add(page->out, "<dl>\n");
+    for (size_t i = 0; i < visits.count; i++) {
+        const Entry *entry = visits.items[i];
+        const char *answer =
+            store_answer(entry->subject->store, page->arena, entry->result.device->id, suite->topics->suite);
+        if (answer)
+            text_add(page->out, "<dt>%s</dt><dd>%s</dd>\n", escape_html(page->arena, entry->subject->name),
+                     escape_html(page->arena, answer));
+    }
+    text_add(page->out, "</dl>\n");
+}
+
+static void add_suite(const Page *page, const Selection *suite, size_t number) {
+    text_add(page->out, "<h2 id=\"suite-%zu\">%s</h2>\n", number,
+             escape_html(page->arena, suite->topics->suite));
+    add_answers(page, suite);
+    add_charts(page, suite->topics->suite);
+    Table table = winners_long(suite, NULL, false);
+    table_write(page->out, &table, TABLE_HTML);
+}
+
+static void add_count(Table *table, int64_t count) {
+    table_add(table, arena_format(table->arena, "%lld", (long long)count))->order = (double)count;
+}
+
+static void add_failures(const Page *page, const Selection *selection) {
+    Table table = {page->arena, .alignment = "llllrp"};
+    table_add_all(&table, "Benchmark|Size|Device|Status|Configurations|First message");
+    for (const Topic *topic = selection->topics; topic < selection->topics + selection->topic_count;
+         topic++) {
+        for (const Entry *entry = topic->entries; entry < topic->entries + topic->count; entry++) {
+            FailureKinds kinds =
+                survey_failures(entry->subject->store, page->arena, entry->result.problem->id);
+            for (size_t i = 0; i < kinds.count; i++) {
+                table_add(&table, topic->name);
+                table_add(&table, entry->size_text);
+                table_add(&table, entry->subject->name);
+                table_add(&table, kinds.items[i].status);
+                add_count(&table, kinds.items[i].count);
+                table_add(&table, kinds.items[i].message);
+            }
+        }
+    }
+    text_add(page->out, "<h2 id=\"failures\">Failures</h2>\n");
+    if (table.cell_count > strlen(table.alignment))
+        table_write(page->out, &table, TABLE_HTML);
+    else
+        text_add(page->out, "<p>No configuration failed.</p>\n");
+}
+
+static void add_provenance(const Page *page, const Selection *selection) {
+    Table table = {page->arena, .alignment = "llllllllll"};
+    table_add_all(&table, "Device|Platform|Driver|Host|Run|Label|Started|State|Origin|clsweep");
+    EntryList visits = selection_visits(selection);
+    for (size_t i = 0; i < visits.count; i++) {
+        const Subject *subject = visits.items[i]->subject;
+        const RunRecord *run = visits.items[i]->result.run;
+        const DeviceRecord *device = visits.items[i]->result.device;
+        table_add(&table, subject->short_name)->below = device->name;
+        table_add(&table, device->platform);
+        table_add(&table, device->driver);
+        table_add(&table, run->host);
+        table_add(&table,
+                  subject->is_reference ? "reference" : arena_format(page->arena, "%lld", (long long)run->id))
+            ->below = run->uuid;
+        table_add(&table, run->label);
+        table_add(&table, run->started_at);
+        table_add(&table, run->state);
+        table_add(&table, subjects_origin(subject) ? subjects_origin(subject) : "measured")->below =
+            run->source;
+        table_add(&table, run->clsweep_version);
+    }
+    text_add(page->out, "<h2 id=\"provenance\">Provenance</h2>\n<p>%s</p>\n",
+             escape_html(page->arena, setup_paragraph(selection)));
+    table_write(page->out, &table, TABLE_HTML);
+}
+
+static void add_head(const Page *page, const Selection *selection) {
+    text_add(page->out,
+             "<!DOCTYPE html><html lang=\"en\"><head><meta charset=\"utf-8\">\n" PAGE_SIGNATURE
+             " " CLSWEEP_VERSION "\">\n"
+             "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<link rel=\"icon\" "
+             "href=\"data:,\">\n"
+             "<title>OpenCL benchmark results</title>\n<style>\n%s</style></head><body>\n"
+             "<h1>OpenCL benchmark results</h1>\n<nav><a href=\"#summary\">Summary</a>\n",
+             embedded_find("harness/report/page/page.css")->bytes);
+    for (size_t first = 0; first < selection->topic_count;
+         first += selection_suite(selection, first).topic_count)
+        text_add(page->out, "<a href=\"#suite-%zu\">%s</a>\n", first,
+                 escape_html(page->arena, selection->topics[first].suite));
+    text_add(page->out, "<a href=\"#failures\">Failures</a>\n<a href=\"#provenance\">Provenance</a></nav>\n");
+}
+
+void page_write(Text *out, const Selection *selection, const Gallery *gallery, bool has_charts) {
+    Page page = {out, selection->arena, gallery, has_charts};
+    add_head(&page, selection);
+    text_add(out, "<h2 id=\"summary\">Summary</h2>\n");
+    Table summary = winners_wide(selection, NULL);
+    table_write(out, &summary, TABLE_HTML);
+    text_add(out, "<p class=\"note\">This table as <a href=\"summary.tex\">LaTeX</a>, <a "
+                  "href=\"summary.md\">Markdown</a> and "
+                  "<a href=\"summary.csv\">CSV</a>. A heading sorts its table.</p>\n");
+    add_charts(&page, NULL);
+    for (size_t first = 0; first < selection->topic_count;) {
+        Selection suite = selection_suite(selection, first);
+        add_suite(&page, &suite, first);
+        first += suite.topic_count;
+    }
+    add_failures(&page, selection);
+    add_provenance(&page, selection);
+    text_add(out, "<script>\n%s</script></body></html>\n",
+             embedded_find("harness/report/page/page.js")->bytes);
+}

@@ -1,0 +1,176 @@
+#include "report/paper/setup.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "report/choice/subjects.h"
+#include "report/text/figures.h"
+
+/* What the results that clsweep measured have in common, and where they differ. */
+typedef struct {
+    Strings versions, days, clocks, checks, strategies;
+    int64_t least_samples, most_samples;
+    size_t count, unchecked;
+} Method;
+
+static void add_list(Text *out, Strings items, const char *between, const char *before_last) {
+    for (size_t i = 0; i < items.count; i++)
+        text_add(out, "%s%s", !i ? "" : i + 1 < items.count ? between : before_last, items.items[i]);
+}
+
+static void add_known(Arena *arena, Strings *list, const char *text) {
+    if (text && *text)
+        filter_add_distinct(arena, list, text);
+}
+
+static const char *describe(Arena *arena, const Entry *entry) {
+    const DeviceRecord *device = entry->result.device;
+    Subject then = *entry->subject;
+    then.device = device;
+    const Setting *units = subjects_fact(arena, &then, "compute_units"),
+                  *clock = subjects_fact(arena, &then, "clock_mhz"),
+                  *memory = subjects_fact(arena, &then, "memory_bytes"),
+                  *version = subjects_fact(arena, &then, "opencl_version");
+    Strings facts = {0};
+    add_known(arena, &facts,
+              text_equal(device->type, "cpu")   ? "CPU"
+              : text_equal(device->type, "gpu") ? "GPU"
+                                                : device->type);
+    if (units && units->number > 0)
+        add_known(
+            arena, &facts,
+            arena_format(arena, "%s compute unit%s%s", units->text, units->number == 1 ? "" : "s",
+                         clock && clock->number > 0 ? arena_format(arena, " at %s MHz", clock->text) : ""));
+    if (memory && memory->number > 0)
+        add_known(arena, &facts,
+                  arena_format(arena, "%s of global memory", figure_bytes(arena, memory->number)));
+    Strings version_words = text_split(arena, version ? version->text : "", " ");
+    if (version_words.count >= 2)
+        add_known(arena, &facts,
+                  arena_format(arena, "%s %s", version_words.items[0], version_words.items[1]));
+    add_known(arena, &facts, device->platform ? arena_format(arena, "platform %s", device->platform) : NULL);
+    add_known(arena, &facts, device->driver ? arena_format(arena, "driver %s", device->driver) : NULL);
+    Text text = {0};
+    const char *full_name = subjects_model(arena, device->name);
+    text_add(&text, "%s", full_name);
+    if (!text_equal(then.short_name, subjects_short_name(arena, device->name)))
+        text_add(&text, ", called %s here", then.short_name);
+    text_add(&text, "%s", facts.count ? " (" : "");
+    add_list(&text, facts, ", ", ", ");
+    text_add(&text, "%s", facts.count ? ")" : "");
+    return text_finish(&text, arena);
+}
+
+static bool is_own(const Entry *entry) {
+    return !entry->subject->is_imported && !entry->subject->is_reference;
+}
+
+static void note_method(Method *method, Arena *arena, const Entry *entry) {
+    const Result *result = &entry->result;
+    add_known(arena, &method->versions, result->run->clsweep_version);
+    add_known(arena, &method->days, arena_format(arena, "%.10s", result->run->started_at));
+    add_known(arena, &method->clocks, result->problem->clock);
+    add_known(arena, &method->checks, result->trial.checked);
+    add_known(arena, &method->strategies, result->problem->strategy);
+    if (!method->count++ || result->trial.samples < method->least_samples)
+        method->least_samples = result->trial.samples;
+    if (result->trial.samples > method->most_samples)
+        method->most_samples = result->trial.samples;
+    method->unchecked += result->trial.status == STATUS_UNCHECKED;
+}
+
+/* Each word as the phrase that follows it in `phrases`, which ends with NULL. */
+static void add_phrases(Text *out, Arena *arena, Strings words, const char *const *phrases) {
+    Strings list = {0};
+    for (size_t i = 0; i < words.count; i++) {
+        const char *const *phrase = phrases;
+        while (*phrase && !text_equal(*phrase, words.items[i]))
+            phrase += 2;
+        add_known(arena, &list,
+                  *phrase ? phrase[1] : arena_format(arena, "by the method '%s'", words.items[i]));
+    }
+    add_list(out, list, ", ", " or ");
+}
+
+static void add_method(Text *out, Arena *arena, const Method *method) {
+    static const char *const searches[] = {
+        "exhaustive", "by exhaustive search", "partial", "by a search that its time budget cut short",
+        "auto",       "by adaptive search",   "random",  "by random search",
+        "given",      "from a given list",    "shard",   "within one shard of a split search",
+        NULL};
+    static const char *const checks[] = {
+        "whole",   "in full on the host",
+        "sampled", "against a kernel whose answer the host verified at sampled indices",
+        "verify",  "by the benchmark's own test",
+        "vote",    "against the other configurations",
+        NULL};
+    static const char *const clocks[] = {
+        "event", "with OpenCL profiling events that were checked against the host's clock", "host",
+        "with the host's clock where an operation has no event", NULL};
+    if (method->strategies.count) {
+        text_add(out,
+                 " For each benchmark, size and device, the launch sizes and code variants were chosen ");
+        add_phrases(out, arena, method->strategies, searches);
+        text_add(out, ".");
+    }
+    if (method->unchecked < method->count) {
+        text_add(out, " Outputs were checked%s", method->checks.count ? " " : "");
+        add_phrases(out, arena, method->checks, checks);
+        text_add(out, "%s", method->unchecked ? "," : ".");
+    }
+    if (method->unchecked)
+        text_add(out, " %s %zu of the %zu results unchecked.",
+                 method->unchecked < method->count ? "which leaves" : "We left", method->unchecked,
+                 method->count);
+    if (method->clocks.count) {
+        text_add(out, " Times were taken ");
+        add_phrases(out, arena, method->clocks, clocks);
+        text_add(out, ", and warm-up launches were dropped.");
+    }
+    text_add(out, " We report the fastest configuration's median over %lld",
+             (long long)method->least_samples);
+    if (method->most_samples > method->least_samples)
+        text_add(out, " to %lld", (long long)method->most_samples);
+    text_add(out, " samples, and the 95%% confidence interval of that median. A GB is a billion bytes.");
+}
+
+static void add_opening(Text *out, const Method *method, Strings devices) {
+    const char *first = *method->days.items, *last = first;
+    for (size_t i = 0; i < method->days.count; i++) {
+        first = strcmp(method->days.items[i], first) < 0 ? method->days.items[i] : first;
+        last = strcmp(method->days.items[i], last) > 0 ? method->days.items[i] : last;
+    }
+    text_add(out, "We measured with clsweep%s", method->versions.count ? " " : "");
+    add_list(out, method->versions, ", ", " and ");
+    text_add(out, "%s%s%s%s, on ", first == last ? " on " : " from ", first, first == last ? "" : " to ",
+             first == last ? "" : last);
+    add_list(out, devices, "; ", devices.count > 2 ? "; and " : " and ");
+    text_add(out, ".");
+}
+
+const char *setup_paragraph(const Selection *selection) {
+    Arena *arena = selection->arena;
+    Method method = {0};
+    for (const Topic *topic = selection->topics; topic < selection->topics + selection->topic_count; topic++)
+        for (const Entry *entry = topic->entries; entry < topic->entries + topic->count; entry++)
+            if (is_own(entry) && entry->is_featured && !entry->absence)
+                note_method(&method, arena, entry);
+    EntryList visits = selection_visits(selection);
+    Strings own = {0}, others = {0}, credits = subjects_credits(arena, visits);
+    for (size_t i = 0; i < visits.count; i++)
+        add_known(arena, is_own(visits.items[i]) ? &own : &others, describe(arena, visits.items[i]));
+    Text out = {0};
+    if (method.days.items) {
+        add_opening(&out, &method, own);
+        add_method(&out, arena, &method);
+    } else if (own.count) {
+        text_add(&out, "No selected benchmark has a result that was measured here.");
+    }
+    if (others.count) {
+        text_add(&out, "%sFigures from elsewhere are for ", out.length ? " " : "");
+        add_list(&out, others, "; ", others.count > 2 ? "; and " : " and ");
+        text_add(&out, ". ");
+        add_list(&out, credits, " ", " ");
+    }
+    return text_finish(&out, arena);
+}

@@ -1,0 +1,136 @@
+#include "report/paper/winners.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "report/choice/lineup.h"
+#include "report/choice/subjects.h"
+#include "report/summary/overview.h"
+
+typedef struct {
+    const char *absence; /* else the rest is set */
+    Rate rate;
+    Digits digits;
+} Figure;
+
+/* A line's times share the unit that suits its shortest. */
+static Rate in_unit_of_line(const Selection *selection, const Line *line, Rate rate) {
+    double least = NAN;
+    for (size_t i = 0; i < selection->subject_count; i++)
+        least = line->entries[i] ? fmin(least, line->entries[i]->rate.value) : least;
+    return lineup_in_handy_unit(rate, least);
+}
+
+static const char *unit_of(const Selection *selection, const Line *line, const Subject *baseline) {
+    return baseline ? "×"
+                    : arena_text(selection->arena, in_unit_of_line(selection, line, line->first->rate).unit);
+}
+
+static Figure figure_of(const Selection *selection, const Line *line, const Entry *entry,
+                        const Subject *baseline) {
+    const Entry *base = baseline ? line->entries[baseline - selection->subjects] : NULL;
+    Figure figure = {.absence = entry ? entry->absence : "not measured"};
+    if (!figure.absence && baseline && (!base || base->absence))
+        figure.absence = "no baseline";
+    if (entry && !figure.absence) {
+        figure.rate = base ? lineup_ratio(entry, base) : in_unit_of_line(selection, line, entry->rate);
+        figure.digits = lineup_digits(selection->arena, figure.rate);
+    }
+    return figure;
+}
+
+static TableCell *add_figure(Table *table, Figure figure, const Entry *entry) {
+    if (figure.absence)
+        return table_add(table, figure.absence);
+    bool is_unchecked = entry->result.trial.status == STATUS_UNCHECKED && !entry->subject->is_imported;
+    TableCell *cell = table_add(table, arena_format(table->arena, "%s%s%s%s", figure.digits.value,
+                                                    figure.digits.margin ? " ± " : "",
+                                                    figure.digits.margin ? figure.digits.margin : "",
+                                                    is_unchecked ? " (unchecked)" : ""));
+    cell->order = figure.rate.value;
+    return cell;
+}
+
+static void add_notes(Table *table, const Selection *selection, const Subject *baseline) {
+    table->notes = subjects_credits(table->arena, selection_visits(selection));
+    *ARENA_PUSH(table->arena, table->notes.items, table->notes.count) =
+        baseline ? arena_format(table->arena, "Speeds relative to %s; ± covers both medians' 95%% intervals.",
+                                baseline->name)
+                 : "Each figure is the best configuration's median; ± covers its 95% interval.";
+}
+
+Table winners_wide(const Selection *selection, const Subject *baseline) {
+    enum { KEY_COLUMNS = 3 };
+    char *alignment = ARENA_NEW(selection->arena, char, KEY_COLUMNS + selection->subject_count + 1);
+    memset(alignment, 'r', KEY_COLUMNS + selection->subject_count);
+    memset(alignment, 'l', KEY_COLUMNS);
+    Table table = {selection->arena, alignment, .key_columns = KEY_COLUMNS};
+    table_add_all(&table, "Benchmark|Size|Unit");
+    for (size_t i = 0; i < selection->subject_count; i++)
+        table_add(&table, selection->subjects[i].short_name)->below =
+            subjects_origin(&selection->subjects[i]);
+    Lineup lineup = lineup_of(selection);
+    bool sizes_agree = true; /* then they have a column, else each figure has its own below it */
+    for (size_t i = 0; i < lineup.count; i++)
+        sizes_agree &= lineup.lines[i].has_one_size;
+    for (const Line *line = lineup.lines; line < lineup.lines + lineup.count; line++) {
+        table_add(&table, line->topic->name);
+        table_add(&table, sizes_agree ? line->first->size_text : NULL);
+        table_add(&table, baseline ? NULL : unit_of(selection, line, baseline));
+        for (size_t i = 0; i < selection->subject_count; i++) {
+            const Entry *entry = line->entries[i];
+            add_figure(&table, figure_of(selection, line, entry, baseline), entry)->below =
+                entry && !entry->absence && !sizes_agree && (*entry->size_text || !line->has_one_size)
+                    ? lineup_size(entry)
+                    : NULL;
+        }
+    }
+    add_notes(&table, selection, baseline);
+    return table;
+}
+
+static void add_row(Table *table, const Selection *selection, const Line *line, const Entry *entry,
+                    const Subject *baseline, bool is_for_programs) {
+    const Result *result = &entry->result;
+    Figure figure = figure_of(selection, line, entry, baseline);
+    table_add(table, line->topic->name);
+    table_add(table, entry->size_text);
+    table_add(table, is_for_programs ? entry->subject->short_name : entry->subject->name);
+    if (is_for_programs) {
+        table_add(table, figure.digits.value);
+        table_add(table, figure.digits.margin);
+    } else {
+        add_figure(table, figure, entry);
+    }
+    table_add(table, unit_of(selection, line, baseline));
+    table_add(table,
+              entry->absence ? NULL : overview_config(entry->subject->store, table->arena, &result->trial));
+    if (!is_for_programs)
+        return;
+    table_add(table, figure.absence ? figure.absence : status_name(result->trial.status));
+    table_add(table, subjects_origin(entry->subject) ? subjects_origin(entry->subject) : "measured");
+    table_add(table, result->run->source);
+    table_add(table, result->device->name);
+    table_add(table, result->run->uuid);
+}
+
+Table winners_long(const Selection *selection, const Subject *baseline, bool is_for_programs) {
+    Table table = {selection->arena, .alignment = is_for_programs ? "lllrrlllllll" : "lllrll"};
+    table_add_all(&table, is_for_programs ? "benchmark|size|device|value|margin|unit|configuration|status|"
+                                            "origin|source|device_name|run_uuid"
+                                          : "Benchmark|Size|Device|Best|Unit|Configuration");
+    Lineup lineup = lineup_of(selection);
+    for (const Line *line = lineup.lines; line < lineup.lines + lineup.count; line++)
+        for (size_t i = 0; i < selection->subject_count; i++)
+            if (line->entries[i])
+                add_row(&table, selection, line, line->entries[i], baseline, is_for_programs);
+    add_notes(&table, selection, baseline);
+    return table;
+}
+
+void winners_write(Text *out, const Selection *selection, const Subject *baseline, TableFormat format,
+                   bool is_long) {
+    Table table =
+        is_long ? winners_long(selection, baseline, format == TABLE_CSV) : winners_wide(selection, baseline);
+    table_write(out, &table, format);
+}

@@ -1,0 +1,172 @@
+#include "report/plot/gallery.h"
+
+#include <ctype.h>
+#include <dirent.h>
+#include <stdlib.h>
+#include <string.h>
+#include <xxhash.h>
+
+#include "base/files.h"
+#include "formats/reference.h"
+#include "report/plot/exhibits.h"
+#include "report/plot/plot.h"
+
+enum {
+    FEW_SUITES = 3, /* up to here, a run gets a heat map of each */
+    MOST_REFERENCE_TOPICS = 4,
+    LEAST_CURVE_SIZES = 3,
+    LEAST_ROOFLINE_SUITES = 4, /* stream and peak alone only retrace the roof */
+};
+
+static const char *name_for(Arena *arena, const char *kind, const char *suite) {
+    if (!suite)
+        return kind;
+    char *name = arena_format(arena, "%s-%.60s", kind, suite);
+    bool is_changed = strlen(suite) > 60;
+    for (char *at = name; *at; at++) {
+        is_changed |= !isalnum((unsigned char)*at) && *at != '-' && *at != '_';
+        *at = isalnum((unsigned char)*at) || *at == '_' ? *at : '-';
+    }
+    return is_changed ? arena_format(arena, "%s-%08x", name, (unsigned)XXH32(suite, strlen(suite), 0)) : name;
+}
+
+static void save(Gallery *gallery, const char *kind, const char *suite, PlotBuilder *build,
+                 const Selection *selection, size_t most_benchmarks) {
+    Chart chart = {.arena = gallery->arena};
+    build(&chart, selection, &(PlotOptions){.most_benchmarks = most_benchmarks});
+    if (!chart.panel_count || gallery->has_failed)
+        return;
+    Exhibit exhibit = {kind, suite, name_for(gallery->arena, kind, suite)};
+    Canvas canvas = {.width_pt = chart.prefers_wide ? TWO_COLUMNS_PT : 1.5 * ONE_COLUMN_PT};
+    const char *script = gnuplot_save(
+        &chart, canvas, path_join(gallery->arena, gallery->folder, exhibit.name), gallery->formats);
+    gallery->has_failed = !script;
+    if (script) {
+        *ARENA_PUSH(gallery->arena, gallery->exhibits, gallery->count) = exhibit;
+        *ARENA_PUSH(gallery->arena, gallery->scripts.items, gallery->scripts.count) = script;
+    }
+}
+
+static Selection topics_where(const Selection *selection, bool (*keeps)(const Topic *)) {
+    Selection kept = selection_part(selection, 0, 0);
+    kept.topics = NULL;
+    for (size_t i = 0; i < selection->topic_count; i++)
+        if (keeps(&selection->topics[i]))
+            *ARENA_PUSH(selection->arena, kept.topics, kept.topic_count) = selection->topics[i];
+    return kept;
+}
+
+static bool has_curve(const Topic *topic) {
+    for (size_t i = LEAST_CURVE_SIZES - 1; i < topic->count; i++)
+        if (topic->entries[i].subject == topic->entries[i + 1 - LEAST_CURVE_SIZES].subject)
+            return true;
+    return false;
+}
+
+static bool has_past(const Selection *selection) {
+    for (const Subject *subject = selection->subjects;
+         subject < selection->subjects + selection->subject_count; subject++)
+        if (subject->visit_count > 1 && !subject->is_reference)
+            return true;
+    return false;
+}
+
+static void save_suite(Gallery *gallery, const Selection *suite, size_t suite_count) {
+    const char *name = suite->topics->suite;
+    bool is_detailed = gallery->is_thorough || suite_count <= FEW_SUITES,
+         is_unroll = text_equal(name, "unroll");
+    Selection curves = topics_where(suite, has_curve);
+    save(gallery, "compare", name, plot_compare, suite, 0);
+    if (curves.topic_count)
+        save(gallery, "scaling", name, plot_scaling, &curves, gallery->is_thorough ? 0 : 9);
+    if (is_detailed || is_unroll || text_equal(name, "stream"))
+        save(gallery, "heatmap", name, plot_heatmap, suite, 1);
+    if (is_unroll)
+        save(gallery, "unroll", name, plot_unroll, suite, 1);
+    if (gallery->is_thorough && has_past(suite))
+        save(gallery, "history", name, plot_history, suite, suite->subject_count > 3 ? 1 : 2);
+}
+
+void gallery_save(Gallery *gallery, const Selection *selection) {
+    size_t suite_count = 0;
+    for (size_t first = 0; first < selection->topic_count; suite_count++)
+        first += selection_suite(selection, first).topic_count;
+    if (gallery->is_thorough || suite_count >= LEAST_ROOFLINE_SUITES) {
+        save(gallery, "roofline", NULL, plot_roofline, selection, 0);
+        save(gallery, "portability", NULL, plot_portability, selection, 0);
+    }
+    if (gallery->is_thorough)
+        save(gallery, "distribution", NULL, plot_distribution, selection, 3);
+    for (size_t first = 0; first < selection->topic_count;) {
+        Selection suite = selection_suite(selection, first);
+        save_suite(gallery, &suite, suite_count);
+        first += suite.topic_count;
+    }
+}
+
+static bool has_reference(const Topic *topic) {
+    return topic->entries[topic->count - 1].subject->is_reference;
+}
+
+/* Those that another tool measured too, since only they have every reference device. */
+static bool has_published(const Topic *topic) {
+    for (const Entry *entry = topic->entries; entry < topic->entries + topic->count; entry++)
+        if (entry->subject->is_reference && entry->subject->is_imported)
+            return true;
+    return false;
+}
+
+static void save_reference(Gallery *gallery, Store *store, const Filter *filter) {
+    Store *reference = reference_open();
+    Selection all = selection_load(store, reference, gallery->arena, filter),
+              shared = topics_where(&all, has_published);
+    if (!shared.topic_count)
+        shared = topics_where(&all, has_reference);
+    shared.topic_count =
+        shared.topic_count < MOST_REFERENCE_TOPICS ? shared.topic_count : MOST_REFERENCE_TOPICS;
+    if (shared.topic_count)
+        save(gallery, "reference", NULL, plot_compare, &shared, 0);
+    store_close(reference);
+}
+
+static void add_other_scripts(Gallery *gallery) {
+    struct dirent **files = NULL;
+    int count = scandir(gallery->folder, &files, NULL, alphasort);
+    for (int i = 0; i < count; i++) {
+        const char *path = path_join(gallery->arena, gallery->folder, files[i]->d_name);
+        if (text_ends_with(path, ".gp") && gnuplot_is_ours(path))
+            filter_add_distinct(gallery->arena, &gallery->scripts, path);
+        free(files[i]);
+    }
+    free(files);
+}
+
+static bool draw(Store *store, const Selection *selection, const char *folder, bool with_others) {
+    Gallery gallery = {.arena = selection->arena, .folder = folder, .formats = "svg png"};
+    gallery_save(&gallery, selection);
+    if (selection->topic_count)
+        save_reference(&gallery, store, selection->filter);
+    if (with_others)
+        add_other_scripts(&gallery);
+    GnuplotOutcome outcome = gnuplot_run(gallery.scripts);
+    size_t count = gallery.scripts.count;
+    if (outcome != GNUPLOT_DREW)
+        note("%s. To draw the charts later, run 'make plots', or gnuplot on each .gp file in %s/.",
+             gnuplot_trouble(outcome), folder);
+    else if (count)
+        note("%zu chart%s in %s/, as SVG and PNG", count, count == 1 ? " is" : "s are", folder);
+    return outcome == GNUPLOT_DREW && !gallery.has_failed;
+}
+
+void gallery_draw(Store *store, const RunRecord *run, const char *folder) {
+    const char *uuid = run->uuid;
+    Filter filter = {.runs = {&uuid, 1}};
+    Arena arena = {0};
+    Selection selection = selection_load(store, NULL, &arena, &filter);
+    draw(store, &selection, folder, false);
+    arena_free(&arena);
+}
+
+bool gallery_redraw(Store *store, const Selection *selection, const char *folder) {
+    return draw(store, selection, folder, true);
+}

@@ -1,0 +1,117 @@
+/* Devices side by side: their winners' figures, and how those winners' samples are spread. */
+#include <math.h>
+
+#include "analysis/summary.h"
+
+#include "report/choice/lineup.h"
+#include "report/plot/ranks.h"
+
+static Rank *add_rank(Ranks *ranks, Chart *chart, const Line *line, const char *axis_title) {
+    Rank *rank = ranks_add(ranks, chart->arena, line->topic->name, axis_title);
+    rank->size = line->has_one_size ? line->first->size_text : NULL;
+    for (size_t i = 0; i < ranks->series_count; i++) {
+        const Entry *entry = line->entries[i];
+        if (entry)
+            rank->scores[i] =
+                (Score){.absence = entry->absence,
+                        .size = line->has_one_size || entry->absence ? NULL : lineup_size(entry),
+                        .comment = chart_cite(chart, entry)};
+    }
+    return rank;
+}
+
+static void set_value(Score *score, Arena *arena, Rate rate, const char *after) {
+    score->value = rate.value;
+    score->low = rate.low;
+    score->high = rate.high;
+    score->shown = arena_format(arena, "%s%s", lineup_brief(arena, rate), after);
+}
+
+/* All times share one axis, in the unit that suits the shortest. */
+static double shortest_time_ns(const Lineup *lineup, size_t subject_count) {
+    double shortest_ns = NAN;
+    for (const Line *line = lineup->lines; line < lineup->lines + lineup->count; line++)
+        for (size_t i = 0; i < subject_count; i++)
+            if (line->entries[i] && line->first->result.problem->headline == HEADLINE_TIME)
+                shortest_ns = fmin(shortest_ns, line->entries[i]->rate.value);
+    return shortest_ns;
+}
+
+static void add_absolute(Ranks *ranks, Chart *chart, const Line *line, double shortest_ns) {
+    Rate unit = lineup_in_handy_unit(line->first->rate, shortest_ns);
+    Rank *rank = add_rank(ranks, chart, line,
+                          arena_format(chart->arena, "%s%s", plot_title_of(chart->arena, unit.unit),
+                                       unit.lower_is_better ? ", lower is better" : ""));
+    for (size_t i = 0; i < ranks->series_count; i++)
+        if (!rank->scores[i].absence)
+            set_value(&rank->scores[i], chart->arena,
+                      lineup_in_handy_unit(line->entries[i]->rate, shortest_ns), "");
+}
+
+static void add_relative(Ranks *ranks, Chart *chart, const Line *line, size_t baseline_place) {
+    const Entry *baseline = line->entries[baseline_place];
+    Rank *rank = add_rank(ranks, chart, line, "Speed relative to the baseline (×)");
+    for (size_t i = 0; i < ranks->series_count; i++) {
+        Score *score = &rank->scores[i];
+        if (!score->absence && (!baseline || baseline->absence))
+            score->absence = "no baseline";
+        if (!score->absence)
+            set_value(score, chart->arena, lineup_ratio(line->entries[i], baseline), "×");
+    }
+}
+
+void plot_compare(Chart *chart, const Selection *selection, const PlotOptions *options) {
+    const Subject *baseline = options->baseline ? selection_find_subject(selection, options->baseline) : NULL;
+    Lineup lineup = lineup_of(selection);
+    Ranks ranks = ranks_of_devices(selection);
+    double shortest_ns = shortest_time_ns(&lineup, selection->subject_count);
+    for (const Line *line = lineup.lines; line < lineup.lines + lineup.count; line++) {
+        if (baseline)
+            add_relative(&ranks, chart, line, (size_t)(baseline - selection->subjects));
+        else
+            add_absolute(&ranks, chart, line, shortest_ns);
+    }
+    if (baseline) {
+        ranks.marked_value = 1;
+        chart_add_note(chart, arena_format(chart->arena, "Baseline: %s.", baseline->name));
+    }
+    ranks_draw(chart, &ranks, options);
+}
+
+static bool add_samples(Score *score, Arena *arena, const Entry *entry) {
+    LaunchTimes times = survey_launch_times(entry->subject->store, arena, entry->result.trial.id);
+    if (!times.count) {
+        score->absence = "no samples";
+        return false;
+    }
+    double median_ns = summary_median(times.times_ns, times.count);
+    for (size_t i = 0; i < times.count; i++)
+        times.times_ns[i] /= median_ns;
+    score->value = 1;
+    score->spread = times;
+    Rate median = lineup_in_handy_unit((Rate){entry->result.trial.median_ns, NAN, NAN, "ns", true},
+                                       entry->result.trial.median_ns);
+    score->shown = arena_format(arena, "%s %s, %zu×", lineup_brief(arena, median), median.unit, times.count);
+    return true;
+}
+
+void plot_distribution(Chart *chart, const Selection *selection, const PlotOptions *options) {
+    Lineup lineup = lineup_of(selection);
+    Ranks ranks = ranks_of_devices(selection);
+    for (const Line *line = lineup.lines;
+         line < lineup.lines + lineup.count && plot_takes_more(options, ranks.count); line++) {
+        for (size_t i = 0; i < ranks.series_count; i++) /* these come without samples */
+            if (selection->subjects[i].is_reference || !selection->subjects[i].visit->is_by_clsweep)
+                line->entries[i] = NULL;
+        Rank *rank = add_rank(&ranks, chart, line, "Time over its median");
+        bool has_samples = false;
+        for (size_t i = 0; i < ranks.series_count; i++)
+            has_samples |=
+                !rank->scores[i].absence && add_samples(&rank->scores[i], chart->arena, line->entries[i]);
+        ranks.count -= !has_samples;
+    }
+    chart_add_note(
+        chart,
+        "Dots are the winner's samples, boxes their quartiles; on the right, their median and number.");
+    ranks_draw(chart, &ranks, options);
+}

@@ -1,0 +1,166 @@
+/* One problem's configurations over two axes: a panel for each device. */
+#include <math.h>
+
+#include "base/settings.h"
+#include "report/choice/lineup.h"
+#include "report/choice/tuning.h"
+#include "report/plot/plot.h"
+#include "report/text/figures.h"
+
+enum { BLANK_COLOUR = 0xEEEEEE, FAILED_COLOUR = 0xFDE0DD, WINNER_COLOUR = 0xD55E00 };
+
+typedef struct {
+    const Result *shown;
+    bool has_failure;
+} Cell;
+
+typedef struct {
+    Chart *chart;
+    Panel *panel;
+    Layer *cells, *values, *signs, *frame;
+    Rate best;
+} Map;
+
+/* ColorBrewer's YlGnBu, which darkens evenly and so survives greyscale. The square spreads out the
+ * cells near the best, which are those that matter. */
+static uint32_t shade_of(double share) {
+    static const uint32_t stops[] = {0xFFFFD9, 0xC7E9B4, 0x7FCDBB, 0x41B6C4, 0x1D91C0, 0x225EA8, 0x16296E};
+    size_t last = COUNT_OF(stops) - 1;
+    double position = fmin(share * share, 0.9999) * (double)last, part = position - floor(position);
+    uint32_t colour = 0;
+    for (int shift = 0; shift < 24; shift += 8) {
+        double from = stops[(size_t)position] >> shift & 0xFF,
+               to = stops[(size_t)position + 1] >> shift & 0xFF;
+        colour |= (uint32_t)lround(from + part * (to - from)) << shift;
+    }
+    return colour;
+}
+
+static const TuningAxis *longest_besides(const Tuning *tuning, const TuningAxis *taken) {
+    const TuningAxis *longest = NULL;
+    for (const TuningAxis *axis = tuning->axes; axis < tuning->axes + tuning->axis_count; axis++)
+        if (axis != taken && (!longest || axis->values.count > longest->values.count))
+            longest = axis;
+    return longest;
+}
+
+/* By default, local size down and unrolling across. */
+static bool choose_axes(const Tuning *tuning, const PlotOptions *options, const TuningAxis **x,
+                        const TuningAxis **y) {
+    *x = options->x ? tuning_axis(tuning, options->x) : NULL;
+    *y = tuning_axis(tuning, options->y ? options->y : LOCAL_SIZE);
+    if (!options->x) {
+        *x = tuning_unroll_axis(tuning);
+        *x = *x && *x != *y ? *x : longest_besides(tuning, *y);
+    }
+    if (!options->y && (!*y || *y == *x))
+        *y = longest_besides(tuning, *x);
+    return *x && *y && *x != *y;
+}
+
+static const char *cell_value(Arena *arena, Rate rate) {
+    return rate.value >= 1e5  ? arena_format(arena, "%.0fk", rate.value / 1000)
+           : rate.value < 0.1 ? figure_number(arena, rate.value, 2)
+                              : figure_number(arena, rate.value, rate.value < 1 ? 2 : 3);
+}
+
+static void add_cell(Map *map, const Cell *cell, double column, double row) {
+    Chart *chart = map->chart;
+    const Result *result = cell->shown;
+    Point point = {column, row, .colour = cell->has_failure ? FAILED_COLOUR : BLANK_COLOUR};
+    Point text = {column, row, .colour = cell->has_failure ? ALARM_INK : FAINT_INK};
+    if (result && result->trial.median_ns > 0) {
+        Rate rate = rate_of(result->problem, &result->trial);
+        double share = rate.lower_is_better ? map->best.value / rate.value : rate.value / map->best.value;
+        point.colour = shade_of(share);
+        point.comment = arena_format(chart->arena, "%.6g %s", rate.value, rate.unit);
+        text.colour = share > 0.76 ? PAPER : INK;
+        text.text = cell_value(chart->arena, lineup_in_handy_unit(rate, map->best.value));
+        text.text = arena_format(chart->arena, "%s%s", text.text, cell->has_failure ? "×" : "");
+        chart_add_point(chart, map->panel, map->values, text);
+    } else {
+        point.comment = result ? status_name(result->trial.status) : "not tried";
+        text.text = cell->has_failure ? "×" : "–";
+        if (result)
+            chart_add_point(chart, map->panel, map->signs, text);
+    }
+    chart_add_point(chart, map->panel, map->cells, point);
+    if (result && result->trial.is_best)
+        chart_add_point(chart, map->panel, map->frame, (Point){column, row, .comment = "the winner"});
+}
+
+static Cell *cells_of(Arena *arena, const Tuning *tuning, const TuningAxis *x, const TuningAxis *y) {
+    Cell *cells = ARENA_NEW(arena, Cell, x->values.count * y->values.count);
+    for (size_t i = 0; i < tuning->trials.count; i++) {
+        const Result *result = &tuning->trials.rows[i];
+        Cell *cell = &cells[tuning_place(tuning, i, y) * x->values.count + tuning_place(tuning, i, x)];
+        cell->shown = tuning_prefers(result, cell->shown) ? result : cell->shown;
+        cell->has_failure |= !status_has_time(result->trial.status) && result->trial.status != STATUS_SKIPPED;
+    }
+    return cells;
+}
+
+static Rate best_of(const Tuning *tuning) {
+    const Result *best = tuning->trials.rows;
+    for (size_t i = 1; i < tuning->trials.count; i++)
+        best = tuning_prefers(&tuning->trials.rows[i], best) ? &tuning->trials.rows[i] : best;
+    return rate_of(best->problem, &best->trial);
+}
+
+static bool add_map(Chart *chart, const Topic *topic, const Entry *entry, const PlotOptions *options) {
+    Tuning tuning = tuning_of(chart->arena, entry);
+    const TuningAxis *x, *y;
+    if (text_equal(entry->absence, "skipped") || !choose_axes(&tuning, options, &x, &y))
+        return false;
+    Panel *panel = plot_add_entry_panel(chart, entry, topic);
+    const char *cited = chart_cite(chart, entry);
+    Map map = {.chart = chart, .panel = panel, .best = best_of(&tuning)};
+    map.cells = chart_add_layer(chart, panel, LAYER_CELLS, (Pen){0}, cited);
+    map.frame = chart_add_layer(chart, panel, LAYER_FRAMES, (Pen){.colour = WINNER_COLOUR}, cited);
+    map.values = chart_add_layer(chart, panel, LAYER_CELL_TEXTS, (Pen){0}, cited);
+    map.signs = chart_add_layer(chart, panel, LAYER_CELL_SIGNS, (Pen){0}, cited);
+    panel->subtitle = arena_format(chart->arena, "%s (%s)", panel->subtitle,
+                                   lineup_in_handy_unit(map.best, map.best.value).unit);
+    panel->x.title = tuning_title(x);
+    panel->y.title = tuning_title(y);
+    panel->row_pt = y->values.count > 16 ? 9.4 : 13;
+    for (size_t column = 0; column < x->values.count; column++)
+        chart_add_tick(chart, &panel->x, (Tick){.label = x->values.items[column]});
+    const Cell *cell = cells_of(chart->arena, &tuning, x, y);
+    for (size_t row = 0; row < y->values.count; row++) {
+        chart_add_tick(chart, &panel->y, (Tick){.label = y->values.items[row]});
+        for (size_t column = 0; column < x->values.count; column++)
+            add_cell(&map, cell++, (double)column, (double)row);
+    }
+    chart->least_panel_pt =
+        fmax(chart->least_panel_pt, fmax(PLOT_PANEL_PT, 50 + 23 * (double)x->values.count));
+    if (tuning.axis_count > 2)
+        chart_add_note(chart, "A cell is the best over the other axes.");
+    return true;
+}
+
+/* At the featured size; where too little was tried there, as after a short budget, at the last other size. */
+static bool add_best_map(Chart *chart, const Topic *topic, const Subject *subject,
+                         const PlotOptions *options) {
+    const Entry *featured = selection_featured(topic, subject);
+    bool is_added = featured && add_map(chart, topic, featured, options);
+    for (size_t i = topic->count; i-- > 0 && !is_added;)
+        if (topic->entries[i].subject == subject && &topic->entries[i] != featured)
+            is_added = add_map(chart, topic, &topic->entries[i], options);
+    return is_added;
+}
+
+void plot_heatmap(Chart *chart, const Selection *selection, const PlotOptions *options) {
+    size_t drawn = 0;
+    chart_add_note(chart, "Framed: the winner. ×: a configuration failed. –: skipped. Blank: not tried.");
+    for (size_t i = 0; i < selection->topic_count && plot_takes_more(options, drawn); i++) {
+        bool has_map = false;
+        for (size_t j = 0; j < selection->subject_count; j++)
+            has_map |= add_best_map(chart, &selection->topics[i], &selection->subjects[j], options);
+        drawn += has_map;
+    }
+    for (int percent = 40; percent <= 100; percent += 20)
+        chart_add_key(chart, KEY_SWATCH, (Pen){.colour = shade_of(percent / 100.0)},
+                      arena_format(chart->arena, "%d%%%s", percent, percent == 100 ? " of the best" : ""));
+    chart->prefers_wide = chart->panel_count > 1;
+}

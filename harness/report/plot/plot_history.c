@@ -1,0 +1,153 @@
+/* Winners over time. Each series has a panel of its own, since an axis that held two devices would hide a
+ * change of a few percent. */
+#include <math.h>
+
+#include "report/plot/plot.h"
+#include "store/history.h"
+#include "store/read.h"
+
+enum { MOST_MARKS = 40, ENOUGH_PANELS = 6, MOST_CHANGES_MARKED = 12 };
+
+static Rate rate_at(const PastSeries *series, size_t index) {
+    return rate_of(&series->items[index].problem, &series->items[index].winner);
+}
+
+static bool is_change(const PastResult *past, bool of_driver) {
+    return of_driver ? !text_equal(past[-1].driver, past->driver)
+                     : !text_equal(past[-1].problem.source_hash, past->problem.source_hash);
+}
+
+static void add_changes(Chart *chart, Panel *panel, const PastSeries *series, bool of_driver) {
+    Pen pen = {.colour = FAINT_INK, .dash = of_driver ? 0 : 2};
+    size_t count = 0;
+    for (size_t i = 1; i < series->count; i++)
+        count += is_change(&series->items[i], of_driver);
+    if (!count || count > MOST_CHANGES_MARKED)
+        return;
+    Layer *layer =
+        chart_add_layer(chart, panel, LAYER_MOMENTS, pen, of_driver ? "new driver" : "new kernel source");
+    for (const PastResult *past = series->items + 1; past < series->items + series->count; past++)
+        if (is_change(past, of_driver))
+            chart_add_point(chart, panel, layer,
+                            (Point){round(past->time_s), NAN,
+                                    .comment = of_driver ? past->driver : past->problem.source_hash});
+    chart_add_note(chart, of_driver ? "A solid upright line marks a new driver."
+                                    : "A dotted upright line marks a new kernel source.");
+}
+
+/* The panels of a figure, and the figures of a report, share a few histories. Each is replayed once. */
+static const History *history_until(Store *store, const PastResult *last) {
+    static Arena arena;
+    static struct Replay {
+        const char *run_uuid;
+        const History *history;
+    } * replays;
+    static size_t count;
+    for (size_t i = 0; i < count; i++)
+        if (text_equal(replays[i].run_uuid, last->run_uuid))
+            return replays[i].history;
+    const RunRecord *run = store_find_run(store, &arena, last->run_uuid);
+    const History *history = history_replay(store, &arena, run);
+    *ARENA_PUSH(&arena, replays, count) = (struct Replay){run->uuid, history};
+    return history;
+}
+
+static bool is_verdict_on(const Change *change, const Result *result) {
+    const Workload *workload = change->workload;
+    return change->kind < CHANGE_DRIVER && text_equal(change->device_id, result->device->device_id) &&
+           (!workload || (text_equal(workload->suite, result->problem->suite) &&
+                          text_equal(workload->benchmark, result->problem->benchmark)));
+}
+
+static void add_verdicts(Chart *chart, Panel *panel, const Entry *entry, const PastSeries *series) {
+    const History *history = history_until(entry->subject->store, &series->items[series->count - 1]);
+    Layer *layer = NULL;
+    for (size_t i = 0; i < history->change_count; i++) {
+        const Change *change = &history->changes[i];
+        if (!is_verdict_on(change, &entry->result) ||
+            (change->workload && !text_equal(change->workload->size, series->size)))
+            continue;
+        for (const PastResult *past = series->items; past < series->items + series->count; past++) {
+            if (past->run != change->run->id)
+                continue;
+            if (!layer) {
+                layer = chart_add_layer(chart, panel, LAYER_MOMENTS, (Pen){.colour = ALARM_INK, .dash = 1},
+                                        "change of level");
+                chart_add_note(
+                    chart,
+                    "A dashed upright line marks a change that clsweep check found, or its acceptance.");
+            }
+            chart_add_point(chart, panel, layer,
+                            (Point){round(past->time_s), NAN, .comment = change_kind_name(change->kind)});
+        }
+    }
+}
+
+static void add_points(Chart *chart, Panel *panel, const Subject *subject, const PastSeries *series,
+                       const char *unit) {
+    Layer *layer = chart_add_layer(chart, panel, series->count > MOST_MARKS ? LAYER_TREND : LAYER_CURVE,
+                                   chart_pen(subject), panel->subtitle);
+    for (size_t i = 0; i < series->count; i++) {
+        const PastResult *past = &series->items[i];
+        Rate rate = rate_at(series, i);
+        if (!text_equal(rate.unit, unit))
+            rate.value = rate.low = NAN;
+        chart_add_point(chart, panel, layer,
+                        (Point){round(past->time_s), rate.value, rate.low, rate.high,
+                                .comment = arena_format(chart->arena, "%s, run %lld (%s)", past->started_at,
+                                                        (long long)past->run, past->run_uuid)});
+    }
+}
+
+static void add_panel(Chart *chart, const Filter *filter, const Topic *topic, const Entry *entry,
+                      const PlotOptions *options) {
+    const Subject *subject = entry->subject;
+    PastSeries series =
+        survey_series(subject->store, chart->arena, &entry->result,
+                      filter->labels.count || filter->runs.count ? entry->result.run->label : NULL,
+                      filter->sizes.count ? entry->result.problem->size : NULL);
+    size_t end = series.count;
+    while (end && !(rate_at(&series, end - 1).value > 0))
+        end--;
+    if (!end)
+        return;
+    Rate latest = rate_at(&series, end - 1);
+    Entry shown = *entry;
+    shown.size_text =
+        selection_size_text(chart->arena, store_settings(subject->store, chart->arena, series.size));
+    Panel *panel = plot_add_entry_panel(chart, &shown, topic);
+    if (*series.label)
+        panel->subtitle = arena_format(chart->arena, "%s, %s", panel->subtitle, series.label);
+    panel->x.scale = SCALE_DATES;
+    const PastResult *first = series.items, *last = &series.items[series.count - 1];
+    panel->x.title = last->time_s - first->time_s > 86400
+                         ? "Date (UTC)"
+                         : arena_format(chart->arena, "Time (UTC), from %.10s", first->started_at);
+    chart_cite(chart, entry);
+    add_changes(chart, panel, &series, true);
+    add_changes(chart, panel, &series, false);
+    add_verdicts(chart, panel, entry, &series);
+    add_points(chart, panel, subject, &series, latest.unit);
+    plot_finish_rates(chart, panel, options, latest.unit);
+    if (panel->y.scale == SCALE_FROM_ZERO && panel->y.low > panel->y.high / 2) {
+        /* Near enough to see a change, and far enough that noise looks like none. */
+        panel->y.scale = SCALE_LINEAR;
+        panel->y.low *= 0.93;
+        panel->y.high *= 1.05;
+    }
+}
+
+void plot_history(Chart *chart, const Selection *selection, const PlotOptions *options) {
+    size_t drawn = 0;
+    for (size_t i = 0; i < selection->topic_count && plot_takes_more(options, drawn); i++) {
+        if (options->most_benchmarks && chart->panel_count >= ENOUGH_PANELS)
+            break;
+        size_t before = chart->panel_count;
+        for (size_t j = 0; j < selection->subject_count; j++) {
+            const Entry *entry = selection_featured(&selection->topics[i], &selection->subjects[j]);
+            if (entry && !entry->subject->is_reference)
+                add_panel(chart, selection->filter, &selection->topics[i], entry, options);
+        }
+        drawn += chart->panel_count > before;
+    }
+}

@@ -1,0 +1,227 @@
+#include "report/summary/overview.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "analysis/rate.h"
+#include "base/sensors.h"
+#include "report/text/figures.h"
+#include "report/text/grid.h"
+
+enum { FAILURES_SHOWN = 3 }; /* of one problem, unless every configuration is asked for */
+
+typedef struct {
+    FILE *out;
+    Store *store;
+    Arena arena;
+    OverviewDetail detail;
+} Page;
+
+/* The rows from `first` on that share its device, or its problem. */
+static Results group_at(Results all, size_t first, bool by_problem) {
+    Results group = {all.rows + first, 1};
+    while (first + group.count < all.count && group.rows[group.count].device == group.rows->device &&
+           (!by_problem || group.rows[group.count].problem == group.rows->problem))
+        group.count++;
+    return group;
+}
+
+char *overview_config(Store *store, Arena *arena, const TrialRecord *trial) {
+    char *values = figure_settings(arena, store_settings(store, arena, trial->config));
+    return *trial->local_size
+               ? arena_format(arena, "%s%slocal=%s", values, *values ? " " : "", trial->local_size)
+               : values;
+}
+
+static const char *size_of(Page *page, const ProblemRecord *problem) {
+    return figure_settings(&page->arena, store_settings(page->store, &page->arena, problem->size));
+}
+
+static const char *interval(Arena *arena, const char *low, const char *high) {
+    return text_equal(low, "-") ? low : arena_format(arena, "%s .. %s", low, high);
+}
+
+static void add_figure(Page *page, Grid *grid, const Result *row) {
+    Arena *arena = &page->arena;
+    Rate rate = rate_of(row->problem, &row->trial);
+    if (row->problem->headline == HEADLINE_TIME) {
+        grid_cell(grid, "%s", "");
+        grid_cell(grid, "%s", interval(arena, figure_time(arena, rate.low), figure_time(arena, rate.high)));
+    } else {
+        grid_cell(grid, "%s %s", figure_number(arena, rate.value, 4), rate.unit);
+        grid_cell(grid, "%s",
+                  interval(arena, figure_number(arena, rate.low, 4), figure_number(arena, rate.high, 4)));
+    }
+    grid_cell(grid, "%s", figure_time(arena, row->trial.median_ns));
+}
+
+static const char *share_of(Page *page, const Result *row) {
+    double share = roofline_share(store_roofline(page->store, row), row->problem, row->trial.median_ns);
+    if (isnan(share))
+        return "";
+    const char *flag = text_equal(row->problem->cache, "exceeds") ? " ABOVE" : " cached";
+    return arena_format(&page->arena, "%.0f%%%s", 100 * share, roofline_exceeded(share) ? flag : "");
+}
+
+static const char *why_no_winner(Page *page, Results problem) {
+    const TrialRecord *telling = &problem.rows->trial;
+    for (size_t i = 0; i < problem.count; i++) {
+        const TrialRecord *trial = &problem.rows[i].trial;
+        if (status_has_time(trial->status))
+            return "unfinished; 'clsweep run --resume' goes on";
+        if (telling->status == STATUS_SKIPPED && trial->status != STATUS_SKIPPED)
+            telling = trial;
+    }
+    if (telling->status == STATUS_SKIPPED && telling->message)
+        return arena_format(&page->arena, "skipped: %s", telling->message);
+    return status_name(telling->status);
+}
+
+static void add_winner(Page *page, Grid *grid, Results problem) {
+    const Result *best = NULL;
+    double baseline_ns = NAN;
+    size_t ties = 0;
+    for (const Result *row = problem.rows; row < problem.rows + problem.count; row++) {
+        best = row->trial.is_best ? row : best;
+        baseline_ns = row->trial.is_baseline ? row->trial.median_ns : baseline_ns;
+        ties += row->trial.is_tie;
+    }
+    grid_cell(grid, "%s/%s", problem.rows->problem->suite, problem.rows->problem->benchmark);
+    grid_cell(grid, "%s", size_of(page, problem.rows->problem));
+    if (!best) {
+        for (size_t column = 0; column < 5; column++)
+            grid_cell(grid, "%s", "");
+        grid_cell(grid, "%s", why_no_winner(page, problem));
+        return;
+    }
+    add_figure(page, grid, best);
+    grid_cell(grid, "%s", share_of(page, best));
+    grid_cell(grid, "%s",
+              isnan(baseline_ns) ? ""
+                                 : arena_format(&page->arena, "%.2fx", baseline_ns / best->trial.median_ns));
+    Reading reading = reading_in(store_settings(page->store, &page->arena, best->trial.metrics));
+    grid_cell(grid, "%s%s%s%s", overview_config(page->store, &page->arena, &best->trial),
+              ties ? arena_format(&page->arena, " (%zu tied)", ties) : "",
+              best->trial.status == STATUS_UNCHECKED ? " (unchecked)" : "",
+              reading.is_throttled ? " (throttled)" : "");
+}
+
+static void print_configs(Page *page, Results problem) {
+    const ProblemRecord *record = problem.rows->problem;
+    Grid grid = {.alignment = "llrrrrl"};
+    grid_heading(&grid, "configuration|global|rate|95% interval|time|samples|status");
+    for (const Result *row = problem.rows; row < problem.rows + problem.count; row++) {
+        const TrialRecord *trial = &row->trial;
+        grid_cell(&grid, "%s", overview_config(page->store, &page->arena, trial));
+        grid_cell(&grid, "%s", trial->global_size ? trial->global_size : "");
+        if (status_has_time(trial->status))
+            add_figure(page, &grid, row);
+        else
+            for (size_t column = 0; column < 3; column++)
+                grid_cell(&grid, "%s", "");
+        grid_cell(&grid, "%lld", (long long)trial->samples);
+        grid_cell(&grid, "%s%s%s%s%s%s", status_name(trial->status), trial->is_best ? ", best" : "",
+                  trial->is_tie ? ", tied" : "", trial->is_baseline ? ", baseline" : "",
+                  trial->status == STATUS_SKIPPED ? ": " : "",
+                  trial->status == STATUS_SKIPPED && trial->message ? trial->message : "");
+    }
+    fprintf(page->out, "\n  %s\n",
+            grid_plain(arena_format(&page->arena, "%s/%s %s", record->suite, record->benchmark,
+                                    size_of(page, record)),
+                       false));
+    grid_print(&grid, page->out, 4);
+}
+
+/* Configurations that fail with one message, as after a build error, are listed once. */
+static void print_failures(Page *page, Results problem) {
+    Strings seen = {0};
+    size_t others = 0;
+    for (const Result *row = problem.rows; row < problem.rows + problem.count; row++) {
+        const TrialRecord *trial = &row->trial;
+        if (status_has_time(trial->status) || trial->status == STATUS_SKIPPED)
+            continue;
+        bool listed = seen.count >= FAILURES_SHOWN && page->detail != OVERVIEW_CONFIGS;
+        for (size_t i = 0; i < seen.count && !listed; i++)
+            listed = text_equal(seen.items[i], trial->message);
+        others += listed;
+        if (listed)
+            continue;
+        *ARENA_PUSH(&page->arena, seen.items, seen.count) = trial->message;
+        char *title = arena_format(&page->arena, "%s: %s/%s %s, %s", status_name(trial->status),
+                                   row->problem->suite, row->problem->benchmark, size_of(page, row->problem),
+                                   overview_config(page->store, &page->arena, trial));
+        fprintf(page->out, "\n  %s\n", grid_plain(title, false));
+        Strings lines = text_split(&page->arena, trial->message ? trial->message : "", "\n");
+        for (size_t i = 0; i < lines.count; i++)
+            fprintf(page->out, "    %s\n", grid_plain(arena_text(&page->arena, lines.items[i]), false));
+    }
+    if (others)
+        fprintf(page->out, "    ... and %zu more failed; 'clsweep show --configs' lists them\n", others);
+}
+
+static void print_answers(Page *page, Results device) {
+    const char *suite = NULL, *gap = "\n";
+    for (const Result *row = device.rows; row < device.rows + device.count; row++) {
+        if (text_equal(suite, row->problem->suite))
+            continue;
+        suite = row->problem->suite;
+        const char *answer = store_answer(page->store, &page->arena, row->device->id, suite);
+        if (answer) {
+            fprintf(page->out, "%s  %s\n", gap,
+                    grid_plain(arena_format(&page->arena, "%s: %s", suite, answer), false));
+            gap = "";
+        }
+    }
+}
+
+static bool features_any(Results device, const ProblemRecord *problem) {
+    for (const Result *row = device.rows; row < device.rows + device.count; row++)
+        if (row->problem->is_featured && text_equal(row->problem->benchmark, problem->benchmark) &&
+            text_equal(row->problem->suite, problem->suite))
+            return true;
+    return false;
+}
+
+static void print_device(Page *page, Results device) {
+    const DeviceRecord *record = device.rows->device;
+    char *title =
+        arena_format(&page->arena, "%s (%s; %s, driver %s)", record->name, record->type ? record->type : "?",
+                     record->platform ? record->platform : "?", record->driver ? record->driver : "?");
+    fprintf(page->out, "\n%s\n", grid_plain(title, false));
+    Grid grid = {.alignment = "llrrrrrl"};
+    grid_heading(&grid, "benchmark|size|best|95% interval|time|roofline|gain|winning configuration");
+    Results problem;
+    for (size_t first = 0; first < device.count; first += problem.count) {
+        problem = group_at(device, first, true);
+        const ProblemRecord *shown = problem.rows->problem;
+        if (page->detail != OVERVIEW_FEATURED || shown->is_featured || !features_any(device, shown))
+            add_winner(page, &grid, problem);
+    }
+    grid_print(&grid, page->out, 2);
+    print_answers(page, device);
+    for (size_t first = 0; first < device.count; first += problem.count) {
+        problem = group_at(device, first, true);
+        if (page->detail == OVERVIEW_CONFIGS)
+            print_configs(page, problem);
+        print_failures(page, problem);
+    }
+}
+
+void overview_print(FILE *out, Store *store, const RunRecord *run, OverviewDetail detail) {
+    Page page = {.out = out, .store = store, .detail = detail};
+    Text title = {0};
+    text_add(&title, "Run %lld", (long long)run->id);
+    if (*run->label)
+        text_add(&title, " \"%s\"", run->label);
+    text_add(&title, ", %s%s%s: %s", run->started_at, *run->host ? " on " : "", run->host, run->state);
+    if (!text_equal(run->origin, "measured"))
+        text_add(&title, ", %s%s%s", run->origin, run->source ? " from " : "",
+                 run->source ? run->source : "");
+    fprintf(out, "%s\n", grid_plain(text_finish(&title, &page.arena), false));
+    Results all = store_results(store, &page.arena, (ResultScope){.run = run->id}), device;
+    for (size_t first = 0; first < all.count; first += device.count) {
+        device = group_at(all, first, false);
+        print_device(&page, device);
+    }
+    arena_free(&page.arena);
+}

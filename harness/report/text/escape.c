@@ -1,0 +1,130 @@
+#include "report/text/escape.h"
+
+#include <ctype.h>
+#include <string.h>
+
+#include "report/text/grid.h"
+
+char *escape_line(Arena *arena, const char *text) {
+    return grid_plain(arena_text(arena, text), false);
+}
+
+unsigned escape_next_character(const char **text) {
+    unsigned code = (unsigned char)*(*text)++;
+    if (code < 0xC0)
+        return code;
+    code &= code >= 0xF0 ? 0x07 : code >= 0xE0 ? 0x0F : 0x1F;
+    while (((unsigned char)**text & 0xC0) == 0x80)
+        code = code << 6 | ((unsigned char)*(*text)++ & 0x3F);
+    return code;
+}
+
+/* gnuplot runs backticks and expands @ before it reads a string, but decodes octal after. */
+char *escape_gnuplot(Arena *arena, const char *text) {
+    Text out = {0};
+    text_add(&out, "\"");
+    for (const char *at = escape_line(arena, text); *at; at++) {
+        if (*at == '\\' || *at == '"')
+            text_add(&out, "\\%c", *at);
+        else if (*at == '`' || *at == '@')
+            text_add(&out, "\\%o", (unsigned)*at);
+        else
+            text_append(&out, at, 1);
+    }
+    text_add(&out, "\"");
+    return text_finish(&out, arena);
+}
+
+typedef struct {
+    char character;
+    const char *spelling;
+} Spelling;
+
+static void add_spelled(Text *out, char character, const Spelling *spellings) {
+    while (spellings->character && spellings->character != character)
+        spellings++;
+    if (spellings->character)
+        text_add(out, "%s", spellings->spelling);
+    else
+        text_append(out, &character, 1);
+}
+
+static bool is_foreign_to_tex(const char *at) {
+    unsigned code = escape_next_character(&at);
+    return code >= 0x180 && code != 0x2013 && code != 0x2020 && code != 0x2026; /* dash, dagger, ellipsis */
+}
+
+/* pdfLaTeX stops at such characters unless the CJK package is loaded; XeLaTeX and LuaLaTeX take them. */
+static const char *add_foreign(Text *out, const char *start) {
+    Text codes = {0};
+    const char *end = start;
+    while (is_foreign_to_tex(end))
+        text_add(&codes, "[U+%04X]", escape_next_character(&end));
+    text_add(out, "{\\ifnum0\\ifdefined\\Umathchar1\\fi\\ifdefined\\CJKfamily1\\fi>0 %.*s\\else%s\\fi}",
+             (int)(end - start), start, text_string(&codes));
+    text_free(&codes);
+    return end;
+}
+
+size_t escape_exponent_length(const char *text) {
+    return text_starts_with(text, "=2^") ? strspn(text + 3, "0123456789") : 0;
+}
+
+char *escape_latex(Arena *arena, const char *text) {
+    static const Spelling spellings[] = {
+        {'\\', "\\textbackslash{}"},
+        {'{', "\\{"},
+        {'}', "\\}"},
+        {'$', "\\$"},
+        {'&', "\\&"},
+        {'#', "\\#"},
+        {'%', "\\%"},
+        {'_', "\\_"},
+        {'^', "\\textasciicircum{}"},
+        {'~', "\\textasciitilde{}"},
+        {'<', "\\textless{}"},
+        {'>', "\\textgreater{}"},
+        {'|', "\\textbar{}"},
+        {'`', "\\textasciigrave{}"},
+        {'"', "\\texttt{\\char34}"},
+        {'\'', "\\textquotesingle{}"},
+        {'[', "{[}"},
+        {']', "{]}"},
+        {'*', "{*}"},
+        {0},
+    };
+    Text out = {0};
+    for (const char *at = escape_line(arena, text); *at;) {
+        size_t exponent = escape_exponent_length(at);
+        if (exponent) {
+            text_add(&out, "=2\\textsuperscript{%.*s}", (int)exponent, at + 3);
+            at += 3 + exponent;
+        } else if (isalpha((unsigned char)at[0]) &&
+                   text_starts_with(at + 1, "'s")) { /* an apostrophe, no quote */
+            text_append(&out, at, 2);
+            at += 2;
+        } else if (is_foreign_to_tex(at)) {
+            at = add_foreign(&out, at);
+        } else {
+            add_spelled(&out, *at, spellings);
+            text_add(&out, "%s", text_starts_with(at++, "--") ? "{}" : "");
+        }
+    }
+    return text_finish(&out, arena);
+}
+
+char *escape_html(Arena *arena, const char *text) {
+    static const Spelling spellings[] = {{'&', "&amp;"},  {'<', "&lt;"},   {'>', "&gt;"},
+                                         {'"', "&quot;"}, {'\'', "&#39;"}, {0}};
+    Text out = {0};
+    for (const char *at = grid_plain(arena_text(arena, text), true); *at; at++)
+        add_spelled(&out, *at, spellings);
+    return text_finish(&out, arena);
+}
+
+char *escape_markdown(Arena *arena, const char *text) {
+    Text out = {0};
+    for (const char *at = escape_line(arena, text); *at; at++)
+        text_add(&out, "%s%c", strchr("\\`*_[]<>|&$~", *at) ? "\\" : "", *at);
+    return text_finish(&out, arena);
+}

@@ -1,0 +1,150 @@
+/* Findings that need no statistics: what was there and is gone, and what gave no time. */
+#include <string.h>
+
+#include "base/files.h"
+#include "report/choice/filter.h"
+#include "report/verdict/findings.h"
+#include "store/json.h"
+
+static int tonight_of(const Findings *findings) {
+    return (int)findings->history->run_count - 1;
+}
+
+static bool has_sibling(const Findings *findings, const HistoryDevice *device, const Workload *workload,
+                        bool of_benchmark) {
+    for (const Judged *judged = findings->judged; judged < findings->judged + findings->judged_count;
+         judged++) {
+        const Workload *other = judged->series->workload;
+        if (text_equal(other->suite, workload->suite) &&
+            (!of_benchmark ||
+             (judged->device == device && text_equal(other->benchmark, workload->benchmark))))
+            return true;
+    }
+    return false;
+}
+
+/* A target as SUITE or SUITE/BENCHMARK, which a file's folder and extension are no part of. */
+static const char *plain_target(Arena *arena, const char *target) {
+    if (text_ends_with(target, ".lua") || text_ends_with(target, ".cl"))
+        return path_stem(arena, target);
+    const char *inside = strstr(target, ".lua/");
+    if (!inside)
+        return target;
+    inside += strlen(".lua");
+    return arena_format(arena, "%s%s",
+                        path_stem(arena, arena_bytes(arena, target, (size_t)(inside - target))), inside);
+}
+
+/* Whether the run named this benchmark, or took its suite whole. */
+static bool is_targeted(const Findings *findings, const Json *selection, const Workload *workload) {
+    const char *prefix = arena_format(findings->arena, "%s/", workload->suite);
+    bool is_picked_from = false;
+    for (const Json *target = json_first(selection, "targets"); target && target->text;
+         target = target->next) {
+        const char *name = plain_target(findings->arena, target->text);
+        bool picks = text_starts_with(name, prefix);
+        if (text_equal(name, workload->suite) ||
+            (picks && text_equal(name + strlen(prefix), workload->benchmark)))
+            return true;
+        is_picked_from |= picks;
+    }
+    return !is_picked_from && has_sibling(findings, NULL, workload, false);
+}
+
+static bool is_missing(const Findings *findings, const Json *selection, const HistoryDevice *device,
+                       const HistorySeries *series) {
+    if (series->seen_night == tonight_of(findings) || series->timed_night == NEVER ||
+        series->excuse == EXCUSED_ABSENCE)
+        return false;
+    return series->had_same_targets ||
+           (is_targeted(findings, selection, series->workload) &&
+            (series->had_same_sizes || !has_sibling(findings, device, series->workload, true)));
+}
+
+bool findings_device_matches(Arena *arena, const HistoryDevice *device, const char *selector) {
+    Strings words = text_split(arena, selector ? selector : "", ",");
+    Visit visit = {.device_id = device->device_id, device->name, device->type, device->platform};
+    for (size_t i = 0; i < words.count; i++)
+        if (filter_takes_device(&visit, words.items[i]))
+            return true;
+    return false;
+}
+
+static void add_missing(Findings *findings, const Json *selection, const HistoryDevice *device) {
+    bool is_gone = device->seen_night != tonight_of(findings);
+    if (is_gone && !device->is_expected &&
+        !findings_device_matches(findings->arena, device, json_text(selection, "device")))
+        return;
+    for (const HistorySeries *series = device->series; series < device->series + device->series_count;
+         series++) {
+        if (!is_missing(findings, selection, device, series))
+            continue;
+        Finding *finding = findings_add(findings, FINDING_MISSING, device, is_gone ? NULL : series,
+                                        (is_gone ? device->seen_night : series->seen_night) + 1);
+        finding->message = !text_equal(findings->run->state, "complete")
+                               ? "the run has not got as far as this"
+                           : is_gone ? "the device is gone"
+                                     : "it is no longer measured";
+        if (is_gone)
+            return;
+    }
+}
+
+/* A loser that is skipped or stopped for being slow has done nothing wrong. */
+static bool is_fault(Status status) {
+    return status < STATUS_COUNT && !status_has_time(status) && status != STATUS_SKIPPED &&
+           status != STATUS_TIMEOUT;
+}
+
+static void add_failure(Findings *findings, const HistoryDevice *device, const HistorySeries *series,
+                        const TrialRecord *trial, int since_night, const char *what) {
+    Finding *finding = findings_add(findings, FINDING_FAILED, device, series, since_night);
+    bool explains = trial->message && *trial->message;
+    finding->config = (ConfigKey){trial->config, trial->local_size};
+    finding->message = arena_format(findings->arena, "%s: %s%s%.200s", what, status_name(trial->status),
+                                    explains ? ": " : "", explains ? trial->message : "");
+}
+
+/* `trials` are those of one problem. It makes one finding at most, of its gravest kind. */
+static void add_failed(Findings *findings, Results trials) {
+    const HistoryDevice *device = history_device(findings->history, trials.rows->device->device_id);
+    const HistorySeries *series = history_series(device, trials.rows->problem);
+    if (!trials.rows->problem->is_finished || !series || series->excuse)
+        return;
+    const TrialRecord *pinned = NULL, *telling = NULL, *fresh = NULL;
+    bool has_figure = false;
+    for (const Result *row = trials.rows; row < trials.rows + trials.count; row++) {
+        const TrialRecord *trial = &row->trial;
+        has_figure |= trial->is_best;
+        if (status_has_time(trial->status))
+            continue;
+        if (config_key_equal((ConfigKey){trial->config, trial->local_size}, series->pinned))
+            pinned = trial;
+        if (!telling || telling->status == STATUS_SKIPPED)
+            telling = trial;
+        if (!fresh && is_fault(trial->status) && !is_fault(journal_earlier_status(findings->store, row)))
+            fresh = trial;
+    }
+    if (!has_figure && telling && (series->timed_night != NEVER || telling->status != STATUS_SKIPPED))
+        add_failure(findings, device, series, pinned ? pinned : telling,
+                    series->timed_night == NEVER ? series->first_night : series->timed_night + 1,
+                    "no configuration gave a time");
+    else if (pinned)
+        add_failure(findings, device, series, pinned, series->pinned_night + 1,
+                    "the pinned configuration failed");
+    else if (fresh)
+        add_failure(findings, device, series, fresh, tonight_of(findings), "a configuration newly failed");
+}
+
+void findings_add_absences(Findings *findings) {
+    const char *text = findings->run->selection;
+    const Json *selection = text ? json_parse(findings->store, findings->arena, text) : NULL;
+    for (size_t i = 0; i < findings->history->device_count; i++)
+        add_missing(findings, selection, &findings->history->devices[i]);
+    Results all = store_results(findings->store, findings->arena, (ResultScope){.run = findings->run->id});
+    for (size_t first = 0, end = 0; first < all.count; first = end) {
+        while (end < all.count && all.rows[end].problem == all.rows[first].problem)
+            end++;
+        add_failed(findings, (Results){all.rows + first, end - first});
+    }
+}
