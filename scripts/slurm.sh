@@ -134,7 +134,7 @@ enter_job() {
 run_clsweep() {
     "$folder/clsweep" "$@" &
     local child=$!
-    trap 'sleep 2; kill "$child" 2>/dev/null || true' TERM
+    trap 'for _ in {1..100}; do kill -0 "$child" 2>/dev/null && sleep 0.1; done; kill "$child" 2>/dev/null || true' TERM
     code=0
     wait "$child" || code=$?
     while kill -0 "$child" 2>/dev/null; do wait "$child" || true; done

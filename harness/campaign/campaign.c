@@ -111,6 +111,27 @@ static void store_suite_answer(Store *store, int64_t device_row, const Item *ite
     arena_free(&arena);
 }
 
+/* `shared` has what all the contests of its device have. */
+static void measure_item(Arena *arena, const Item *item, Contest shared) {
+    const char *title = grid_plain(
+        arena_format(arena, "%s/%s on %s", item->target->file.name, item->benchmark, shared.device->name),
+        false);
+    Usage usage = usage_open(arena, &item->outline);
+    shared.file = &item->target->file;
+    shared.suite = item->suite;
+    shared.outline = &item->outline;
+    shared.benchmark = item->benchmark;
+    shared.usage = &usage;
+    progress_title(title);
+    for (size_t i = 0; i < item->outline.size_count; i++) {
+        Contest contest = shared;
+        contest.size = item->outline.sizes[i];
+        progress_next(item->weight);
+        contest_run(&contest);
+    }
+    usage_remark(&usage, shared.campaign->sets, title);
+}
+
 static void measure_device(const Campaign *campaign, Arena *arena, int64_t run, const Agenda *agenda) {
     const Device *device = agenda->device;
     int lock = lock_device(device);
@@ -126,24 +147,15 @@ static void measure_device(const Campaign *campaign, Arena *arena, int64_t run, 
     store_put_device(campaign->store, run, &record);
     Crew *crew = crew_open(device, campaign->deadlines, agenda->programs);
     for (const Item *item = agenda->items; item < agenda->items + agenda->count; item++) {
-        const SuiteFile *file = &item->target->file;
-        progress_title(
-            grid_plain(arena_format(arena, "%s/%s on %s", file->name, item->benchmark, device->name), false));
-        for (size_t i = 0; i < item->outline.size_count; i++) {
-            progress_next(item->weight);
-            contest_run(&(Contest){.campaign = campaign,
-                                   .device = device,
-                                   .crew = crew,
-                                   .device_row = record.id,
-                                   .first_worker = first_worker,
-                                   .file = file,
-                                   .suite = item->suite,
-                                   .outline = &item->outline,
-                                   .benchmark = item->benchmark,
-                                   .size = item->outline.sizes[i]});
-        }
+        measure_item(arena, item,
+                     (Contest){.campaign = campaign,
+                               .device = device,
+                               .crew = crew,
+                               .device_row = record.id,
+                               .first_worker = first_worker});
         if (item + 1 == agenda->items + agenda->count || item[1].suite != item->suite) {
-            if (!campaign->admits) /* a share of the configurations answers nothing */
+            /* A share of the configurations answers nothing. */
+            if (suite_contents(item->suite)->has_answer && !campaign->admits)
                 store_suite_answer(campaign->store, record.id, item);
             suite_close(item->suite);
         }

@@ -7,13 +7,22 @@
 #include "worker/process.h"
 
 /* Configurations that a caller wants measured for one problem. One whose axes the benchmark no longer has is
- * fitted to it: missing values come from the baseline. */
+ * fitted to it: missing values come from the baseline. One that `where` forbids is a skipped row, unless
+ * there is a search. */
 typedef struct {
     const TrialRecord *trials; /* only `config` and `local_size` are read */
     size_t count;
     bool skips_search; /* with no trials and no baseline either, the problem is left out of the run */
     bool skips_baseline;
 } Choice;
+
+/* The problem that a choice is for. */
+typedef struct {
+    Arena *arena; /* lasts as long as the problem is measured */
+    const Device *device;
+    const ProblemRecord *problem; /* with its hashes */
+    const Outline *outline;
+} Occasion;
 
 typedef struct {
     Store *store;
@@ -31,8 +40,8 @@ typedef struct {
     const RunRecord *resumed;      /* the run to go on with, or NULL for a new one */
     bool is_quiet;                 /* no lines of progress */
 
-    /* Both may be NULL. `admits` says which configurations are this run's share; `problem` has its hashes. */
-    Choice (*choose)(void *context, Arena *arena, const Device *device, const ProblemRecord *problem);
+    /* Both may be NULL. `admits` says which configurations are this run's share. */
+    Choice (*choose)(void *context, Occasion at);
     bool (*admits)(void *context, const ProblemRecord *problem, Settings config);
     void *context;
 } Campaign;

@@ -3,13 +3,13 @@
 
 #include <math.h>
 
-#include "base/files.h"
 #include "base/hash.h"
 #include "base/host.h"
 #include "base/settings.h"
 #include "report/summary/progress.h"
 #include "store/resume.h"
 #include "store/write.h"
+#include "sweep/search_set.h"
 
 const EffortRule effort_rules[3] = {
     [EFFORT_QUICK] = {128, 60, 15, 3, 2, 3, 0.1},
@@ -24,9 +24,12 @@ typedef struct {
     Contest *contest;
     Space space;
     Search *search;
-    Results stored; /* by an interrupted run */
     double end_s;
     bool is_confined; /* the space holds only what the campaign admits */
+
+    IndexSet names; /* a hash for each of `named` */
+    Entry **named;  /* every entry, measured or about to be */
+    size_t named_count;
 
     Arena arena; /* of one batch */
     Entry **entries;
@@ -44,84 +47,57 @@ static bool allows(void *context, uint64_t index) {
     Setting values[SPACE_MOST_AXES];
     space_values(&sweep->space, index, values);
     Settings config = {values, sweep->space.axis_count};
-    return (!sweep->is_confined || is_admitted(sweep->contest, config)) &&
-           suite_allows(sweep->contest->suite, entry_point(sweep->contest, config));
+    if ((sweep->is_confined && !is_admitted(sweep->contest, config)) ||
+        !suite_allows(sweep->contest->suite, entry_point(sweep->contest, config)))
+        return false;
+    usage_allow(sweep->contest->usage, &sweep->space, index);
+    return true;
 }
 
-static uint64_t hash_data(uint64_t hash, const Data *data) {
-    Mapping file = data->path ? file_map(data->path) : (Mapping){0};
-    hash = file.bytes ? hash_bytes(hash, file.bytes, file.size_bytes) : hash;
-    file_unmap(file);
-    return hash;
+/* The entry that the database holds under this one's name: an earlier one, else itself. */
+static Entry *claim_name(Sweep *sweep, Entry *entry) {
+    uint64_t name = hash_text(hash_text(0, entry->record.config), entry->record.local_size);
+    if (index_set_add(&sweep->names, name))
+        *ARENA_PUSH(&sweep->contest->arena, sweep->named, sweep->named_count) = entry;
+    return sweep->named[index_set_position(&sweep->names, name)];
 }
 
-static void describe_by_plan(Contest *contest, const Plan *plan) {
-    ProblemRecord *problem = &contest->problem;
-    uint64_t data_hash = hash_text(plan->reference.source_hash, contest->file->text);
-    for (size_t i = 0; i < plan->arg_count && !plan->skip; i++)
-        data_hash = hash_data(hash_data(data_hash, &plan->args[i].initial), &plan->args[i].expected);
-    problem->data_hash = hash_hex(&contest->arena, data_hash);
-    problem->source_hash =
-        plan->routine.source_hash ? hash_hex(&contest->arena, plan->routine.source_hash) : NULL;
-    if (!plan->arg_count)
-        return;
-    double cache_bytes = (double)contest->device->last_cache_bytes;
-    /* An assumed size has a margin of its own. */
-    double margin = contest->device->last_cache_bytes > contest->device->cache_bytes ? 4 : 8;
-    problem->footprint_bytes = (double)plan_footprint_bytes(plan);
-    bool exceeds = problem->footprint_bytes >=
-                   fmax(2 * cache_bytes, fmin(margin * cache_bytes, (double)contest->device->uncached_bytes));
-    problem->cache = exceeds                                                            ? "exceeds"
-                     : problem->footprint_bytes <= (double)contest->device->cache_bytes ? "fits"
-                                                                                        : "partly";
-}
-
-static bool is_same(const TrialRecord *left, const TrialRecord *right) {
-    return text_equal(left->config, right->config) && text_equal(left->local_size, right->local_size);
-}
-
-static void tell(Sweep *sweep, const Entry *entry) {
+/* Only `auto` hears of times, so that the other strategies keep to one list, in every shard and after
+ * --resume. */
+static void enter(Sweep *sweep, Entry *entry) {
+    Contest *contest = sweep->contest;
     uint64_t index;
-    if (sweep->search && space_find(&sweep->space, entry->config, &index))
+    *ARENA_PUSH(&contest->arena, contest->entries, contest->entry_count) = entry;
+    if (sweep->search && search_strategy(sweep->search) == STRATEGY_AUTO &&
+        space_find(&sweep->space, entry->config, &index))
         search_tell(sweep->search, index, entry->record.median_ns);
 }
 
-static void enter(Sweep *sweep, Entry *entry) {
-    Contest *contest = sweep->contest;
-    *ARENA_PUSH(&contest->arena, contest->entries, contest->entry_count) = entry;
-    tell(sweep, entry);
-}
-
 /* What the interrupted run had measured stands. */
-static bool take_stored(Sweep *sweep, Entry *entry) {
+static void take_stored(Sweep *sweep, Settings baseline, Results stored) {
     Contest *contest = sweep->contest;
-    for (size_t i = 0; i < sweep->stored.count; i++) {
-        if (is_same(&sweep->stored.rows[i].trial, &entry->record)) {
-            entry->record = sweep->stored.rows[i].trial;
-            entry->metrics =
-                store_measured_metrics(contest->campaign->store, &contest->arena, entry->record.metrics);
-            enter(sweep, entry);
-            return true;
-        }
+    for (size_t i = 0; i < stored.count; i++) {
+        const TrialRecord *trial = &stored.rows[i].trial;
+        Entry *entry = ARENA_NEW(&contest->arena, Entry, 1);
+        *entry = (Entry){
+            .config = entry_config_of(contest, baseline, trial),
+            .record = *trial,
+            .metrics = store_measured_metrics(contest->campaign->store, &contest->arena, trial->metrics)};
+        enter(sweep, claim_name(sweep, entry));
+        entry_rank(contest, entry);
     }
-    return false;
 }
 
-static void add_to_batch(Sweep *sweep, Settings config, bool is_baseline, bool is_given) {
+static void add_to_batch(Sweep *sweep, Entry wanted) {
     Contest *contest = sweep->contest;
-    if (!is_admitted(contest, config))
+    if (!is_admitted(contest, wanted.config))
         return;
-    Job job;
-    Entry *entry = entry_new(contest, &sweep->arena, config, &job);
-    entry->record.is_baseline = is_baseline;
-    entry->is_given = is_given;
-    for (size_t i = 0; i < sweep->count; i++) {
-        if (is_same(&sweep->entries[i]->record, &entry->record)) {
-            sweep->entries[i]->is_given |= is_given;
-            return;
-        }
-    }
-    if (!take_stored(sweep, entry)) {
+    Entry *entry = ARENA_NEW(&contest->arena, Entry, 1);
+    *entry = wanted;
+    Job job = entry_name(contest, &sweep->arena, entry);
+    Entry *holder = claim_name(sweep, entry);
+    holder->is_given |= wanted.is_given;
+    if (holder == entry) {
         *ARENA_PUSH(&sweep->arena, sweep->entries, sweep->count) = entry;
         *ARENA_PUSH(&sweep->arena, sweep->jobs, sweep->job_count) = job;
     }
@@ -142,18 +118,6 @@ static bool measure_batch(Sweep *sweep, size_t required) {
     arena_free(&sweep->arena);
     sweep->count = sweep->job_count = 0;
     return i == count;
-}
-
-static Settings config_of(Contest *contest, Settings baseline, const TrialRecord *trial) {
-    Settings stored = store_settings(contest->campaign->store, &contest->arena, trial->config);
-    Settings config = {ARENA_NEW(&contest->arena, Setting, baseline.count), baseline.count};
-    if (trial->local_size && *trial->local_size)
-        stored = settings_with(&contest->arena, stored, (Setting){LOCAL_SIZE, trial->local_size, NAN, false});
-    for (size_t i = 0; i < config.count; i++) {
-        const Setting *setting = settings_find(stored, baseline.items[i].name);
-        config.items[i] = setting ? *setting : baseline.items[i];
-    }
-    return config;
 }
 
 static void open_search(Sweep *sweep, double start_s) {
@@ -193,38 +157,47 @@ static size_t batch_size(const Sweep *sweep, double start_s) {
     return (size_t)fmax(1, fmin(fmin(affordable, MOST_BATCH), parallel + done));
 }
 
-static size_t ask(Sweep *sweep, double start_s, const uint64_t *taken, size_t taken_count) {
+static size_t ask(Sweep *sweep, double start_s) {
     Contest *contest = sweep->contest;
     uint64_t indices[MOST_BATCH];
     size_t count =
         search_ask(sweep->search, indices, batch_size(sweep, start_s), crew_parallel(contest->crew));
     for (size_t i = 0; i < count; i++) {
-        bool is_taken = false;
-        for (size_t j = 0; j < taken_count; j++)
-            is_taken |= taken[j] == indices[i];
         Settings config = {ARENA_NEW(&contest->arena, Setting, sweep->space.axis_count),
                            sweep->space.axis_count};
         space_values(&sweep->space, indices[i], config.items);
-        if (!is_taken)
-            add_to_batch(sweep, config, false, false);
+        add_to_batch(sweep, (Entry){.config = config});
     }
     return count;
 }
 
-static void search(Sweep *sweep, Settings baseline, Choice choice, double start_s) {
+/* The baseline is measured whatever `where` says, and so may have won. */
+static bool is_forbidden(const Contest *contest, Settings baseline, Settings config) {
+    size_t same = 0;
+    while (same < config.count && text_equal(config.items[same].text, baseline.items[same].text))
+        same++;
+    return same < config.count && !suite_allows(contest->suite, entry_point(contest, config));
+}
+
+static void add_chosen(Sweep *sweep, Settings baseline, Choice choice) {
     Contest *contest = sweep->contest;
-    uint64_t *taken = ARENA_NEW(&contest->arena, uint64_t, choice.count + 1);
-    size_t taken_count = 0;
-    for (size_t i = choice.skips_baseline && !contest->outline->skip; i <= choice.count; i++) {
-        Settings config = i ? config_of(contest, baseline, &choice.trials[i - 1]) : baseline;
-        if (i && (contest->outline->skip || !suite_allows(contest->suite, entry_point(contest, config))))
-            continue;
-        taken_count += space_find(&sweep->space, config, &taken[taken_count]);
-        add_to_batch(sweep, config, i == 0, i > 0);
+    if (!choice.skips_baseline || contest->outline->skip)
+        add_to_batch(sweep, (Entry){.config = baseline, .record.is_baseline = true});
+    for (size_t i = 0; i < choice.count && !contest->outline->skip; i++) {
+        Entry given = {.config = entry_config_of(contest, baseline, &choice.trials[i]), .is_given = true};
+        given.skip = is_forbidden(contest, baseline, given.config)
+                         ? "'where' forbids it on this device at this size"
+                         : NULL;
+        if (!given.skip || choice.skips_search)
+            add_to_batch(sweep, given);
     }
+}
+
+static void search(Sweep *sweep, double start_s) {
+    Contest *contest = sweep->contest;
     bool is_cut_short = false;
     for (size_t required = sweep->count, asked = 1; asked && !is_cut_short; required = 0) {
-        asked = sweep->search ? ask(sweep, start_s, taken, taken_count) : 0;
+        asked = sweep->search ? ask(sweep, start_s) : 0;
         is_cut_short = !measure_batch(sweep, required);
     }
     if (sweep->search && search_strategy(sweep->search) == STRATEGY_EXHAUSTIVE && is_cut_short) {
@@ -234,40 +207,27 @@ static void search(Sweep *sweep, Settings baseline, Choice choice, double start_
     }
 }
 
-/* Rows of the interrupted run that this search did not come to again still compete. */
-static void take_rest_of_stored(Sweep *sweep, Settings baseline) {
-    Contest *contest = sweep->contest;
-    for (size_t i = 0; i < sweep->stored.count; i++) {
-        const TrialRecord *trial = &sweep->stored.rows[i].trial;
-        bool is_entered = false;
-        for (size_t j = 0; j < contest->entry_count && !is_entered; j++)
-            is_entered = contest->entries[j]->record.id == trial->id;
-        Entry *entry = is_entered ? NULL : ARENA_NEW(&contest->arena, Entry, 1);
-        if (entry) {
-            *entry = (Entry){.config = config_of(contest, baseline, trial), .record = *trial};
-            take_stored(sweep, entry);
-        }
-    }
-}
-
 static void compete(Sweep *sweep, Settings baseline, double start_s) {
     Contest *contest = sweep->contest;
     const Campaign *campaign = contest->campaign;
-    Choice choice = campaign->choose ? campaign->choose(campaign->context, &contest->arena, contest->device,
-                                                        &contest->problem)
-                                     : (Choice){0};
+    Choice choice = campaign->choose
+                        ? campaign->choose(campaign->context, (Occasion){&contest->arena, contest->device,
+                                                                         &contest->problem, contest->outline})
+                        : (Choice){0};
     if (choice.skips_search && choice.skips_baseline && !choice.count)
         return;
+    Results stored;
     /* Even a new run may find rows: another process can resume it while it is alive. */
     if (store_resume_problem(campaign->store, &contest->arena, contest->device_row, &contest->problem,
-                             &sweep->stored))
+                             &stored))
         return;
     contest->problem.strategy = "given";
     if (!choice.skips_search && !contest->outline->skip)
         open_search(sweep, start_s);
     store_put_problem(campaign->store, contest->device_row, &contest->problem);
-    search(sweep, baseline, choice, start_s);
-    take_rest_of_stored(sweep, baseline);
+    take_stored(sweep, baseline, stored);
+    add_chosen(sweep, baseline, choice);
+    search(sweep, start_s);
     recheck_across_workers(contest);
     ballot_count(contest);
     confirm_leaders(contest);
@@ -282,9 +242,11 @@ void contest_run(Contest *contest) {
     contest->problem.is_featured |= contest->outline->is_resized;
     contest->problem.space_size = (double)space_size(&sweep.space);
     Settings baseline = baseline_config(contest, &sweep.space);
-    describe_by_plan(contest, entry_job(contest, &contest->arena, &(Entry){.config = baseline}).plan);
+    identity_describe(contest, entry_job(contest, &contest->arena, &(Entry){.config = baseline}).plan);
     compete(&sweep, baseline, start_s);
+    contest->usage->is_partial |= !text_equal(contest->problem.strategy, "exhaustive");
     if (sweep.search)
         search_close(sweep.search);
+    index_set_free(&sweep.names);
     arena_free(&contest->arena);
 }

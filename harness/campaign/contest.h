@@ -2,6 +2,7 @@
 #pragma once
 
 #include "campaign/campaign.h"
+#include "campaign/usage.h"
 #include "worker/crew.h"
 
 /* What an effort level stands for. */
@@ -18,6 +19,7 @@ typedef struct {
     Settings config; /* with the local size, where that is an axis */
     TrialRecord record;
     Settings metrics, shares; /* as in Reply */
+    const char *skip;         /* why it cannot even be planned, or NULL */
     bool is_given;            /* by the caller, who so wants it measured with care */
     bool is_confirmed;
     int64_t worker; /* that checked it last; 0 where an interrupted run did */
@@ -33,12 +35,14 @@ typedef struct {
     const Outline *outline;
     const char *benchmark;
     Settings size;
+    Usage *usage;
 
     Arena arena;
     ProblemRecord problem;
     Entry **entries;
     size_t entry_count;
-    double deadline_s; /* of --budget, by host_now_s; else infinite */
+    const Entry *leader; /* the fastest of the search, or NULL */
+    double deadline_s;   /* of --budget, by host_now_s; else infinite */
 } Contest;
 
 /* Needs the fields above `arena`. Measures the problem, marks its winner, and frees the rest. */
@@ -46,8 +50,10 @@ void contest_run(Contest *contest);
 
 /* entry.c: one configuration. */
 Point entry_point(const Contest *contest, Settings config);
-/* With the names that the database holds it by. Its plan lives in `arena`. */
-Entry *entry_new(Contest *contest, Arena *arena, Settings config, Job *job);
+/* Gives a new entry the names that the database holds it by. The job's plan lives in `arena`. */
+Job entry_name(Contest *contest, Arena *arena, Entry *entry);
+/* The configuration of a stored trial; values that it lacks come from `baseline`. */
+Settings entry_config_of(Contest *contest, Settings baseline, const TrialRecord *trial);
 Job entry_job(Contest *contest, Arena *arena, const Entry *entry);
 /* Checks and samples it for the search, and stores it. Returns whether earlier entries must be checked again.
  */
@@ -57,11 +63,14 @@ void entry_summarize(Contest *contest, Entry *entry, double *times_ns, size_t co
 void entry_fail(Contest *contest, Entry *entry, Status status, const char *message);
 void entry_store(Contest *contest, Entry *entry);
 bool entry_has_time(const Entry *entry);
-/* The fastest, or NULL. */
-Entry *entry_leader(const Contest *contest);
+/* Brings the contest's leader up to date with the entry's figure. */
+void entry_rank(Contest *contest, const Entry *entry);
 
 /* baseline.c: the configuration that gains are measured against, which the space need not hold. */
 Settings baseline_config(Contest *contest, const Space *space);
+
+/* identity.c: gives the problem its hashes and its footprint, from the baseline's plan. */
+void identity_describe(Contest *contest, const Plan *plan);
 
 /* recheck.c: the host has overruled the answer that the entries passed by. */
 void recheck_all(Contest *contest);

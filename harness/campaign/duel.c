@@ -21,7 +21,8 @@ Duel duel_run(Campaign campaign, const Target versions[2], size_t round_count, A
     for (size_t i = 0; i < 2; i++)
         duel.suites[i] = named[i].file.name = arena_format(arena, "%s@%c", named[i].file.name, "AB"[i]);
     campaign.targets = (Targets){named, 2};
-    duel.run = campaign_run(&campaign, arena);
+    RunRecord *run = campaign_measure(&campaign, arena);
+    duel.run = run;
 
     Rounds rounds = {&campaign, .arena = arena};
     Results winners =
@@ -31,5 +32,6 @@ Duel duel_run(Campaign campaign, const Target versions[2], size_t round_count, A
     for (size_t round = 0; rounds_measure(&rounds, taking_turns(&rounds, named, round % 2)); round++)
         if (!campaign.is_quiet)
             note("measured both in a fresh worker (%zu of %zu)", round + 1, round_count);
+    campaign_complete(&campaign, run);
     return duel;
 }

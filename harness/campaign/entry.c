@@ -1,4 +1,5 @@
 #include <math.h>
+#include <string.h>
 
 #include "analysis/summary.h"
 #include "base/settings.h"
@@ -15,9 +16,10 @@ Point entry_point(const Contest *contest, Settings config) {
 Job entry_job(Contest *contest, Arena *arena, const Entry *entry) {
     Point point = entry_point(contest, entry->config);
     Plan *plan = ARENA_NEW(arena, Plan, 1);
-    if (contest->outline->skip) {
+    const char *skip = contest->outline->skip ? contest->outline->skip : entry->skip;
+    if (skip) {
         const Setting *local = settings_find(entry->config, LOCAL_SIZE);
-        *plan = (Plan){.skip = contest->outline->skip, .local_size = local ? local->text : "auto"};
+        *plan = (Plan){.skip = skip, .local_size = local ? local->text : "auto"};
     } else {
         *plan = suite_plan(contest->suite, arena, point, 0);
     }
@@ -30,33 +32,55 @@ Job entry_job(Contest *contest, Arena *arena, const Entry *entry) {
     return (Job){request, plan};
 }
 
-Entry *entry_new(Contest *contest, Arena *arena, Settings config, Job *job) {
+Job entry_name(Contest *contest, Arena *arena, Entry *entry) {
     Arena *own = &contest->arena;
-    Entry *entry = ARENA_NEW(own, Entry, 1);
-    entry->config = config;
-    *job = entry_job(contest, arena, entry);
-    entry->record = (TrialRecord){
-        .config = settings_json(own, config),
-        .local_size = arena_text(own, job->plan->local_size),
-        .global_size = arena_text(own, job->plan->global_size),
-        .build_options = arena_text(own, job->plan->routine.options),
-    };
-    entry_fail(contest, entry, STATUS_SKIPPED, job->plan->skip);
-    return entry;
+    Job job = entry_job(contest, arena, entry);
+    entry->record.config = settings_json(own, entry->config);
+    entry->record.local_size = arena_text(own, job.plan->local_size);
+    entry->record.global_size = arena_text(own, job.plan->global_size);
+    entry->record.build_options = arena_text(own, job.plan->routine.options);
+    entry_fail(contest, entry, STATUS_SKIPPED, job.plan->skip);
+    return job;
+}
+
+/* The database spells a fraction in its own way, and in fewer digits. */
+static Setting respelt(const Axis *axis, Setting fallback, Setting stored) {
+    if (stored.number == fallback.number)
+        return fallback;
+    size_t digit = isnan(stored.number) || !strchr(stored.text, '.') ? axis->count : axis_find(axis, &stored);
+    return digit < axis->count ? axis->values[digit] : stored;
+}
+
+Settings entry_config_of(Contest *contest, Settings baseline, const TrialRecord *trial) {
+    Settings stored = store_settings(contest->campaign->store, &contest->arena, trial->config);
+    Settings config = {ARENA_NEW(&contest->arena, Setting, baseline.count), baseline.count};
+    if (trial->local_size && *trial->local_size)
+        stored = settings_with(&contest->arena, stored, (Setting){LOCAL_SIZE, trial->local_size, NAN, false});
+    for (size_t i = 0; i < config.count; i++) {
+        const Setting *setting = settings_find(stored, baseline.items[i].name);
+        config.items[i] =
+            setting ? respelt(&contest->outline->axes[i], baseline.items[i], *setting) : baseline.items[i];
+    }
+    return config;
 }
 
 bool entry_has_time(const Entry *entry) {
     return status_has_time(entry->record.status);
 }
 
-Entry *entry_leader(const Contest *contest) {
-    Entry *leader = NULL;
-    for (size_t i = 0; i < contest->entry_count; i++) {
-        Entry *entry = contest->entries[i];
-        if (entry_has_time(entry) && (!leader || entry->record.median_ns < leader->record.median_ns))
-            leader = entry;
+static void challenge(Contest *contest, const Entry *entry) {
+    if (entry_has_time(entry) &&
+        (!contest->leader || entry->record.median_ns < contest->leader->record.median_ns))
+        contest->leader = entry;
+}
+
+void entry_rank(Contest *contest, const Entry *entry) {
+    if (entry == contest->leader) { /* its new figure may be worse */
+        contest->leader = NULL;
+        for (size_t i = 0; i < contest->entry_count; i++)
+            challenge(contest, contest->entries[i]);
     }
-    return leader;
+    challenge(contest, entry);
 }
 
 static void add_metric(Text *json, const char *name, double value) {
@@ -109,7 +133,7 @@ void entry_store(Contest *contest, Entry *entry) {
 }
 
 bool entry_measure(Contest *contest, Entry *entry, Job *job) {
-    const Entry *leader = entry_leader(contest);
+    const Entry *leader = contest->leader;
     Store *store = contest->campaign->store;
     Arena *arena = &contest->arena;
     Reply reply = {.status = STATUS_SKIPPED, .message = job->plan->skip};
@@ -134,5 +158,6 @@ bool entry_measure(Contest *contest, Entry *entry, Job *job) {
                       &(SampleSet){contest->first_worker + crew_worker_number(contest->crew), "search",
                                    (int64_t)reply.batch, reply.times_ns, reply.time_count});
     store_commit(store);
+    entry_rank(contest, entry);
     return reply.revokes;
 }

@@ -49,37 +49,47 @@ static Suite *open_suite(const Campaign *campaign, const Race *race) {
     return NULL;
 }
 
-/* A configuration that a problem's own space does not hold is no gap there. */
-static void rule_out_strangers(Gaps *gaps, const Standings *standings, size_t column) {
-    Arena *arena = &gaps->arena;
+/* A configuration that a problem's own space does not hold is no gap there. `suite` may be NULL. */
+static void rule_out_at(Gaps *gaps, const Standings *standings, size_t column, Suite *suite, Space space) {
+    Arena arena = {0};
     Store *store = gaps->campaign->store;
     const ProblemRecord *problem = standings->races[column].winner->problem;
-    Suite *suite = open_suite(gaps->campaign, &standings->races[column]);
-    Outline outline =
-        suite ? suite_outline(suite, arena, problem->benchmark, gaps->campaign->sets) : (Outline){0};
-    Space space = {.axes = outline.axes, .axis_count = outline.axis_count};
-    Point point = {problem->benchmark, store_settings(store, arena, problem->size), {0}};
+    Point point = {problem->benchmark, store_settings(store, &arena, problem->size), {0}};
     for (size_t row = 0; row < standings->table.row_count; row++) {
         size_t cell = row * standings->race_count + column;
         if (standings->cells[cell])
             continue;
         const TrialRecord *trial = standings->configs[row];
         uint64_t index;
-        point.config = settings_with(arena, store_settings(store, arena, trial->config),
+        point.config = settings_with(&arena, store_settings(store, &arena, trial->config),
                                      (Setting){LOCAL_SIZE, trial->local_size, NAN, false});
         if (!suite || !space_find(&space, point.config, &index) || !suite_allows(suite, point))
             standings->table.cells[cell] = 0;
     }
-    if (suite)
-        suite_close(suite);
+    arena_free(&arena);
+}
+
+static void rule_out_strangers(Gaps *gaps, const Standings *standings) {
+    for (size_t column = 0; column < standings->race_count;) {
+        const Result *first = standings->races[column].winner;
+        Suite *suite = open_suite(gaps->campaign, &standings->races[column]);
+        Outline outline =
+            suite ? suite_outline(suite, &gaps->arena, first->problem->benchmark, gaps->campaign->sets)
+                  : (Outline){0};
+        for (; column < standings->race_count && standings->races[column].winner->device == first->device;
+             column++)
+            rule_out_at(gaps, standings, column, suite,
+                        (Space){.axes = outline.axes, .axis_count = outline.axis_count});
+        if (suite)
+            suite_close(suite);
+    }
 }
 
 static void find_gaps(Gaps *gaps, const Standings *standings) {
     size_t hopefuls[MOST_HOPEFULS], columns = standings->race_count;
     if (!compromise_hopefuls(standings->table, hopefuls, MOST_HOPEFULS))
         return;
-    for (size_t column = 0; column < columns; column++)
-        rule_out_strangers(gaps, standings, column);
+    rule_out_strangers(gaps, standings);
     size_t count = compromise_hopefuls(standings->table, hopefuls, MOST_HOPEFULS);
     for (size_t column = 0; column < columns; column++) {
         Gap gap = {.race = &standings->races[column]};
@@ -108,10 +118,8 @@ static const Gap *gap_at(const Gaps *gaps, const char *device_id, const ProblemR
     return NULL;
 }
 
-static Choice choose_missing(void *context, Arena *arena, const Device *device,
-                             const ProblemRecord *problem) {
-    (void)arena;
-    const Gap *gap = gap_at(context, device->device_id, problem);
+static Choice choose_missing(void *context, Occasion at) {
+    const Gap *gap = gap_at(context, at.device->device_id, at.problem);
     return (Choice){gap ? gap->trials : NULL, gap ? gap->count : 0, true, true};
 }
 

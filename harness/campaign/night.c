@@ -27,10 +27,7 @@ static const HistorySeries *series_before(const Night *night, const char *device
 
 static bool offers(const Outline *outline, const Axis *axis, const Setting *setting) {
     const Setting *stated = settings_find(outline->baseline, axis->name);
-    bool is_offered = stated && text_equal(stated->text, setting->text);
-    for (const Setting *value = axis->values; value < axis->values + axis->count; value++)
-        is_offered |= text_equal(value->text, setting->text) || value->number == setting->number;
-    return is_offered;
+    return (stated && text_equal(stated->text, setting->text)) || axis_find(axis, setting) < axis->count;
 }
 
 /* A value that was taken out of the suite, or by --set, must not live on as a pinned one. */
@@ -56,26 +53,20 @@ static bool is_sweep_due(const Night *night, const HistorySeries *series, const 
     return days >= fmax(night->rule.sweep_days - TIMER_SLACK_DAYS, night->rule.sweep_days / 2);
 }
 
-static Choice choose_pinned(void *context, Arena *arena, const Device *device, const ProblemRecord *problem) {
+static Choice choose_pinned(void *context, Occasion at) {
     const Night *night = context;
     const Campaign *campaign = night->campaign;
-    const HistorySeries *series = series_before(night, device->device_id, problem);
+    const HistorySeries *series = series_before(night, at.device->device_id, at.problem);
     if (!series || !series->pinned.config)
         return (Choice){0};
-    const Target *target = campaign->targets.items;
-    while (!text_equal(target->file.name, problem->suite))
-        target++;
-    Suite *suite = suite_open(&target->file, device, campaign->effort);
-    Outline outline = suite_outline(suite, arena, problem->benchmark, campaign->sets);
     ConfigKey keys[] = {series->pinned, series->winner};
     TrialRecord *trials = NULL;
     size_t count = 0;
     for (size_t i = 0; i < COUNT_OF(keys); i++)
-        if (is_in_space(campaign->store, arena, &outline, keys[i]))
-            *ARENA_PUSH(arena, trials, count) =
+        if (is_in_space(campaign->store, at.arena, at.outline, keys[i]))
+            *ARENA_PUSH(at.arena, trials, count) =
                 (TrialRecord){.config = keys[i].config, .local_size = keys[i].local_size};
-    suite_close(suite);
-    bool sweeps = count < COUNT_OF(keys) || is_sweep_due(night, series, device, problem);
+    bool sweeps = count < COUNT_OF(keys) || is_sweep_due(night, series, at.device, at.problem);
     count -= count == 2 && config_key_equal(keys[0], keys[1]);
     return (Choice){.trials = trials, .count = count, .skips_search = !sweeps, .skips_baseline = !sweeps};
 }
@@ -89,8 +80,9 @@ static void measure_owed(Rounds *rounds, const char *what) {
 static void enter_results(const Night *night, Rounds *rounds, const RunRecord *run) {
     Results all = store_results(night->campaign->store, rounds->arena, (ResultScope){.run = run->id});
     const HistorySeries *series = NULL;
-    for (const Result *row = all.rows; row < all.rows + all.count; row++) {
-        if (row == all.rows || row->problem != row[-1].problem)
+    for (size_t i = 0; i < all.count; i++) {
+        const Result *row = &all.rows[i];
+        if (!i || row->problem != row[-1].problem)
             series = series_before(night, row->device->device_id, row->problem);
         ConfigKey key = {row->trial.config, row->trial.local_size};
         if (status_has_time(row->trial.status) &&
@@ -108,13 +100,16 @@ static bool is_fresh_slowdown(const Findings *findings, const Finding *finding) 
 
 static bool enter_suspects(Rounds *rounds, const Findings *findings) {
     bool has_any = false;
-    for (Repeat *repeat = rounds->items; repeat < rounds->items + rounds->count; repeat++) {
+    for (size_t i = 0; i < rounds->count; i++) {
+        Repeat *repeat = &rounds->items[i];
         const HistoryDevice *device = history_device(findings->history, repeat->result.device->device_id);
         const HistorySeries *series = history_series(device, repeat->result.problem);
-        for (const Finding *finding = findings->items; finding < findings->items + findings->count; finding++)
+        for (size_t j = 0; j < findings->count; j++) {
+            const Finding *finding = &findings->items[j];
             if (finding->device == device && (!finding->series || finding->series == series) &&
                 is_fresh_slowdown(findings, finding) && status_has_time(repeat->result.trial.status))
                 repeat->owed = RECHECK_WORKERS;
+        }
         if (repeat->owed)
             journal_add_recheck(findings->store, findings->run->id, device->device_id, series->workload);
         has_any |= repeat->owed > 0;

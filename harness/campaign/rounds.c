@@ -29,13 +29,13 @@ static bool is_owed_at(const Repeat *repeat, const char *device_id, const Proble
            text_equal(own->source_hash, problem->source_hash); /* a file may be edited meanwhile */
 }
 
-static Choice choose_owed(void *context, Arena *arena, const Device *device, const ProblemRecord *problem) {
+static Choice choose_owed(void *context, Occasion at) {
     const Rounds *rounds = context;
     TrialRecord *trials = NULL;
     size_t count = 0;
     for (size_t i = 0; i < rounds->count; i++)
-        if (is_owed_at(&rounds->items[i], device->device_id, problem))
-            *ARENA_PUSH(arena, trials, count) = rounds->items[i].result.trial;
+        if (is_owed_at(&rounds->items[i], at.device->device_id, at.problem))
+            *ARENA_PUSH(at.arena, trials, count) = rounds->items[i].result.trial;
     return (Choice){.trials = trials, .count = count, .skips_search = true, .skips_baseline = true};
 }
 
@@ -120,11 +120,13 @@ static void take_all(Rounds *rounds, Store *scratch) {
     store_begin(rounds->campaign->store);
     for (Repeat *repeat = rounds->items; repeat < rounds->items + rounds->count; repeat++) {
         const TrialRecord *trial = &repeat->result.trial;
-        for (const Result *row = fresh.rows; row < fresh.rows + fresh.count; row++)
+        for (size_t i = 0; i < fresh.count; i++) {
+            const Result *row = &fresh.rows[i];
             if (is_owed_at(repeat, row->device->device_id, row->problem) &&
                 text_equal(row->trial.config, trial->config) &&
                 text_equal(row->trial.local_size, trial->local_size))
                 take(rounds, repeat, scratch, &row->trial);
+        }
     }
     for (Repeat *repeat = rounds->items; repeat < rounds->items + rounds->count; repeat++) {
         if (repeat->owed) {

@@ -89,7 +89,8 @@ static void require_unchanged(const Result *leader, const ProblemRecord *problem
 static Results leaders_for(Arena *arena, Results leaders, const Device *device,
                            const ProblemRecord *problem) {
     Results alike = {0}, unlike = {0};
-    for (const Result *leader = leaders.rows; leader < leaders.rows + leaders.count; leader++) {
+    for (size_t i = 0; i < leaders.count; i++) {
+        const Result *leader = &leaders.rows[i];
         if (!is_same_problem(leader->problem, problem))
             continue;
         Results *list = is_alike(device, leader->device) ? &alike : &unlike;
@@ -100,22 +101,21 @@ static Results leaders_for(Arena *arena, Results leaders, const Device *device,
     return alike.count ? alike : unlike;
 }
 
-static Choice choose_finalists(void *context, Arena *arena, const Device *device,
-                               const ProblemRecord *problem) {
+static Choice choose_finalists(void *context, Occasion at) {
     const Finals *finals = context;
     TrialRecord *trials = NULL;
     size_t count = 0;
     bool was_measured = false;
     for (size_t i = 0; i < finals->count; i++) {
-        Results leaders = leaders_for(arena, finals->leaders[i], device, problem);
+        Results leaders = leaders_for(at.arena, finals->leaders[i], at.device, at.problem);
         was_measured |= leaders.count > 0;
         for (size_t j = 0; j < leaders.count; j++)
             if (status_has_time(leaders.rows[j].trial.status))
-                *ARENA_PUSH(arena, trials, count) = leaders.rows[j].trial;
+                *ARENA_PUSH(at.arena, trials, count) = leaders.rows[j].trial;
     }
     if (!was_measured)
         note("%s/%s: no shard measured the size %s that this device asks for, so it is left out",
-             problem->suite, problem->benchmark, problem->size);
+             at.problem->suite, at.problem->benchmark, at.problem->size);
     return (Choice){.trials = trials, .count = count, .skips_search = true, .skips_baseline = !was_measured};
 }
 

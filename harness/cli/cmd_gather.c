@@ -107,9 +107,10 @@ static Strings print_shards(const Split *split, ExitCode *gravest) {
         Results all = run ? store_results(split->store, &arena, (ResultScope){.run = run->id}) : (Results){0};
         Text kinds = {0};
         size_t failed = 0;
-        for (const Result *row = all.rows; row < all.rows + all.count; row++) {
+        for (size_t j = 0; j < all.count; j++) {
+            const Result *row = &all.rows[j];
             failed += !status_has_time(row->trial.status) && row->trial.status != STATUS_SKIPPED;
-            if (row == all.rows || row->device != row[-1].device)
+            if (!j || row->device != row[-1].device)
                 text_add(&kinds, "%s%s", kinds.length ? "; " : "", shard_device_kind(&arena, row->device));
         }
         const char *machine = text_finish(&kinds, split->arena);

@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     Store *store;
     Results winners;
+    Settings *sizes; /* of each */
     bool is_device_named;
 } Winners;
 
@@ -43,7 +44,7 @@ static bool is_among(Strings words, Strings list) {
 
 /* What says which problems there are, rather than where and how they are searched. */
 static bool shapes_problems(Args *args, const char *option) {
-    const char *name = arena_bytes(&args->arena, option + 2, strcspn(option + 2, "="));
+    const char *name = measure_option_name(&args->arena, option);
     bool is_replaced = text_equal(name, "local") || text_equal(name, "kernel");
     return text_equal(name, "set") || text_equal(name, "effort") ||
            (kernel_file_has_option(name) && !(is_replaced && args_has(args, name)));
@@ -60,7 +61,7 @@ void from_take_arguments(Args *args) {
     if (args->operands.count && !(args->operands.count == targets.count && is_among(args->operands, targets)))
         return;
     for (size_t i = 0; i < options.count; i++)
-        if (text_starts_with(options.items[i], "--") && shapes_problems(args, options.items[i]))
+        if (shapes_problems(args, options.items[i]))
             *ARENA_PUSH(&args->arena, kept.items, kept.count) = options.items[i];
     measure_put_first(args, kept);
     args->operands = targets;
@@ -68,12 +69,11 @@ void from_take_arguments(Args *args) {
 
 /* How unlike two sizes are: the sum of their numbers' log ratios. Sizes that suit a device differ by device.
  */
-static double distance(Store *store, Arena *arena, const char *left_json, const char *right_json) {
+static double distance(Settings left, Settings right) {
     enum { UNLIKE = 1000 };
-    Settings left = store_settings(store, arena, left_json), right = store_settings(store, arena, right_json);
     double sum = 0;
-    for (const Setting *own = left.items; own < left.items + left.count; own++) {
-        const Setting *other = settings_find(right, own->name);
+    for (size_t i = 0; i < left.count; i++) {
+        const Setting *own = &left.items[i], *other = settings_find(right, own->name);
         double gap = other ? fabs(log(own->number / other->number)) : (double)NAN;
         sum += other && text_equal(own->text, other->text) ? 0 : isfinite(gap) ? gap : UNLIKE;
     }
@@ -86,14 +86,13 @@ static bool is_of(const Result *winner, const ProblemRecord *problem) {
 }
 
 /* Of the winners of one device, which are neighbours from `*next` on. */
-static const Result *nearest_winner(const Winners *from, Arena *arena, const ProblemRecord *problem,
+static const Result *nearest_winner(const Winners *from, const ProblemRecord *problem, Settings size,
                                     size_t *next) {
     const Result *rows = from->winners.rows, *first = rows + *next, *nearest = NULL;
     double least = INFINITY;
     for (; *next < from->winners.count && rows[*next].device == first->device; ++*next) {
         const Result *row = &rows[*next];
-        double gap = is_of(row, problem) ? distance(from->store, arena, problem->size, row->problem->size)
-                                         : (double)INFINITY;
+        double gap = is_of(row, problem) ? distance(size, from->sizes[*next]) : (double)INFINITY;
         nearest = gap < least ? row : nearest;
         least = fmin(least, gap);
     }
@@ -103,17 +102,17 @@ static const Result *nearest_winner(const Winners *from, Arena *arena, const Pro
 /* Unless a device was named: this device's own winner where the run has one, else that of each of its
  * devices.
  */
-static Choice choose_winners(void *context, Arena *arena, const Device *device,
-                             const ProblemRecord *problem) {
+static Choice choose_winners(void *context, Occasion at) {
     const Winners *from = context;
+    Settings size = store_settings(from->store, at.arena, at.problem->size);
     TrialRecord *trials = NULL;
     size_t count = 0;
     for (size_t next = 0; next < from->winners.count;) {
-        const Result *winner = nearest_winner(from, arena, problem, &next);
-        if (winner && !from->is_device_named && text_equal(winner->device->device_id, device->device_id))
+        const Result *winner = nearest_winner(from, at.problem, size, &next);
+        if (winner && !from->is_device_named && text_equal(winner->device->device_id, at.device->device_id))
             return (Choice){.trials = &winner->trial, .count = 1, .skips_search = true};
         if (winner)
-            *ARENA_PUSH(arena, trials, count) = winner->trial;
+            *ARENA_PUSH(at.arena, trials, count) = winner->trial;
     }
     return (Choice){.trials = trials, .count = count, .skips_search = true, .skips_baseline = !count};
 }
@@ -124,7 +123,8 @@ static Results winners_of(Args *args, Store *store, Origin origin) {
     Results winners = {0};
     Text names = {0};
     bool has_device = false;
-    for (const Visit *visit = visits.items; visit < visits.items + visits.count; visit++) {
+    for (size_t at = 0; at < visits.count; at++) {
+        const Visit *visit = &visits.items[at];
         if (visit->run != origin.run->id)
             continue;
         text_add(&names, "%s%s", names.length ? ", " : "", visit->name);
@@ -144,10 +144,10 @@ static Results winners_of(Args *args, Store *store, Origin origin) {
 }
 
 static bool has_any(Results winners, Targets targets) {
-    for (const Result *row = winners.rows; row < winners.rows + winners.count; row++)
+    for (size_t i = 0; i < winners.count; i++)
         for (const Target *target = targets.items; target < targets.items + targets.count; target++)
-            if (text_equal(target->file.name, row->problem->suite) &&
-                target_includes(target, row->problem->benchmark))
+            if (text_equal(target->file.name, winners.rows[i].problem->suite) &&
+                target_includes(target, winners.rows[i].problem->benchmark))
                 return true;
     return false;
 }
@@ -157,7 +157,11 @@ void from_choose(Args *args, Campaign *campaign) {
         return;
     Origin origin = find_origin(args, campaign->store);
     Winners *from = ARENA_NEW(&args->arena, Winners, 1);
-    *from = (Winners){campaign->store, winners_of(args, campaign->store, origin), origin.device != NULL};
+    Results winners = winners_of(args, campaign->store, origin);
+    *from = (Winners){campaign->store, winners, ARENA_NEW(&args->arena, Settings, winners.count),
+                      origin.device != NULL};
+    for (size_t i = 0; i < winners.count; i++)
+        from->sizes[i] = store_settings(campaign->store, &args->arena, winners.rows[i].problem->size);
     if (!has_any(from->winners, campaign->targets))
         fail(EXIT_USAGE, "--from: run %lld has no winner for what is to be measured; see 'clsweep show %lld'",
              (long long)origin.run->id, (long long)origin.run->id);

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/files.h"
+#include "cli/choosing.h"
 
 const Option handover_options[] = {
     {"format", 0, FINDINGS_FORMATS, "how to print the verdict (default: text)"},
@@ -29,6 +30,6 @@ void handover_deliver(Text *text, const char *path) {
 ExitCode handover_report(Args *args, const Findings *findings) {
     Text text = {0};
     findings_write(&text, findings, handover_format(args));
-    handover_deliver(&text, args_text(args, "output", NULL));
+    choosing_deliver(args, &text, args_text(args, "output", NULL));
     return findings_exit_code(findings);
 }

@@ -50,6 +50,11 @@ static const char *finish_object(Text *json, Arena *arena) {
     return text_finish(json, arena);
 }
 
+/* What chooses the configurations. A run goes on only as the same kind, or it would pass for a whole one. */
+static const char *kind_of(const Args *args) {
+    return args_has(args, "from") ? "from" : args_has(args, "finals") ? "finals" : "search";
+}
+
 /* "options" holds what --resume needs to run the same again. */
 static const char *selection_of(Args *args, const Campaign *campaign) {
     Strings options = {0};
@@ -65,10 +70,17 @@ static const char *selection_of(Args *args, const Campaign *campaign) {
     add_list(&json, "targets", args->operands);
     add_list(&json, "set", campaign->sets);
     add_list(&json, "options", options);
+    add_text(&json, "command", args->command->name);
+    add_text(&json, "kind", kind_of(args));
     add_text(&json, "shard", args_text(args, "shard", NULL));
     add_text(&json, "device", args_text(args, "device", "all"));
     add_text(&json, "effort", effort_names[campaign->effort]);
     return finish_object(&json, &args->arena);
+}
+
+const char *measure_option_name(Arena *arena, const char *option) {
+    option += strspn(option, "-");
+    return arena_bytes(arena, option, strcspn(option, "="));
 }
 
 void measure_put_first(Args *args, Strings options) {
@@ -103,6 +115,9 @@ const char *measure_wanted(Args *args) {
     bool has_targets = args->operands.count > 0;
     Text json = {0};
     text_add(&json, "{");
+    add_text(&json, "command", args->command->name);
+    if (has_targets || !text_equal(kind_of(args), "search"))
+        add_text(&json, "kind", kind_of(args));
     if (has_targets)
         add_list(&json, "targets", args->operands);
     if (has_targets || args_has(args, "set"))
@@ -119,8 +134,7 @@ const char *measure_wanted(Args *args) {
 void measure_inherit(Args *args, Store *store, const RunRecord *run) {
     Strings all = store_strings(store, &args->arena, run->selection, "$.options"), kept = {all.items, 0};
     for (size_t i = 0; i < all.count; i++)
-        if (!args->operands.count || text_starts_with(all.items[i], "--device=") ||
-            text_starts_with(all.items[i], "--effort="))
+        if (!args_has(args, measure_option_name(&args->arena, all.items[i])))
             kept.items[kept.count++] = all.items[i];
     measure_put_first(args, kept);
     if (!args->operands.count)
@@ -133,11 +147,16 @@ static void find_resumed(Args *args, Campaign *campaign) {
         campaign->resumed = store_unfinished_run(campaign->store, &args->arena, host_name(&args->arena),
                                                  args_text(args, "label", NULL), measure_wanted(args));
     }
-    if (!campaign->resumed) {
-        note("there is no unfinished run of this kind, so a new one starts");
-    } else {
+    if (campaign->resumed) {
         measure_inherit(args, campaign->store, campaign->resumed);
         read_options(args, campaign);
+    } else if (args->operands.count || args_has(args, "shard") || args_has(args, "from")) {
+        note("there is no unfinished run of this kind, so a new one starts");
+    } else {
+        fail(EXIT_USAGE,
+             "--resume: %s holds no unfinished '%s' of %s that fits these options. Without --resume, a new "
+             "one starts.",
+             args_database(args), args->command->name, host_name(&args->arena));
     }
 }
 

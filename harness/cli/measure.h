@@ -13,7 +13,10 @@ Campaign measure_campaign(Args *args);
 /* Adds a stored run's options, each "--name=value", before those given now, which thereby win. */
 void measure_put_first(Args *args, Strings options);
 
+/* The "name" of such an option. */
+const char *measure_option_name(Arena *arena, const char *option);
+
 /* The fields of its selection that a run must have for --resume to take it, as a JSON object. */
 const char *measure_wanted(Args *args);
-/* What is not given comes from the run that is resumed: with operands, only its devices and effort. */
+/* What is not given comes from the run that is resumed. */
 void measure_inherit(Args *args, Store *store, const RunRecord *run);

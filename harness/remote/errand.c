@@ -57,10 +57,10 @@ static void merge_results(Errand *errand) {
     Ids before = store_pick_runs(errand->store, arena, complete);
     Ids merged = store_merge(errand->store, arena, path).runs;
     Ids after = store_pick_runs(errand->store, arena, complete);
-    for (const int64_t *id = merged.items; id < merged.items + merged.count; id++)
-        if (has_id(after, *id) && !has_id(before, *id))
+    for (size_t i = 0; i < merged.count; i++)
+        if (has_id(after, merged.items[i]) && !has_id(before, merged.items[i]))
             errand->finished =
-                store_find_run(errand->store, arena, arena_format(arena, "%lld", (long long)*id));
+                store_find_run(errand->store, arena, arena_format(arena, "%lld", (long long)merged.items[i]));
     file_remove_tree(scratch);
 }
 

@@ -12,15 +12,13 @@ local function is_below(lower, higher)
   return has_intervals and lower.high * DRIFT < higher.low or not has_intervals and lower.rate * CLEAR < higher.rate
 end
 
-local compose
-
 function H.words.question(text)
   H.question = tostring(text)
 end
 
 function H.words.answer(given)
   if type(given) ~= "function" then H.refuse(H.line(), "write answer(function(best) ... end)") end
-  compose = given
+  H.compose = given
 end
 
 --- "buffer beats image 1.4x", by the rows' headline figures; nothing where a row is missing.
@@ -50,7 +48,6 @@ end
 ---@param rows table[] the configurations that have a time
 ---@return string?
 function H.answer(rows)
-  if not compose then return nil end
   for i, row in ipairs(rows) do rows[i] = H.merge(row.size, row.config, row) end
   local function best(benchmark, filter)
     local found
@@ -62,7 +59,7 @@ function H.answer(rows)
     end
     return found
   end
-  local clauses, kept = table.pack(compose(best, rows)), {}
+  local clauses, kept = table.pack(H.compose(best, rows)), {}
   for i = 1, clauses.n do kept[#kept + 1] = clauses[i] and tostring(clauses[i]) or nil end
   return #kept > 0 and table.concat(kept, "; ") or nil
 end

@@ -82,7 +82,7 @@ local function new_axis(b, name, given, is_define)
   if type(given) == "table" and given.per_device then given = given.per_device(H.device) end
   local axis, seen = { name = name, forces_build = is_define }, {}
   for _, value in ipairs(type(given) == "table" and given or { given }) do
-    if name == "local_size" then value = H.local_text(value, b.line and H.line_of(b.line, name)) end
+    if name == "local_size" then value = H.local_text(value, H.line_of(b.line, name)) end
     check_value(b, name, value, is_define)
     if not seen[value] then seen[value], axis[#axis + 1] = true, value end
   end

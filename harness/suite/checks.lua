@@ -12,9 +12,10 @@ function H.line()
   end
 end
 
----@param line integer?
+---@param line integer|function|nil a function is one of H.line_of
 ---@param format string
 function H.refuse(line, format, ...)
+  line = H.resolve(line)
   error(H.path .. (line and ":" .. line or "") .. ": " .. format:format(...), 0)
 end
 
@@ -48,16 +49,20 @@ function H.suggest(word, valid)
 end
 
 --- Lua keeps no line for a table's field, so the text is searched from the line that opens the table.
----@param from integer?
+--- That is slow, so it is put off until H.refuse needs it.
+---@param start integer|function|nil
 ---@param field any
----@return integer?
-function H.line_of(from, field)
-  local pattern, number = "%f[%w_]" .. tostring(field):gsub("%W", "%%%0") .. "%s*=[^=]", 0
-  for text in (H.text .. "\n"):gmatch("(.-\n)") do
-    number = number + 1
-    if from and number >= from and text:gsub("%-%-.*", "\n"):find(pattern) then return number end
+---@return function
+function H.line_of(start, field)
+  return function()
+    local pattern, number = "%f[%w_]" .. tostring(field):gsub("%W", "%%%0") .. "%s*=[^=]", 0
+    local from = H.resolve(start)
+    for text in (H.text .. "\n"):gmatch("(.-\n)") do
+      number = number + 1
+      if from and number >= from and text:gsub("%-%-.*", "\n"):find(pattern) then return number end
+    end
+    return from
   end
-  return from
 end
 
 --- `kinds` gives the Lua types that each field may have, such as "number function".

@@ -35,5 +35,5 @@ function H.load(device)
   end
   chunk()
   if #H.benchmarks == 0 then H.refuse(nil, 'there is no benchmark "name" { ... } in it') end
-  return { question = H.question, benchmarks = H.benchmarks }
+  return { question = H.question, compose = H.compose, benchmarks = H.benchmarks }
 end

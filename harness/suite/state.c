@@ -125,6 +125,7 @@ Suite *suite_open(const SuiteFile *file, const Device *device, Effort effort) {
     state_call(suite, device != NULL, 1, LIMIT_DESCRIBING_S);
     SuiteContents *contents = &suite->contents;
     contents->question = field_text(lua, arena, "question");
+    contents->has_answer = field_flag(lua, "compose");
     contents->names = field_list(lua, arena, "benchmarks", sizeof(char *), read_name, &contents->count);
     contents->abouts = field_list(lua, arena, "benchmarks", sizeof(char *), read_about, &contents->count);
     lua_settop(lua, 1);

@@ -30,7 +30,7 @@ struct Suite {
     atomic_int limit_s; /* 0 while no call runs */
     atomic_uint calls;
     unsigned calls_seen;
-    int stuck_s;
+    double stuck_s;
 };
 
 /* Pushes H[name]. */

@@ -26,6 +26,7 @@ void suite_close(Suite *suite);
 
 typedef struct {
     const char *question; /* or NULL */
+    bool has_answer;
     const char **names, **abouts;
     size_t count;
 } SuiteContents;
@@ -56,7 +57,7 @@ bool suite_allows(Suite *suite, Point point);
 
 Plan suite_plan(Suite *suite, Arena *arena, Point point, size_t variant);
 
-/* The suite's answer to its question, from one device's results; NULL where it has none. `sizes`, `configs`
+/* Of a suite that `has_answer`: that answer, from one device's results, or NULL. `sizes`, `configs`
  * and `metrics` hold each row's, parsed. */
 typedef struct {
     Results results;

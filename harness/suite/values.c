@@ -92,7 +92,8 @@ Number value_number(lua_State *lua) {
 
 void push_settings(lua_State *lua, Settings settings) {
     lua_createtable(lua, 0, (int)settings.count);
-    for (const Setting *setting = settings.items; setting < settings.items + settings.count; setting++) {
+    for (size_t i = 0; i < settings.count; i++) {
+        const Setting *setting = &settings.items[i];
         if (setting->is_boolean)
             lua_pushboolean(lua, setting->text[0] == 't');
         else if (isnan(setting->number) || !lua_stringtonumber(lua, setting->text))

@@ -1,7 +1,9 @@
 /* Stops a suite file that loops for ever. A thread looks once a second, since a standing Lua hook would halve
  * the speed of every `expect`. */
+#include <math.h>
 #include <pthread.h>
 #include <signal.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "suite/state.h"
@@ -18,24 +20,35 @@ static void interrupt(lua_State *lua, lua_Debug *frame) {
     lua_error(lua);
 }
 
-static void look_at(Suite *suite) {
+static void look_at(Suite *suite, double spent_s) {
     int limit_s = suite->limit_s;
     unsigned calls = suite->calls;
-    suite->stuck_s = limit_s && calls == suite->calls_seen ? suite->stuck_s + 1 : 0;
+    suite->stuck_s = limit_s && calls == suite->calls_seen ? suite->stuck_s + spent_s : 0;
     suite->calls_seen = calls;
-    if (suite->stuck_s > limit_s + 1) /* inside one library call, where no hook runs */
+    if (suite->stuck_s > limit_s + 2) /* inside one library call, where no hook runs */
         fail(EXIT_USAGE, "%s: " TOO_LONG, suite->file.path, limit_s);
-    if (limit_s && suite->stuck_s == limit_s)
+    if (limit_s && suite->stuck_s >= limit_s)
         lua_sethook(suite->lua, interrupt, LUA_MASKCOUNT, 1);
 }
 
+static double processor_s(void) {
+    struct timespec used = {0};
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
+    return (double)used.tv_sec + (double)used.tv_nsec / 1e9;
+}
+
+/* A second counts by the processor time that it gave this process, so that a busy machine fails no suite. The
+ * least ends a call that is blocked. */
 _Noreturn static void *watch(void *unused) {
+    static const double LEAST_S = 0.1;
     (void)unused;
     for (;;) {
+        double before_s = processor_s();
         sleep(1);
+        double spent_s = fmin(1, fmax(LEAST_S, processor_s() - before_s));
         pthread_mutex_lock(&mutex);
         for (Suite *suite = open_suites; suite; suite = suite->next_open)
-            look_at(suite);
+            look_at(suite, spent_s);
         pthread_mutex_unlock(&mutex);
     }
 }

@@ -38,6 +38,10 @@ bool index_set_has(const IndexSet *set, uint64_t index) {
     return set->count && *slot_of(set, index);
 }
 
+size_t index_set_position(const IndexSet *set, uint64_t index) {
+    return *slot_of(set, index) - 1;
+}
+
 void index_set_free(IndexSet *set) {
     free(set->items);
     free(set->slots);

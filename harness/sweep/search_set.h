@@ -16,5 +16,7 @@ typedef struct {
 /* False where it was there already. */
 bool index_set_add(IndexSet *set, uint64_t index);
 bool index_set_has(const IndexSet *set, uint64_t index);
+/* Where it lies in `items`; it must be there. */
+size_t index_set_position(const IndexSet *set, uint64_t index);
 /* Leaves the set empty. */
 void index_set_free(IndexSet *set);

@@ -34,14 +34,20 @@ void space_values(const Space *space, uint64_t index, Setting *values) {
         values[axis] = space->axes[axis].values[digits[axis]];
 }
 
+size_t axis_find(const Axis *axis, const Setting *wanted) {
+    size_t digit = 0;
+    while (digit < axis->count && axis->values[digit].number != wanted->number &&
+           !text_equal(axis->values[digit].text, wanted->text))
+        digit++;
+    return digit;
+}
+
 bool space_find(const Space *space, Settings config, uint64_t *index) {
     size_t digits[SPACE_MOST_AXES] = {0};
     for (size_t i = 0; i < space->axis_count; i++) {
         const Axis *axis = &space->axes[i];
         const Setting *wanted = settings_find(config, axis->name);
-        while (wanted && digits[i] < axis->count && !text_equal(axis->values[digits[i]].text, wanted->text))
-            digits[i]++;
-        if (!wanted || digits[i] == axis->count)
+        if (!wanted || (digits[i] = axis_find(axis, wanted)) == axis->count)
             return false;
     }
     *index = space_index(space, digits);

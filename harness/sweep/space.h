@@ -13,6 +13,9 @@ typedef struct {
     bool forces_build; /* such axes come first, so that the launches of one program are neighbours */
 } Axis;
 
+/* The position of that value, however its number is spelt; the axis's count where it has none. */
+size_t axis_find(const Axis *axis, const Setting *wanted);
+
 typedef struct {
     const Axis *axes;
     size_t axis_count;

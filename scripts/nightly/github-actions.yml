@@ -13,7 +13,7 @@ env:
 jobs:
   nightly:
     if: github.event_name != 'pull_request'
-    runs-on: [self-hosted, gpu]
+    runs-on: [self-hosted, linux] # add the label of the runner that has your device
     steps:
       - uses: actions/checkout@v4
       - run: clsweep nightly --db ~/clsweep/history.db --report report kernels.lua
@@ -27,7 +27,7 @@ jobs:
   compare:
     # Kernels are code: those of a fork are not run on your machine.
     if: github.event.pull_request.head.repo.full_name == github.repository
-    runs-on: [self-hosted, gpu]
+    runs-on: [self-hosted, linux]
     steps:
       - uses: actions/checkout@v4
         with:

@@ -2,7 +2,7 @@
 
 import time
 
-# Two programs and twelve configurations. `repeat` makes a launch as slow as a test needs.
+# Two programs and twelve configurations.
 SUITE = """benchmark "scale" {
   source = "scale.cl",
   kernel = "scale",
@@ -23,8 +23,10 @@ KERNEL = """__kernel void scale(__global volatile float *y, __global const float
         y[get_global_id(0)] = FACTOR * x[get_global_id(0)];
 }
 """
-# Eighty configurations that take some seconds in all, for a test that cuts a run short.
-SLOW = "--set=repeat=" + ",".join(map(str, range(6000, 6040)))
+# For a test that cuts a run short. Under STALLING each worker hangs after some configurations, and the next
+# takes over 5 s later, so that these eighty take long on any machine, and none is blamed.
+EIGHTY = "--set=repeat=" + ",".join(map(str, range(1, 41)))
+STALLING = {"fault": "kernel=scale:100+:hang"}
 
 
 def write_suite(clsweep):

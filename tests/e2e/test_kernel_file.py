@@ -3,11 +3,9 @@
 import json
 import signal
 import struct
-import subprocess
-import time
 
 import pytest
-from conftest import EXECUTABLE
+from faults import layer, started
 
 SCALE = """
 __kernel void scale(__global float *y, __global const float *x, float a, const int n) {
@@ -152,16 +150,16 @@ def test_nightly_takes_a_kernel_file(clsweep):
     assert [(row["label"], row["is_best"]) for row in clsweep.results()] == [("nightly", 1)]
 
 
-def test_resume_remembers_the_flags(clsweep):
+@pytest.mark.parametrize("again", [[], ["scale.cl", "--set", "n=64,128,256,512,1024,2048"]])
+def test_resume_remembers_the_flags(clsweep, again):
     clsweep.write("scale.cl", SCALE)
     flags = "--global 64 --local 32 --arg a=2 --set n=64,128,256,512,1024,2048 --no-charts -e quick"
-    command = [EXECUTABLE, "run", "scale.cl", *flags.split()]
-    with subprocess.Popen(command, cwd=clsweep.folder, env=clsweep.env, stderr=subprocess.PIPE) as process:
-        while b"scale/scale" not in process.stderr.readline() and process.poll() is None:
-            time.sleep(0.001)
+    with started(clsweep, "run", "scale.cl", *flags.split(), env=layer(fault="kernel=scale:1+:hang")) as process:
+        assert any("scale/scale" in line for line in process.stderr)
         process.send_signal(signal.SIGINT)
+        assert process.wait() == 130
     assert clsweep.query("SELECT state FROM runs") == [{"state": "interrupted"}]
-    run(clsweep, "--resume")
+    run(clsweep, "--resume", *again)
     assert [(row["run_id"], row["run_state"]) for row in clsweep.results("is_best")] == [(1, "complete")] * 6
 
 

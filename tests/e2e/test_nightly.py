@@ -8,6 +8,8 @@ from contextlib import closing
 
 import pytest
 
+from kernels import write_suite
+
 KERNEL = """
 kernel void chain(global float *y, float one) {
     float value = %s;
@@ -37,8 +39,9 @@ def nightly(clsweep, *words, code=0, workers=1):
     return json.loads(clsweep("nightly", "own.lua", *words, code=code).stdout)
 
 
-def measured(clsweep, run):
-    return sorted(json.loads(row["config"])["STEPS"] for row in clsweep.results("run_id = ?", run))
+def measured(clsweep, run, where="1"):
+    rows = clsweep.results(f"run_id = ? AND {where}", run)
+    return sorted(json.loads(row["config"])["STEPS"] for row in rows)
 
 
 def change(clsweep, sql):
@@ -59,15 +62,38 @@ def test_it_sweeps_only_when_due(clsweep):
     write(clsweep)
     nightly(clsweep)
     nightly(clsweep)
-    assert (measured(clsweep, 1), measured(clsweep, 2)) == ([200, 8000], [200])
+    assert (measured(clsweep, 1), measured(clsweep, 2)) == ([200, 8000], measured(clsweep, 1, "is_best"))
     change(clsweep, "UPDATE runs SET started_at = '2020-01-01T00:00:00.000Z' WHERE id = 1")
     nightly(clsweep)
     change(clsweep, "UPDATE devices SET driver = 'older'")
     nightly(clsweep)
     assert measured(clsweep, 3) == measured(clsweep, 4) == [200, 8000]
-    write(clsweep, steps="8000")
+    write(clsweep, steps="300")
     nightly(clsweep)
-    assert measured(clsweep, 5) == [8000]
+    assert measured(clsweep, 5) == [300]
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"params": "{ share = { 0.5, 1 / 3, 1e-5 } }", "skip": "function(p) return p.share ~= 1 / 3 end"},
+        {"params": "{ share = 1e-5 }"},
+        {"baseline": "{ BUG = 0 }", "where": "function() return false end"},
+    ],
+    ids=["a third", "an exponent", "a baseline outside the space"],
+)
+def test_the_pinned_configuration_is_the_one_that_won(clsweep, fields):
+    for _ in range(2):
+        clsweep("nightly", write_suite(clsweep, **fields), "--effort=quick", "--no-charts", "--workers=2")
+    first, second = clsweep.results("is_best")
+    assert first["config"] == second["config"]
+    assert workers_of(clsweep, 1) == workers_of(clsweep, 2) == 2
+
+
+def test_the_verdict_never_replaces_the_database(clsweep):
+    write(clsweep, steps="200")
+    done = clsweep("nightly", "own.lua", "--effort=quick", "--workers=1", "-o", clsweep.db, code=2)
+    assert "is the database" in done.stderr and measured(clsweep, 1) == [200]
 
 
 def test_a_slower_kernel_is_measured_again_reported_and_accepted(clsweep):
@@ -91,7 +117,7 @@ def test_a_slower_kernel_is_measured_again_reported_and_accepted(clsweep):
     assert (report["conditions"]["commit"], report["too_little_history"]) == (before, 1)
     assert "os_kernel" in report["conditions"]
     change(clsweep, "UPDATE trials SET median_ns = (SELECT min(median_ns) FROM trials)")  # a quiet machine
-    write(clsweep, steps="200", factor=40)
+    write(clsweep, steps="200", factor=200)
     after = commit()
     (finding,) = nightly(clsweep, code=1)["findings"]
     assert (finding["kind"], finding["subject"], finding["since_run"]) == ("regression", "best", 6)
@@ -113,7 +139,7 @@ def test_two_at_once_take_turns_and_prune_keeps_summaries(clsweep):
     write(clsweep)
     with ThreadPoolExecutor() as pool:
         list(pool.map(lambda _: nightly(clsweep, workers=2), range(2)))
-    assert measured(clsweep, 2) == [200]
+    assert measured(clsweep, 2) == measured(clsweep, 1, "is_best")
     assert workers_of(clsweep, 1) == workers_of(clsweep, 2) == 2
 
     results, samples = clsweep.results(), clsweep.query("SELECT * FROM samples")
@@ -130,7 +156,7 @@ def test_two_at_once_take_turns_and_prune_keeps_summaries(clsweep):
 
 def test_two_versions_are_compared_in_one_run(clsweep):
     write(clsweep, "old", steps="200")
-    write(clsweep, "new", steps="200", factor=100)
+    write(clsweep, "new", steps="200", factor=500)
     words = ("old/own.lua", "new/own.lua", "--effort", "quick", "--rounds", 4, "--json")
     (row,) = json.loads(clsweep("compare", *words).stdout)["devices"][0]["rows"]
     assert (row["basis"], row["a"]["run_id"], row["b"]["run_id"]) == ("rounds", 1, 1)

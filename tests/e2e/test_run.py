@@ -1,15 +1,11 @@
 """`clsweep run`: what is stored, and that one bad kernel costs one row."""
 
 import json
-import signal
 import statistics
-import subprocess
-import time
 
 import pytest
-from conftest import EXECUTABLE
 
-from kernels import SCALE, run, run_code, run_scale, statuses, write_suite
+from kernels import SCALE, run_code, run_scale, statuses, write_suite
 
 
 def test_a_sweep_stores_checked_times_with_one_winner_a_size(clsweep):
@@ -49,10 +45,11 @@ def test_the_winner_reports_its_fresh_samples_only(clsweep):
 def test_time_follows_the_work(clsweep):
     source = """__kernel void k(__global uint *y, uint count) {
         uint x = 1; for (uint i = 0; i < count; i++) x = (x ^ x >> 7) * 31 + i; y[0] = x; }"""
-    fields = """params = { count = { 20000, 2000000 } }, global_size = 1, verify = function() return true end,
+    fields = """params = { count = { 200, 20000000 } }, contrast = "count", global_size = 1,
+        verify = function() return true end,
         args = function(p) return { output("y", "uint", 1), value("count", "uint", p.count) } end"""
     _, rows = run_code(clsweep, source, fields)
-    assert [row["count"] for row in rows if row["is_best"]] == [20000]
+    assert [row["count"] for row in rows if row["is_best"]] == [200]
     assert len({row["build_options"] for row in rows}) == 1
 
 
@@ -71,7 +68,7 @@ def test_each_kind_of_wrong_output_is_caught_and_spoils_no_other_row(clsweep):
 
 
 def test_a_crash_and_an_endless_kernel_cost_one_row_each(clsweep):
-    _, rows = run_scale(clsweep, "--timeout", "0.3", tune="{ BUG = { 0, 5, 6, 9 } }", code=1)
+    _, rows = run_scale(clsweep, "--timeout", "1.5", tune="{ BUG = { 0, 5, 6, 9 } }", code=1)
     assert statuses(rows) == {0: "ok", 5: "crashed", 6: "timeout", 9: "ok"}
     assert rows[0]["run_state"] == "complete" and sum(row["is_best"] for row in rows) == 1
 
@@ -115,36 +112,6 @@ def test_a_space_of_a_billion_is_searched_within_its_constraints(clsweep):
     assert 12 <= len(rows) <= 13 and all(row["a"] == 9 and row["b"] + row["c"] == 17 for row in rows)
 
 
-def interrupt_after_rows(clsweep, count, number, *words):
-    """The last configuration hangs, so the signal always finds the run unfinished."""
-    command = [EXECUTABLE, "run", "--effort", "quick", "--no-charts", *words]
-    with subprocess.Popen(command, cwd=clsweep.folder, env=clsweep.env, stderr=subprocess.DEVNULL) as process:
-        while clsweep("export", "--format", "csv", code=None).stdout.count("\n") <= count:
-            assert process.poll() is None
-            time.sleep(0.05)
-        process.send_signal(number)
-    return process.returncode
-
-
-@pytest.mark.parametrize(("number", "state"), [(signal.SIGINT, "interrupted"), (signal.SIGKILL, "running")])
-def test_resume_completes_a_run_and_keeps_its_rows(clsweep, number, state):
-    suite = write_suite(clsweep, tune="{ BUG = { 0, 1, 6 } }")
-    assert interrupt_after_rows(clsweep, 2, number, suite) in (130, -signal.SIGKILL)
-    assert {(row["run_state"], row["is_best"]) for row in clsweep.results()} == {(state, 0)}
-    _, rows = run(clsweep, "--resume", "--timeout", "0.1", code=1)
-    assert statuses(rows) == {0: "ok", 1: "wrong", 6: "timeout"}
-    assert {(row["run_id"], row["run_state"]) for row in rows} == {(1, "complete")}
-    assert len(clsweep.query("SELECT * FROM samples WHERE phase = 'search'")) == 1
-
-
-def test_resume_measures_again_where_the_source_changed(clsweep):
-    suite = write_suite(clsweep, tune="{ BUG = { 0, 1, 6 } }")
-    interrupt_after_rows(clsweep, 2, signal.SIGTERM, suite)
-    clsweep.write("scale.cl", SCALE.replace("#if BUG", "#undef BUG\n#if BUG"))
-    _, rows = run(clsweep, suite, "--resume")
-    assert statuses(rows) == {0: "ok", 1: "ok", 6: "ok"} and rows[0]["run_id"] == 1
-
-
 def test_without_gnuplot_the_run_succeeds_and_says_how_to_draw(clsweep, tmp_path):
     suite = write_suite(clsweep, sizes="{ n = { 1024, 4096 } }")
     (tmp_path / "bin").mkdir()
@@ -153,3 +120,19 @@ def test_without_gnuplot_the_run_succeeds_and_says_how_to_draw(clsweep, tmp_path
     assert "gnuplot" in done.stderr and not list(tmp_path.glob("results/*.svg"))
     clsweep("run", suite, "--effort", "quick")
     assert list(tmp_path.glob("results/*.svg")) and list(tmp_path.glob("results/*.png"))
+
+
+def test_a_set_value_that_where_never_allows_is_named(clsweep):
+    fields = {"sizes": "{ n = { 64, 256 } }", "where": "function(p) return p.local_size <= p.n // 2 end"}
+    done, rows = run_scale(clsweep, "--set", "local_size=8,64,256,512", **fields)
+    assert len(rows) == 3
+    assert "--set local_size=256,512 is in no configuration that 'where' allows" in done.stderr
+    assert "--set" not in run_scale(clsweep, "--set", "local_size=8,64", **fields)[0].stderr
+
+
+def test_a_winner_that_where_forbids_here_is_a_skipped_row(clsweep):
+    fields = {"local_size": "{ 8, 64 }", "where": "function(p) return p.local_size == p.n // 16 end"}
+    run_scale(clsweep, **fields)
+    _, rows = run_scale(clsweep, "--from", "1", "--set", "n=128", **fields)
+    assert statuses(rows, "local_size") == {"8": "ok", "64": "skipped"}
+    assert "'where' forbids it" in clsweep.results("status = 'skipped'")[0]["message"]

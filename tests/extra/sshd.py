@@ -50,8 +50,10 @@ exec unshare -Urm sh -c 'mount -t tmpfs none "$1" && eval "$2" && exec $SSH_ORIG
 
 def write_program(path, text):
     path.parent.mkdir(exist_ok=True)
-    path.write_text(text)
-    path.chmod(0o755)
+    draft = path.with_suffix(".new")  # a shell may still be reading the old one
+    draft.write_text(text)
+    draft.chmod(0o755)
+    draft.rename(path)
 
 
 def descendants(pid):
@@ -61,6 +63,12 @@ def descendants(pid):
             for child in map(int, listing.read_text().split()):
                 found += [child, *descendants(child)]
     return found
+
+
+def signal_all(pids, number):
+    for pid in pids:
+        with suppress(ProcessLookupError):
+            os.kill(pid, number)
 
 
 class Board:
@@ -98,25 +106,23 @@ class Board:
         wait_until(lambda: "listening" in log.read_text() or self.server.poll() is not None)
         assert self.server.poll() is None, log.read_text()
 
-    def kill(self, pids):
-        for pid in pids:
-            with suppress(ProcessLookupError):
-                os.kill(pid, signal.SIGKILL)
-
     def drop_links(self):
         """Ends the server's side of each connection, and nothing that runs behind it."""
-        self.kill(
-            [
-                pid
-                for pid in descendants(self.server.pid)
-                if Path(f"/proc/{pid}/comm").read_text().startswith("sshd")
-            ]
-        )
+        for pid in descendants(self.server.pid):
+            with suppress(FileNotFoundError, ProcessLookupError):
+                if Path(f"/proc/{pid}/comm").read_text().startswith("sshd"):
+                    os.kill(pid, signal.SIGKILL)
 
     def power_off(self):
-        if self.server.poll() is None:
-            self.kill([self.server.pid, *reversed(descendants(self.server.pid))])
-            self.server.wait()
+        """All is stopped first, so that no process sees another die, or starts one that is missed."""
+        if self.server.poll() is not None:
+            return
+        stopped = set()
+        while running := {self.server.pid, *descendants(self.server.pid)} - stopped:
+            signal_all(running, signal.SIGSTOP)
+            stopped |= running
+        signal_all(stopped, signal.SIGKILL)
+        self.server.wait()
 
     def databases(self):
         return list(self.state.glob("clsweep/jobs/*/results.db"))

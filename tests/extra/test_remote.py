@@ -1,8 +1,10 @@
 """`--on HOST`, through the system's ssh to a real sshd on loopback."""
 
+import fcntl
 import json
 import os
 import platform
+import shlex
 import shutil
 import signal
 import subprocess
@@ -10,8 +12,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from faults import layer
 from roots import CHECKOUT, run
-from sharing import KERNEL, SLOW, SUITE, configurations, wait_until, write_suite
+from sharing import EIGHTY, KERNEL, STALLING, SUITE, configurations, wait_until, write_suite
 from sshd import Board, write_program
 
 QUICK = ("--effort=quick", "--no-charts")
@@ -26,14 +29,20 @@ def board(clsweep, tmp_path_factory):
     board.power_off()
 
 
-def start_slow_run(clsweep, board):
-    """Returns the process, and some rows that the board has finished."""
-    words = [EXECUTABLE, "run", "scale.lua", "--on=board", SLOW, *QUICK]
-    process = subprocess.Popen(
+def start_run(clsweep):
+    words = [EXECUTABLE, "run", "scale.lua", "--on=board", EIGHTY, *QUICK]
+    return subprocess.Popen(
         words, cwd=clsweep.folder, env=clsweep.env, stderr=subprocess.PIPE, text=True, start_new_session=True
     )
-    wait_until(lambda: len(board.results()) >= 5 or process.poll() is not None)
-    return process, board.results()
+
+
+def start_slow_run(clsweep, board):
+    """Returns the process, and some rows that the board has finished. Only this one login stalls."""
+    board.on_login(shlex.join(["export", *map("=".join, layer(**STALLING).items())]))
+    process = start_run(clsweep)
+    early = wait_until(board.results)
+    board.on_login("true")
+    return process, early
 
 
 def assert_resumed_whole(clsweep, board, early):
@@ -129,7 +138,7 @@ def test_a_dropped_link_loses_nothing(clsweep, board):
     assert process.returncode == 3
     assert set(configurations(early)) <= set(configurations(clsweep.results("run_state = 'interrupted'")))
     shutil.rmtree(board.state)  # home's copy is enough to go on from
-    clsweep("run", "scale.lua", "--on=board", SLOW, "--resume", *QUICK)
+    clsweep("run", "scale.lua", "--on=board", EIGHTY, "--resume", *QUICK)
     assert_resumed_whole(clsweep, board, early)
 
 
@@ -144,13 +153,20 @@ def test_a_reboot_loses_nothing(clsweep, board):
 
 
 def test_a_run_that_ended_while_home_was_away_is_fetched_and_not_repeated(clsweep, board):
-    process, early = start_slow_run(clsweep, board)
-    os.killpg(process.pid, signal.SIGSTOP)
-    wait_until(lambda: {row["run_state"] for row in board.results()} != {"running"})
+    locks = board.folder / "locks"
+    clsweep("run", "scale.lua", "--set=repeat=1", "--db=other.db", *QUICK, env={"CLSWEEP_LOCKS": str(locks)})
+    with next(locks.iterdir()).open() as lock:  # the run cannot end before home is away
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        process = start_run(clsweep)
+        assert any("waiting for it" in line for line in process.stderr)
+        os.killpg(process.pid, signal.SIGSTOP)
+    wait_until(lambda: {row["run_state"] for row in board.results()} == {"complete"})
+    there = board.results()
     os.killpg(process.pid, signal.SIGKILL)
     process.communicate()
-    assert ": complete" in clsweep("run", "scale.lua", "--on=board", SLOW, "--resume", *QUICK).stdout
-    assert_resumed_whole(clsweep, board, early)
+    assert ": complete" in clsweep("run", "scale.lua", "--on=board", EIGHTY, "--resume", *QUICK).stdout
+    assert len(there) == 80 and clsweep.results() == there
+    assert not board.databases()
 
 
 def test_ctrl_c_stops_the_board_and_brings_its_results_home(clsweep, board):

@@ -7,8 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
+from faults import layer
 from roots import CHECKOUT
-from sharing import SLOW, SUITE, configurations, wait_until, write_suite
+from sharing import EIGHTY, STALLING, SUITE, configurations, wait_until, write_suite
 from sshd import write_program
 
 SCRIPT = CHECKOUT / "scripts/slurm.sh"
@@ -108,7 +109,8 @@ def test_a_cancelled_shard_keeps_what_it_had_finished(clsweep, login):
                 rows += clsweep.query("SELECT * FROM results", db=db)
         return rows
 
-    login(SCRIPT, "submit", FOLDER, "1", "--nodelist=one", "--", "scale.lua", "--effort=quick", SLOW)
+    submit = ("submit", FOLDER, "1", "--nodelist=one", "--", "scale.lua", "--effort=quick", EIGHTY)
+    login("env", *map("=".join, layer(**STALLING).items()), SCRIPT, *submit)
     early = wait_until(measured)
     login("scancel", "--name=clsweep-shard")
     assert "shard 1 failed" in finish(login, code=1)
