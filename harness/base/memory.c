@@ -85,6 +85,16 @@ void arena_free(Arena *arena) {
     }
 }
 
+void arena_clear(Arena *arena) {
+    struct ArenaBlock *block = arena->blocks;
+    if (block && !block->next) {
+        memset(block->bytes, 0, block->used_bytes);
+        block->used_bytes = 0;
+    } else {
+        arena_free(arena);
+    }
+}
+
 /* The capacity is implied: the count rounded up to a power of two. */
 void *arena_grow(Arena *arena, void *array, size_t count, size_t item_bytes) {
     if (count == 0)

@@ -25,6 +25,8 @@ char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 char *arena_vformat(Arena *arena, const char *format, va_list values) PRINTF_LIKE(2, 0);
 /* Frees everything; the arena can be used again. */
 void arena_free(Arena *arena);
+/* The same for a loop's every turn: it keeps one block for the next. */
+void arena_clear(Arena *arena);
 
 /* Appends a zeroed item to `array`, which starts as NULL and grows only this way, and points to the item. */
 #define ARENA_PUSH(arena, array, count) \

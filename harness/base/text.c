@@ -26,13 +26,15 @@ void text_append(Text *text, const void *bytes, size_t size_bytes) {
 }
 
 void text_add(Text *text, const char *format, ...) {
-    va_list values;
-    va_start(values, format);
-    size_t length = (size_t)vsnprintf(NULL, 0, format, values);
-    va_end(values);
-    va_start(values, format);
-    vsnprintf(make_room(text, length), length + 1, format, values);
-    va_end(values);
+    size_t length = 0, room;
+    do {
+        char *end = make_room(text, length);
+        room = text->capacity - text->length;
+        va_list values;
+        va_start(values, format);
+        length = (size_t)vsnprintf(end, room, format, values);
+        va_end(values);
+    } while (length >= room);
     text->length += length;
 }
 
@@ -42,23 +44,27 @@ void text_add_json(Text *text, const char *string) {
         return;
     }
     text_append(text, "\"", 1);
-    for (; *string; string++) {
-        if (*string == '"' || *string == '\\')
-            text_add(text, "\\%c", *string);
-        else if ((unsigned char)*string < ' ')
-            text_add(text, "\\u%04x", (unsigned)*string);
+    while (*string) {
+        size_t plain = 0;
+        while ((unsigned char)string[plain] >= ' ' && string[plain] != '"' && string[plain] != '\\')
+            plain++;
+        if (plain)
+            text_append(text, string, plain);
         else
-            text_append(text, string, 1);
+            text_add(text, (unsigned char)*string < ' ' ? "\\u%04x" : "\\%c", *string);
+        string += plain ? plain : 1;
     }
     text_append(text, "\"", 1);
 }
 
 void text_add_json_number(Text *text, double number) {
     char digits[32] = "null";
-    for (int precision = 15; isfinite(number) && precision <= 17; precision++) {
+    bool is_done = !isfinite(number);
+    if (fabs(number) < 1e15 && number == trunc(number)) /* most are, and an integer prints faster */
+        is_done = snprintf(digits, sizeof digits, "%lld", (long long)number);
+    for (int precision = 15; !is_done; precision++) {
         snprintf(digits, sizeof digits, "%.*g", precision, number);
-        if (strtod(digits, NULL) == number)
-            break;
+        is_done = precision == 17 || strtod(digits, NULL) == number;
     }
     text_append(text, digits, strlen(digits));
 }
