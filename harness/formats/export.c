@@ -8,6 +8,8 @@
 #include "formats/writers.h"
 #include "store/read.h"
 
+enum { SEND_BYTES = 65536 };
+
 static const Writer *const writers[] = {[EXPORT_CSV] = &csv_writer,
                                         [EXPORT_JSON] = &json_writer,
                                         [EXPORT_T4] = &t4_writer,
@@ -91,8 +93,9 @@ static void write_run(FILE *out, Export *export, const Writer *writer) {
         while (end < run.count && run.rows[end].problem == run.rows[first].problem)
             end++;
         writer->add(export, (Results){run.rows + first, end - first});
-        send(out, &export->text);
-        arena_free(&export->arena);
+        if (export->text.length >= SEND_BYTES)
+            send(out, &export->text);
+        arena_clear(&export->arena);
     }
 }
 
@@ -121,4 +124,8 @@ void export_results(FILE *out, Store *store, ExportRequest request) {
     text_add(&export.text, "%s", writer->ending);
     send(out, &export.text);
     text_free(&export.text);
+    arena_free(&export.arena);
+    for (size_t i = 0; i < COUNT_OF(export.cells); i++)
+        text_free(&export.cells[i].text);
+    text_free(&export.value);
 }

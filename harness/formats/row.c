@@ -68,6 +68,8 @@ const Column row_columns[] = {
     {0},
 };
 
+_Static_assert(COUNT_OF(row_columns) <= ROW_MOST_COLUMNS, "raise ROW_MOST_COLUMNS");
+
 const char *const row_headline_names[] = {"time", "bytes", "flops", "items", "latency", NULL};
 
 Row row_blank(void) {
@@ -98,6 +100,16 @@ const Column *row_column_named(const char *name) {
 
 bool row_column_is_of_sample(const Column *column) {
     return column->offset >= offsetof(Row, sample);
+}
+
+int64_t row_record_of(const Row *row, const Column *column) {
+    size_t offset = column->offset;
+    if (offset == offsetof(Row, device.facts) || offset >= offsetof(Row, answer))
+        return 0;
+    return offset < offsetof(Row, device)    ? row->run.id
+           : offset < offsetof(Row, problem) ? row->device.id
+           : offset < offsetof(Row, trial)   ? row->problem.id
+                                             : row->trial.id;
 }
 
 static const char *word_of(const void *field, ColumnKind kind) {

@@ -40,6 +40,7 @@ typedef struct {
 
 /* The `results` view's columns, then what else charts need, then those of one raw sample. Ends with {0}. */
 extern const Column row_columns[];
+enum { ROW_MOST_COLUMNS = 64 };
 
 /* Every field absent; a row of a complete run and a finished sweep. */
 Row row_blank(void);
@@ -48,6 +49,8 @@ bool row_same_name(const char *left, const char *right);
 /* NULL for an unknown name. */
 const Column *row_column_named(const char *name);
 bool row_column_is_of_sample(const Column *column);
+/* The id of the record that the column is read from; 0 where rows of one record differ in it. */
+int64_t row_record_of(const Row *row, const Column *column);
 
 /* Appends the field's value, as plain text. False, and nothing appended, where it is absent. */
 bool row_get(const Row *row, const Column *column, Text *value);

@@ -6,7 +6,7 @@
 #include <string.h>
 
 size_t utf8_span(const char *bytes, size_t size_bytes) {
-    iconv_t decoder = iconv_open("UTF-8", "UTF-8");
+    iconv_t decoder = iconv_open("WCHAR_T", "UTF-8");
     char *next = (char *)bytes, decoded[65536];
     size_t left_bytes = strnlen(bytes, size_bytes);
     while (iconv(decoder, &next, &left_bytes, &(char *){decoded}, &(size_t){sizeof decoded}) == (size_t)-1 &&

@@ -11,7 +11,7 @@ static bool is_written(const Export *export, const Column *column) {
 
 static void add_cell(Text *line, const char *text, bool is_guarded) {
     size_t length = strlen(text);
-    /* Some spreadsheets split at semicolons and tabs too, and readers trim blanks . */
+    /* Some spreadsheets split at semicolons and tabs too, and readers trim blanks. */
     bool is_quoted = strpbrk(text, ",;\"\t\r\n") || *text == ' ' || (length && text[length - 1] == ' ');
     text_append(line, "\"", is_quoted);
     text_append(line, "'", is_guarded);
@@ -27,39 +27,47 @@ static void add_cell(Text *line, const char *text, bool is_guarded) {
     text_append(line, "\"", is_quoted);
 }
 
-static void add_csv_row(Export *export, const Row *row, Text *value) {
-    for (const Column *column = row_columns; is_written(export, column); column++) {
-        value->length = 0;
-        text_append(&export->text, ",", column != row_columns);
-        if (row_get(row, column, value))
-            add_cell(&export->text, text_string(value),
-                     column->kind != COLUMN_REAL && cell_needs_guard(text_string(value)));
-    }
-    text_append(&export->text, "\n", 1);
+/* `value` is NULL where the field is absent. */
+static void add_csv_field(Text *cell, const Column *column, const char *value) {
+    text_append(cell, ",", column != row_columns);
+    if (value)
+        add_cell(cell, value, column->kind != COLUMN_REAL && cell_needs_guard(value));
 }
 
-static void add_json_row(Export *export, const Row *row, Text *value) {
-    writer_next_item(export);
-    for (const Column *column = row_columns; is_written(export, column); column++) {
-        ColumnKind kind = column->kind;
-        value->length = 0;
-        text_add(&export->text, "%s\"%s\": ", column == row_columns ? "{" : ", ", column->name);
-        if (!row_get(row, column, value))
-            text_add_json(&export->text, NULL);
-        else if (kind == COLUMN_REAL || kind == COLUMN_INTEGER || kind == COLUMN_FLAG ||
-                 kind == COLUMN_SETTINGS || kind == COLUMN_JSON)
-            text_append(&export->text, value->bytes, value->length);
-        else
-            text_add_json(&export->text, text_string(value));
+static void add_json_field(Text *cell, const Column *column, const char *value) {
+    ColumnKind kind = column->kind;
+    text_append(cell, column == row_columns ? "{\"" : ", \"", column == row_columns ? 2 : 3);
+    text_append(cell, column->name, strlen(column->name));
+    text_append(cell, "\": ", 3);
+    if (value && (kind == COLUMN_REAL || kind == COLUMN_INTEGER || kind == COLUMN_FLAG ||
+                  kind == COLUMN_SETTINGS || kind == COLUMN_JSON))
+        text_append(cell, value, strlen(value));
+    else
+        text_add_json(cell, value);
+}
+
+static const Text *cell_of(Export *export, const Row *row, const Column *column) {
+    Text *cell = &export->cells[column - row_columns].text;
+    int64_t *written = &export->cells[column - row_columns].record, record = row_record_of(row, column);
+    if (!record || record != *written) {
+        cell->length = export->value.length = 0;
+        const char *value = row_get(row, column, &export->value) ? text_string(&export->value) : NULL;
+        (export->request.format == EXPORT_CSV ? add_csv_field : add_json_field)(cell, column, value);
+        *written = record;
     }
-    text_append(&export->text, "}", 1);
+    return cell;
 }
 
 /* A device's facts and a suite's answer are long, so only their first row carries them. */
 static void add_row(Export *export, Row *row) {
-    Text value = {0};
-    (export->request.format == EXPORT_CSV ? add_csv_row : add_json_row)(export, row, &value);
-    text_free(&value);
+    bool is_csv = export->request.format == EXPORT_CSV;
+    if (!is_csv)
+        writer_next_item(export);
+    for (const Column *column = row_columns; is_written(export, column); column++) {
+        const Text *cell = cell_of(export, row, column);
+        text_append(&export->text, cell->bytes, cell->length);
+    }
+    text_append(&export->text, is_csv ? "\n" : "}", 1);
     row->device.facts = row->answer = NULL;
 }
 

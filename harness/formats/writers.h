@@ -8,12 +8,18 @@
 typedef struct {
     Store *store;
     ExportRequest request;
-    Text text;           /* what a writer adds here is sent on after each problem */
+    Text text;           /* what a writer adds here is sent on between problems */
     Arena arena;         /* lasts as long as one problem */
     Results run;         /* the selected results of the current run */
     size_t count;        /* of the records written; the writer's to keep */
     int64_t last_device; /* of the problem before */
     const char *last_suite;
+    /* write_own.c's own: each column's last cell, which the next row repeats if it is of the same record */
+    struct {
+        Text text;
+        int64_t record;
+    } cells[ROW_MOST_COLUMNS];
+    Text value;
 } Export;
 
 typedef struct {
