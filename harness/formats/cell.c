@@ -1,9 +1,11 @@
 #include "formats/cell.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 #include <strings.h>
 
+#include "base/hash.h"
 #include "store/json.h"
 
 bool cell_needs_guard(const char *text) {
@@ -20,7 +22,7 @@ static int position_in(const char *word, const char *const *words) {
 
 static bool means_absent(const char *text) {
     static const char *const words[] = {"", "NA", "N/A", "#N/A", "NaN", "null", "None", "-", NULL};
-    return position_in(text, words) >= 0;
+    return !isdigit((unsigned char)*text) && position_in(text, words) >= 0;
 }
 
 double cell_number(Intake *intake, const char *name, const char *text) {
@@ -91,8 +93,6 @@ static const char *settings_as_json(Intake *intake, const char *name, const char
 }
 
 static const char *read_object(Intake *intake, const Column *column, const char *text) {
-    if (text_equal(text, "{}"))
-        return text;
     bool is_typed = column->kind == COLUMN_SETTINGS && *text != '{';
     Json *json = json_parse(intake->store, &intake->scratch,
                             is_typed ? settings_as_json(intake, column->name, text) : text);
@@ -105,6 +105,23 @@ static const char *read_object(Intake *intake, const Column *column, const char 
     json_sort(&intake->scratch, json);
     json_write(&sorted, json);
     return text_finish(&sorted, &intake->scratch);
+}
+
+/* A date or an object, from the memo of an earlier cell where there is one. */
+static const char *read_remembered(Intake *intake, const Column *column, const char *text) {
+    enum { LONGEST_MEMO = 4096 };
+    uint64_t key = hash_text(column->kind, text);
+    struct Memo *memo = &intake->memos[key % INTAKE_MEMOS];
+    if (memo->key == key)
+        return arena_text(&intake->scratch, memo->reading.bytes);
+    const char *reading = column->kind == COLUMN_DATE ? read_date(intake, column->name, text)
+                                                      : read_object(intake, column, text);
+    if (strlen(reading) <= LONGEST_MEMO) {
+        memo->key = key;
+        memo->reading.length = 0;
+        text_append(&memo->reading, reading, strlen(reading));
+    }
+    return reading;
 }
 
 static Status read_status(Intake *intake, const char *text) {
@@ -146,11 +163,9 @@ void cell_read(Intake *intake, Row *row, const Column *column, const char *text)
         *(Headline *)field = read_headline(intake, text);
         break;
     case COLUMN_DATE:
-        *(const char **)field = read_date(intake, column->name, text);
-        break;
     case COLUMN_SETTINGS:
     case COLUMN_JSON:
-        *(const char **)field = read_object(intake, column, text);
+        *(const char **)field = read_remembered(intake, column, text);
         break;
     default:
         *(const char **)field = column->kind == COLUMN_ROOF && text_equal(text, ROW_MEMORY_ROOF) ? "" : text;

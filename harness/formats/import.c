@@ -2,11 +2,8 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/files.h"
 #include "formats/readers.h"
@@ -129,13 +126,11 @@ static ImportCounts import_mapped(Store *store, const char *path, off_t size_byt
         fail(EXIT_USAGE,
              "%s is larger than the limit of %d MiB; split it, or join databases with 'clsweep merge'", path,
              IMPORT_MOST_CSV_MIB);
-    int file = open(path, O_RDONLY);
-    void *bytes = file < 0 ? MAP_FAILED : mmap(NULL, (size_t)size_bytes, PROT_READ, MAP_PRIVATE, file, 0);
-    if (bytes == MAP_FAILED)
-        fail(file < 0 ? EXIT_USAGE : EXIT_ENVIRONMENT, "%s: %s", path, strerror(errno));
-    close(file);
-    ImportCounts counts = import_bytes(store, path, bytes, (size_t)size_bytes, options);
-    munmap(bytes, (size_t)size_bytes);
+    Mapping file = file_map(path);
+    if (!file.bytes)
+        fail(errno == ENOMEM ? EXIT_ENVIRONMENT : EXIT_USAGE, "%s: %s", path, strerror(errno));
+    ImportCounts counts = import_bytes(store, path, file.bytes, file.size_bytes, options);
+    file_unmap(file);
     return counts;
 }
 

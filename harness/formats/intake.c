@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/hash.h"
 #include "formats/complete.h"
 #include "store/adopt.h"
 #include "store/write.h"
@@ -81,15 +82,70 @@ static void touch(Intake *intake, int64_t problem) {
         *ARENA_PUSH(&intake->arena, intake->touched, intake->touched_count) = problem;
 }
 
+/* Chains all that tells one record from another onto its parent's `key`. True unless the row before had the
+ * same. */
+static bool is_another(struct Adopted *last, uint64_t *key, const char *const *texts, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        *key = hash_text(*key, texts[i]);
+    bool differs = last->key != *key;
+    last->key = *key;
+    return differs;
+}
+#define IS_ANOTHER(last, key, ...) \
+    is_another(last, key, (const char *[]){__VA_ARGS__}, COUNT_OF(((const char *[]){__VA_ARGS__})))
+
+/* Most problems of a history have one row, which needs no election. */
+static bool wins_alone(const Intake *intake, Row *row) {
+    TrialRecord *trial = &row->trial;
+    bool has_figure = status_has_time(trial->status);
+    trial->is_best |= has_figure && row->problem.is_finished && !intake->marks_winners && !trial->is_tie;
+    return trial->is_best == has_figure;
+}
+
+static TrialAdoption store_trial(Intake *intake, Row *row, uint64_t key, bool is_first) {
+    TrialRecord *trial = &row->trial;
+    const double figures[] = {trial->status, trial->median_ns, trial->published_rate};
+    key = hash_bytes(key, figures, sizeof figures);
+    trial->id = intake->trial.id;
+    if (!IS_ANOTHER(&intake->trial, &key, trial->config, trial->local_size))
+        return TRIAL_KNOWN;
+    bool is_decided = is_first && wins_alone(intake, row);
+    TrialAdoption outcome = store_adopt_trial(intake->store, intake->problem.id, trial);
+    if (outcome == TRIAL_ADDED && row->problem.is_finished && !is_decided)
+        touch(intake, intake->problem.id);
+    intake->trial.id = trial->id;
+    intake->samples.asked_trial = 0; /* the id of a dropped trial may come again */
+    return outcome;
+}
+
 static TrialAdoption store_row(Intake *intake, Row *row) {
     Store *store = intake->store;
-    if (!store_adopt_run(store, &row->run))
+    const ProblemRecord *problem = &row->problem;
+    uint64_t key = 0;
+    if (IS_ANOTHER(&intake->run, &key, row->run.uuid, row->run.state))
+        intake->run.id = store_adopt_run(store, &row->run) ? row->run.id : 0;
+    if (!intake->run.id)
         return TRIAL_KNOWN;
-    store_adopt_device(store, row->run.id, &row->device);
-    store_adopt_problem(store, row->device.id, &row->problem);
+    if (IS_ANOTHER(&intake->device, &key, row->device.device_id) || row->device.facts) {
+        store_adopt_device(store, intake->run.id, &row->device);
+        intake->device.id = row->device.id;
+    }
+    bool is_new_problem = false;
+    if (IS_ANOTHER(&intake->problem, &key, problem->suite, problem->benchmark, problem->size,
+                   problem->is_finished ? "finished" : "")) {
+        is_new_problem = store_adopt_problem(store, intake->device.id, &row->problem);
+        intake->problem.id = problem->id;
+    }
     if (row->answer)
-        store_put_answer(store, row->device.id, row->problem.suite, row->answer);
-    return store_adopt_trial(store, row->problem.id, &row->trial);
+        store_put_answer(store, intake->device.id, problem->suite, row->answer);
+    return store_trial(intake, row, key, is_new_problem);
+}
+
+static bool awaits_samples(Intake *intake, int64_t trial) {
+    if (trial != intake->samples.asked_trial)
+        intake->samples.is_awaited = store_awaits_samples(intake->store, trial);
+    intake->samples.asked_trial = trial;
+    return intake->samples.is_awaited;
 }
 
 void intake_add(Intake *intake, Row row) {
@@ -100,14 +156,12 @@ void intake_add(Intake *intake, Row row) {
                       "%s/%s on '%s' at %s has another result already, in this file or the database; a "
                       "different size, config, device_id, label or started_at tells two results apart",
                       row.problem.suite, row.problem.benchmark, row.device.name, row.run.started_at);
-    if (outcome == TRIAL_ADDED && row.problem.is_finished)
-        touch(intake, row.problem.id);
     intake->counts.added += outcome == TRIAL_ADDED;
-    if (!isnan(row.sample.time_ns) && row.trial.id && store_awaits_samples(intake->store, row.trial.id))
+    if (!isnan(row.sample.time_ns) && row.trial.id && awaits_samples(intake, row.trial.id))
         add_sample(intake, &row);
     else if (outcome != TRIAL_ADDED)
         intake->counts.has_known = true;
-    arena_free(&intake->scratch);
+    arena_clear(&intake->scratch);
 }
 
 void intake_finish(Intake *intake) {
@@ -120,6 +174,8 @@ void intake_finish(Intake *intake) {
 
 void intake_free(Intake *intake) {
     free(intake->samples.times_ns);
+    for (size_t i = 0; i < INTAKE_MEMOS; i++)
+        text_free(&intake->memos[i].reading);
     sheet_close(&intake->sheet);
     arena_free(&intake->scratch);
     arena_free(&intake->arena);

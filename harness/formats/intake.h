@@ -5,6 +5,8 @@
 #include "formats/row.h"
 #include "formats/sheet.h"
 
+enum { INTAKE_MEMOS = 4096 };
+
 typedef struct Intake {
     Store *store;
     const char *name, *base_name; /* of the file, with and without its folder */
@@ -19,11 +21,24 @@ typedef struct Intake {
     Sheet sheet;
     bool marks_winners; /* the file has is_best */
 
+    /* cell.c's own: cells that are slow to read, and that many rows repeat */
+    struct Memo {
+        uint64_t key;
+        Text reading;
+    } memos[INTAKE_MEMOS];
+
     /* intake.c's own */
+    struct Adopted {
+        uint64_t key;
+        int64_t id;
+    } run, device, problem, trial; /* of the row before, which the next most often shares */
+
     int64_t *touched; /* problems that gained a trial */
     size_t touched_count;
     struct {
         int64_t trial, worker, batch;
+        int64_t asked_trial; /* the last that store_awaits_samples() was asked of, and its answer */
+        bool is_awaited;
         char phase[16];
         double *times_ns;
         size_t count;

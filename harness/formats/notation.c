@@ -43,7 +43,9 @@ static double number_with(const char *text, char decimal_mark) {
 }
 
 Reading notation_number(Notation notation, const char *text, double *number) {
-    double point = number_with(text, '.'), comma = strpbrk(text, ".,") ? number_with(text, ',') : point;
+    double point = number_with(text, '.');
+    bool is_plain = !strpbrk(text, ".,") || (notation.decimal_mark == '.' && !isnan(point));
+    double comma = is_plain ? point : number_with(text, ',');
     bool differ = !isnan(point) && !isnan(comma) && point != comma;
     bool is_settled = notation.decimal_mark || (notation.is_point_usual && !strchr(text, ','));
     *number = isnan(point) || (differ && notation.decimal_mark == ',') ? comma : point;
@@ -182,8 +184,12 @@ Reading notation_date(Notation notation, Arena *arena, const char *text, const c
     return READING_OK;
 }
 
+bool notation_has_year_first(const char *text) {
+    return strspn(text, DIGITS) > 2;
+}
+
 void notation_learn_date(Notation *notation, const char *text) {
-    if (notation->date_order || strspn(text, DIGITS) > 2)
+    if (notation->date_order || notation_has_year_first(text))
         return;
     bool day = !isnan(seconds_with(text, DATES_DAY_FIRST)),
          month = !isnan(seconds_with(text, DATES_MONTH_FIRST));

@@ -24,3 +24,5 @@ char *notation_timestamp(Arena *arena, double seconds);
 /* A value that reads only one way, such as 0,5 or 25/12/2026, settles what `notation` does not know yet. */
 void notation_learn_number(Notation *notation, const char *text);
 void notation_learn_date(Notation *notation, const char *text);
+/* Such a date reads the same in any order of day and month. */
+bool notation_has_year_first(const char *text);

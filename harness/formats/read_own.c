@@ -52,19 +52,25 @@ static Header read_header(Intake *intake, Strings cells) {
     return header;
 }
 
-/* A first pass, since the value that tells 1.234 from 1234 may stand on the last line. */
-static void learn_notation(Intake *intake, Header header) {
+static bool is_settled(Notation notation, ColumnKind kind) {
+    return kind == COLUMN_REAL ? notation.decimal_mark != 0 : notation.date_order != DATES_UNKNOWN;
+}
+
+/* Reads on until a cell of `kind` settles its notation, and comes back: the value that tells 1.234 from 1234
+ * may stand on the last line. */
+static void look_ahead(Intake *intake, Header header, ColumnKind kind) {
     Sheet *sheet = &intake->sheet;
     Notation *notation = &intake->options.notation;
-    while (sheet_next(sheet)) {
-        for (size_t i = 0; i < header.count && i < sheet->cells.count; i++) {
-            if (header.columns[i] && header.columns[i]->kind == COLUMN_REAL)
-                notation_learn_number(notation, sheet->cells.items[i]);
-            else if (header.columns[i] && header.columns[i]->kind == COLUMN_DATE)
-                notation_learn_date(notation, sheet->cells.items[i]);
-        }
-    }
+    size_t line = sheet->line;
+    do
+        for (size_t i = 0; i < header.count && i < sheet->cells.count; i++)
+            if (header.columns[i] && header.columns[i]->kind == kind)
+                (kind == COLUMN_REAL ? notation_learn_number : notation_learn_date)(notation,
+                                                                                    sheet->cells.items[i]);
+    while (!is_settled(*notation, kind) && sheet_next(sheet));
     sheet_open(sheet, intake, is_header);
+    while (sheet->line < line && sheet_next(sheet)) {
+    }
 }
 
 static bool repeats_header(Header header, Strings cells) {
@@ -90,8 +96,13 @@ bool read_own_csv(Intake *intake) {
     if (!sheet_open(sheet, intake, is_header))
         return false;
     Header header = read_header(intake, sheet->cells);
-    learn_notation(intake, header);
-    while (sheet_next(sheet)) {
+    size_t date = sheet_position(sheet->cells, "started_at");
+    look_ahead(intake, header, COLUMN_REAL);
+    for (bool knows_dates = false; sheet_next(sheet);) {
+        if (!knows_dates && sheet_cell(sheet, date) && !notation_has_year_first(sheet_cell(sheet, date))) {
+            look_ahead(intake, header, COLUMN_DATE);
+            knows_dates = true;
+        }
         bool is_comment = *sheet->cells.items[0] == '#' && sheet->cells.count < header.count;
         if (!is_comment && !repeats_header(header, sheet->cells))
             read_row(intake, header, sheet->cells);

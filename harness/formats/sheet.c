@@ -32,7 +32,7 @@ typedef enum { RECORD_READ, RECORD_NONE, RECORD_TOO_LONG, RECORD_BAD_QUOTE } Out
 static Outcome read_record(Sheet *sheet) {
     const char *bytes = sheet->intake->bytes;
     size_t start = sheet->offset, end = sheet->intake->size_bytes;
-    arena_free(&sheet->arena);
+    arena_clear(&sheet->arena);
     sheet->cells = (Strings){0};
     sheet->has_record = false;
     sheet->line = sheet->lines_read + 1;

@@ -1,5 +1,5 @@
 /* As much XML as a program's own dump needs: elements, attributes and character references. No entity is
- * ever defined or fetched. */
+ * ever defined or fetched. Debian's static expat needs glibc 2.36, which the boards' builds cannot assume. */
 #pragma once
 
 #include "formats/intake.h"

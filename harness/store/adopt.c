@@ -35,9 +35,10 @@ void store_adopt_device(Store *store, int64_t run, DeviceRecord *device) {
                 device->id);
 }
 
-void store_adopt_problem(Store *store, int64_t device, ProblemRecord *problem) {
+bool store_adopt_problem(Store *store, int64_t device, ProblemRecord *problem) {
+    if (store_add_problem(store, device, problem))
+        return true;
     bool is_stale = false;
-    problem->id = 0;
     sqlite3_stmt *row = sql_query(store,
                                   "SELECT p.id, NOT is_finished"
                                   " FROM problems p JOIN workloads w ON w.id = p.workload"
@@ -47,28 +48,29 @@ void store_adopt_problem(Store *store, int64_t device, ProblemRecord *problem) {
         problem->id = sqlite3_column_int64(row, 0);
         is_stale = problem->is_finished && sqlite3_column_int(row, 1);
     }
-    if (is_stale)
+    if (is_stale) {
         SQL_RUN(store, "DELETE FROM trials WHERE problem = ?", "i", problem->id);
-    if (is_stale || !problem->id)
         store_put_problem(store, device, problem);
+    }
+    return false;
 }
 
 TrialAdoption store_adopt_trial(Store *store, int64_t problem, TrialRecord *trial) {
-    TrialAdoption outcome = TRIAL_ADDED;
+    if (store_add_trial(store, problem, trial))
+        return TRIAL_ADDED;
+    bool is_same = false;
     sqlite3_stmt *row =
         sql_query(store,
-                  "SELECT id, status = ?4 AND coalesce(abs(coalesce(median_ns, published_rate) / ?5 - 1) < "
-                  "?6, ?5 IS NULL)"
+                  "SELECT id, status = ?4"
+                  " AND coalesce(abs(coalesce(median_ns, published_rate) / ?5 - 1) < ?6, ?5 IS NULL)"
                   " FROM trials WHERE (problem, config, local_size) = (?1, ?2, ?3)",
                   "itttdd", problem, trial->config, trial->local_size, status_name(trial->status),
                   trial->published_rate > 0 ? trial->published_rate : trial->median_ns, ADOPT_TOLERANCE);
     while (sql_next(store, row)) {
         trial->id = sqlite3_column_int64(row, 0);
-        outcome = sqlite3_column_int(row, 1) ? TRIAL_KNOWN : TRIAL_DIFFERS;
+        is_same = sqlite3_column_int(row, 1);
     }
-    if (outcome == TRIAL_ADDED)
-        store_put_trial(store, problem, trial);
-    return outcome;
+    return is_same ? TRIAL_KNOWN : TRIAL_DIFFERS;
 }
 
 void store_elect_winner(Store *store, int64_t problem, bool keep_marked) {

@@ -7,8 +7,8 @@
  * database, or is further along here than `run`: then nothing is to be added to it. */
 bool store_adopt_run(Store *store, RunRecord *run);
 void store_adopt_device(Store *store, int64_t run, DeviceRecord *device);
-/* A finished sweep replaces an unfinished one, and drops its trials. */
-void store_adopt_problem(Store *store, int64_t device, ProblemRecord *problem);
+/* A finished sweep replaces an unfinished one, and drops its trials. True where the problem is new. */
+bool store_adopt_problem(Store *store, int64_t device, ProblemRecord *problem);
 
 typedef enum { TRIAL_ADDED, TRIAL_KNOWN, TRIAL_DIFFERS } TrialAdoption;
 

@@ -18,38 +18,32 @@
     ".problems p ON p.device = d.id JOIN " db ".trials t ON t.problem = p.id WHERE d.run = " r ".id), " r   \
     ".state = 'interrupted')"
 #define LEAD(theirs, ours) "(" theirs " > " ours ") - (" theirs " < " ours ")"
+#define RUN_LEAD LEAD(RUN_PROGRESS("other", "o"), RUN_PROGRESS("main", "m"))
+#define PROBLEM_LEAD LEAD(PROBLEM_PROGRESS("other", "op", "o"), PROBLEM_PROGRESS("main", "mp", "m"))
 
 /* Two finished imports may each hold a part of one sweep, so they are pooled: neither leads. */
 static const char compare_copies[] =
     "CREATE TEMP TABLE lead_runs (old INTEGER PRIMARY KEY, lead);"
-    "INSERT INTO lead_runs SELECT o.id, " LEAD(
-        RUN_PROGRESS("other", "o"),
-        RUN_PROGRESS(
-            "main",
-            "m")) " FROM other.runs o JOIN main.runs m USING (uuid);"
-                  "CREATE TEMP TABLE lead_problems (old INTEGER PRIMARY KEY, new, is_pooled, lead);"
-                  "INSERT INTO lead_problems SELECT op.id, mp.id,"
-                  " o.origin = 'imported' AND m.origin = 'imported' AND op.is_finished AND "
-                  "mp.is_finished, " LEAD(
-                      PROBLEM_PROGRESS("other", "op", "o"),
-                      PROBLEM_PROGRESS(
-                          "main", "mp",
-                          "m")) " FROM other.runs o CROSS JOIN main.runs m USING (uuid)"
-                                " CROSS JOIN other.devices od ON od.run = o.id CROSS JOIN main.devices md ON "
-                                "(md.run, md.device_id) = (m.id, od.device_id)"
-                                " CROSS JOIN other.problems op ON op.device = od.id CROSS JOIN "
-                                "other.workloads ow ON ow.id = op.workload"
-                                " CROSS JOIN main.workloads mw USING (suite, benchmark, size)"
-                                " CROSS JOIN main.problems mp ON (mp.device, mp.workload) = (md.id, mw.id);"
-                                "UPDATE lead_problems SET lead = 0 WHERE is_pooled";
+    "INSERT INTO lead_runs SELECT o.id, " RUN_LEAD " FROM other.runs o JOIN main.runs m USING (uuid);"
+    "CREATE TEMP TABLE lead_problems (old INTEGER PRIMARY KEY, new, is_pooled, lead);"
+    "INSERT INTO lead_problems SELECT op.id, mp.id,"
+    " o.origin = 'imported' AND m.origin = 'imported' AND op.is_finished AND mp.is_finished, " PROBLEM_LEAD
+    " FROM other.runs o CROSS JOIN main.runs m USING (uuid)"
+    " CROSS JOIN other.devices od ON od.run = o.id"
+    " CROSS JOIN main.devices md ON (md.run, md.device_id) = (m.id, od.device_id)"
+    " CROSS JOIN other.problems op ON op.device = od.id"
+    " CROSS JOIN other.workloads ow ON ow.id = op.workload"
+    " CROSS JOIN main.workloads mw USING (suite, benchmark, size)"
+    " CROSS JOIN main.problems mp ON (mp.device, mp.workload) = (md.id, mw.id);"
+    "UPDATE lead_problems SET lead = 0 WHERE is_pooled";
 
 /* On a connection of its own, so that a message names the file at fault. */
-static void check_source(const char *path) {
+static Store *checked_source(const char *path) {
     Store *source = store_open(path, STORE_READ);
     if (!SQL_RUN(source, "SELECT quick_check = 'ok' FROM pragma_quick_check(1)", "") ||
         SQL_RUN(source, "SELECT 1 FROM pragma_foreign_key_check LIMIT 1", ""))
         fail(EXIT_USAGE, "%s is damaged, and nothing of it was merged", path);
-    store_close(source);
+    return source;
 }
 
 static void refuse_disagreement(Store *store, Arena *arena, const char *path) {
@@ -106,7 +100,7 @@ static void commit_and_detach(Store *store, Arena *arena) {
 }
 
 MergeOutcome store_merge(Store *store, Arena *arena, const char *path) {
-    check_source(path);
+    Store *source = checked_source(path);
     begin_with_other(store, arena, path);
     sql_script(store, compare_copies);
     refuse_disagreement(store, arena, path);
@@ -120,6 +114,7 @@ MergeOutcome store_merge(Store *store, Arena *arena, const char *path) {
         .advanced = (size_t)SQL_RUN(store, "SELECT count(*) FROM lead_runs WHERE lead > 0", ""),
     };
     outcome.added = outcome.runs.count - (size_t)SQL_RUN(store, "SELECT count(*) FROM lead_runs", "");
+    store_close(source);
     commit_and_detach(store, arena);
     return outcome;
 }

@@ -8,6 +8,7 @@ void store_begin_snapshot(Store *store) {
 
 void store_end_snapshot(Store *store) {
     sql_script(store, "COMMIT");
+    store_require_unchanged(store);
 }
 
 Ids store_run_ids(Store *store, Arena *arena, const char *label) {

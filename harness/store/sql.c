@@ -10,6 +10,7 @@ static void require(Store *store, int code) {
     if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE)
         return;
     interrupt_exit_if_asked(); /* which ends a wait for a lock */
+    store_require_unchanged(store);
     const char *path = store->path, *reason = sqlite3_errmsg(store->db);
     if (code == SQLITE_NOTADB || code == SQLITE_CORRUPT)
         fail(EXIT_USAGE, "%s: %s. The file was left as it is; name another with --db.", path, reason);
@@ -64,6 +65,11 @@ int64_t sql_finish(Store *store, sqlite3_stmt *statement) {
     while (sql_next(store, statement)) {
     }
     return first;
+}
+
+int64_t sql_inserted(Store *store, sqlite3_stmt *statement) {
+    sql_finish(store, statement);
+    return sqlite3_changes(store->db) ? sqlite3_last_insert_rowid(store->db) : 0;
 }
 
 void sql_script(Store *store, const char *sql) {

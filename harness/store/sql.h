@@ -2,12 +2,15 @@
 #pragma once
 
 #include <sqlite3.h>
+#include <sys/stat.h>
 
 #include "store/store.h"
 
 struct Store {
     sqlite3 *db;
     const char *path;
+    struct stat file; /* as it was when opened */
+    bool is_unlocked; /* read without locks: see store_uri() */
     double busy_since_s;
     int depth; /* of nested store_begin calls */
     Arena arena;
@@ -20,6 +23,8 @@ struct Store {
 
 /* The name by which SQLite is to open the file, as a URI. */
 const char *store_uri(Arena *arena, const char *path);
+/* Fails where the owner of a file that is read without locks has changed it: SQLite does not notice. */
+void store_require_unchanged(const Store *store);
 
 /* Binds one value for each letter of `types`: `t` text (NULL is NULL), `i` int64_t, `b` bool or int,
  * `d` double (NAN is NULL). The store keeps the statement for the next call with the same `sql`, so
@@ -30,6 +35,10 @@ bool sql_next(Store *store, sqlite3_stmt *statement);
 /* Runs a statement to its end. Returns the first column of its first row, or 0. */
 int64_t sql_finish(Store *store, sqlite3_stmt *statement);
 #define SQL_RUN(store, ...) sql_finish(store, sql_query(store, __VA_ARGS__))
+/* Runs an INSERT. Returns the new row's id, or 0 where ON CONFLICT added none. RETURNING would say the same,
+ * but makes a temporary table each time. */
+int64_t sql_inserted(Store *store, sqlite3_stmt *statement);
+#define SQL_INSERT(store, ...) sql_inserted(store, sql_query(store, __VA_ARGS__))
 /* Several statements, with no values. */
 void sql_script(Store *store, const char *sql);
 

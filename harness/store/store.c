@@ -19,6 +19,8 @@ enum {
     TRIES_BEFORE_NOTE = 200,
 };
 
+#define WITHOUT_LOCKS "?immutable=1"
+
 static bool is_empty(Store *store) {
     return !SQL_RUN(store, "SELECT 1 FROM sqlite_master LIMIT 1", "") &&
            !SQL_RUN(store, "SELECT application_id NOT IN (0, ?) FROM pragma_application_id", "b",
@@ -109,7 +111,7 @@ const char *store_uri(Arena *arena, const char *path) {
     text_add(&uri, "file:");
     for (const unsigned char *at = (const unsigned char *)path; *at; at++)
         text_add(&uri, isalnum(*at) ? "%c" : "%%%02X", *at);
-    text_add(&uri, "%s", is_protected(arena, path) && !has_log(arena, path) ? "?immutable=1" : "");
+    text_add(&uri, "%s", is_protected(arena, path) && !has_log(arena, path) ? WITHOUT_LOCKS : "");
     return text_finish(&uri, arena);
 }
 
@@ -125,7 +127,9 @@ static void connect(Store *store, StoreAccess mode) {
         fail(EXIT_ENVIRONMENT, "%s or its folder is not writable; name another database with --db", path);
     int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_URI |
                 (mode == STORE_WRITE ? SQLITE_OPEN_CREATE : 0);
-    int code = sqlite3_open_v2(store_uri(arena, path), &store->db, flags, NULL);
+    const char *uri = store_uri(arena, path);
+    store->is_unlocked = text_ends_with(uri, WITHOUT_LOCKS);
+    int code = sqlite3_open_v2(uri, &store->db, flags, NULL);
     if (code != SQLITE_OK)
         fail(EXIT_ENVIRONMENT, "cannot open %s: %s", path,
              code == SQLITE_CANTOPEN ? strerror(sqlite3_system_errno(store->db)) : sqlite3_errstr(code));
@@ -135,8 +139,9 @@ static void connect(Store *store, StoreAccess mode) {
 Store *store_open(const char *path, StoreAccess access) {
     Store *store = memory_zeroed(1, sizeof *store);
     store->path = arena_text(&store->arena, path);
-    struct stat file; /* a log may hold what a full disk kept from the file's end */
-    int64_t size_bytes = stat(path, &file) == 0 && !has_log(&store->arena, path) ? file.st_size : 0;
+    /* A log may hold what a full disk kept from the file's end. */
+    int64_t size_bytes =
+        stat(path, &store->file) == 0 && !has_log(&store->arena, path) ? store->file.st_size : 0;
     connect(store, access);
     if (access == STORE_WRITE && size_bytes != 1 && is_empty(store)) /* SQLite takes one byte for none */
         create_schema(store);
@@ -145,7 +150,19 @@ Store *store_open(const char *path, StoreAccess access) {
     return store;
 }
 
+void store_require_unchanged(const Store *store) {
+    struct stat now;
+    const struct timespec *then = &store->file.st_mtim;
+    if (store->is_unlocked && stat(store->path, &now) == 0 &&
+        (now.st_size != store->file.st_size || now.st_mtim.tv_sec != then->tv_sec ||
+         now.st_mtim.tv_nsec != then->tv_nsec))
+        fail(EXIT_ENVIRONMENT,
+             "%s was written to while it was being read, so what was read may be wrong; try again",
+             store->path);
+}
+
 void store_close(Store *store) {
+    store_require_unchanged(store);
     for (size_t i = 0; i < store->prepared_count; i++)
         sqlite3_finalize(store->prepared[i].statement);
     sqlite3_close(store->db);

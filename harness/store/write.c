@@ -4,11 +4,11 @@
 
 void store_add_run(Store *store, RunRecord *run) {
     run->id =
-        SQL_RUN(store,
-                "INSERT INTO runs (uuid, state, label, started_at, host, origin, source, clsweep_version,"
-                " selection) VALUES (?, ?, coalesce(?, ''), ?, coalesce(?, ''), ?, ?, ?, ?) RETURNING id",
-                "ttttttttt", run->uuid, run->state, run->label, run->started_at, run->host, run->origin,
-                run->source, run->clsweep_version, run->selection);
+        SQL_INSERT(store,
+                   "INSERT INTO runs (uuid, state, label, started_at, host, origin, source, clsweep_version,"
+                   " selection) VALUES (?, ?, coalesce(?, ''), ?, coalesce(?, ''), ?, ?, ?, ?)",
+                   "ttttttttt", run->uuid, run->state, run->label, run->started_at, run->host, run->origin,
+                   run->source, run->clsweep_version, run->selection);
 }
 
 void store_set_run_state(Store *store, int64_t run, const char *state) {
@@ -30,8 +30,8 @@ static int64_t workload_of(Store *store, const ProblemRecord *problem) {
     int64_t id = SQL_RUN(store, "SELECT id FROM workloads WHERE (suite, benchmark, size) = (?, ?, ?)", "ttt",
                          problem->suite, problem->benchmark, problem->size);
     return id ? id
-              : SQL_RUN(store, "INSERT INTO workloads (suite, benchmark, size) VALUES (?, ?, ?) RETURNING id",
-                        "ttt", problem->suite, problem->benchmark, problem->size);
+              : SQL_INSERT(store, "INSERT INTO workloads (suite, benchmark, size) VALUES (?, ?, ?)", "ttt",
+                           problem->suite, problem->benchmark, problem->size);
 }
 
 #define PROBLEM_COLUMNS                                                                              \
@@ -39,35 +39,59 @@ static int64_t workload_of(Store *store, const ProblemRecord *problem) {
     "data_hash, strategy, space_size, is_featured, is_finished"
 #define PROBLEM_VALUES "?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18"
 
-void store_put_problem(Store *store, int64_t device, ProblemRecord *problem) {
-    store_begin(store);
-    int64_t workload = workload_of(store, problem);
-    problem->id = SQL_RUN(
-        store,
-        "INSERT INTO problems (device, workload, " PROBLEM_COLUMNS ") VALUES (?1, ?2, " PROBLEM_VALUES
-        ") ON CONFLICT DO UPDATE SET (" PROBLEM_COLUMNS ") = (" PROBLEM_VALUES ") RETURNING id",
-        "iitdddtbtdtttttdbb", device, workload, problem->about, problem->bytes, problem->flops,
-        problem->items, problem->item, (int)problem->headline, problem->roof, problem->footprint_bytes,
-        problem->cache, problem->clock, problem->source_hash, problem->data_hash, problem->strategy,
-        problem->space_size, problem->is_featured, problem->is_finished);
-    store_commit(store);
+static sqlite3_stmt *with_problem(Store *store, const char *sql, int64_t device,
+                                  const ProblemRecord *problem) {
+    return sql_query(store, sql, "iitdddtbtdtttttdbb", device, workload_of(store, problem), problem->about,
+                     problem->bytes, problem->flops, problem->items, problem->item, (int)problem->headline,
+                     problem->roof, problem->footprint_bytes, problem->cache, problem->clock,
+                     problem->source_hash, problem->data_hash, problem->strategy, problem->space_size,
+                     problem->is_featured, problem->is_finished);
 }
 
+bool store_add_problem(Store *store, int64_t device, ProblemRecord *problem) {
+    static const char sql[] = "INSERT INTO problems (device, workload, " PROBLEM_COLUMNS ")"
+                              " VALUES (?1, ?2, " PROBLEM_VALUES ") ON CONFLICT DO NOTHING";
+    store_begin(store);
+    problem->id = sql_inserted(store, with_problem(store, sql, device, problem));
+    store_commit(store);
+    return problem->id;
+}
+
+void store_put_problem(Store *store, int64_t device, ProblemRecord *problem) {
+    static const char sql[] = "UPDATE problems SET (" PROBLEM_COLUMNS ") = (" PROBLEM_VALUES ")"
+                              " WHERE (device, workload) = (?1, ?2) RETURNING id";
+    if (!store_add_problem(store, device, problem))
+        problem->id = sql_finish(store, with_problem(store, sql, device, problem));
+}
+
+#define TRIAL_KEY "?1, coalesce(?2, '{}'), coalesce(?3, '')"
 #define TRIAL_COLUMNS                                                                                   \
     "global_size, build_options, status, message, checked, samples, median_ns, ci_low_ns, ci_high_ns, " \
     "metrics, is_best, is_baseline, is_tie, published_rate"
 #define TRIAL_VALUES \
     "?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, coalesce(?13, '{}'), ?14, ?15, ?16, nullif(?17, 0)"
 
+static sqlite3_stmt *with_trial(Store *store, const char *sql, int64_t problem, const TrialRecord *trial) {
+    return sql_query(store, sql, "itttttttidddtbbbd", problem, trial->config, trial->local_size,
+                     trial->global_size, trial->build_options, status_name(trial->status), trial->message,
+                     trial->checked, trial->samples, trial->median_ns, trial->ci_low_ns, trial->ci_high_ns,
+                     trial->metrics, trial->is_best, trial->is_baseline, trial->is_tie,
+                     trial->published_rate);
+}
+
+bool store_add_trial(Store *store, int64_t problem, TrialRecord *trial) {
+    static const char sql[] = "INSERT INTO trials (problem, config, local_size, " TRIAL_COLUMNS ")"
+                              " VALUES (" TRIAL_KEY ", " TRIAL_VALUES ") ON CONFLICT DO NOTHING";
+    trial->id = sql_inserted(store, with_trial(store, sql, problem, trial));
+    return trial->id;
+}
+
 void store_put_trial(Store *store, int64_t problem, TrialRecord *trial) {
-    trial->id = SQL_RUN(store,
-                        "INSERT INTO trials (problem, config, local_size, " TRIAL_COLUMNS ")"
-                        " VALUES (?1, coalesce(?2, '{}'), coalesce(?3, ''), " TRIAL_VALUES ")"
-                        " ON CONFLICT DO UPDATE SET (" TRIAL_COLUMNS ") = (" TRIAL_VALUES ") RETURNING id",
-                        "itttttttidddtbbbd", problem, trial->config, trial->local_size, trial->global_size,
-                        trial->build_options, status_name(trial->status), trial->message, trial->checked,
-                        trial->samples, trial->median_ns, trial->ci_low_ns, trial->ci_high_ns, trial->metrics,
-                        trial->is_best, trial->is_baseline, trial->is_tie, trial->published_rate);
+    static const char sql[] = "UPDATE trials SET (" TRIAL_COLUMNS ") = (" TRIAL_VALUES ")"
+                              " WHERE (problem, config, local_size) = (" TRIAL_KEY ") RETURNING id";
+    if (store_add_trial(store, problem, trial))
+        return;
+    trial->id = sql_finish(store, with_trial(store, sql, problem, trial));
     if (!status_has_time(trial->status)) /* it may have had one, until a later check */
         SQL_RUN(store, "DELETE FROM samples WHERE trial = ?", "i", trial->id);
 }

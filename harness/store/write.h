@@ -10,6 +10,9 @@ void store_set_run_state(Store *store, int64_t run, const char *state);
 void store_put_device(Store *store, int64_t run, DeviceRecord *device);
 void store_put_problem(Store *store, int64_t device, ProblemRecord *problem);
 void store_put_trial(Store *store, int64_t problem, TrialRecord *trial);
+/* These two leave such a row as it is, and return false with no `id`. */
+bool store_add_problem(Store *store, int64_t device, ProblemRecord *problem);
+bool store_add_trial(Store *store, int64_t problem, TrialRecord *trial);
 
 typedef struct {
     int64_t worker;    /* tells the processes of one run apart */

@@ -3,6 +3,7 @@
 import os
 import signal
 import sqlite3
+import subprocess
 from contextlib import closing
 
 import pytest
@@ -52,6 +53,18 @@ def test_a_read_only_database_shows_what_its_log_holds(clsweep):
         clsweep.db.chmod(0o444)
         assert finished(clsweep, "export", "--format", "csv", "-o", "out.csv", prefix=AS_USER)[0] == 0
     assert "2026-01-02" in (clsweep.folder / "out.csv").read_text()
+
+
+def test_a_read_only_database_that_its_owner_changes_meanwhile_is_not_trusted(clsweep):
+    rows = "".join(f"2026-02-01,board,kernel{i},1000\n" for i in range(5000))
+    clsweep("import", clsweep.write("long.csv", CSV.format(3) + rows))
+    clsweep.db.chmod(0o444)
+    with started(clsweep, "export", prefix=AS_USER, stdout=subprocess.PIPE) as reader:
+        reader.stdout.readline()  # the rest is more than a pipe holds
+        clsweep.db.chmod(0o644)
+        clsweep("import", "second.csv")
+        assert "while it was being read" in reader.communicate()[1]
+    assert reader.returncode == 3
 
 
 def replace_by_foreign(clsweep, script):

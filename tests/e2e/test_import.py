@@ -1,8 +1,10 @@
 """clsweep import: our own CSV as people save it, and other tools' files."""
 
 import json
+import random
 import resource
 import subprocess
+from itertools import product
 
 import pytest
 from conftest import EXECUTABLE, ROOT
@@ -242,3 +244,28 @@ def test_input_past_a_limit_is_refused_within_a_cap_on_memory(clsweep):
             check=False,
         )
         assert (done.returncode, limit in done.stderr) == (2, True), done.stderr
+
+
+def test_the_order_of_rows_changes_nothing(clsweep):
+    """Neighbours often share a run, a problem or a cell, which is then looked up once."""
+    rows = [
+        (f"2026-03-{day}", device, f"s/{name}", f"n={n}", f"VEC={vec}", random.Random(i).randint(1, 10**6))
+        for i, (day, device, name, n, vec) in enumerate(product((14, 15), "AB", "ab", (1, 2), (1, 2, 4)))
+        if vec == 1 or n == 2
+    ]
+    fastest = {row[:4]: row[5] for row in sorted(rows, key=lambda row: -row[5])}
+    expected = sorted((row[1], row[5], row[5] == fastest[row[:4]]) for row in rows)
+    for seed in range(3):
+        text = "".join(",".join(map(str, row)) + "\n" for row in rows)
+        clsweep.write("a.csv", "started_at,device,benchmark,size,config,median_ns\n" + text)
+        clsweep("import", "a.csv", "--db", f"{seed}.db")
+        stored = clsweep.query("SELECT * FROM results", db=clsweep.folder / f"{seed}.db")
+        assert sorted(picked(stored, "device", "median_ns", "is_best")) == expected
+        random.Random(seed).shuffle(rows)
+
+
+def test_typed_dates_below_exported_ones_are_settled_by_a_later_line(clsweep):
+    rows = "2026-03-14,GPU,s/b,0.5\n01/04/2026,GPU,s/b,2\n13/04/2026,GPU,s/b,3\n"
+    clsweep("import", clsweep.write("a.csv", HEADER + rows))
+    days = [row["started_at"][:10] for row in clsweep.results("1 ORDER BY median_ns")]
+    assert days == ["2026-03-14", "2026-04-01", "2026-04-13"]
