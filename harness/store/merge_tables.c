@@ -42,6 +42,11 @@ static Table describe(Store *store, Arena *arena, const char *name) {
     return table;
 }
 
+/* Rows with an id, or with no key at all, such as samples, are known by their order too. */
+static bool is_ordered(const Table *table) {
+    return table->id || !table->has_key;
+}
+
 /* `prefix` and each field's name, with commas between. */
 static char *field_list(Arena *arena, const Table *table, const char *prefix) {
     Text list = {0};
@@ -81,9 +86,8 @@ static void make_incoming_view(Store *store, Arena *arena, const Table *table) {
     sql_script(store, arena_format(arena,
                                    "CREATE TEMP VIEW incoming AS SELECT %s AS merge_old, coalesce(%s0, 0) AS "
                                    "merge_lead%s FROM other.\"%s\" o%s WHERE %s%s",
-                                   table->id ? arena_format(arena, "o.\"%s\"", table->id) : "NULL",
-                                   text_finish(&lead, arena), text_finish(&values, arena), table->name,
-                                   text_finish(&joins, arena),
+                                   is_ordered(table) ? "o.rowid" : "NULL", text_finish(&lead, arena),
+                                   text_finish(&values, arena), table->name, text_finish(&joins, arena),
                                    text_equal(table->name, "trials") ? "merge_lead >= 0" : "1",
                                    text_finish(&conditions, arena)));
 }
@@ -101,10 +105,11 @@ static void copy_rows(Store *store, Arena *arena, const Table *table) {
                          "CREATE TEMP TABLE ahead AS SELECT * FROM incoming WHERE merge_lead > 0;"
                          "UPDATE main.\"%s\" AS m SET (%s) = (%s) FROM ahead v WHERE %s; DROP TABLE ahead",
                          name, fields, values, same));
-    sql_script(store, arena_format(arena,
-                                   "INSERT INTO main.\"%s\" (%s) SELECT %s FROM incoming v WHERE NOT EXISTS "
-                                   "(SELECT 1 FROM main.\"%s\" m WHERE %s) %s",
-                                   name, fields, values, name, same, table->id ? "ORDER BY merge_old" : ""));
+    sql_script(store,
+               arena_format(arena,
+                            "INSERT INTO main.\"%s\" (%s) SELECT %s FROM incoming v WHERE NOT EXISTS "
+                            "(SELECT 1 FROM main.\"%s\" m WHERE %s) %s",
+                            name, fields, values, name, same, is_ordered(table) ? "ORDER BY merge_old" : ""));
     if (table->id)
         sql_script(store, arena_format(arena,
                                        "CREATE TEMP TABLE \"map_%s\" (old INTEGER PRIMARY KEY, new, lead);"
