@@ -43,8 +43,22 @@ static void mark_interrupted(void) {
          (long long)unfinished.run);
 }
 
+/* Most faults in a benchmark's functions show at its first configuration. */
+static void rehearse(const Item *item) {
+    Arena arena = {0};
+    Setting values[SPACE_MOST_AXES];
+    space_values(&(Space){.axes = item->outline.axes, .axis_count = item->outline.axis_count}, 0, values);
+    Point point = {item->benchmark, item->outline.sizes[0], {values, item->outline.axis_count}};
+    suite_describe(item->suite, &arena, point.benchmark, point.size);
+    if (!item->outline.skip && suite_allows(item->suite, point))
+        suite_plan(item->suite, &arena, point, 0);
+    arena_free(&arena);
+}
+
 static void add_item(const Campaign *campaign, Arena *arena, Agenda *agenda, Item item) {
     item.outline = suite_outline(item.suite, arena, item.benchmark, campaign->sets);
+    if (!item.target->file.is_builtin)
+        rehearse(&item);
     double programs = 1, configurations = 1, most = (double)effort_rules[campaign->effort].small_space;
     for (const Axis *axis = item.outline.axes; axis < item.outline.axes + item.outline.axis_count; axis++) {
         programs *= axis->forces_build ? (double)axis->count : 1;

@@ -14,9 +14,9 @@ typedef struct {
     size_t count;
     bool skips_search; /* with no trials and no baseline either, the problem is left out of the run */
     bool skips_baseline;
-} Choice;
+} Shortlist;
 
-/* The problem that a choice is for. */
+/* The problem that a shortlist is for. */
 typedef struct {
     Arena *arena; /* lasts as long as the problem is measured */
     const Device *device;
@@ -41,7 +41,7 @@ typedef struct {
     bool is_quiet;                 /* no lines of progress */
 
     /* Both may be NULL. `admits` says which configurations are this run's share. */
-    Choice (*choose)(void *context, Occasion at);
+    Shortlist (*choose)(void *context, Occasion at);
     bool (*admits)(void *context, const ProblemRecord *problem, Settings config);
     void *context;
 } Campaign;

@@ -179,16 +179,16 @@ static bool is_forbidden(const Contest *contest, Settings baseline, Settings con
     return same < config.count && !suite_allows(contest->suite, entry_point(contest, config));
 }
 
-static void add_chosen(Sweep *sweep, Settings baseline, Choice choice) {
+static void add_chosen(Sweep *sweep, Settings baseline, Shortlist shortlist) {
     Contest *contest = sweep->contest;
-    if (!choice.skips_baseline || contest->outline->skip)
+    if (!shortlist.skips_baseline || contest->outline->skip)
         add_to_batch(sweep, (Entry){.config = baseline, .record.is_baseline = true});
-    for (size_t i = 0; i < choice.count && !contest->outline->skip; i++) {
-        Entry given = {.config = entry_config_of(contest, baseline, &choice.trials[i]), .is_given = true};
+    for (size_t i = 0; i < shortlist.count && !contest->outline->skip; i++) {
+        Entry given = {.config = entry_config_of(contest, baseline, &shortlist.trials[i]), .is_given = true};
         given.skip = is_forbidden(contest, baseline, given.config)
                          ? "'where' forbids it on this device at this size"
                          : NULL;
-        if (!given.skip || choice.skips_search)
+        if (!given.skip || shortlist.skips_search)
             add_to_batch(sweep, given);
     }
 }
@@ -210,11 +210,11 @@ static void search(Sweep *sweep, double start_s) {
 static void compete(Sweep *sweep, Settings baseline, double start_s) {
     Contest *contest = sweep->contest;
     const Campaign *campaign = contest->campaign;
-    Choice choice = campaign->choose
-                        ? campaign->choose(campaign->context, (Occasion){&contest->arena, contest->device,
+    Shortlist shortlist = campaign->choose ? campaign->choose(campaign->context,
+                                                              (Occasion){&contest->arena, contest->device,
                                                                          &contest->problem, contest->outline})
-                        : (Choice){0};
-    if (choice.skips_search && choice.skips_baseline && !choice.count)
+                                           : (Shortlist){0};
+    if (shortlist.skips_search && shortlist.skips_baseline && !shortlist.count)
         return;
     Results stored;
     /* Even a new run may find rows: another process can resume it while it is alive. */
@@ -222,11 +222,11 @@ static void compete(Sweep *sweep, Settings baseline, double start_s) {
                              &stored))
         return;
     contest->problem.strategy = "given";
-    if (!choice.skips_search && !contest->outline->skip)
+    if (!shortlist.skips_search && !contest->outline->skip)
         open_search(sweep, start_s);
     store_put_problem(campaign->store, contest->device_row, &contest->problem);
     take_stored(sweep, baseline, stored);
-    add_chosen(sweep, baseline, choice);
+    add_chosen(sweep, baseline, shortlist);
     search(sweep, start_s);
     recheck_across_workers(contest);
     ballot_count(contest);

@@ -118,9 +118,9 @@ static const Gap *gap_at(const Gaps *gaps, const char *device_id, const ProblemR
     return NULL;
 }
 
-static Choice choose_missing(void *context, Occasion at) {
+static Shortlist choose_missing(void *context, Occasion at) {
     const Gap *gap = gap_at(context, at.device->device_id, at.problem);
-    return (Choice){gap ? gap->trials : NULL, gap ? gap->count : 0, true, true};
+    return (Shortlist){gap ? gap->trials : NULL, gap ? gap->count : 0, true, true};
 }
 
 /* Whether both voted on outputs of one layout, and for different contents. */

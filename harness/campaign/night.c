@@ -53,12 +53,12 @@ static bool is_sweep_due(const Night *night, const HistorySeries *series, const 
     return days >= fmax(night->rule.sweep_days - TIMER_SLACK_DAYS, night->rule.sweep_days / 2);
 }
 
-static Choice choose_pinned(void *context, Occasion at) {
+static Shortlist choose_pinned(void *context, Occasion at) {
     const Night *night = context;
     const Campaign *campaign = night->campaign;
     const HistorySeries *series = series_before(night, at.device->device_id, at.problem);
     if (!series || !series->pinned.config)
-        return (Choice){0};
+        return (Shortlist){0};
     ConfigKey keys[] = {series->pinned, series->winner};
     TrialRecord *trials = NULL;
     size_t count = 0;
@@ -68,7 +68,7 @@ static Choice choose_pinned(void *context, Occasion at) {
                 (TrialRecord){.config = keys[i].config, .local_size = keys[i].local_size};
     bool sweeps = count < COUNT_OF(keys) || is_sweep_due(night, series, at.device, at.problem);
     count -= count == 2 && config_key_equal(keys[0], keys[1]);
-    return (Choice){.trials = trials, .count = count, .skips_search = !sweeps, .skips_baseline = !sweeps};
+    return (Shortlist){.trials = trials, .count = count, .skips_search = !sweeps, .skips_baseline = !sweeps};
 }
 
 static void measure_owed(Rounds *rounds, const char *what) {

@@ -29,14 +29,14 @@ static bool is_owed_at(const Repeat *repeat, const char *device_id, const Proble
            text_equal(own->source_hash, problem->source_hash); /* a file may be edited meanwhile */
 }
 
-static Choice choose_owed(void *context, Occasion at) {
+static Shortlist choose_owed(void *context, Occasion at) {
     const Rounds *rounds = context;
     TrialRecord *trials = NULL;
     size_t count = 0;
     for (size_t i = 0; i < rounds->count; i++)
         if (is_owed_at(&rounds->items[i], at.device->device_id, at.problem))
             *ARENA_PUSH(at.arena, trials, count) = rounds->items[i].result.trial;
-    return (Choice){.trials = trials, .count = count, .skips_search = true, .skips_baseline = true};
+    return (Shortlist){.trials = trials, .count = count, .skips_search = true, .skips_baseline = true};
 }
 
 static Devices devices_owed(const Rounds *rounds) {

@@ -101,7 +101,7 @@ static Results leaders_for(Arena *arena, Results leaders, const Device *device,
     return alike.count ? alike : unlike;
 }
 
-static Choice choose_finalists(void *context, Occasion at) {
+static Shortlist choose_finalists(void *context, Occasion at) {
     const Finals *finals = context;
     TrialRecord *trials = NULL;
     size_t count = 0;
@@ -116,7 +116,8 @@ static Choice choose_finalists(void *context, Occasion at) {
     if (!was_measured)
         note("%s/%s: no shard measured the size %s that this device asks for, so it is left out",
              at.problem->suite, at.problem->benchmark, at.problem->size);
-    return (Choice){.trials = trials, .count = count, .skips_search = true, .skips_baseline = !was_measured};
+    return (Shortlist){
+        .trials = trials, .count = count, .skips_search = true, .skips_baseline = !was_measured};
 }
 
 void shard_hold_finals(Campaign *campaign, Arena *arena, const RunRecord *const *shards, size_t count) {

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/embedded.h"
 #include "base/files.h"
@@ -54,11 +55,16 @@ static SuiteFile read_file(Arena *arena, const char *path) {
 }
 
 static SuiteFile find_builtin(Arena *arena, const char *name) {
+    static const char *const endings[] = {".lua", ".cl"};
     Targets all = targets_builtin(arena);
     const char **names = ARENA_NEW(arena, const char *, all.count);
     for (size_t i = 0; i < all.count; i++)
         if (text_equal(names[i] = all.items[i].file.name, name))
             return all.items[i].file;
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (access(arena_format(arena, "%s%s", name, endings[i]), F_OK) == 0)
+            fail(EXIT_USAGE, "there is no built-in suite '%s'; did you mean the file '%s%s'?", name, name,
+                 endings[i]);
     fail(EXIT_USAGE,
          "there is no suite '%s'; did you mean '%s'? 'clsweep list' shows them, and a file's name ends in "
          ".lua or .cl.",

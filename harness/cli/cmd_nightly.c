@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "campaign/night.h"
 #include "cli/away.h"
+#include "cli/choosing.h"
 #include "cli/handover.h"
 #include "cli/measure.h"
 
@@ -27,7 +28,7 @@ static void write_report(Args *args, const Findings *findings, const char *subfo
     for (size_t format = 0; format < COUNT_OF(names); format++) {
         Text text = {0};
         findings_write(&text, findings, (FindingsFormat)format);
-        handover_deliver(&text, path_join(arena, folder, names[format]));
+        choosing_deliver(args, &text, path_join(arena, folder, names[format]));
     }
     if (!args_has(args, "no-charts"))
         findings_draw(findings, path_join(arena, folder, "history"));

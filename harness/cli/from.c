@@ -102,7 +102,7 @@ static const Result *nearest_winner(const Winners *from, const ProblemRecord *pr
 /* Unless a device was named: this device's own winner where the run has one, else that of each of its
  * devices.
  */
-static Choice choose_winners(void *context, Occasion at) {
+static Shortlist choose_winners(void *context, Occasion at) {
     const Winners *from = context;
     Settings size = store_settings(from->store, at.arena, at.problem->size);
     TrialRecord *trials = NULL;
@@ -110,11 +110,11 @@ static Choice choose_winners(void *context, Occasion at) {
     for (size_t next = 0; next < from->winners.count;) {
         const Result *winner = nearest_winner(from, at.problem, size, &next);
         if (winner && !from->is_device_named && text_equal(winner->device->device_id, at.device->device_id))
-            return (Choice){.trials = &winner->trial, .count = 1, .skips_search = true};
+            return (Shortlist){.trials = &winner->trial, .count = 1, .skips_search = true};
         if (winner)
             *ARENA_PUSH(at.arena, trials, count) = winner->trial;
     }
-    return (Choice){.trials = trials, .count = count, .skips_search = true, .skips_baseline = !count};
+    return (Shortlist){.trials = trials, .count = count, .skips_search = true, .skips_baseline = !count};
 }
 
 static Results winners_of(Args *args, Store *store, Origin origin) {

@@ -40,7 +40,9 @@ int main(int argc, char **argv) {
         print_overview(stderr);
         return EXIT_USAGE;
     }
-    if (text_equal(argv[1], "--help") || text_equal(argv[1], "-h") || text_equal(argv[1], "help")) {
+    if (text_equal(argv[1], "help") && argc > 2) {
+        args_parse(&args, find_command(argv[2]), 2, (char *[]){argv[2], "--help", NULL});
+    } else if (text_equal(argv[1], "--help") || text_equal(argv[1], "-h") || text_equal(argv[1], "help")) {
         print_overview(stdout);
     } else if (text_equal(argv[1], "--version")) {
         puts("clsweep " CLSWEEP_VERSION);

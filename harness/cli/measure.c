@@ -1,8 +1,10 @@
 #include "cli/measure.h"
 
+#include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "base/files.h"
 #include "base/host.h"
 #include "cli/kernel_file.h"
 #include "store/resume.h"
@@ -166,6 +168,8 @@ Campaign measure_campaign(Args *args) {
     if (args_has(args, "resume"))
         find_resumed(args, &campaign);
     campaign.targets = kernel_file_targets(args);
+    if (campaign.dump_folder && !file_make_folder(campaign.dump_folder))
+        fail(EXIT_USAGE, "--dump: cannot make the folder %s: %s", campaign.dump_folder, strerror(errno));
     Inventory inventory = probe_devices(&args->arena);
     probe_note_faults(inventory);
     campaign.devices = device_select(&args->arena, inventory.devices, args_text(args, "device", "all"));

@@ -183,7 +183,7 @@ function H.allows(name, size, config)
 end
 
 --- A value as typed after --set: 64, 0.5, 1e6, 2^20, 1<<20, true, or any other text.
-local function typed(text)
+function H.typed(text)
   local base, operator, power = text:match("^(%d+)%s*([<^]<?)%s*(%d+)$")
   local number = base and (operator == "^" and base ^ power or base * 2 ^ power) or tonumber(text)
   if number then return not text:find(".", 1, true) and math.tointeger(number) or number end
@@ -191,11 +191,24 @@ local function typed(text)
   return text
 end
 
+function H.require_number(name, value)
+  if type(value) ~= "number" then
+    H.refuse(nil, "--set %s=%s: '%s' takes numbers, such as 1024, 2^20 or 1e6", name, tostring(value), name)
+  end
+end
+
 local function overridden(b, sets, name, is_define)
   if not sets[name] then return nil end
   local values = {}
-  for i, text in ipairs(sets[name]) do values[i] = typed(text) end
+  for i, text in ipairs(sets[name]) do values[i] = H.typed(text) end
   return new_axis({}, name, values, is_define or b.axis_names[name] and b.axis_names[name].forces_build)
+end
+
+local function require_numbers(b, axis)
+  for _, size in ipairs(b.problems) do
+    if type(size[axis.name]) ~= "number" then return end
+  end
+  for _, value in ipairs(axis) do H.require_number(axis.name, value) end
 end
 
 local function unmet_requirement(b)
@@ -224,7 +237,10 @@ function H.outline(name, sets)
   local outline = { sizes = b.problems, axes = {}, names = H.keys(H.merge(b.size_names, b.axis_names)) }
   for _, key in ipairs(H.keys(b.size_names)) do
     local axis = overridden(b, sets, key)
-    if axis then outline.sizes, outline.resized = crossed(b, outline.sizes, axis), true end
+    if axis then
+      require_numbers(b, axis)
+      outline.sizes, outline.resized = crossed(b, outline.sizes, axis), true
+    end
   end
   local configurations = 1.0
   for i, axis in ipairs(b.axes) do

@@ -9,11 +9,7 @@ end
 --- The values of --set, as the suite reader takes them: a number, a switch, or else text.
 local function set_values(text)
   local values = {}
-  for piece in text:gmatch("[^,]+") do
-    piece = piece:match("^%s*(.-)%s*$")
-    local tree = (tonumber(piece) or piece:find("^%d+%s*[<^]<?%s*%d+$")) and D.formula(piece)
-    values[#values + 1] = tree and D.evaluate(tree) or piece:lower() == "true" or piece:lower() ~= "false" and piece
-  end
+  for piece in text:gmatch("[^,%s][^,]*") do values[#values + 1] = H.typed(piece:match("^(.-)%s*$")) end
   return values
 end
 

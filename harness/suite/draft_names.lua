@@ -78,6 +78,7 @@ function D.name_all(job, kernel)
   name_arguments(job, draft, parameters)
   for name, values in pairs(job.sets) do
     if parameters[name] or ALWAYS_SIZES[name] or draft.given[name] then
+      for _, value in ipairs(values) do H.require_number(name, value) end
       draft.given[name], draft.aliases[name] = values, nil
       draft.sizes[name] = parameters[name] and values
     elseif job.defines[name] then

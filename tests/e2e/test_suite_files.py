@@ -75,7 +75,28 @@ def test_names_that_do_not_exist_get_the_nearest(clsweep):
     assert "did you mean 'stream'" in clsweep("run", "straem", code=2).stderr
     assert "did you mean 'triad'" in clsweep("run", "stream/traid", code=2).stderr
     assert "did you mean '--effort'" in clsweep("run", "--efort", "quick", code=2).stderr
+    write_suite(clsweep)
+    assert "the file 'mine.lua'" in clsweep("run", "mine", code=2).stderr
+    assert clsweep("help", "run").stdout == clsweep("run", "--help").stdout
     assert not clsweep.db.exists()
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["mine.lua", "--set=n=1M"], "--set n=1M: 'n' takes numbers"),
+        (["scale.cl", "--global=64", "--set=n=1M"], "--set n=1M: 'n' takes numbers"),
+        (["mine.lua", "--dump=scale.cl/x"], "cannot make the folder"),
+        (["mine.lua", "later.lua"], "did you mean 'n'"),
+    ],
+)
+def test_a_slip_shows_before_anything_is_measured(clsweep, words, message):
+    (clsweep.folder / write_suite(clsweep, global_size="function(p) return p.nn end")).rename(
+        clsweep.folder / "later.lua"
+    )
+    write_suite(clsweep)
+    assert message in clsweep("run", *words, code=2).stderr
+    assert not (clsweep.db.exists() and clsweep.query("SELECT 1 FROM runs"))
 
 
 def test_list_needs_no_driver(clsweep):
