@@ -40,7 +40,7 @@ static const char compare_copies[] =
 /* On a connection of its own, so that a message names the file at fault. */
 static Store *checked_source(const char *path) {
     Store *source = store_open(path, STORE_READ);
-    if (!SQL_RUN(source, "SELECT quick_check = 'ok' FROM pragma_quick_check(1)", "") ||
+    if (SQL_RUN(source, "SELECT 1 FROM pragma_quick_check WHERE quick_check != 'ok' LIMIT 1", "") ||
         SQL_RUN(source, "SELECT 1 FROM pragma_foreign_key_check LIMIT 1", ""))
         fail(EXIT_USAGE, "%s is damaged, and nothing of it was merged", path);
     return source;
