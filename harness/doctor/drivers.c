@@ -15,6 +15,7 @@ static const struct {
     {ABSENCE_BAD_CHOICE, "loader", "Name a library for this machine's architecture in it, or unset it."},
     {ABSENCE_UNLOADABLE, "library",
      "Install what the message names, or the driver again; if the driver is gone, remove its .icd file."},
+    {ABSENCE_UNSUPPORTED, "unsupported", "Try a newer driver, or another for the same hardware."},
     {ABSENCE_CRASHED, "crash", "Update that driver, or remove its .icd file. The other drivers still work."},
     {ABSENCE_HUNG, "hang",
      "Update that driver, or remove its .icd file. If it is only slow, CLSWEEP_LISTING_TIMEOUT allows more "

@@ -5,5 +5,6 @@
 #define ABSENCE_BAD_CHOICE "CLSWEEP_OPENCL_LIBRARY"
 #define ABSENCE_UNLOADABLE "does not load"
 #define ABSENCE_EMPTY "has no devices"
+#define ABSENCE_UNSUPPORTED "cannot be measured, since it lacks"
 #define ABSENCE_CRASHED "crashed while being listed"
 #define ABSENCE_HUNG "hung while being listed"

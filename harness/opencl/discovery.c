@@ -62,12 +62,27 @@ static const Property device_numbers[] = {
     {CL_DEVICE_IMAGE3D_MAX_DEPTH, AT(max_volume_depth)},
 };
 
-/* Of the device, or of the platform where there is none. Trimmed; "" where the driver refuses. */
+/* The error of a query that the driver knew, but had no resources to answer. Its 0 must not pass for a limit.
+ */
+static cl_int shortage;
+
+/* Asks the device, or the platform where there is none. */
+static bool ask(cl_platform_id platform, cl_device_id device, cl_uint query, size_t room_bytes, void *value,
+                size_t *size_bytes) {
+    cl_int code = device ? cl.GetDeviceInfo(device, query, room_bytes, value, size_bytes)
+                         : cl.GetPlatformInfo(platform, query, room_bytes, value, size_bytes);
+    if (code == CL_OUT_OF_RESOURCES || code == CL_OUT_OF_HOST_MEMORY)
+        shortage = code;
+    return code == CL_SUCCESS;
+}
+
+/* Trimmed; "" where the driver refuses. */
 static const char *text_of(Arena *arena, cl_platform_id platform, cl_device_id device, cl_uint query) {
-    char text[16384] = "";
-    cl_int code = device ? cl.GetDeviceInfo(device, query, sizeof text - 1, text, NULL)
-                         : cl.GetPlatformInfo(platform, query, sizeof text - 1, text, NULL);
-    Strings trimmed = text_split(arena, code == CL_SUCCESS ? text : "", "");
+    size_t size_bytes = 0;
+    if (!ask(platform, device, query, 0, NULL, &size_bytes))
+        return "";
+    char *text = arena_zeroed(arena, size_bytes + 1, 1);
+    Strings trimmed = text_split(arena, ask(platform, device, query, size_bytes, text, NULL) ? text : "", "");
     return trimmed.count ? trimmed.items[0] : "";
 }
 
@@ -79,7 +94,7 @@ static int64_t number_of(cl_device_id device, cl_uint query) {
         cl_ulong wide;
     } value = {.wide = 0};
     size_t size_bytes = 0;
-    if (cl.GetDeviceInfo(device, query, sizeof value, &value, &size_bytes) != CL_SUCCESS)
+    if (!ask(NULL, device, query, sizeof value, &value, &size_bytes))
         return 0;
     return size_bytes == sizeof value.narrow ? value.narrow : (int64_t)(value.wide & INT64_MAX);
 }
@@ -107,11 +122,11 @@ static const char *pci_address_of(Arena *arena, const Device *device, cl_device_
         place[1] = (cl_uint)number_of(handle, NV_PCI_BUS);
         place[2] = (cl_uint)number_of(handle, NV_PCI_SLOT);
     } else if (device_has_extension(device, "cl_amd_device_attribute_query") &&
-               cl.GetDeviceInfo(handle, AMD_TOPOLOGY, sizeof topology, topology, NULL) == CL_SUCCESS) {
+               ask(NULL, handle, AMD_TOPOLOGY, sizeof topology, topology, NULL)) {
         for (size_t i = 1; i < 4; i++)
             place[i] = topology[20 + i];
     } else if (!device_has_extension(device, "cl_khr_pci_bus_info") ||
-               cl.GetDeviceInfo(handle, KHR_PCI_BUS_INFO, sizeof place, place, NULL) != CL_SUCCESS) {
+               !ask(NULL, handle, KHR_PCI_BUS_INFO, sizeof place, place, NULL)) {
         return "";
     }
     return arena_format(arena, "%04x:%02x:%02x.%x", place[0], place[1], place[2], place[3]);
@@ -123,7 +138,7 @@ static void describe_device(Arena *arena, Device *device, cl_device_id handle) {
     for (const Property *at = device_numbers; at < device_numbers + COUNT_OF(device_numbers); at++)
         *(int64_t *)((char *)device + at->offset) = number_of(handle, at->query);
     size_t extents[16] = {1, 1, 1};
-    cl.GetDeviceInfo(handle, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof extents, extents, NULL);
+    ask(NULL, handle, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof extents, extents, NULL);
     device->max_group_x = (int64_t)extents[0];
     device->max_group_y = (int64_t)extents[1];
     device->max_group_z = (int64_t)extents[2];
@@ -137,6 +152,22 @@ static void describe_device(Arena *arena, Device *device, cl_device_id handle) {
     device->has_own_local_memory = number_of(handle, CL_DEVICE_LOCAL_MEM_TYPE) == CL_LOCAL;
     device->type = type_of(handle);
     device->pci_address = pci_address_of(arena, device, handle);
+}
+
+/* NULL, or what the harness's own kernels need and the device lacks. Poison is a NaN, and the host repeats
+ * the device's arithmetic to know its inputs. */
+static const char *lack_of(Arena *arena, const Device *device, cl_device_id handle) {
+    const int64_t ieee = CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST;
+    if (device->version < 110)
+        return "OpenCL 1.1";
+    if (!number_of(handle, CL_DEVICE_COMPILER_AVAILABLE))
+        return "a compiler";
+    if (!number_of(handle, CL_DEVICE_ENDIAN_LITTLE) != (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__))
+        return "the host's byte order";
+    if ((number_of(handle, CL_DEVICE_SINGLE_FP_CONFIG) & ieee) != ieee)
+        return "NaN, or rounding to the nearest float";
+    bool is_embedded = text_equal(text_of(arena, NULL, handle, CL_DEVICE_PROFILE), "EMBEDDED_PROFILE");
+    return is_embedded && !device_has_extension(device, "cles_khr_int64") ? "64-bit integers" : NULL;
 }
 
 static size_t list_platforms(cl_platform_id *platforms, cl_int *code) {
@@ -158,8 +189,23 @@ static void add_absence(Arena *arena, Inventory *inventory, const char *name, co
     *ARENA_PUSH(arena, inventory->absences, inventory->absence_count) = (Absence){name, reason, code};
 }
 
+static void add_device(Arena *arena, Inventory *inventory, Device device, cl_device_id handle) {
+    describe_device(arena, &device, handle);
+    const char *lack = lack_of(arena, &device, handle);
+    if (shortage || !*device.name || !device.compute_units || !device.max_group_size ||
+        !device.memory_bytes || !device.max_allocation_bytes)
+        add_absence(arena, inventory, device.platform, "has a device that does not state its name or limits",
+                    shortage);
+    else if (lack)
+        add_absence(arena, inventory, device.name, arena_format(arena, ABSENCE_UNSUPPORTED " %s", lack),
+                    CL_SUCCESS);
+    else
+        *ARENA_PUSH(arena, inventory->devices.items, inventory->devices.count) = device;
+}
+
 static void add_platform(Arena *arena, Inventory *inventory, cl_platform_id platform) {
     int64_t index = inventory->platform_count++;
+    shortage = CL_SUCCESS;
     Device device = {.platform_index = index, .loader_index = index, .driver_file = ""};
     for (const Property *at = platform_texts; at < platform_texts + COUNT_OF(platform_texts); at++)
         *(const char **)((char *)&device + at->offset) = text_of(arena, platform, NULL, at->query);
@@ -170,16 +216,11 @@ static void add_platform(Arena *arena, Inventory *inventory, cl_platform_id plat
         add_absence(arena, inventory, device.platform, ABSENCE_EMPTY, CL_SUCCESS);
     else if (!count)
         add_absence(arena, inventory, device.platform, "cannot list its devices", code);
+    cl_int platform_shortage = shortage;
     for (size_t i = 0; i < count; i++) {
-        Device listed = device;
-        listed.device_index = (int64_t)i;
-        describe_device(arena, &listed, handles[i]);
-        if (*listed.name && listed.compute_units && listed.max_group_size && listed.memory_bytes &&
-            listed.max_allocation_bytes)
-            *ARENA_PUSH(arena, inventory->devices.items, inventory->devices.count) = listed;
-        else
-            add_absence(arena, inventory, device.platform,
-                        "has a device that does not state its name or limits", 0);
+        shortage = platform_shortage;
+        device.device_index = (int64_t)i;
+        add_device(arena, inventory, device, handles[i]);
     }
 }
 

@@ -63,6 +63,9 @@ static const char *const names[] = {
     NAMED(CL_INVALID_COMPILER_OPTIONS),
     NAMED(CL_INVALID_LINKER_OPTIONS),
     NAMED(CL_INVALID_DEVICE_PARTITION_COUNT),
+    /* Of later versions than the headers are asked for; clSetKernelArg can give them. */
+    [70] = "CL_INVALID_DEVICE_QUEUE",
+    [72] = "CL_MAX_SIZE_RESTRICTION_EXCEEDED",
 };
 
 const char *opencl_error_name(cl_int code) {

@@ -32,7 +32,8 @@ static const char *const places[] = {
     "/System/Library/Frameworks/OpenCL.framework/OpenCL",
 };
 
-/* Fills `cl` from one library. Returns NULL, or why it could not. */
+/* Fills `cl` from one library, or with NULL from what the process was started with. Returns NULL, or why it
+ * could not. */
 static const char *load(Arena *arena, const char *path) {
     void *library = dlopen(path, RTLD_NOW);
     if (!library)
@@ -43,15 +44,20 @@ static const char *load(Arena *arena, const char *path) {
     OPENCL_1_1_CALLS(FIND)
     OPENCL_1_2_CALLS(FIND)
     OPENCL_1_1_CALLS(REQUIRE)
-    return missing ? arena_format(arena, "%s lacks %s, and clsweep needs OpenCL 1.1", path, missing) : NULL;
+    return missing ? arena_format(arena, "%s lacks %s, and clsweep needs OpenCL 1.1",
+                                  path ? path : "what is preloaded", missing)
+                   : NULL;
 }
 
-const char *opencl_load(Arena *arena) {
+static const char *search(Arena *arena) {
     const char *chosen = getenv("CLSWEEP_OPENCL_LIBRARY"), *fault;
     if (chosen && *chosen)
         return (fault = load(arena, chosen))
                    ? arena_format(arena, ABSENCE_BAD_CHOICE " does not load: %s", fault)
                    : NULL;
+    /* A tool such as `oclgrind` preloads a library, and crashes a driver that is loaded past it. */
+    if (!load(arena, NULL))
+        return NULL;
     const char *faults = "";
     /* A Mali library may be built for graphics alone, so the search goes on past one that is of no use. */
     for (size_t i = 0; i < COUNT_OF(places); i++) {
@@ -67,4 +73,11 @@ const char *opencl_load(Arena *arena) {
                         "%s%s. Install the loader (apt install ocl-icd-libopencl1), or name a "
                         "vendor's library in CLSWEEP_OPENCL_LIBRARY",
                         *faults ? " that works" : "", faults);
+}
+
+const char *opencl_load(Arena *arena) {
+    static bool is_loaded; /* a second search could take a loaded driver's own symbols for preloaded ones */
+    const char *fault = is_loaded ? NULL : search(arena);
+    is_loaded = !fault;
+    return fault;
 }

@@ -11,7 +11,7 @@
 #define OPENCL_1_1_CALLS(X) \
     X(GetPlatformIDs) X(GetPlatformInfo) X(GetDeviceIDs) X(GetDeviceInfo) X(CreateContext) \
     X(CreateCommandQueue) X(CreateBuffer) X(CreateSubBuffer) X(CreateImage2D) X(CreateImage3D) \
-    X(ReleaseMemObject) X(CreateSampler) X(ReleaseSampler) X(CreateProgramWithSource) \
+    X(ReleaseMemObject) X(CreateSampler) X(CreateProgramWithSource) \
     X(CreateProgramWithBinary) X(BuildProgram) X(GetProgramInfo) X(GetProgramBuildInfo) X(ReleaseProgram) \
     X(CreateKernelsInProgram) X(GetKernelInfo) X(GetKernelWorkGroupInfo) X(SetKernelArg) X(ReleaseKernel) \
     X(EnqueueNDRangeKernel) X(EnqueueReadBuffer) X(EnqueueWriteBuffer) X(EnqueueCopyBuffer) \
@@ -29,8 +29,8 @@ typedef struct {
 } OpenCL;
 extern OpenCL cl;
 
-/* Fills `cl` from the library that $CLSWEEP_OPENCL_LIBRARY names, else from the ICD loader, else from a
- * vendor's library in the usual places of Android and of boards. Returns NULL, or why it could not. */
+/* Fills `cl` from the library that $CLSWEEP_OPENCL_LIBRARY names, else from a preloaded one, the ICD loader,
+ * or a vendor's library in the usual places of Android and of boards. Returns NULL, or why it could not. */
 const char *opencl_load(Arena *arena);
 
 /* "CL_OUT_OF_RESOURCES" for -5. */
