@@ -73,6 +73,7 @@ static double cost_per_number_ns(const Stage *stage, size_t index) {
     uint64_t numbers = arg_numbers(&stage->plan->args[index]), seed = 0;
     Expectation some[256];
     double cost_ns = INFINITY, spent_ns = 0;
+    session_announce(PHASE_HOST);
     for (size_t count = 1; count <= COUNT_OF(some) && (spent_ns < 5e6 || count <= 4); count *= 4) {
         for (size_t i = 0; i < count; i++, seed++)
             some[i].index = hash_bytes(0, &seed, sizeof seed) % numbers;
@@ -80,6 +81,7 @@ static double cost_per_number_ns(const Stage *stage, size_t index) {
         spent_ns += count > 1 ? batch_ns : 0;
         cost_ns = fmin(cost_ns, batch_ns / (double)count);
     }
+    session_announce(PHASE_CHECK);
     return cost_ns;
 }
 
@@ -123,6 +125,7 @@ static const char *check_spread(Answer *answer, const Stage *stage, size_t index
         expected[i].index = got.indices[i];
     session_announce(PHASE_HOST);
     functions_expect(session.suite, stage->plan, stage->inputs, index, expected, got.count);
+    session_announce(PHASE_CHECK);
     for (size_t i = 0; i < got.count; i++)
         if (expected[i].is_stated)
             scalar_store(arg_part(arg, got.indices[i])->scalar, want.numbers[i], expected[i].number);
@@ -200,7 +203,6 @@ Answer **answer_prepare(const Launcher *launcher) {
             continue;
         if ((found[i] = find_or_start(stage, i))->is_ready)
             continue;
-        session_announce(PHASE_HOST);
         if (arg->expected.kind == DATA_FUNCTION && session.request->effort != EFFORT_FULL &&
             arg_numbers(arg) > FEW_NUMBERS)
             costs_ns[i] = cost_per_number_ns(stage, i);

@@ -28,6 +28,6 @@ Answer **answer_prepare(const Launcher *launcher);
 void answer_forget(Answer *answer);
 void answer_forget_all(void);
 
-/* "y[17] is 3, expected 4; 5 of 1024 differ" */
+/* "first bad index y[17]: got 3, expected 4; 5 of 1024 differ" */
 const char *answer_describe_fault(const Arg *arg, uint64_t index, const void *got, const void *want,
                                   const char *how_many);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/hash.h"
+#include "worker/event.h"
 
 enum { GUARD_BYTES = 4096, MOST_BLOCKS = 2048 };
 
@@ -94,8 +95,8 @@ static Guard guard_of(const Buffer *buffer, bool is_after) {
 void buffer_write_guards(const Buffer *buffer) {
     for (int is_after = 0; is_after <= 1; is_after++) {
         Guard guard = guard_of(buffer, is_after);
-        session_require(cl.EnqueueWriteBuffer(session.queue, buffer->parent, (cl_bool)is_after,
-                                              guard.offset_bytes, GUARD_BYTES, guard.pattern, 0, NULL, NULL),
+        session_require(cl.EnqueueWriteBuffer(session.queue, buffer->parent, CL_TRUE, guard.offset_bytes,
+                                              GUARD_BYTES, guard.pattern, 0, NULL, NULL),
                         "writing a guard zone");
     }
 }
@@ -104,9 +105,8 @@ const char *buffer_broken_guard(const Buffer *buffer) {
     Guard guards[] = {guard_of(buffer, false), guard_of(buffer, true)};
     char *found = arena_zeroed(&session.arena, 2, GUARD_BYTES);
     for (size_t i = 0; i < 2; i++)
-        session_require(cl.EnqueueReadBuffer(session.queue, buffer->parent, (cl_bool)i,
-                                             guards[i].offset_bytes, GUARD_BYTES, found + i * GUARD_BYTES, 0,
-                                             NULL, NULL),
+        session_require(cl.EnqueueReadBuffer(session.queue, buffer->parent, CL_TRUE, guards[i].offset_bytes,
+                                             GUARD_BYTES, found + i * GUARD_BYTES, 0, NULL, NULL),
                         "reading a guard zone");
     for (size_t i = 0; i < GUARD_BYTES; i++) {
         if (found[GUARD_BYTES + i] != guards[1].pattern[i])
@@ -131,9 +131,10 @@ void buffer_write(const Buffer *buffer, const void *bytes) {
 }
 
 void buffer_copy(const Buffer *to, const Buffer *from) {
-    session_require(cl.EnqueueCopyBuffer(session.queue, from->parent, to->parent, from->offset_bytes,
-                                         to->offset_bytes, from->size_bytes, 0, NULL, NULL),
-                    "clEnqueueCopyBuffer");
+    cl_event event;
+    event_require(cl.EnqueueCopyBuffer(session.queue, from->parent, to->parent, from->offset_bytes,
+                                       to->offset_bytes, from->size_bytes, 0, NULL, &event),
+                  &event, "clEnqueueCopyBuffer");
 }
 
 char *buffer_fetch(const Buffer *buffer) {

@@ -26,7 +26,7 @@ void buffer_write_guards(const Buffer *buffer);
 /* NULL, or where a guard zone has changed: "4 bytes past the end". */
 const char *buffer_broken_guard(const Buffer *buffer);
 
-/* These two block. */
+/* All of these block. */
 void buffer_read(const Buffer *buffer, size_t offset_bytes, size_t size_bytes, void *bytes);
 void buffer_write(const Buffer *buffer, const void *bytes);
 void buffer_copy(const Buffer *to, const Buffer *from);

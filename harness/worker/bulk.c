@@ -22,9 +22,8 @@ typedef struct {
 #define ARGUMENT(variable) \
     { &(variable), sizeof(__typeof__(variable)) }
 
-/* PoCL is a CPU, even where a layer says otherwise. */
 static bool on_host(void) {
-    return device_runs_on_host(&session.device) || device_is_pocl(&session.device);
+    return device_runs_on_host(&session.device);
 }
 
 static bool has_doubles(void) {
@@ -68,10 +67,9 @@ static cl_event launch(const char *name, const Argument *arguments, size_t count
     return event;
 }
 
-/* Only its event tells that a kernel failed, and a fill that did not happen leaves the last outputs in place.
- */
+/* A fill that did not happen would leave the last outputs in place. */
 static void require_success(cl_event event) {
-    event_duration_ns(event, "the harness's own kernel");
+    event_require(CL_SUCCESS, &event, "the harness's own kernel");
 }
 
 typedef struct {
@@ -172,8 +170,8 @@ static uint32_t total_of(const char *name, const Buffer *buffer, const Argument 
         cl.EnqueueReadBuffer(session.queue, totals, CL_TRUE, 0, sizeof found, found, 0, NULL, NULL),
         "clEnqueueReadBuffer");
     require_success(span.event);
-    session_require(found[TOTALS] == launches ? CL_SUCCESS : CL_INVALID_OPERATION,
-                    "the harness's own kernel, which did not run,");
+    if (found[TOTALS] != launches)
+        session_fail(CL_INVALID_OPERATION, "the harness's own kernel, which did not run,");
     for (size_t i = 0; i < TOTALS; i++)
         sum += found[i];
     return sum;

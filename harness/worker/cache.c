@@ -1,8 +1,16 @@
 #include "worker/cache.h"
 
+#include <dirent.h>
+#include <fcntl.h>
+#include <fnmatch.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/hash.h"
+
+enum { MOST_BYTES = 512 << 20, HASH_DIGITS = 16 };
 
 static const char *cache_folder(Arena *arena) {
     static const char *const places[][2] = {
@@ -27,4 +35,50 @@ const char *cache_path(Arena *arena, const Device *device, const Routine *routin
     for (size_t i = 0; i < COUNT_OF(facts); i++)
         hash = hash_text(hash, facts[i]);
     return arena_format(arena, "%s/%s.program", folder, hash_hex(arena, hash));
+}
+
+void cache_note_use(const char *path) {
+    utimensat(AT_FDCWD, path, NULL, 0);
+}
+
+/* The folder may be one of the user's. A `.part` is what a builder was writing when it was stopped. */
+static bool is_ours(const char *name) {
+    return strspn(name, "0123456789abcdef") == HASH_DIGITS &&
+           (text_equal(name + HASH_DIGITS, ".program") ||
+            fnmatch(".program.*.part", name + HASH_DIGITS, 0) == 0);
+}
+
+typedef struct {
+    const char *name;
+    time_t used_s;
+    off_t size_bytes;
+} Kept;
+
+static int latest_first(const void *left, const void *right) {
+    time_t a = ((const Kept *)left)->used_s, b = ((const Kept *)right)->used_s;
+    return (a < b) - (a > b);
+}
+
+void cache_prune(void) {
+    Arena arena = {0};
+    const char *path = cache_folder(&arena);
+    DIR *folder = path ? opendir(path) : NULL;
+    Kept *files = NULL;
+    size_t count = 0;
+    struct stat facts;
+    for (const struct dirent *entry; folder && (entry = readdir(folder));)
+        if (is_ours(entry->d_name) && fstatat(dirfd(folder), entry->d_name, &facts, AT_SYMLINK_NOFOLLOW) == 0)
+            *ARENA_PUSH(&arena, files, count) =
+                (Kept){arena_text(&arena, entry->d_name), facts.st_mtime, facts.st_size};
+    if (count)
+        qsort(files, count, sizeof *files, latest_first);
+    int64_t total_bytes = 0;
+    for (size_t i = 0; i < count; i++) {
+        total_bytes += files[i].size_bytes;
+        if (total_bytes > MOST_BYTES)
+            unlinkat(dirfd(folder), files[i].name, 0);
+    }
+    if (folder)
+        closedir(folder);
+    arena_free(&arena);
 }

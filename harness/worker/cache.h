@@ -6,3 +6,10 @@
 
 /* Where the routine's program is kept for this device and driver; NULL where it is not kept. */
 const char *cache_path(Arena *arena, const Device *device, const Routine *routine);
+
+/* Makes the file the last to be pruned. */
+void cache_note_use(const char *path);
+
+/* Deletes the least recently used programs that do not fit in 512 MiB. It needs no lock: a file is read whole
+ * or not found, and one that is not found is built again. */
+void cache_prune(void);

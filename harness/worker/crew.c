@@ -5,6 +5,7 @@
 
 #include "base/host.h"
 #include "worker/backlog.h"
+#include "worker/cache.h"
 
 enum { MOST_MEMBERS = 32, MEASURER = 0 };
 /* A launch is given up when it is both this long and this far behind the leader. */
@@ -30,6 +31,7 @@ struct Crew {
     Arena arena;
 };
 
+/* Whether building would disturb timing. On PoCL it does for any device, since builders launch too. */
 static bool shares_cores(const Crew *crew) {
     return device_runs_on_host(crew->device) || device_is_pocl(crew->device);
 }
@@ -66,6 +68,7 @@ void crew_close(Crew *crew) {
         else
             process_dismiss(&crew->members[i].process);
     }
+    cache_prune();
     backlog_free(&crew->backlog);
     arena_free(&crew->arena);
     free(crew);

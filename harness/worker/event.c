@@ -20,23 +20,33 @@ double event_tick_ns(void) {
     return (double)tick_ns;
 }
 
-double event_duration_ns(cl_event event, const char *what) {
+static void await(cl_event event, const char *what) {
     cl_int waited = cl.WaitForEvents(1, &event), status = waited;
-    cl_ulong start = 0, end = 0;
     if (cl.GetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL) ||
         status >= CL_COMPLETE)
         status = waited;
-    bool is_timed =
-        !status && !cl.GetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL) &&
-        !cl.GetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL);
-    cl.ReleaseEvent(event);
     if (status)
-        session_require(
+        session_fail(
             status,
             arena_format(
                 &session.arena,
                 "'%s' was accepted and then failed, perhaps by an access out of bounds or a watchdog: it",
                 what));
+}
+
+void event_require(cl_int code, const cl_event *event, const char *what) {
+    session_require(code, what);
+    await(*event, what);
+    cl.ReleaseEvent(*event);
+}
+
+double event_duration_ns(cl_event event, const char *what) {
+    cl_ulong start = 0, end = 0;
+    await(event, what);
+    bool is_timed =
+        !cl.GetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL) &&
+        !cl.GetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL);
+    cl.ReleaseEvent(event);
     if (!is_timed || end < start)
         return NAN;
     note_timestamp(start);

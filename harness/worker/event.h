@@ -3,6 +3,10 @@
 
 #include "worker/session.h"
 
+/* For an untimed command, whose enqueue gave `code` and `*event`: gives up unless it was accepted and then
+ * ran. Only its event tells the latter; clFinish and later commands need not. */
+void event_require(cl_int code, const cl_event *event, const char *what);
+
 /* Waits for the event, releases it, and gives up where it failed. NAN where its clock did not run forwards.
  */
 double event_duration_ns(cl_event event, const char *what);

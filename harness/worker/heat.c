@@ -29,7 +29,7 @@ bool heat_await_cooling(void) {
         has_waited_in_vain |= !(host_now_s() < end_s);
         if (has_waited_in_vain)
             return false;
-        session_announce(PHASE_HOST);
+        session_announce(PHASE_CHECK);
         nanosleep(&(struct timespec){.tv_nsec = LOOK_NS}, NULL);
     }
     return true;

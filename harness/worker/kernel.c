@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "worker/event.h"
 #include "worker/signature.h"
 
 static const char *extents_text(const uint64_t *extents, size_t dimensions) {
@@ -43,8 +44,9 @@ void kernel_check_layout(Program *program, const Plan *plan) {
     size_t one = 1;
     session_announce(PHASE_BUILD);
     session_require(cl.SetKernelArg(kernel, 0, sizeof(cl_mem), &facts.handle), "clSetKernelArg");
-    session_require(cl.EnqueueNDRangeKernel(session.queue, kernel, 1, NULL, &one, &one, 0, NULL, NULL),
-                    "checking a struct's layout");
+    cl_event event;
+    event_require(cl.EnqueueNDRangeKernel(session.queue, kernel, 1, NULL, &one, &one, 0, NULL, &event),
+                  &event, "checking a struct's layout");
     const cl_uint *found = (const cl_uint *)buffer_fetch(&facts);
     for (size_t i = 0; i < plan->layout_count; i++)
         if (found[i] != plan->layout[i].expected)
@@ -72,11 +74,11 @@ static void set_argument(cl_kernel kernel, const Stage *stage, const Step *step,
     const Array *array = stage->arrays[step->args[position]];
     cl_sampler sampler = arg->role == ROLE_SAMPLER ? sampler_for(arg) : NULL;
     cl_uint index = (cl_uint)position;
-    cl_int code = array
-                      ? cl.SetKernelArg(kernel, index, sizeof(cl_mem),
-                                        array->mirror.handle ? &array->mirror.handle : &array->buffer.handle)
+    cl_int code = array     ? cl.SetKernelArg(kernel, index, sizeof(cl_mem), &(cl_mem){stage_handle(array)})
                   : sampler ? cl.SetKernelArg(kernel, index, sizeof(cl_sampler), &sampler)
                             : cl.SetKernelArg(kernel, index, (size_t)arg_bytes(arg), arg->value);
+    if (code == CL_OUT_OF_RESOURCES || code == CL_OUT_OF_HOST_MEMORY)
+        session_fail(code, "clSetKernelArg");
     if (code != CL_SUCCESS)
         session_give_up(STATUS_LAUNCH_ERROR, "kernel '%s' does not take '%s' (%s) as argument %zu: %s (%d)",
                         step->kernel, arg->name, arg->type.name, position + 1, opencl_error_name(code), code);
@@ -98,20 +100,22 @@ _Noreturn static void explain_refusal(cl_kernel kernel, const Step *step, cl_int
     size_t limit = 0;
     cl.GetKernelWorkGroupInfo(kernel, session.handle, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, NULL);
     bool is_past_limit = limit && step->local[0] * step->local[1] * step->local[2] > limit;
-    if (is_past_limit && (code == CL_OUT_OF_RESOURCES || code == CL_INVALID_WORK_GROUP_SIZE ||
-                          code == CL_INVALID_WORK_ITEM_SIZE))
+    if (code == CL_INVALID_WORK_ITEM_SIZE &&
+        step->local[0]) /* a reqd_work_group_size, which no plan knew of */
+        session_give_up(STATUS_SKIPPED, "the local size %s is past the device's limit of %lldx%lldx%lld",
+                        extents_text(step->local, step->dimensions), (long long)session.device.max_group_x,
+                        (long long)session.device.max_group_y, (long long)session.device.max_group_z);
+    if (is_past_limit && (code == CL_OUT_OF_RESOURCES || code == CL_INVALID_WORK_GROUP_SIZE))
         session_give_up(STATUS_SKIPPED, "the local size %s is past the limit of %zu for kernel '%s'",
                         extents_text(step->local, step->dimensions), limit, step->kernel);
     if (code == CL_OUT_OF_RESOURCES)
         session_give_up(
             STATUS_LAUNCH_ERROR,
             "kernel '%s' was refused with CL_OUT_OF_RESOURCES (-5). Likely causes: too many registers for "
-            "the local "
-            "size, too much private, local or constant memory, or too little free memory on the device",
+            "the "
+            "local size, too much private, local or constant memory, or too little free memory on the device",
             step->kernel);
-    session.reply.is_unfit = true;
-    session_give_up(STATUS_LAUNCH_ERROR, "kernel '%s' was refused with %s (%d)", step->kernel,
-                    opencl_error_name(code), code);
+    session_fail(code, arena_format(&session.arena, "launching kernel '%s'", step->kernel));
 }
 
 cl_event kernel_enqueue(const Program *program, const Stage *stage, const Step *step,

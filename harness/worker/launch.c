@@ -133,10 +133,6 @@ static cl_event *pend(Arena *arena, Pendings *pendings, size_t step) {
     return &pending->event;
 }
 
-static cl_mem handle_of(const Array *array) {
-    return array->mirror.handle ? array->mirror.handle : array->buffer.handle;
-}
-
 static void enqueue_transfer(const Launcher *launcher, size_t index, LaunchMode mode, Arena *arena,
                              Pendings *pendings) {
     const Step *step = &launcher->steps[index];
@@ -147,21 +143,22 @@ static void enqueue_transfer(const Launcher *launcher, size_t index, LaunchMode 
     cl_event *event = pend(arena, pendings, index);
     cl_int code;
     if (step->kind == STEP_WRITE) {
-        code = cl.EnqueueWriteBuffer(queue, handle_of(to), CL_FALSE, 0, size_bytes, from->mirror.host, 0,
+        code = cl.EnqueueWriteBuffer(queue, stage_handle(to), CL_FALSE, 0, size_bytes, from->mirror.host, 0,
                                      NULL, event);
     } else if (step->kind == STEP_READ) {
-        code = cl.EnqueueReadBuffer(queue, handle_of(from), CL_FALSE, 0, size_bytes, to->mirror.host, 0, NULL,
-                                    event);
+        code = cl.EnqueueReadBuffer(queue, stage_handle(from), CL_FALSE, 0, size_bytes, to->mirror.host, 0,
+                                    NULL, event);
     } else if (step->kind == STEP_COPY) {
-        code = cl.EnqueueCopyBuffer(queue, handle_of(from), handle_of(to), 0, 0, size_bytes, 0, NULL, event);
+        code = cl.EnqueueCopyBuffer(queue, stage_handle(from), stage_handle(to), 0, 0, size_bytes, 0, NULL,
+                                    event);
     } else {
-        void *mapped = cl.EnqueueMapBuffer(queue, handle_of(from), CL_TRUE, CL_MAP_READ, 0, size_bytes, 0,
+        void *mapped = cl.EnqueueMapBuffer(queue, stage_handle(from), CL_TRUE, CL_MAP_READ, 0, size_bytes, 0,
                                            NULL, event, &code);
         session_require(code, "clEnqueueMapBuffer");
         if (mode == LAUNCH_FIRST)
             memcpy(to->mirror.host, mapped, size_bytes);
-        code =
-            cl.EnqueueUnmapMemObject(queue, handle_of(from), mapped, 0, NULL, pend(arena, pendings, index));
+        code = cl.EnqueueUnmapMemObject(queue, stage_handle(from), mapped, 0, NULL,
+                                        pend(arena, pendings, index));
     }
     session_require(code, step->label);
 }
@@ -194,14 +191,17 @@ Timing launch_run(const Launcher *launcher, LaunchMode mode, double *steps_ns) {
                 *pend(&arena, &pendings, i) = enqueue_slice(launcher, step, slice, launcher->slices[i]);
         }
     }
-    if (pendings.count)
-        cl.WaitForEvents(
-            1, &pendings.items[pendings.count - 1].event); /* each event's own status is read below */
+    cl_int waited =
+        pendings.count ? cl.WaitForEvents(1, &pendings.items[pendings.count - 1].event) : CL_SUCCESS;
     timing.host_ns = host_now_ns() - start_ns;
-    for (const struct Pending *pending = pendings.items;
-         pendings.count && pending < pendings.items + pendings.count; pending++)
-        add_time(&timing, steps_ns, pending->step,
-                 event_duration_ns(pending->event, launcher->steps[pending->step].label));
+    for (size_t i = 0; i < pendings.count; i++) {
+        struct Pending pending = pendings.items[i];
+        add_time(&timing, steps_ns, pending.step,
+                 event_duration_ns(pending.event, launcher->steps[pending.step].label));
+    }
+    /* Only now, since a failed event says more. A wait that failed by itself cut the host's interval short.
+     */
+    session_require(waited, "clWaitForEvents");
     double tick_ns = fmax(fmax((double)session.device.timer_resolution_ns, event_tick_ns()), 1000);
     double slack_ns = (double)(events + pendings.count) * tick_ns;
     timing.is_plausible = timing.event_ns <= 1.01 * timing.host_ns + slack_ns;

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "worker/event.h"
+
 static cl_mem plain_buffer(cl_mem_flags flags, size_t size_bytes) {
     cl_int code;
     cl_mem handle = cl.CreateBuffer(session.context, CL_MEM_READ_WRITE | flags, size_bytes, NULL, &code);
@@ -32,12 +34,16 @@ static void make_image(Mirror *mirror, const Arg *arg) {
     cl_mem_flags flags = arg->role == ROLE_INPUT ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE;
     const size_t *size = mirror->region;
     cl_int code;
-    if (arg->dimensions == 1) {
-        if (arg->place == PLACE_BUFFER_IMAGE)
-            mirror->backing = plain_buffer(0, (size_t)arg_bytes(arg));
-        cl_image_desc shape = {.image_type =
-                                   mirror->backing ? CL_MEM_OBJECT_IMAGE1D_BUFFER : CL_MEM_OBJECT_IMAGE1D,
-                               .image_width = size[0]};
+    if (arg->place == PLACE_BUFFER_IMAGE)
+        mirror->backing = plain_buffer(0, (size_t)arg_bytes(arg));
+    if (arg->dimensions != 2 && session.device.version >= 120) { /* clCreateImage3D refuses a depth of 1 */
+        bool is_volume = arg->dimensions == 3;
+        cl_image_desc shape = {.image_type = is_volume         ? CL_MEM_OBJECT_IMAGE3D
+                                             : mirror->backing ? CL_MEM_OBJECT_IMAGE1D_BUFFER
+                                                               : CL_MEM_OBJECT_IMAGE1D,
+                               .image_width = size[0],
+                               .image_height = is_volume ? size[1] : 0,
+                               .image_depth = is_volume ? size[2] : 0};
         shape.buffer = mirror->backing;
         mirror->handle = cl.CreateImage(session.context, flags, &format, &shape, NULL, &code);
     } else if (arg->dimensions == 2) {
@@ -100,25 +106,27 @@ static Buffer buffer_under(const Mirror *mirror, size_t size_bytes) {
 
 void mirror_push(const Mirror *mirror, const Buffer *from) {
     Buffer under = buffer_under(mirror, from->size_bytes);
+    cl_event event;
     if (mirror->host)
         buffer_read(from, 0, from->size_bytes, mirror->host);
     else if (mirror->place == PLACE_IMAGE)
-        session_require(cl.EnqueueCopyBufferToImage(session.queue, from->parent, mirror->handle,
-                                                    from->offset_bytes, ORIGIN, mirror->region, 0, NULL,
-                                                    NULL),
-                        "clEnqueueCopyBufferToImage");
+        event_require(cl.EnqueueCopyBufferToImage(session.queue, from->parent, mirror->handle,
+                                                  from->offset_bytes, ORIGIN, mirror->region, 0, NULL,
+                                                  &event),
+                      &event, "clEnqueueCopyBufferToImage");
     else if (mirror->handle)
         buffer_copy(&under, from);
 }
 
 void mirror_pull(const Mirror *mirror, const Buffer *to) {
     Buffer under = buffer_under(mirror, to->size_bytes);
+    cl_event event;
     if (mirror->host)
         buffer_write(to, mirror->host);
     else if (mirror->place == PLACE_IMAGE)
-        session_require(cl.EnqueueCopyImageToBuffer(session.queue, mirror->handle, to->parent, ORIGIN,
-                                                    mirror->region, to->offset_bytes, 0, NULL, NULL),
-                        "clEnqueueCopyImageToBuffer");
+        event_require(cl.EnqueueCopyImageToBuffer(session.queue, mirror->handle, to->parent, ORIGIN,
+                                                  mirror->region, to->offset_bytes, 0, NULL, &event),
+                      &event, "clEnqueueCopyImageToBuffer");
     else if (mirror->handle)
         buffer_copy(to, &under);
 }

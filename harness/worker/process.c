@@ -214,6 +214,16 @@ static const char *last_words(Arena *arena, const Process *process) {
     return arena_format(arena, ". Its last output:\n%s", tail);
 }
 
+/* Linux ends a process that has used up the memory with SIGKILL. Past a limit, a driver fails as it may. */
+static const char *memory_hint(int signal_number) {
+    struct rlimit space, data;
+    bool is_limited = (getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur != RLIM_INFINITY) ||
+                      (getrlimit(RLIMIT_DATA, &data) == 0 && data.rlim_cur != RLIM_INFINITY);
+    return signal_number == SIGKILL ? ", perhaps for lack of memory"
+           : is_limited             ? ", perhaps at the limit on memory of ulimit -v or -d"
+                                    : "";
+}
+
 static Reply bury(Arena *arena, Process *process, const char *cause) {
     const char *activity = activity_of(process), *words = last_words(arena, process);
     bool is_starting = phase_of(process) == PHASE_START;
@@ -222,7 +232,7 @@ static Reply bury(Arena *arena, Process *process, const char *cause) {
     int status = reap(child_index(pid));
     if (!cause && WIFSIGNALED(status))
         cause = arena_format(arena, "died of signal %d (%s%s)", WTERMSIG(status), strsignal(WTERMSIG(status)),
-                             WTERMSIG(status) == SIGKILL ? ", perhaps for lack of memory" : "");
+                             memory_hint(WTERMSIG(status)));
     else if (!cause)
         cause = arena_format(arena, "exited with code %d", WEXITSTATUS(status));
     return (Reply){.status = STATUS_CRASHED,

@@ -97,6 +97,7 @@ static bool load(Program *program, const Routine *routine, const char *path) {
         return false;
     }
     create_kernels(program, known);
+    cache_note_use(path);
     return true;
 }
 

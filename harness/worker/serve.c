@@ -64,6 +64,7 @@ static const Plan *plan_for(size_t variant) {
     Plan *plan = ARENA_NEW(&session.arena, Plan, 1);
     session_announce(PHASE_HOST);
     *plan = suite_plan(session.suite, &session.arena, session.request->point, variant);
+    session_announce(PHASE_CHECK);
     uint64_t known_hash = variant || plan->skip ? 0 : session.request->source_hash;
     if (known_hash && plan->routine.source_hash != known_hash)
         fail(EXIT_USAGE, "%s: the source of '%s' was changed during the run", session.request->suite.path,

@@ -22,13 +22,16 @@ void session_give_up(Status status, const char *format, ...) {
     longjmp(session.give_up, 1);
 }
 
-void session_require(cl_int code, const char *doing) {
-    if (code == CL_SUCCESS)
-        return;
+void session_fail(cl_int code, const char *doing) {
     bool is_memory = code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_OUT_OF_HOST_MEMORY;
     session.reply.is_unfit = true;
     session_give_up(STATUS_LAUNCH_ERROR, "%s gave %s (%d)%s", doing, opencl_error_name(code), code,
                     is_memory ? "; does another program hold the memory? --set chooses a smaller size" : "");
+}
+
+void session_require(cl_int code, const char *doing) {
+    if (code != CL_SUCCESS)
+        session_fail(code, doing);
 }
 
 void session_open(const Device *device) {

@@ -28,11 +28,14 @@ extern Session session;
 /* Makes the context and the queue, once. */
 void session_open(const Device *device);
 
-/* Starts a phase, or its deadline afresh. */
+/* Starts a phase, or its deadline afresh. PHASE_HOST has next to none, so another must follow it before any
+ * OpenCL call. */
 void session_announce(Phase phase);
 
 /* Ends the request with this status. */
 _Noreturn void session_give_up(Status status, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* Gives up, as unfit, unless `code` is CL_SUCCESS. */
+/* Gives up, as unfit, with an OpenCL error. */
+_Noreturn void session_fail(cl_int code, const char *doing);
+/* That, unless `code` is CL_SUCCESS. */
 void session_require(cl_int code, const char *doing);

@@ -1,6 +1,12 @@
 #include "worker/signature.h"
 
+#include <fnmatch.h>
 #include <string.h>
+
+/* "image2d_t", but not a user's "image_t" or "image_pixel*". */
+static bool names_image(const char *type) {
+    return fnmatch("image[123]d*_t", type, 0) == 0;
+}
 
 static bool read_parameter(Arena *arena, cl_kernel kernel, cl_uint index, Parameter *parameter) {
     char name[256] = "", type[256] = "";
@@ -13,7 +19,7 @@ static bool read_parameter(Arena *arena, cl_kernel kernel, cl_uint index, Parame
         cl.GetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER, sizeof access, &access, NULL) ||
         cl.GetKernelArgInfo(kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifier, &qualifier, NULL))
         return false;
-    bool is_image = text_starts_with(type, "image"), is_pointer = text_ends_with(type, "*");
+    bool is_image = names_image(type), is_pointer = text_ends_with(type, "*");
     *parameter = (Parameter){
         .name = arena_text(arena, name),
         .type = arena_text(arena, type),
@@ -58,7 +64,7 @@ static const char *image_type(const Arg *arg) {
 }
 
 static bool kind_fits(const Parameter *parameter, const Arg *arg) {
-    bool is_image = text_starts_with(parameter->type, "image");
+    bool is_image = names_image(parameter->type);
     if (arg_is_image(arg))
         return is_image ? text_equal(parameter->type, image_type(arg))
                         : !text_ends_with(parameter->type, "*") && parameter->space == SPACE_GLOBAL;

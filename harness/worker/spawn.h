@@ -3,8 +3,8 @@
 
 #include "base/memory.h"
 
-/* This process's, but for the locale, the choice of driver the drivers' caches and PoCL's affinity. Ends with
- * NULL. */
+/* This process's, but for the locale, the choice of driver, the drivers' caches and PoCL's affinity. Ends
+ * with NULL. */
 char **spawn_environment(Arena *arena, const char *driver_file);
 
 /* Removes the folders that those environments name. */

@@ -147,6 +147,7 @@ Stage stage_load(const Plan *plan) {
         if (arg->role != ROLE_SCRATCH)
             stage.key = hash_bytes(stage.key, &keys[i], sizeof keys[i]);
     }
+    session_announce(PHASE_CHECK);
     if (needed_arrays)
         make_room(needed_bytes, needed_arrays);
     for (size_t i = 0; i < plan->arg_count; i++) {
@@ -159,6 +160,10 @@ Stage stage_load(const Plan *plan) {
             stage.inputs[i] = (View){arg, stage.arrays[i]->host_contents};
     }
     return stage;
+}
+
+cl_mem stage_handle(const Array *array) {
+    return array->mirror.handle ? array->mirror.handle : array->buffer.handle;
 }
 
 void stage_restore(const Stage *stage) {
@@ -215,6 +220,7 @@ static bool is_made_anew_alike(const Stage *stage, size_t index) {
     void *bytes = memory_zeroed(array->buffer.size_bytes, 1);
     session_announce(PHASE_HOST);
     functions_fill(session.suite, stage->plan, index, bytes);
+    session_announce(PHASE_CHECK);
     bool is_alike = memcmp(bytes, array->host_contents, array->buffer.size_bytes) == 0;
     free(bytes);
     return is_alike;

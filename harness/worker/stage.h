@@ -28,6 +28,9 @@ typedef struct {
 /* Valid until the next call. */
 Stage stage_load(const Plan *plan);
 
+/* What a kernel or a transfer is given. */
+cl_mem stage_handle(const Array *array);
+
 /* Gives inouts their first contents again. */
 void stage_restore(const Stage *stage);
 /* That, and fills the outputs and the scratch arrays. */

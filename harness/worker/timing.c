@@ -24,11 +24,12 @@ static struct {
     double event_ns, host_ns; /* of the last try, where none agreed; else 0 */
 } event_clock;
 
-/* Lengthens a launch until it takes 10 ms, which also wakes a GPU from its idle clocks. One agreement is
- * enough: a busy host only lengthens its own interval. */
+/* Lengthens a launch until it takes 10 ms, which also wakes a GPU from its idle clocks. A busy host only
+ * lengthens its own interval, so one agreement is enough, unless the event clock was seen to run ahead. */
 static void check_clock(void) {
     uint64_t count = 16;
     double wanted_ns = CLOCK_CHECK_NS;
+    int agreements_due = 1;
     event_duration_ns(bulk_work(count), "the clock check");
     for (int tries = 0, launches = 0; tries < CLOCK_TRIES && launches < 64; launches++) {
         double start_ns = host_now_ns();
@@ -36,7 +37,10 @@ static void check_clock(void) {
         event_clock.host_ns = host_now_ns() - start_ns;
         double ratio = event_clock.event_ns / event_clock.host_ns,
                slack = fmin(event_tick_ns() / event_clock.host_ns, 0.1);
-        if (event_clock.host_ns >= CLOCK_CHECK_NS && ratio >= 0.85 - slack && ratio <= 1.01 + slack) {
+        if (event_clock.event_ns > 1.5 * event_clock.host_ns + 2 * event_tick_ns())
+            agreements_due = 3;
+        if (event_clock.host_ns >= CLOCK_CHECK_NS && ratio >= 0.85 - slack && ratio <= 1.01 + slack &&
+            !--agreements_due) {
             event_clock.host_ns = 0;
             break;
         }

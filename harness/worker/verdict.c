@@ -183,8 +183,10 @@ static const char *fault_by_verify(const Stage *stage) {
         if (arg_is_result(&plan->args[i]))
             outputs[i] = (View){&plan->args[i], buffer_fetch(&stage->arrays[i]->buffer)};
     session_announce(PHASE_HOST);
-    return functions_verify(session.suite, &session.arena, plan, stage->inputs, outputs,
-                            &session.reply.metrics);
+    const char *fault =
+        functions_verify(session.suite, &session.arena, plan, stage->inputs, outputs, &session.reply.metrics);
+    session_announce(PHASE_CHECK);
+    return fault;
 }
 
 static const char *check_name(const Plan *plan, Answer **answers) {
