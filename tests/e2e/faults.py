@@ -11,6 +11,29 @@ from layer import LAYER, ROOT
 SHIM = LAYER.with_name("shim.so")
 EXECUTABLE = Path(os.environ.get("CLSWEEP", ROOT / "build/clsweep")).resolve()
 RUN = ["run", "--effort", "quick", "--no-charts"]
+# One benchmark that takes every way to the device and back. Each step's result reaches an answer.
+WORKLOAD = """local function plus_1(i, v) return v.start[i] + 1 end
+benchmark "all" { kernel = "k", tune = { BUG = { 0, 2 } }, global_size = 64, local_size = { 64 },
+  code = [[__kernel void k(__global int *y, __global int *sum, __global const int *x, read_only image2d_t in,
+                           sampler_t nearest, write_only image2d_t out) {
+      int i = get_global_id(0);
+      write_imagei(out, (int2)(i % 8, i / 8), 2 * read_imagei(in, nearest, (int2)(i % 8, i / 8)));
+      for (volatile int step = 0; step < 8000; step++) {} // long enough to be timed without batches
+      sum[i] += x[i];
+      if (BUG != 2 || i != 35) y[i] = x[i] + 1; }]],
+  args = { input("start", "int", 64, integers(1, 99), { memory = "pinned" }), scratch("x", "int", 64),
+    scratch("y", "int", 64), output("z", "int", 64, { memory = "shared" }), inout("sum", "int", 64, 7),
+    input("in", image("int4"), { 8, 8 }, integers(1, 99)), output("out", image("int4"), { 8, 8 }),
+    output("read", "int", 64, { memory = "host" }), output("mapped", "int", 64, { memory = "host" }) },
+  steps = { write("x", "start"), launch { args = { "y", "sum", "x", "in", sampler("nearest"), "out" } },
+    copy("z", "y"), read("read", "y"), map("mapped", "z") },
+  expect = { sum = function(i, v) return 7 + v.start[i] end, out = function(i, v) return 2 * v["in"][i] end,
+    z = plus_1, read = plus_1, mapped = plus_1 } }
+"""
+
+
+def write_workload(clsweep):
+    return clsweep.write("mine.lua", WORKLOAD).name
 
 
 def library(path):

@@ -184,3 +184,13 @@ A, N = 'value("a", "float", 2)', 'value("n", "uint", 1024)'
 def test_arguments_are_checked_against_the_signature(clsweep, args, named):
     _, (row,) = run_scale(clsweep, args=f"{{ {', '.join(args)} }}", expect=None, code=1)
     assert row["status"] == "launch_error" and named in row["message"]
+
+
+def test_types_named_like_images_and_a_volume_of_one_layer(clsweep):
+    source = """typedef float image_t; typedef int image2d_width;
+        __kernel void k(__global image_t *y, image2d_width last, read_only image3d_t flat, sampler_t s) {
+            y[0] = read_imagef(flat, s, (int4)(last, 1, 0, 0)).x; }"""
+    fields = """global_size = 1, expect = { y = function(_, v) return v.flat[4 * 5] end },
+        args = { output("y", "float", 1), value("last", "int", 2),
+          input("flat", image "float4", { 3, 2, 1 }, random()), sampler("s") }"""
+    assert run_code(clsweep, source, fields)[1][0]["status"] == "ok"

@@ -61,8 +61,8 @@ def test_a_late_failure_among_the_samples_leaves_no_time(clsweep):
 
 
 def test_a_slow_device_stays_under_its_watchdog(clsweep):
-    use_layer(clsweep, board="g52", slowdown=100)
-    [row] = run(clsweep, "steps=2000", fields="slice = true,")
+    use_layer(clsweep, board="g52", slowdown=10)
+    [row] = run(clsweep, "steps=20000", fields="slice = true,")
     assert row["status"] == "ok"
     assert row["metrics"]["slices"] > 1
     assert not logged(clsweep, "watchdog")
@@ -139,3 +139,32 @@ def test_throttled_samples_are_taken_again_after_cooling(clsweep, file, cool, ho
 def test_without_sensors_nothing_is_recorded(clsweep):
     use_system(clsweep, {})
     assert run(clsweep)[0]["metrics"] == {}
+
+
+def test_a_local_size_past_the_limit_of_one_dimension_is_skipped(clsweep):
+    use_layer(clsweep, fault="kernel=walk:1+:-55")
+    [row] = run(clsweep)
+    assert row["status"] == "skipped" and "the local size 32 is past the device's limit" in row["message"]
+
+
+def test_memory_that_runs_out_at_a_launch_is_named(clsweep):
+    """A driver may allocate a buffer only at its first use."""
+    use_layer(clsweep, fault="kernel=walk:1+:-4")
+    [row] = run(clsweep, code=1)
+    assert "does another program hold the memory?" in row["message"]
+
+
+def test_the_least_recently_used_programs_go_and_no_other_file(clsweep):
+    use_layer(clsweep, board="g52")
+    run(clsweep)
+    used = set((clsweep.folder / "cache").iterdir())
+    names = [f"{0:016x}.program.7.part", f"{1:016x}.program", f"{2:016x}.program", "my.program", "notes"]
+    others = [clsweep.write(f"cache/{name}", "") for name in names]
+    for second, path in enumerate([*used, *others]):
+        if path in others:
+            os.truncate(path, 300 << 20)
+        os.utime(path, (second, second))
+    (clsweep.folder / "layer.log").unlink()
+    run(clsweep)
+    assert len(logged(clsweep, "clCreateProgramWithBinary")) == len(used) == 2
+    assert set((clsweep.folder / "cache").iterdir()) == used | set(others[2:])

@@ -7,10 +7,10 @@ import pytest
 
 from kernels import run_code, run_scale, statuses
 
-# Slow enough that the host only samples 65,536 numbers.
+# Slow enough that the host only samples 65,536 numbers, even at 0.5 ns for each turn of the loop.
 SLOW = {
     "sizes": "{ n = 1 << 16 }",
-    "expect": "{ y = function(i, v) for _ = 1, 12000 do end return v.a * v.x[i] end }",
+    "expect": "{ y = function(i, v) for _ = 1, 36000 do end return v.a * v.x[i] end }",
 }
 
 

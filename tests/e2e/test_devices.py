@@ -3,7 +3,10 @@
 import json
 import shutil
 
-from kernels import run_scale
+import pytest
+from faults import RUN, finished, layer
+
+from kernels import run_scale, write_suite
 
 SYSTEM = "/etc/OpenCL/vendors"
 
@@ -69,3 +72,37 @@ def test_a_cpus_last_cache_is_the_systems_where_the_driver_names_a_smaller_one(c
     clsweep.write("root/sys/devices/system/cpu/cpu0/cache/index3/size", "4194304K\n")
     (device,) = devices(clsweep, {"CLSWEEP_SYSTEM_ROOT": str(clsweep.folder / "root")})
     assert device["last_cache_bytes"] == 4 << 30
+
+
+@pytest.mark.parametrize(
+    ("answer", "lack"),
+    [
+        ("0x102F:OpenCL 1.0 old", "OpenCL 1.1"),
+        ("0x1028:0", "a compiler"),
+        ("0x1026:0", "the host's byte order"),
+        ("0x101B:4", "NaN"),
+        ("0x101B:10", "NaN, or rounding to the nearest"),
+        ("0x102E:EMBEDDED_PROFILE", "64-bit integers"),
+    ],
+)
+def test_a_device_that_cannot_be_checked_is_refused_with_the_reason(clsweep, answer, lack):
+    done, rows = run_scale(clsweep, env=layer(info=answer), code=3)
+    assert f"cannot be measured, since it lacks {lack}" in done.stderr and not rows
+
+
+def test_a_list_of_extensions_may_be_of_any_length(clsweep):
+    extensions = "cl_vendor_more " * 2000 + "cl_khr_fp64"
+    assert devices(clsweep, layer(info=f"0x1030:{extensions}"))[0]["extensions"] == extensions
+
+
+def test_a_query_that_fails_is_not_taken_for_a_fact(clsweep):
+    devices(clsweep, layer(log="calls"))
+    for number in (1, (clsweep.folder / "calls").read_text().count("clGetDeviceInfo") // 2):
+        done = clsweep("devices", env=layer(fault=f"clGetDeviceInfo:{number}:-6"), code=3)
+        assert "CL_OUT_OF_HOST_MEMORY" in done.stderr
+
+
+@pytest.mark.unsanitized
+def test_a_preloaded_library_is_the_one_that_is_used(clsweep):
+    assert finished(clsweep, *RUN, write_suite(clsweep), prefix=["oclgrind"])[0] == 0
+    assert [(row["platform"], row["status"]) for row in clsweep.results()] == [("Oclgrind", "ok")]

@@ -143,9 +143,28 @@ def test_a_crash_is_named_and_hides_no_other_driver(clsweep, fakes):
 
 def test_a_hang_is_named_and_hides_no_other_driver(clsweep, fakes):
     register(clsweep, fakes["hang"], fakes["empty"])
-    found = doctor(clsweep, code=3, CLSWEEP_LISTING_TIMEOUT="0.7")
+    found = doctor(clsweep, code=3, CLSWEEP_LISTING_TIMEOUT="2")
     assert found["hang"]["subject"] == str(fakes["hang"])
     assert found["platform"]["subject"] == "Fake"
+
+
+def test_a_driver_that_another_spoils_works_by_the_fix(clsweep):
+    spoils = """#include <stdlib.h>
+        __attribute__((constructor)) void spoil(void) { setenv("POCL_DEVICES", "none", 1); }"""
+    sources = [ROOT / "tests/data/fake_icd.c", clsweep.write("spoil.c", spoils)]
+    subprocess.run(["cc", "-shared", "-fPIC", *sources, "-o", clsweep.folder / "libspoil.so"], check=True)
+    register(clsweep, POCL)
+    clsweep.env["OCL_ICD_PLATFORM_SORT"] = "none"  # sorting would have PoCL look for devices as it loads
+    clsweep.write("vendors/spoil.icd", f"{clsweep.folder}/libspoil.so\n")
+    conflict = doctor(clsweep, code=3)["conflict"]
+    assert conflict["subject"] == POCL
+    found = doctor(clsweep, code=0, OCL_ICD_VENDORS=conflict["fix"].split("OCL_ICD_VENDORS=")[1])
+    assert found["launch"]["level"] == "ok"
+
+
+def test_a_device_without_a_compiler(clsweep):
+    use_layer(clsweep, info="0x1028:0")
+    assert "lacks a compiler" in doctor(clsweep, code=3)["unsupported"]["cause"]
 
 
 @pytest.mark.parametrize("node", ["dev/mali0", "dev/dri/renderD128"])

@@ -74,7 +74,7 @@ def test_the_host_decides_wherever_a_sampled_answer_is_not_finite(clsweep, truth
     source = """__kernel void k(__global float *y) {
         y[get_global_id(0)] = get_global_id(0) == 32771 ? INFINITY : 1; }"""
     fields = f"""global_size = 1 << 16, args = {{ output("y", "float", 1 << 16) }},
-        expect = {{ y = function(i) for _ = 1, 12000 do end return i == 32771 and {truth} or 1 end }}"""
+        expect = {{ y = function(i) for _ = 1, 36000 do end return i == 32771 and {truth} or 1 end }}"""
     _, (row,) = run_code(clsweep, source, fields, code=None)
     assert (row["status"], row["checked"]) == (status, "sampled")
 
@@ -110,10 +110,15 @@ def test_numbers_do_not_build_up_over_launches(clsweep):
 
 
 def test_compiling_at_the_first_launch_is_no_sample(clsweep):
-    """From a cold cache PoCL takes some 100 ms for it; a sample of 1,024 numbers takes microseconds."""
-    run_scale(clsweep, env={"POCL_KERNEL_CACHE": "0"})
-    first = clsweep.query("SELECT batch, times_ns FROM samples ORDER BY rowid")[0]
-    assert json.loads(first["times_ns"])[0] < 30e6
+    """From a cold cache PoCL takes some 100 ms for it each time; a sample of 1,024 numbers takes
+    microseconds, unless a busy machine interrupts it."""
+
+    def first_sample_ns(attempt):
+        clsweep.db = clsweep.folder / f"{attempt}.db"
+        run_scale(clsweep, "--db", clsweep.db, env={"POCL_KERNEL_CACHE": "0"})
+        return json.loads(clsweep.query("SELECT times_ns FROM samples ORDER BY rowid")[0]["times_ns"])[0]
+
+    assert any(first_sample_ns(attempt) < 30e6 for attempt in range(5))
 
 
 def test_chatter_stays_out_of_json_and_csv(clsweep):

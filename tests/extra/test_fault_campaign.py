@@ -1,6 +1,7 @@
 """Every OpenCL call and every allocation fails in turn, and a run is killed at random moments.
 
-FAULTS_EVERY=N takes only every Nth call and allocation; 1 takes all."""
+FAULTS_EVERY=1 takes every call and allocation of a clean run. Any other N takes every Nth allocation, and
+every Nth of the calls that differ in the calls before them."""
 
 import os
 import random
@@ -8,11 +9,12 @@ import shutil
 import sqlite3
 import subprocess
 import time
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
-from faults import RUN, assert_sound, finished, has_schema, layer, row_count, shim, started
+from faults import RUN, assert_sound, finished, has_schema, layer, row_count, shim, started, write_workload
 
 from kernels import run, run_code, statuses, write_suite
 
@@ -25,21 +27,24 @@ FAILURES = {"launch_error", "crashed", "timeout", "build_error"}
 
 
 def in_turn(clsweep, cases, attempt):
-    """Each case gets a folder of its own, two at a time. All that fail are named."""
+    """Each case gets a folder of its own, two at a time. All that fail are named. Counts what they return."""
+    faults = []
 
     def one(numbered):
         own = type(clsweep)(clsweep.folder / f"case{numbered[0]}")
         try:
-            attempt(own, write_suite(own, tune=TUNE), numbered[1])
+            outcome = attempt(own, write_workload(own), numbered[1])
         except AssertionError as error:
-            return f"{numbered[1]} in {own.folder}: {str(error)[:400]}"
+            faults.append(f"{numbered[1]} in {own.folder}: {str(error)[:400]}")
+            return "failed"
         shutil.rmtree(own.folder)
-        return None
+        return outcome or "passed"
 
     with ThreadPoolExecutor(2) as pool:
-        faults = [fault for fault in pool.map(one, enumerate(cases)) if fault]
+        outcomes = Counter(pool.map(one, enumerate(cases)))
+    print(len(cases), "cases:", dict(outcomes))
     assert cases and not faults, f"{len(faults)} of {len(cases)}:\n" + "\n".join(faults)
-    print(len(cases), "cases")
+    return outcomes
 
 
 def assert_nothing_false(clsweep, code):
@@ -52,36 +57,41 @@ def assert_nothing_false(clsweep, code):
     assert code == 3 or [row["run_state"] for row in rows] == ["complete"] * 2
 
 
-def calls_of_a_clean_run(clsweep, context):
-    """(function, N) for the first call of each function after each `context` other calls."""
-    run(clsweep, write_suite(clsweep, tune=TUNE), env=layer(log="calls"), code=1)
+def calls_of_a_clean_run(clsweep, context=None):
+    """(function, N) for every call, or for the first of each function after each `context` other calls."""
+    for log in ("cold", "calls"):  # a launch is polled for as long as the driver compiles
+        rows = run(clsweep, write_workload(clsweep), env=layer(log=log), code=1)[1]
+    assert statuses(rows) == TRUTH
     names = [line.split()[1] for line in (clsweep.folder / "calls").read_text().splitlines()]
-    first, counts, recent = {}, {}, []
-    for name in names:
-        counts[name] = counts.get(name, 0) + 1
-        first.setdefault((name, *recent[len(recent) - context :]), (name, counts[name]))
-        recent = [*recent, name][-context - 1 :]
+    first, counts = {}, Counter()
+    for at, name in enumerate(names):
+        counts[name] += 1
+        key = at if context is None else tuple(names[max(0, at - context) : at + 1])
+        first.setdefault(key, (name, counts[name]))
     return list(first.values())
 
 
 def fail_call(clsweep, suite, fault):
-    env = layer(fault=fault, counter="count")
+    """Returns whether the fault struck: the number of samples, and so of calls, differs from run to run."""
+    env = layer(fault=fault, counter="count", log="calls")
     words = []
     if fault.endswith("hang"):
         env["CLSWEEP_LISTING_TIMEOUT"], words = "3", ["--timeout", "1", "--build-timeout", "3"]
     assert_nothing_false(clsweep, finished(clsweep, *RUN, suite, *words, env=env)[0])
+    return "struck" if " fault " in (clsweep.folder / "calls").read_text() else "not reached"
 
 
 @pytest.mark.parametrize(("what", "context"), [("error", 3), ("crash", 1), ("hang", 0)])
 def test_each_opencl_call_fails(clsweep, what, context):
-    calls = calls_of_a_clean_run(clsweep, context)
-    in_turn(clsweep, [f"{name}:{n}:{what}" for name, n in calls[:: EVERY if context else 1]], fail_call)
+    calls = calls_of_a_clean_run(clsweep, None if EVERY == 1 else context)
+    cases = [f"{name}:{n}:{what}" for name, n in calls[:: EVERY if context else 1]]
+    assert in_turn(clsweep, cases, fail_call)["struck"]
 
 
-def test_each_launch_fails_after_it_was_accepted(clsweep):
-    calls_of_a_clean_run(clsweep, 0)
-    count = (clsweep.folder / "calls").read_text().count("clEnqueueNDRangeKernel")
-    in_turn(clsweep, [f"clEnqueueNDRangeKernel:{n}:late" for n in range(1, min(count, 48))], fail_call)
+def test_each_launch_and_copy_fails_after_it_was_accepted(clsweep):
+    late = ("clEnqueueNDRangeKernel", "clEnqueueCopy")
+    cases = [f"{name}:{n}:late" for name, n in calls_of_a_clean_run(clsweep) if name.startswith(late)]
+    assert in_turn(clsweep, cases[::EVERY], fail_call)["struck"]
 
 
 @pytest.mark.unsanitized
@@ -94,7 +104,7 @@ def test_each_allocation_fails(clsweep, role):
         if code == 3 and has_schema(own) and own.query("SELECT 1 FROM runs WHERE state != 'complete'"):
             assert statuses(run(own, suite, "--resume", code=1)[1]) == TRUTH
 
-    run(clsweep, write_suite(clsweep, tune=TUNE), env=shim(role=role, log="sites"), code=1)
+    run(clsweep, write_workload(clsweep), env=shim(role=role, log="sites"), code=1)
     in_turn(clsweep, range(1, (clsweep.folder / "sites").stat().st_size + 1, EVERY), attempt)
 
 

@@ -1,6 +1,7 @@
 /* What the simulated devices say of themselves. Both of a board's devices are PoCL's one. */
 #include "board.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static const Board boards[] = {
@@ -105,6 +106,13 @@ static cl_int board_info(cl_device_id device, cl_device_info name, Answer answer
 
 static cl_int device_info(cl_device_id device, cl_device_info name, size_t room, void *value, size_t *size) {
     Answer answer = {room, value, size};
+    char *given, *end;
+    if (name == strtoul(layer_text("LAYER_INFO"), &given, 0) && *given++ == ':') {
+        cl_ulong number = strtoul(given, &end, 0);
+        size_t size_bytes = 0;
+        next.clGetDeviceInfo(real(device), name, 0, NULL, &size_bytes);
+        return *end ? answer_text(answer, given) : layer_answer(answer, &number, size_bytes);
+    }
     if (name == CL_DRIVER_VERSION && *layer_text("LAYER_DRIVER"))
         return answer_text(answer, layer_text("LAYER_DRIVER"));
     return board ? board_info(device, name, answer) : next.clGetDeviceInfo(device, name, room, value, size);

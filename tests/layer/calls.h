@@ -16,7 +16,6 @@ RETURNS_OBJECT(cl_mem, clCreateImage3D, 9, cl_context, cl_mem_flags, const cl_im
                size_t, size_t, size_t, void *)
 RETURNS_CODE(clReleaseMemObject, 1, cl_mem)
 RETURNS_OBJECT(cl_sampler, clCreateSampler, 4, cl_context, cl_bool, cl_addressing_mode, cl_filter_mode)
-RETURNS_CODE(clReleaseSampler, 1, cl_sampler)
 RETURNS_OBJECT(cl_program, clCreateProgramWithSource, 4, cl_context, cl_uint, const char **, const size_t *)
 RETURNS_OBJECT(cl_program, clCreateProgramWithBinary, 6, cl_context, cl_uint, const cl_device_id *,
                const size_t *, const unsigned char **, cl_int *)

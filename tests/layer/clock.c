@@ -22,7 +22,7 @@ typedef struct {
 
 static void *outcomes;
 static double busy_until_ns;
-static bool fails_next_launch, fails_next_read;
+static bool fails_next_command, fails_next_read;
 static _Atomic double started_cpu_ns;
 
 static int by_event(const void *left, const void *right) {
@@ -94,21 +94,37 @@ static void hand_over(Outcome outcome, cl_event *event) {
     }
 }
 
-void clock_fail_next_launch(void) {
-    fails_next_launch = true;
+void clock_fail_next_command(void) {
+    fails_next_command = true;
 }
+
+static cl_int fail_late(cl_command_queue queue, cl_event *event) {
+    cl_event own;
+    fails_next_command = false;
+    cl_int code = next.clEnqueueMarkerWithWaitList(queue, 0, NULL, &own);
+    if (code == CL_SUCCESS)
+        hand_over((Outcome){own, 0, true}, event);
+    return code;
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
+#define COPY(name, First, Second, Third)                                                                  \
+    static cl_int late_##name(cl_command_queue queue, cl_mem from, cl_mem to, First a, Second b, Third c, \
+                              cl_uint wait_count, const cl_event *waits, cl_event *event) {               \
+        return fails_next_command ? fail_late(queue, event)                                               \
+                                  : next.name(queue, from, to, a, b, c, wait_count, waits, event);        \
+    }
+// NOLINTEND(bugprone-macro-parentheses)
+COPY(clEnqueueCopyBuffer, size_t, size_t, size_t)
+COPY(clEnqueueCopyBufferToImage, size_t, const size_t *, const size_t *)
+COPY(clEnqueueCopyImageToBuffer, const size_t *, const size_t *, size_t)
 
 static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *offset,
                      const size_t *global, const size_t *local, cl_uint wait_count, const cl_event *waits,
                      cl_event *event) {
     cl_event own;
-    if (fails_next_launch) {
-        fails_next_launch = false;
-        cl_int code = next.clEnqueueMarkerWithWaitList(queue, 0, NULL, &own);
-        if (code == CL_SUCCESS)
-            hand_over((Outcome){own, 0, true}, event);
-        return code;
-    }
+    if (fails_next_command)
+        return fail_late(queue, event);
     if ((slowdown <= 1 && watchdog_ns <= 0) || wait_count)
         return next.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, wait_count,
                                            waits, event);
@@ -194,6 +210,9 @@ void clock_install(cl_icd_dispatch *table) {
     tick_ns = (cl_ulong)fmax(1, layer_number("LAYER_TICK_NS", is_board ? 1000 : 1));
     next = *table;
     table->clEnqueueNDRangeKernel = launch;
+    table->clEnqueueCopyBuffer = late_clEnqueueCopyBuffer;
+    table->clEnqueueCopyBufferToImage = late_clEnqueueCopyBufferToImage;
+    table->clEnqueueCopyImageToBuffer = late_clEnqueueCopyImageToBuffer;
     table->clFinish = finish;
     table->clWaitForEvents = wait_for_events;
     table->clEnqueueReadBuffer = read_buffer;

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "layer.h"
+#include "worker/protocol.h"
 
 enum { MOST_FAULTS = 16 };
 
@@ -31,17 +32,25 @@ static cl_int strike(const Fault *fault, const char *function) {
         signal(SIGSEGV, SIG_DFL); /* LLVM's handler would return */
         raise(SIGSEGV);
     }
+    if (!strcmp(fault->what, "kill"))
+        raise(SIGKILL);
     while (!strcmp(fault->what, "hang"))
         pause();
     if (!strcmp(fault->what, "late"))
-        clock_fail_next_launch();
+        clock_fail_next_command();
     return strcmp(fault->what, "error") ? (cl_int)strtol(fault->what, NULL, 10) : CL_OUT_OF_RESOURCES;
+}
+
+static bool is_unwatched(void) {
+    Beacon beacon;
+    return *layer_text("LAYER_LOG") && pread(WORKER_BEACON, &beacon, sizeof beacon, 0) == sizeof beacon &&
+           beacon.phase == PHASE_HOST;
 }
 
 /* The error that this call is to return, or CL_SUCCESS where it goes ahead. */
 static cl_int enter(const char *function) {
     cl_int code = CL_SUCCESS;
-    layer_log("%s", function);
+    layer_log("%s%s", function, is_unwatched() ? " unwatched" : "");
     if (chatters)
         dprintf(STDOUT_FILENO, "[driver] %s {\"chatter\": 1}\n", function);
     for (size_t i = 0; i < fault_count; i++) {
@@ -122,7 +131,7 @@ static Fault parse(char *text) {
     char *rest, *function = strtok_r(text, ":", &rest), *when = strtok_r(NULL, ":", &rest);
     Fault fault = {function, strtok_r(NULL, ":", &rest), 0, 0};
     if (!fault.what || (!is_among(function, functions) && !strstr(function, "kernel=")) ||
-        (!is_among(fault.what, " error crash hang late ") && strtol(fault.what, NULL, 10) >= 0))
+        (!is_among(fault.what, " error crash kill hang late ") && strtol(fault.what, NULL, 10) >= 0))
         layer_refuse("LAYER_FAULT");
     fault.first = strtol(when, &when, 10);
     fault.last = *when == '+' ? LONG_MAX : *when == '-' ? strtol(when + 1, NULL, 10) : fault.first;

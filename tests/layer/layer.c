@@ -20,17 +20,19 @@
  * LAYER_TIMER_SCALE=X   event times are multiplied by X: 42, or 0.0238
  * LAYER_TICK_NS=N       event times are multiples of N; the driver claims 1000 ns at most
  * LAYER_DRIVER=TEXT     the driver's version
+ * LAYER_INFO=QUERY:V    the answer to one query of clGetDeviceInfo, such as 0x1028:0; V is a number or a text
  * LAYER_CHATTER=1       every call prints a line on standard output
  * LAYER_LOG=FILE        appends "PID clFunction" for each call, and "PID WORD ..." for each `fault`,
- *                       `watchdog` and `out-of-memory`, and for each `launch KERNEL NS` under a watchdog
+ *                       `watchdog` and `out-of-memory`, and for each `launch KERNEL NS` under a watchdog.
+ *                       `unwatched` follows a call that a worker makes in the phase of the suite's functions
  *
  * LAYER_FAULT=FUNCTION:WHEN:WHAT[,...]
  *   FUNCTION  clBuildProgram and so on; `any`; or `kernel=NAME` for the launches of that kernel
  *   WHEN      N for the Nth call, counted from 1; N+ for that and all later ones; N-M for those between
- *   WHAT      `error` (-5), an error code such as -6, `crash`, `hang`, or for a launch `late`:
- *             the launch is accepted, does not run, and its event fails with garbage timestamps
- * LAYER_COUNTER=FILE    counts calls in this file, across processes, so that a fault strikes once in all.
- *                       Without it each process counts its own, and a worker's replacement fails alike */
+ *   WHAT      `error` (-5), an error code such as -6, `crash`, `kill`, `hang`, or for a launch or a copy
+ * `late`: it is accepted, does not run, and its event fails with garbage timestamps LAYER_COUNTER=FILE counts
+ * calls in this file, across processes, so that a fault strikes once in all. Without it each process counts
+ * its own, and a worker's replacement fails alike */
 #include "layer.h"
 
 #include <fcntl.h>

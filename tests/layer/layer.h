@@ -12,8 +12,8 @@ void clock_install(cl_icd_dispatch *table);
 void board_install(cl_icd_dispatch *table);
 void faults_install(cl_icd_dispatch *table);
 
-/* The next launch is accepted, does not run, and fails. */
-void clock_fail_next_launch(void);
+/* The next launch or copy is accepted, does not run, and fails. */
+void clock_fail_next_command(void);
 
 /* A variable's value; "" or `otherwise` where it is not set. */
 const char *layer_text(const char *name);
