@@ -44,6 +44,8 @@ void choosing_open(Choice *choice, Args *args) {
     bool needs_database = !args_has(args, "reference") || args_has(args, "db") || args_has(args, "run");
     if (needs_database || access(args_database(args), F_OK) == 0)
         choice->store = store_open(args_database(args), STORE_READ);
+    if (choice->store)
+        survey_begin(choice->store);
     if (args_has(args, "reference"))
         choice->reference = reference_open();
 }

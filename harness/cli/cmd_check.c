@@ -1,9 +1,11 @@
 #include "cli/handover.h"
+#include "store/scan.h"
 
 static ExitCode check_main(Args *args) {
     if (args->operands.count > 1)
         fail(EXIT_USAGE, "check takes one run; 'clsweep compare' takes two");
     Store *store = store_open(args_database(args), STORE_READ);
+    store_begin_snapshot(store);
     const RunRecord *run =
         store_find_run(store, &args->arena, args->operands.count ? args->operands.items[0] : NULL);
     Findings findings = findings_of(store, &args->arena, run);

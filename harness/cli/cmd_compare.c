@@ -99,6 +99,7 @@ static Store *measure_sides(Args *args, Selection sides[2]) {
 
 static Store *load_sides(Args *args, Selection sides[2]) {
     Store *store = store_open(args_database(args), STORE_READ);
+    survey_begin(store);
     for (size_t i = 0; i < 2; i++)
         sides[i] = load_side(args, store, args->operands.items[i]);
     return store;

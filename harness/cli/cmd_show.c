@@ -1,6 +1,7 @@
 #include "cli/command.h"
 #include "report/summary/insight.h"
 #include "report/summary/overview.h"
+#include "store/survey.h"
 
 static const Option options[] = {
     {"sizes", 0, NULL, "the winner at every size, not only at the featured ones"},
@@ -13,6 +14,7 @@ static ExitCode show_main(Args *args) {
     if (args->operands.count > 1)
         fail(EXIT_USAGE, "show takes one run; 'clsweep compare' takes two");
     Store *store = store_open(args_database(args), STORE_READ);
+    survey_begin(store);
     const RunRecord *run =
         store_find_run(store, &args->arena, args->operands.count ? args->operands.items[0] : NULL);
     OverviewDetail detail = args_has(args, "sizes") ? OVERVIEW_SIZES : OVERVIEW_FEATURED;

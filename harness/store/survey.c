@@ -2,6 +2,10 @@
 
 #include "store/sql.h"
 
+void survey_begin(Store *store) {
+    sql_script(store, "PRAGMA mmap_size = 2000000000; BEGIN");
+}
+
 Visits survey_visits(Store *store, Arena *arena, bool with_indices) {
     Visits visits = {0};
     sqlite3_stmt *row = sql_query(

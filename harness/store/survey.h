@@ -3,6 +3,10 @@
 
 #include "store/read.h"
 
+/* For a command that only reads: until the store is closed, it sees one state of the database, and its many
+ * small queries take no lock each. */
+void survey_begin(Store *store);
+
 /* A device in one run. */
 typedef struct {
     int64_t run, device; /* record ids */

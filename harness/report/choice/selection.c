@@ -155,7 +155,8 @@ static void load_store(Selection *selection, Store *store, WorkloadNames workloa
 }
 
 Selection selection_load(Store *store, Store *reference, Arena *arena, const Filter *filter) {
-    Selection selection = {.arena = arena, .filter = filter};
+    Selection selection = {.arena = arena, .filter = filter, .roofs = ARENA_NEW(arena, Roofs, 1)};
+    selection.roofs->arena = arena;
     Store *stores[] = {store, reference};
     Visits visits[2] = {0};
     WorkloadNames workloads[2] = {0};
@@ -227,6 +228,10 @@ bool selection_shows(const Selection *selection, const Subject *subject) {
         if (selection_featured(&selection->topics[i], subject))
             return true;
     return false;
+}
+
+Roofline selection_roofline(const Selection *selection, const Entry *entry, const char *roof) {
+    return survey_roofline(selection->roofs, entry->subject->store, &entry->result, roof);
 }
 
 Results selection_trials(Arena *arena, const Entry *entry) {

@@ -4,6 +4,7 @@
 
 #include "analysis/rate.h"
 #include "report/choice/filter.h"
+#include "store/survey_roofs.h"
 
 /* A device, as one curve or column. Several named runs or labels make one of each. */
 typedef struct {
@@ -44,6 +45,7 @@ typedef struct {
     size_t subject_count;
     Topic *topics; /* a suite's are together */
     size_t topic_count;
+    Roofs *roofs; /* shared by its parts */
 } Selection;
 
 /* Either store may be NULL. `reference` adds its devices, for the benchmarks selected from `store`. The
@@ -62,6 +64,8 @@ bool selection_shows(const Selection *selection, const Subject *subject);
 
 /* A subject's first featured entry, by preference one with a winner; NULL where it has none. */
 const Entry *selection_featured(const Topic *topic, const Subject *subject);
+/* As survey_roofline. */
+Roofline selection_roofline(const Selection *selection, const Entry *entry, const char *roof);
 /* Every configuration of an entry's problem. */
 Results selection_trials(Arena *arena, const Entry *entry);
 

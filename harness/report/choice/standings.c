@@ -21,7 +21,7 @@ static int by_config(const void *left, const void *right) {
     return order ? order : strcmp(a->local_size, b->local_size);
 }
 
-static double efficiency_of(const Race *race, const Result *result) {
+double standings_efficiency(const Race *race, const Result *result) {
     if (!result || result->trial.status == STATUS_BAD_TIMER)
         return NAN;
     double time_ns = result->trial.median_ns;
@@ -47,7 +47,7 @@ static void fill_table(Arena *arena, Standings *standings) {
     }
     standings->table = (Efficiencies){ARENA_NEW(arena, double, rows *columns), rows, columns};
     for (size_t i = 0; i < rows * columns; i++)
-        standings->table.cells[i] = efficiency_of(&standings->races[i % columns], standings->cells[i]);
+        standings->table.cells[i] = standings_efficiency(&standings->races[i % columns], standings->cells[i]);
 }
 
 static void add_race(Arena *arena, StandingsList *list, Race race) {

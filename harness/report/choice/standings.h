@@ -32,6 +32,10 @@ StandingsList standings_of(Arena *arena, Results all);
 /* Whether the rows are of few benchmarks. */
 bool standings_are_few(Results all);
 
+/* The winner's time over that of `result`: 0 where it failed, and NAN where it is NULL or could not be timed.
+ */
+double standings_efficiency(const Race *race, const Result *result);
+
 /* The results of the configuration that is best across the races, one for each; NULL where none has a time
  * in all of them. */
 const Result *const *standings_common(const Standings *standings);

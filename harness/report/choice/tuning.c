@@ -5,11 +5,7 @@
 #include <strings.h>
 
 #include "base/settings.h"
-
-static const char *value_of(Settings settings, const char *name) {
-    const Setting *setting = settings_find(settings, name);
-    return setting ? setting->text : "-";
-}
+#include "report/text/distinct.h"
 
 /* Words first, then numbers; a local size such as 16x4 counts as its product. */
 static double magnitude_of(const char *value) {
@@ -30,25 +26,52 @@ static int by_magnitude(const void *left, const void *right) {
     return difference != 0 ? (difference > 0) - (difference < 0) : strcmp(first, second);
 }
 
-Tuning tuning_of(Arena *arena, const Entry *entry) {
-    Tuning tuning = {.trials = selection_trials(arena, entry)};
-    tuning.settings = ARENA_NEW(arena, Settings, tuning.trials.count);
-    Strings names = {0};
-    for (size_t i = 0; i < tuning.trials.count; i++) {
-        const TrialRecord *trial = &tuning.trials.rows[i].trial;
-        tuning.settings[i] = settings_with(arena, store_settings(entry->subject->store, arena, trial->config),
-                                           (Setting){.name = LOCAL_SIZE, .text = trial->local_size});
-        for (size_t j = 0; j < tuning.settings[i].count; j++)
-            filter_add_distinct(arena, &names, tuning.settings[i].items[j].name);
+static TuningAxis axis_of(Arena *arena, Results trials, const Settings *settings, const char *name) {
+    TuningAxis axis = {.name = name, .places = ARENA_NEW(arena, size_t, trials.count)};
+    Distinct met = {0};
+    for (size_t i = 0; i < trials.count; i++) {
+        const Setting *setting = settings_find(settings[i], name);
+        const char *value = text_equal(name, LOCAL_SIZE) ? trials.rows[i].trial.local_size
+                            : setting                    ? setting->text
+                                                         : "-";
+        axis.places[i] = distinct_add(arena, &met, value);
     }
-    for (size_t i = 0; i < names.count; i++) {
-        TuningAxis axis = {.name = names.items[i]};
-        for (size_t j = 0; j < tuning.trials.count; j++)
-            filter_add_distinct(arena, &axis.values, value_of(tuning.settings[j], axis.name));
-        if (axis.values.count < 2)
+    size_t count = met.list.count, *sorted_places = ARENA_NEW(arena, size_t, count);
+    axis.values = (Strings){ARENA_NEW(arena, const char *, count), count};
+    for (size_t i = 0; i < count; i++)
+        axis.values.items[i] = met.list.items[i];
+    qsort(axis.values.items, count, sizeof *axis.values.items, by_magnitude);
+    for (size_t i = 0; i < count; i++)
+        sorted_places[distinct_add(arena, &met, axis.values.items[i])] = i;
+    for (size_t i = 0; i < trials.count; i++)
+        axis.places[i] = sorted_places[axis.places[i]];
+    return axis;
+}
+
+Tuning tuning_of(Store *store, Arena *arena, Results trials) {
+    Tuning tuning = {.trials = trials};
+    Settings *settings = ARENA_NEW(arena, Settings, trials.count);
+    Distinct names = {0}, configs = {0};
+    size_t *firsts =
+        ARENA_NEW(arena, size_t, trials.count); /* by configuration: the first trial that has it */
+    for (size_t i = 0; i < trials.count; i++) {
+        size_t known = configs.list.count,
+               config = distinct_add(arena, &configs, trials.rows[i].trial.config);
+        if (config < known) {
+            settings[i] = settings[firsts[config]];
             continue;
-        qsort(axis.values.items, axis.values.count, sizeof *axis.values.items, by_magnitude);
-        *ARENA_PUSH(arena, tuning.axes, tuning.axis_count) = axis;
+        }
+        firsts[config] = i;
+        settings[i] = store_settings(store, arena, trials.rows[i].trial.config);
+        for (size_t j = 0; j < settings[i].count; j++)
+            distinct_add(arena, &names, settings[i].items[j].name);
+        distinct_add(arena, &names, LOCAL_SIZE);
+    }
+    tuning.config_count = configs.list.count;
+    for (size_t i = 0; i < names.list.count; i++) {
+        TuningAxis axis = axis_of(arena, trials, settings, names.list.items[i]);
+        if (axis.values.count > 1)
+            *ARENA_PUSH(arena, tuning.axes, tuning.axis_count) = axis;
     }
     return tuning;
 }
@@ -63,13 +86,6 @@ const TuningAxis *tuning_axis(const Tuning *tuning, const char *name) {
 const TuningAxis *tuning_unroll_axis(const Tuning *tuning) {
     const TuningAxis *pixels = tuning_axis(tuning, "PIXELS");
     return pixels ? pixels : tuning_axis(tuning, "UNROLL");
-}
-
-size_t tuning_place(const Tuning *tuning, size_t trial, const TuningAxis *axis) {
-    size_t place = 0;
-    while (!text_equal(axis->values.items[place], value_of(tuning->settings[trial], axis->name)))
-        place++;
-    return place;
 }
 
 const char *tuning_title(const TuningAxis *axis) {

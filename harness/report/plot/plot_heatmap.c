@@ -93,7 +93,7 @@ static Cell *cells_of(Arena *arena, const Tuning *tuning, const TuningAxis *x, c
     Cell *cells = ARENA_NEW(arena, Cell, x->values.count * y->values.count);
     for (size_t i = 0; i < tuning->trials.count; i++) {
         const Result *result = &tuning->trials.rows[i];
-        Cell *cell = &cells[tuning_place(tuning, i, y) * x->values.count + tuning_place(tuning, i, x)];
+        Cell *cell = &cells[y->places[i] * x->values.count + x->places[i]];
         cell->shown = tuning_prefers(result, cell->shown) ? result : cell->shown;
         cell->has_failure |= !status_has_time(result->trial.status) && result->trial.status != STATUS_SKIPPED;
     }
@@ -108,7 +108,7 @@ static Rate best_of(const Tuning *tuning) {
 }
 
 static bool add_map(Chart *chart, const Topic *topic, const Entry *entry, const PlotOptions *options) {
-    Tuning tuning = tuning_of(chart->arena, entry);
+    Tuning tuning = tuning_of(entry->subject->store, chart->arena, selection_trials(chart->arena, entry));
     const TuningAxis *x, *y;
     if (text_equal(entry->absence, "skipped") || !choose_axes(&tuning, options, &x, &y))
         return false;

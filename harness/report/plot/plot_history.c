@@ -6,7 +6,7 @@
 #include "store/history.h"
 #include "store/read.h"
 
-enum { MOST_MARKS = 40, ENOUGH_PANELS = 6, MOST_CHANGES_MARKED = 12 };
+enum { MOST_MARKS = 40, MOST_POINTS = 600, ENOUGH_PANELS = 6, MOST_CHANGES_MARKED = 12 };
 
 static Rate rate_at(const PastSeries *series, size_t index) {
     return rate_of(&series->items[index].problem, &series->items[index].winner);
@@ -83,20 +83,49 @@ static void add_verdicts(Chart *chart, Panel *panel, const Entry *entry, const P
     }
 }
 
+static Point point_at(const PastSeries *series, size_t index, const char *unit) {
+    Rate rate = rate_at(series, index);
+    if (!text_equal(rate.unit, unit) || !(rate.value > 0))
+        rate.value = rate.low = NAN;
+    return (Point){round(series->items[index].time_s), rate.value, rate.low, .high = rate.high};
+}
+
+/* Of the runs from `first` to `end`, those that give the curve its outline: the lowest, the highest, the
+ * first without a figure, and the series' own ends. */
+static void add_stretch(Chart *chart, Panel *panel, Layer *layer, const PastSeries *series, const char *unit,
+                        size_t first, size_t end) {
+    size_t lowest = end, highest = end, gap = end;
+    double least = INFINITY, most = 0;
+    for (size_t i = first; i < end; i++) {
+        double value = point_at(series, i, unit).y;
+        lowest = value < least ? i : lowest;
+        highest = value > most ? i : highest;
+        gap = isnan(value) && gap == end ? i : gap;
+        least = fmin(least, value);
+        most = fmax(most, value);
+    }
+    for (size_t i = first; i < end; i++) {
+        if (i != lowest && i != highest && i != gap && i != 0 && i != series->count - 1)
+            continue;
+        const PastResult *past = &series->items[i];
+        Point point = point_at(series, i, unit);
+        point.comment = arena_format(chart->arena, "%s, run %lld (%s)", past->started_at,
+                                     (long long)past->run, past->run_uuid);
+        chart_add_point(chart, panel, layer, point);
+    }
+}
+
 static void add_points(Chart *chart, Panel *panel, const Subject *subject, const PastSeries *series,
                        const char *unit) {
     Layer *layer = chart_add_layer(chart, panel, series->count > MOST_MARKS ? LAYER_TREND : LAYER_CURVE,
                                    chart_pen(subject), panel->subtitle);
-    for (size_t i = 0; i < series->count; i++) {
-        const PastResult *past = &series->items[i];
-        Rate rate = rate_at(series, i);
-        if (!text_equal(rate.unit, unit))
-            rate.value = rate.low = NAN;
-        chart_add_point(chart, panel, layer,
-                        (Point){round(past->time_s), rate.value, rate.low, rate.high,
-                                .comment = arena_format(chart->arena, "%s, run %lld (%s)", past->started_at,
-                                                        (long long)past->run, past->run_uuid)});
-    }
+    size_t count = series->count, stretch = count > MOST_POINTS ? 2 * count / MOST_POINTS + 1 : 1;
+    for (size_t first = 0; first < count; first += stretch)
+        add_stretch(chart, panel, layer, series, unit, first,
+                    first + stretch < count ? first + stretch : count);
+    if (stretch > 1)
+        chart_add_note(chart,
+                       "Where runs lie too close to tell apart, the fastest and the slowest are drawn.");
 }
 
 static void add_panel(Chart *chart, const Filter *filter, const Topic *topic, const Entry *entry,
@@ -120,9 +149,8 @@ static void add_panel(Chart *chart, const Filter *filter, const Topic *topic, co
         panel->subtitle = arena_format(chart->arena, "%s, %s", panel->subtitle, series.label);
     panel->x.scale = SCALE_DATES;
     const PastResult *first = series.items, *last = &series.items[series.count - 1];
-    panel->x.title = last->time_s - first->time_s > 86400
-                         ? "Date (UTC)"
-                         : arena_format(chart->arena, "Time (UTC), from %.10s", first->started_at);
+    panel->x.title = arena_format(chart->arena, "%s (UTC), from %.10s",
+                                  last->time_s - first->time_s > 86400 ? "Date" : "Time", first->started_at);
     chart_cite(chart, entry);
     add_changes(chart, panel, &series, true);
     add_changes(chart, panel, &series, false);

@@ -4,52 +4,34 @@
 
 #include "analysis/portability.h"
 #include "report/choice/lineup.h"
+#include "report/choice/standings.h"
 #include "report/plot/ranks.h"
 #include "report/summary/overview.h"
 
 enum { BASELINE, BEST_SINGLE, TUNED, CODE_COUNT };
 
-/* One benchmark on the devices of the set. */
-typedef struct {
-    const Entry **entries;
-    Results *trials;
-    double *efficiencies;
-    size_t count;
-} Field;
-
-/* Application efficiency: the device's best time over this one's. NULL was never tried. */
-static double efficiency_of(const Entry *entry, const Result *trial) {
-    if (!trial || trial->trial.status == STATUS_BAD_TIMER)
-        return NAN;
-    double efficiency = entry->result.trial.median_ns / trial->trial.median_ns;
-    return !status_has_time(trial->trial.status) ? 0 : efficiency > 1 ? 1 : efficiency;
-}
-
-/* The trial with `like`'s configuration; with NULL, the baseline. */
-static const Result *find_trial(Results trials, const TrialRecord *like) {
-    for (const Result *row = trials.rows; row && row < trials.rows + trials.count; row++)
-        if (like ? text_equal(row->trial.local_size, like->local_size) &&
-                       text_equal(row->trial.config, like->config)
-                 : row->trial.is_baseline)
-            return row;
-    return NULL;
-}
-
-static double portability_of_code(const Field *field, const TrialRecord *like) {
-    for (size_t i = 0; i < field->count; i++)
-        field->efficiencies[i] = efficiency_of(field->entries[i], find_trial(field->trials[i], like));
-    return portability_of(field->efficiencies, field->count);
+static double portability_of_baselines(Arena *arena, const Standings *standings) {
+    double *efficiencies = ARENA_NEW(arena, double, standings->race_count);
+    for (size_t i = 0; i < standings->race_count; i++) {
+        Results trials = standings->races[i].trials;
+        const Result *baseline = NULL;
+        for (size_t j = 0; j < trials.count && !baseline; j++)
+            baseline = trials.rows[j].trial.is_baseline ? &trials.rows[j] : NULL;
+        efficiencies[i] = standings_efficiency(&standings->races[i], baseline);
+    }
+    return portability_of(efficiencies, standings->race_count);
 }
 
 /* Architectural efficiency, since a winner's application efficiency is 1 by definition. */
-static double portability_of_winners(const Field *field) {
-    for (size_t i = 0; i < field->count; i++) {
-        const Entry *entry = field->entries[i];
-        double share = roofline_share(store_roofline(entry->subject->store, &entry->result),
-                                      entry->result.problem, entry->result.trial.median_ns);
-        field->efficiencies[i] = efficiency_of(entry, &entry->result) == 0 ? 0 : share > 1 ? 1 : share;
+static double portability_of_winners(const Selection *selection, EntryList field) {
+    double *efficiencies = ARENA_NEW(selection->arena, double, field.count);
+    for (size_t i = 0; i < field.count; i++) {
+        const Result *winner = &field.items[i]->result;
+        double share = roofline_share(selection_roofline(selection, field.items[i], winner->problem->roof),
+                                      winner->problem, winner->trial.median_ns);
+        efficiencies[i] = share > 1 ? 1 : share;
     }
-    return portability_of(field->efficiencies, field->count);
+    return portability_of(efficiencies, field.count);
 }
 
 static Score score_of(Arena *arena, double portability, const char *comment, const char *why_unknown) {
@@ -60,59 +42,71 @@ static Score score_of(Arena *arena, double portability, const char *comment, con
         .comment = comment};
 }
 
-static void set_scores(Rank *rank, Arena *arena, const Field *field) {
-    double best = NAN;
-    const char *comment = rank->name;
-    for (const Result *row = field->trials[0].rows; row < field->trials[0].rows + field->trials[0].count;
-         row++) {
-        double portability = portability_of_code(field, &row->trial);
-        if (portability > best || (isnan(best) && !isnan(portability))) {
-            best = portability;
-            comment = arena_format(arena, "%s %s", rank->name,
-                                   overview_config(field->entries[0]->subject->store, arena, &row->trial));
-        }
+static StandingsList standings_of_field(Arena *arena, EntryList field) {
+    Results all = {0};
+    for (size_t i = 0; i < field.count; i++) {
+        Results own = selection_trials(arena, field.items[i]);
+        for (size_t j = 0; j < own.count; j++)
+            *ARENA_PUSH(arena, all.rows, all.count) = own.rows[j];
     }
-    bool runs_everywhere = true;
-    for (size_t i = 0; i < field->count; i++)
-        runs_everywhere &= efficiency_of(field->entries[i], &field->entries[i]->result) != 0;
+    return standings_of(arena, all);
+}
+
+static bool fails_somewhere(EntryList field) {
+    for (size_t i = 0; i < field.count; i++) {
+        Status status = field.items[i]->result.trial.status;
+        if (!status_has_time(status) && status != STATUS_BAD_TIMER)
+            return true;
+    }
+    return false;
+}
+
+/* `field` is one benchmark on those of the set's `set_size` devices that have it. */
+static void set_scores(Rank *rank, const Selection *selection, EntryList field, size_t set_size) {
+    Arena *arena = selection->arena;
+    StandingsList list = standings_of_field(arena, field);
+    if (!list.count || list.items->race_count < set_size) {
+        for (size_t i = 0; i < CODE_COUNT; i++)
+            rank->scores[i] =
+                score_of(arena, field.count == set_size && fails_somewhere(field) ? 0 : (double)NAN,
+                         rank->name, "not measured on all");
+        return;
+    }
+    const Standings *standings = list.items;
+    size_t row = compromise_best(standings->table);
     /* That the configurations which the searches share all fail says nothing of the others. */
-    rank->scores[BEST_SINGLE] = score_of(arena,
-                                         !runs_everywhere ? 0
-                                         : best > 0       ? best
-                                                          : (double)NAN,
-                                         comment, "none tried on all");
-    rank->scores[BASELINE] = score_of(arena, runs_everywhere ? portability_of_code(field, NULL) : 0,
-                                      rank->name, "not measured on all");
-    rank->scores[TUNED] = score_of(arena, portability_of_winners(field), rank->name, "no roofline");
+    rank->scores[BEST_SINGLE] =
+        row == standings->table.row_count
+            ? score_of(arena, NAN, rank->name, "none tried on all")
+            : score_of(arena, portability_of(standings->table.cells + row * set_size, set_size),
+                       arena_format(
+                           arena, "%s %s", rank->name,
+                           overview_config(field.items[0]->subject->store, arena, standings->configs[row])),
+                       NULL);
+    rank->scores[BASELINE] =
+        score_of(arena, portability_of_baselines(arena, standings), rank->name, "not measured on all");
+    rank->scores[TUNED] =
+        score_of(arena, portability_of_winners(selection, field), rank->name, "no roofline");
 }
 
 static bool is_in_set(const Selection *selection, const Subject *subject) {
     return subject->visit->is_by_clsweep && selection_shows(selection, subject);
 }
 
-static void add_line(Ranks *ranks, Chart *chart, const Selection *selection, const Line *line) {
-    Arena *arena = chart->arena;
-    size_t most = selection->subject_count, missing = 0;
-    Field field = {ARENA_NEW(arena, const Entry *, most), ARENA_NEW(arena, Results, most),
-                   ARENA_NEW(arena, double, most), 0};
-    for (size_t i = 0; i < most; i++) {
-        if (!is_in_set(selection, &selection->subjects[i]))
-            continue;
-        missing += !line->entries[i];
-        if (line->entries[i]) {
+static void add_line(Ranks *ranks, Chart *chart, const Selection *selection, const Line *line,
+                     size_t set_size) {
+    EntryList field = {0};
+    for (size_t i = 0; i < selection->subject_count; i++) {
+        if (line->entries[i] && is_in_set(selection, &selection->subjects[i])) {
             chart_cite(chart, line->entries[i]);
-            field.entries[field.count] = line->entries[i];
-            field.trials[field.count++] = selection_trials(arena, line->entries[i]);
+            *ARENA_PUSH(chart->arena, field.items, field.count) = line->entries[i];
         }
     }
     if (!field.count)
         return;
-    Rank *rank = ranks_add(ranks, arena, line->topic->name, "Performance portability (%)");
+    Rank *rank = ranks_add(ranks, chart->arena, line->topic->name, "Performance portability (%)");
     rank->size = line->has_one_size ? line->first->size_text : NULL;
-    for (size_t i = 0; i < CODE_COUNT && missing; i++)
-        rank->scores[i].absence = "not measured on all";
-    if (!missing)
-        set_scores(rank, arena, &field);
+    set_scores(rank, selection, field, set_size);
 }
 
 void plot_portability(Chart *chart, const Selection *selection, const PlotOptions *options) {
@@ -134,7 +128,7 @@ void plot_portability(Chart *chart, const Selection *selection, const PlotOption
             text_finish(&names, chart->arena)));
     Lineup lineup = lineup_of(selection);
     for (size_t i = 0; i < lineup.count && devices > 1; i++)
-        add_line(&ranks, chart, selection, &lineup.lines[i]);
+        add_line(&ranks, chart, selection, &lineup.lines[i], devices);
     PlotOptions linear = *options;
     linear.scale = PLOT_SCALE_LINEAR;
     ranks_draw(chart, &ranks, &linear);

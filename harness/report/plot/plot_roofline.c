@@ -13,14 +13,6 @@ static bool is_drawn(const Entry *entry) {
            entry->result.trial.median_ns > 0 && !text_equal(problem->suite, "peak");
 }
 
-static Roofline roofline_under(const Entry *entry, const char *roof) {
-    ProblemRecord problem = *entry->result.problem;
-    Result result = entry->result;
-    problem.roof = roof;
-    result.problem = &problem;
-    return store_roofline(entry->subject->store, &result);
-}
-
 /* Another tool's figures have no times, from which the store works out a roofline. */
 static Roofline published_roofline(const Selection *selection, const Subject *subject) {
     Roofline roofline = {NAN, NAN};
@@ -43,6 +35,7 @@ typedef struct {
 } Device;
 
 typedef struct {
+    const Selection *selection;
     Device *items;
     size_t count, point_count;
     double least_intensity, most_intensity;
@@ -60,7 +53,7 @@ static Roofline highest_roofline(const Selection *selection, const Subject *subj
     for (size_t i = 0; i < visits.count; i++) {
         if (visits.items[i]->subject != subject)
             continue;
-        Roofline roofline = roofline_under(visits.items[i], main_roof);
+        Roofline roofline = selection_roofline(selection, visits.items[i], main_roof);
         highest = (Roofline){fmax(highest.bytes_per_ns, roofline.bytes_per_ns),
                              fmax(highest.operations_per_ns, roofline.operations_per_ns)};
     }
@@ -100,7 +93,7 @@ static void add_roof(Chart *chart, Panel *panel, const Devices *devices, const D
     const Entry *entry = device->any;
     Roofline roofline = device->roofline;
     if (roof != main_roof)
-        roofline.operations_per_ns = roofline_under(entry, roof).operations_per_ns;
+        roofline.operations_per_ns = selection_roofline(devices->selection, entry, roof).operations_per_ns;
     double ridge = roofline.operations_per_ns / roofline.bytes_per_ns;
     if (isnan(ridge))
         return;
@@ -149,7 +142,7 @@ static void draw_device(Chart *chart, Panel *panel, const Devices *devices, cons
 
 void plot_roofline(Chart *chart, const Selection *selection, const PlotOptions *options) {
     (void)options;
-    Devices devices = {.least_intensity = NAN, .most_intensity = NAN};
+    Devices devices = {selection, .least_intensity = NAN, .most_intensity = NAN};
     for (size_t i = 0; i < selection->subject_count; i++)
         add_device(&devices, chart, selection, &selection->subjects[i]);
     bool is_shared = devices.count == 1 || devices.point_count <= MOST_SHARED_POINTS;

@@ -33,17 +33,19 @@ static const char *name_of_curve(Arena *arena, const Switches *switches, size_t 
     return text_finish(&name, arena);
 }
 
-static const Result *best_at(const Tuning *tuning, const Switches *switches, size_t curve,
-                             const TuningAxis *x, size_t place) {
-    const Result *best = NULL;
+/* The best trial of each curve at each place along x; NULL where there is none. */
+static const Result **bests_of(Arena *arena, const Tuning *tuning, const Switches *switches,
+                               const TuningAxis *x) {
+    const Result **bests = ARENA_NEW(arena, const Result *, x->values.count << switches->count);
     for (size_t trial = 0; trial < tuning->trials.count; trial++) {
-        bool belongs = tuning_place(tuning, trial, x) == place;
+        size_t curve = 0;
         for (size_t i = 0; i < switches->count; i++)
-            belongs &= tuning_place(tuning, trial, switches->axes[i]) == (curve >> i & 1);
-        if (belongs && tuning_prefers(&tuning->trials.rows[trial], best))
-            best = &tuning->trials.rows[trial];
+            curve |= switches->axes[i]->places[trial] << i;
+        const Result **best = &bests[curve * x->values.count + x->places[trial]];
+        if (tuning_prefers(&tuning->trials.rows[trial], *best))
+            *best = &tuning->trials.rows[trial];
     }
-    return best;
+    return bests;
 }
 
 /* The device keeps its colour; a curve keeps its shape and dashes from panel to panel. */
@@ -58,7 +60,7 @@ static Pen pen_of_curve(Chart *chart, const Entry *entry, Strings *curves, const
 
 static bool add_panel(Chart *chart, const Topic *topic, const Entry *entry, const PlotOptions *options,
                       Strings *curves) {
-    Tuning tuning = tuning_of(chart->arena, entry);
+    Tuning tuning = tuning_of(entry->subject->store, chart->arena, selection_trials(chart->arena, entry));
     const TuningAxis *x = options->x ? tuning_axis(&tuning, options->x) : tuning_unroll_axis(&tuning);
     if (!x || entry->absence)
         return false;
@@ -67,13 +69,14 @@ static bool add_panel(Chart *chart, const Topic *topic, const Entry *entry, cons
     for (size_t place = 0; place < x->values.count; place++)
         chart_add_tick(chart, &panel->x, (Tick){.label = x->values.items[place]});
     Switches switches = switches_of(&tuning, x);
+    const Result **bests = bests_of(chart->arena, &tuning, &switches, x);
     const char *cited = chart_cite(chart, entry);
     for (size_t curve = 0; curve < (size_t)1 << switches.count; curve++) {
         const char *name = name_of_curve(chart->arena, &switches, curve);
         Layer *layer = chart_add_layer(chart, panel, LAYER_CURVE, pen_of_curve(chart, entry, curves, name),
                                        arena_format(chart->arena, "%s %s", cited, name));
         for (size_t place = 0; place < x->values.count; place++) {
-            const Result *best = best_at(&tuning, &switches, curve, x, place);
+            const Result *best = bests[curve * x->values.count + place];
             Rate rate = best ? rate_of(best->problem, &best->trial) : (Rate){.value = NAN};
             chart_add_point(
                 chart, panel, layer,

@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "analysis/influence.h"
 #include "base/settings.h"
@@ -60,22 +59,9 @@ static const char *values_text(Arena *arena, const TuningAxis *axis, const doubl
     return text_finish(&text, arena);
 }
 
-static int by_text(const void *left, const void *right) {
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
 /* A local size that follows the defines is no axis of its own: no two trials differ in it alone. */
-static bool is_free_axis(Arena *arena, const Tuning *tuning, const TuningAxis *axis) {
-    if (!text_equal(axis->name, LOCAL_SIZE))
-        return true;
-    const char **configs = ARENA_NEW(arena, const char *, tuning->trials.count);
-    for (size_t i = 0; i < tuning->trials.count; i++)
-        configs[i] = tuning->trials.rows[i].trial.config;
-    qsort(configs, tuning->trials.count, sizeof *configs, by_text);
-    for (size_t i = 1; i < tuning->trials.count; i++)
-        if (text_equal(configs[i - 1], configs[i]))
-            return true;
-    return false;
+static bool is_free_axis(const Tuning *tuning, const TuningAxis *axis) {
+    return !text_equal(axis->name, LOCAL_SIZE) || tuning->config_count < tuning->trials.count;
 }
 
 /* With fewer trials than values, a search cannot tell one axis's doing from another's. */
@@ -90,22 +76,21 @@ static Ranked rank_axis(Arena *arena, const Tuning *tuning, const TuningAxis *ax
     Outcome *outcomes = ARENA_NEW(arena, Outcome, tuning->trials.count);
     double *costs = ARENA_NEW(arena, double, axis->values.count);
     for (size_t i = 0; i < tuning->trials.count; i++)
-        outcomes[i] = (Outcome){tuning_place(tuning, i, axis), tuning->trials.rows[i].trial.median_ns};
+        outcomes[i] = (Outcome){axis->places[i], tuning->trials.rows[i].trial.median_ns};
     double cost = influence_of(outcomes, tuning->trials.count, winner_ns, costs, axis->values.count);
     return (Ranked){axis->name, values_text(arena, axis, costs), cost, (size_t)(axis - tuning->axes)};
 }
 
 static void add_axes(Sheet *sheet, Grid *grid, const Race *race) {
     Arena *arena = &sheet->arena;
-    Tuning tuning =
-        tuning_of(arena, &(Entry){.subject = &(Subject){.store = sheet->store}, .result = *race->winner});
+    Tuning tuning = tuning_of(sheet->store, arena, race->trials);
     const char *strategy = race->winner->problem->strategy;
     bool is_whole = !strategy || text_equal(strategy, "exhaustive");
     if (!is_whole && !can_tell_apart(&tuning))
         return;
     Ranked *axes = ARENA_NEW(arena, Ranked, tuning.axis_count);
     for (size_t i = 0; i < tuning.axis_count; i++)
-        axes[i] = is_free_axis(arena, &tuning, &tuning.axes[i])
+        axes[i] = is_free_axis(&tuning, &tuning.axes[i])
                       ? rank_axis(arena, &tuning, &tuning.axes[i], race->winner->trial.median_ns)
                       : (Ranked){.cost = NAN};
     qsort(axes, tuning.axis_count, sizeof *axes, cheapest_first);

@@ -5,8 +5,10 @@
 
 #include "analysis/rate.h"
 #include "base/sensors.h"
+#include "report/text/distinct.h"
 #include "report/text/figures.h"
 #include "report/text/grid.h"
+#include "store/survey_roofs.h"
 
 enum { FAILURES_SHOWN = 3 }; /* of one problem, unless every configuration is asked for */
 
@@ -15,6 +17,7 @@ typedef struct {
     Store *store;
     Arena arena;
     OverviewDetail detail;
+    Roofs roofs;
 } Page;
 
 /* The rows from `first` on that share its device, or its problem. */
@@ -56,7 +59,8 @@ static void add_figure(Page *page, Grid *grid, const Result *row) {
 }
 
 static const char *share_of(Page *page, const Result *row) {
-    double share = roofline_share(store_roofline(page->store, row), row->problem, row->trial.median_ns);
+    Roofline roofline = survey_roofline(&page->roofs, page->store, row, row->problem->roof);
+    double share = roofline_share(roofline, row->problem, row->trial.median_ns);
     if (isnan(share))
         return "";
     const char *flag = text_equal(row->problem->cache, "exceeds") ? " ABOVE" : " cached";
@@ -134,19 +138,18 @@ static void print_configs(Page *page, Results problem) {
 
 /* Configurations that fail with one message, as after a build error, are listed once. */
 static void print_failures(Page *page, Results problem) {
-    Strings seen = {0};
+    Distinct seen = {0};
     size_t others = 0;
     for (const Result *row = problem.rows; row < problem.rows + problem.count; row++) {
         const TrialRecord *trial = &row->trial;
         if (status_has_time(trial->status) || trial->status == STATUS_SKIPPED)
             continue;
-        bool listed = seen.count >= FAILURES_SHOWN && page->detail != OVERVIEW_CONFIGS;
-        for (size_t i = 0; i < seen.count && !listed; i++)
-            listed = text_equal(seen.items[i], trial->message);
-        others += listed;
-        if (listed)
+        size_t known = seen.list.count;
+        if ((known >= FAILURES_SHOWN && page->detail != OVERVIEW_CONFIGS) ||
+            distinct_add(&page->arena, &seen, trial->message ? trial->message : "") < known) {
+            others++;
             continue;
-        *ARENA_PUSH(&page->arena, seen.items, seen.count) = trial->message;
+        }
         char *title = arena_format(&page->arena, "%s: %s/%s %s, %s", status_name(trial->status),
                                    row->problem->suite, row->problem->benchmark, size_of(page, row->problem),
                                    overview_config(page->store, &page->arena, trial));
@@ -209,6 +212,7 @@ static void print_device(Page *page, Results device) {
 
 void overview_print(FILE *out, Store *store, const RunRecord *run, OverviewDetail detail) {
     Page page = {.out = out, .store = store, .detail = detail};
+    page.roofs.arena = &page.arena;
     Text title = {0};
     text_add(&title, "Run %lld", (long long)run->id);
     if (*run->label)
