@@ -8,9 +8,11 @@
 
 #include "base/files.h"
 #include "cli/choosing.h"
+#include "report/chart/gnuplot.h"
 #include "report/chart/layout.h"
-#include "report/plot/exhibits.h"
+#include "report/plot/gallery.h"
 #include "report/plot/plot.h"
+#include "report/text/escape.h"
 
 static const Option options[] = {
     {"output", 'o', "FILE", "a .pdf, .svg, .png or .tex file; without it, the terminal"},
@@ -83,9 +85,15 @@ static ExitCode run_script(const char *script, bool is_kept) {
 /* gnuplot gives a LaTeX figure's graphic the name that a PDF figure would have. */
 static void check_graphic(Arena *arena, const char *stem) {
     const char *graphic = arena_format(arena, "%s.pdf", stem);
-    if (access(graphic, F_OK) == 0 && !gnuplot_is_ours(arena_format(arena, "%s.gp", stem)))
+    if (strpbrk(stem, "%#\"\\{}") || strstr(stem, "^^") || !text_equal(stem, escape_line(arena, stem)))
         fail(EXIT_USAGE,
-             "%s.tex needs %s for its graphic, but that file is not clsweep's; give the figure another name",
+             "LaTeX could not include %s; give the figure a path without %%, #, \", \\, braces or control "
+             "characters",
+             graphic);
+    if (access(graphic, F_OK) == 0 && !gnuplot_draws(stem, "tex") && !gnuplot_draws(stem, "pdf"))
+        fail(EXIT_USAGE,
+             "%s.tex needs %s for its graphic, but that file may be yours; move it, or give the figure "
+             "another name",
              stem, graphic);
     note("%s.tex takes its graphic from %s, which is no figure on its own", stem, graphic);
 }

@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "cli/choosing.h"
+#include "report/chart/gnuplot.h"
 #include "report/page/page.h"
 #include "report/paper/winners.h"
 

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 
 import pytest
+from histories import History
 from invented import BOARD, CPU, GPU, HOSTILE, KINDS, change, generate, make_hostile, texts_of
 
 
@@ -252,3 +253,78 @@ def test_roof_covers_every_run_that_a_point_comes_from(clsweep, plot):
     plot("roofline", "--device", "cpu", "--suite", "stream")
     roof, marks = blocks_of(clsweep).values()
     assert roof[0][1] / roof[0][0] == pytest.approx(marks[0][1] / marks[0][0], rel=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("name", "shown"),
+    [
+        (r"a\U+0041", r"a\U+0041"),
+        (r"a\101 %s $1 #;}", r"a\101 %s $1 #;}"),
+        ("caf\udce9 \udced\udca0\udc80", "caf? ???"),
+        ("a\x9bb\uffff", "a b???"),
+    ],
+)
+def test_escapes_and_bytes_that_are_no_utf8_stay_text(plot, name, shown):
+    texts = plot("compare", "--benchmark", "triad", "--name", f"200={name}")
+    assert shown in [text.replace("\u200b", "") for text in texts]
+
+
+@pytest.mark.parametrize("name", ["显卡 x", "[r]x", "*x"])
+def test_latex_labels_keep_their_alignment(clsweep, plot, name):
+    clsweep("plot", "compare", "--benchmark", "triad", "--name", f"200={name}", "-o", "figure.tex")
+    [line] = [line for line in (clsweep.folder / "figure.tex").read_text().splitlines() if "x}}%" in line]
+    assert r"\makebox(0,0)[r]{\strut{}" in line
+
+
+@pytest.mark.parametrize("stem", ["100%", "a#b", "a\nb", "a\\b"])
+def test_a_path_that_latex_cannot_include_is_refused(clsweep, plot, stem):
+    assert "LaTeX could not include" in clsweep("plot", "compare", "-o", f"{stem}.tex", code=2).stderr
+
+
+@pytest.mark.parametrize("stem", ["figure", "$x", "|touch ran"])
+def test_redrawing_by_hand_is_the_same_whatever_the_start_up_file(clsweep, plot, stem):
+    clsweep("plot", "compare", "-o", f"{stem}.svg", env={"GNUTERM": "nonsense"})
+    figure = clsweep.folder / f"{stem}.svg"
+    first = figure.read_bytes()
+    figure.unlink()
+    clsweep.write(".gnuplot", 'set datafile separator ","\nset linetype 1 dt 2 lw 4\nset pointsize 3\n')
+    env = clsweep.env | {"HOME": str(clsweep.folder)}
+    subprocess.run(["gnuplot", f"{stem}.gp"], cwd=clsweep.folder, env=env, check=True)
+    assert figure.read_bytes() == first
+
+
+@pytest.mark.parametrize("extension", ["svg", "png", "pdf", "tex"])
+def test_a_full_disk_is_no_success(clsweep, plot, extension):
+    (clsweep.folder / f"figure.{extension}").symlink_to("/dev/full")
+    done = clsweep("plot", "compare", "--benchmark", "triad", "-o", f"figure.{extension}", code=3)
+    assert "full disk" in done.stderr
+
+
+def test_a_users_pictures_are_not_replaced(clsweep, plot):
+    picture, paper = clsweep.write("results/compare-peak.png", "mine"), clsweep.write("figure.pdf", "mine")
+    assert "left as it is" in clsweep("plot", "all", "--suite", "peak", code=3).stderr
+    plot("compare")
+    clsweep("plot", "compare", "-o", "figure.tex", code=2)
+    assert picture.read_text() == paper.read_text() == "mine"
+
+
+def test_a_long_history_keeps_its_outline(clsweep):
+    history = History(clsweep, benchmarks=1, noise=0).nights(400).nights(slow={"b0": 2})
+    history.nights(300).nights(slow={"b0": 0.5}).nights(300).store()
+    clsweep("plot", "history", "-o", "figure.svg")
+    runs = re.findall(r"Z, run (\d+)", (clsweep.folder / "figure.dat").read_text())
+    assert {"1", "401", "702", "1002"} <= set(runs) and len(runs) <= 602
+
+
+def test_a_roofline_comes_from_the_latest_run_that_measured_it(clsweep, plot):
+    def shares():
+        return re.findall(r"sgemm .* (\d+)% ", clsweep("show").stdout)
+
+    own = shares()
+    peak = "workload IN (SELECT id FROM workloads WHERE suite = 'peak')"
+    change(clsweep.db, f"DELETE FROM problems WHERE {peak} AND device <= 3")
+    change(clsweep.db, f"UPDATE problems SET flops = flops * 2 WHERE {peak} AND device <= 6")
+    assert len(own) == 3
+    assert list(map(int, shares())) == pytest.approx([int(share) / 2 for share in own], abs=1.5)
+    change(clsweep.db, f"DELETE FROM problems WHERE {peak}")
+    assert shares() == []

@@ -32,6 +32,36 @@ static bool may_replace(const char *path) {
     return false;
 }
 
+/* Empty unless the script is one of ours. */
+static Strings formats_of(Arena *arena, const char *script) {
+    enum { LARGEST_SCRIPT_BYTES = 1 << 28 };
+    const char *text = gnuplot_is_ours(script) ? file_read(arena, script, LARGEST_SCRIPT_BYTES, NULL) : NULL;
+    const char *loop = text ? strstr(text, SCRIPT_LOOP) : NULL,
+               *list = loop ? loop + strlen(SCRIPT_LOOP) : "";
+    return text_split(arena, arena_bytes(arena, list, strcspn(list, "'")), " ");
+}
+
+bool gnuplot_draws(const char *stem, const char *format) {
+    Arena arena = {0};
+    Strings formats = formats_of(&arena, arena_format(&arena, "%s.gp", stem));
+    bool draws = false;
+    for (size_t i = 0; i < formats.count; i++)
+        draws |= text_equal(formats.items[i], format);
+    arena_free(&arena);
+    return draws;
+}
+
+bool gnuplot_is_free(const char *stem, const char *formats) {
+    Arena arena = {0};
+    Strings pictures =
+        text_split(&arena, gnuplot_is_ours(arena_format(&arena, "%s.gp", stem)) ? "" : formats, " ");
+    bool is_free = true;
+    for (size_t i = 0; i < pictures.count && is_free; i++)
+        is_free = may_replace(arena_format(&arena, "%s.%s", stem, pictures.items[i]));
+    arena_free(&arena);
+    return is_free;
+}
+
 static bool save(const char *path, const Text *text) {
     bool written = file_write(path, text->bytes, text->length);
     if (!written)
@@ -53,6 +83,17 @@ const char *gnuplot_save(Chart *chart, Canvas canvas, const char *stem, const ch
     return saved ? commands : NULL;
 }
 
+/* An unknown terminal in GNUTERM stops gnuplot 5, and gnuplot 6 keeps its options, such as crop. */
+static char **environment_of_gnuplot(Arena *arena) {
+    char **kept = NULL;
+    size_t count = 0;
+    for (char **entry = environ; *entry; entry++)
+        if (!text_starts_with(*entry, "GNUTERM="))
+            *ARENA_PUSH(arena, kept, count) = *entry;
+    (void)ARENA_PUSH(arena, kept, count);
+    return kept;
+}
+
 /* Starts gnuplot on every `stride`th script from `first` on. Returns 0, or why it could not. */
 static int start(Arena *arena, Strings scripts, size_t first, size_t stride, pid_t *process) {
     char **words = ARENA_NEW(arena, char *, scripts.count + 3);
@@ -65,7 +106,7 @@ static int start(Arena *arena, Strings scripts, size_t first, size_t stride, pid
         words[count++] =
             arena_format(arena, "%s%s", isalnum((unsigned char)*path) || *path == '/' ? "" : "./", path);
     }
-    return posix_spawnp(process, words[0], NULL, NULL, words, environ);
+    return posix_spawnp(process, words[0], NULL, NULL, words, environment_of_gnuplot(arena));
 }
 
 static bool succeeded(pid_t process) {
@@ -74,6 +115,39 @@ static bool succeeded(pid_t process) {
         if (errno != EINTR)
             return false;
     return WIFEXITED(status) && WEXITSTATUS(status) == 0;
+}
+
+static bool has_ending(const char *path, const char *ending) {
+    enum { MOST_BYTES_AFTER = 8 };
+    Mapping file = file_map(path);
+    size_t length = strlen(ending);
+    bool is_there = false;
+    for (size_t back = length; file.bytes && back <= file.size_bytes && back <= length + MOST_BYTES_AFTER;
+         back++)
+        is_there |= memcmp((const char *)file.bytes + file.size_bytes - back, ending, length) == 0;
+    if (file.bytes)
+        file_unmap(file);
+    return is_there;
+}
+
+/* gnuplot takes no notice of a write that fails. */
+static bool has_drawn_whole(Arena *arena, const char *script) {
+    static const struct {
+        const char *format, *extension, *ending;
+    } files[] = {{"pdf", "pdf", "%%EOF"},
+                 {"svg", "svg", "</svg>"},
+                 {"png", "png", "IEND"},
+                 {"tex", "tex", "\\endgroup"},
+                 {"tex", "pdf", "%%EOF"}};
+    Strings formats = formats_of(arena, script);
+    int stem_length = (int)(strlen(script) - strlen(".gp"));
+    for (size_t i = 0; i < formats.count; i++)
+        for (size_t j = 0; j < COUNT_OF(files); j++)
+            if (text_equal(formats.items[i], files[j].format) &&
+                !has_ending(arena_format(arena, "%.*s.%s", stem_length, script, files[j].extension),
+                            files[j].ending))
+                return false;
+    return true;
 }
 
 GnuplotOutcome gnuplot_run(Strings scripts) {
@@ -88,13 +162,20 @@ GnuplotOutcome gnuplot_run(Strings scripts) {
     for (size_t i = 0; i < started; i++)
         if (!succeeded(processes[i]))
             outcome = GNUPLOT_FAILED;
+    for (size_t i = 0; i < scripts.count && outcome == GNUPLOT_DREW; i++)
+        if (!has_drawn_whole(&arena, scripts.items[i]))
+            outcome = GNUPLOT_CUT_SHORT;
     arena_free(&arena);
     return outcome;
 }
 
 const char *gnuplot_trouble(GnuplotOutcome outcome) {
-    return outcome == GNUPLOT_ABSENT ? "gnuplot is not installed (on Debian, the package gnuplot-nox)"
-           : outcome == GNUPLOT_FAILED
-               ? "gnuplot failed; clsweep needs version 5.4 or later, with the cairo terminals"
-               : "";
+    static const char *const troubles[] = {
+        [GNUPLOT_DREW] = "",
+        [GNUPLOT_ABSENT] = "gnuplot is not installed (on Debian, the package gnuplot-nox)",
+        [GNUPLOT_FAILED] = "gnuplot failed; unless it names another cause above, install version 5.4 or "
+                           "later, with the cairo terminals",
+        [GNUPLOT_CUT_SHORT] = "gnuplot could not write a figure to its end, as on a full disk",
+    };
+    return troubles[outcome];
 }

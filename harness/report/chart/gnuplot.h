@@ -10,8 +10,13 @@ const char *gnuplot_save(Chart *chart, Canvas canvas, const char *stem, const ch
 
 /* Whether the file is one that gnuplot_save wrote. */
 bool gnuplot_is_ours(const char *path);
+/* Whether STEM.gp is such a file, and draws STEM.FORMAT. */
+bool gnuplot_draws(const char *stem, const char *format);
+/* For a name that the user did not choose: false, after a message, where the figure would replace pictures
+ * that have no script of clsweep's beside them. */
+bool gnuplot_is_free(const char *stem, const char *formats);
 
-typedef enum { GNUPLOT_DREW, GNUPLOT_ABSENT, GNUPLOT_FAILED } GnuplotOutcome;
+typedef enum { GNUPLOT_DREW, GNUPLOT_ABSENT, GNUPLOT_FAILED, GNUPLOT_CUT_SHORT } GnuplotOutcome;
 
 /* Runs the scripts, in one process for each core at most. */
 GnuplotOutcome gnuplot_run(Strings scripts);

@@ -32,13 +32,13 @@ static const char *with_superscripts(Arena *arena, const char *text) {
 
 const char *script_quote(const Script *script, const char *text, Font font) {
     Arena *arena = script->chart->arena;
-    if (script->canvas->medium == MEDIUM_LATEX)
-        text = arena_format(arena, "%s%s",
-                            font == FONT_BOLD    ? "\\bfseries "
-                            : font == FONT_SMALL ? "\\clsweepsmall "
-                                                 : "",
-                            escape_latex(arena, text));
-
+    if (script->canvas->medium == MEDIUM_LATEX) {
+        static const char *const fonts[] = {
+            [FONT_PLAIN] = "", [FONT_SMALL] = "\\clsweepsmall ", [FONT_BOLD] = "\\bfseries "};
+        text = arena_format(arena, "%s%s", fonts[font], escape_latex(arena, text));
+        if (*text == '{') /* cairolatex would take it for the argument of a centred box */
+            text = arena_format(arena, "\\relax%s", text);
+    }
     return escape_gnuplot(arena, text);
 }
 
@@ -255,6 +255,19 @@ static void add_terminals(Script *script) {
     text_add(out, "    set output stem . '.' . format\n");
 }
 
+/* `reset` leaves some of what a user's ~/.gnuplot may have set. A file name that begins with | or < is a
+ * command to gnuplot, one with $ a data block, and one with ~ lies in the home folder. */
+static void add_settings(Script *script, const char *name) {
+    Text *out = &script->commands;
+    text_add(out, "\nreset\nunset datafile; unset decimalsign; unset for [i = 1:16] linetype i\n");
+    text_add(out, "set encoding utf8\nset clip two\nunset key\nunset tics\n");
+    text_add(out, "stem = strlen(ARG0) > 3 ? ARG0[1:strlen(ARG0) - 3] : %s\n",
+             escape_gnuplot(script->chart->arena, name));
+    text_add(out, "if (strstrt('|<$~', stem[1:1])) { stem = './' . stem }\ndata = stem . '.dat'\n");
+    text_add(out, "plain = 'Arial,%d'; small = 'Arial,%d'; bold = 'Arial Bold,%d'\n", FONT_PT, SMALL_FONT_PT,
+             FONT_PT);
+}
+
 void script_write(Script *script, const char *name, const char *formats) {
     const Chart *chart = script->chart;
     Text *out = &script->commands;
@@ -264,11 +277,8 @@ void script_write(Script *script, const char *name, const char *formats) {
              SCRIPT_SIGNATURE " data. Intervals are 95%% intervals of the median; NaN is missing.\n");
     add_origins(script, out);
     add_origins(script, &script->data);
-    text_add(out,
-             "\nreset\nset encoding utf8\nstem = strlen(ARG0) > 3 ? ARG0[1:strlen(ARG0) - 3] : './' . "
-             "%s\ndata = stem . '.dat'\nplain = 'Arial,%d'; small = 'Arial,%d'; bold = 'Arial "
-             "Bold,%d'\nset clip two\nunset key\nunset tics\n\ndo for [format in '%s'] {\n",
-             escape_gnuplot(chart->arena, name), FONT_PT, SMALL_FONT_PT, FONT_PT, formats);
+    add_settings(script, name);
+    text_add(out, SCRIPT_LOOP "%s'] {\n", formats);
     add_terminals(script);
     text_add(out, "    set multiplot\n");
     for (size_t i = 0; i < chart->key_count; i++)

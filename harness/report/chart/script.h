@@ -6,6 +6,8 @@
 
 /* How both files begin. Only such files are ever replaced or run. */
 #define SCRIPT_SIGNATURE "# clsweep figure"
+/* What comes before the list of formats. */
+#define SCRIPT_LOOP "\ndo for [format in '"
 
 typedef struct {
     const Chart *chart;

@@ -1,7 +1,7 @@
 /* The report: one HTML page that needs no network, and no file but its charts. */
 #pragma once
 
-#include "report/plot/exhibits.h"
+#include "report/plot/gallery.h"
 
 /* Its second line, by which a page is known to be clsweep's. */
 #define PAGE_SIGNATURE "<meta name=\"generator\" content=\"clsweep"

@@ -8,7 +8,7 @@
 
 #include "base/files.h"
 #include "formats/reference.h"
-#include "report/plot/exhibits.h"
+#include "report/chart/gnuplot.h"
 #include "report/plot/plot.h"
 
 enum {
@@ -38,8 +38,9 @@ static void save(Gallery *gallery, const char *kind, const char *suite, PlotBuil
         return;
     Exhibit exhibit = {kind, suite, name_for(gallery->arena, kind, suite)};
     Canvas canvas = {.width_pt = chart.prefers_wide ? TWO_COLUMNS_PT : 1.5 * ONE_COLUMN_PT};
-    const char *script = gnuplot_save(
-        &chart, canvas, path_join(gallery->arena, gallery->folder, exhibit.name), gallery->formats);
+    const char *stem = path_join(gallery->arena, gallery->folder, exhibit.name);
+    const char *script =
+        gnuplot_is_free(stem, gallery->formats) ? gnuplot_save(&chart, canvas, stem, gallery->formats) : NULL;
     gallery->has_failed = !script;
     if (script) {
         *ARENA_PUSH(gallery->arena, gallery->exhibits, gallery->count) = exhibit;

@@ -91,7 +91,7 @@ static bool add_samples(Score *score, Arena *arena, const Entry *entry) {
     score->spread = times;
     Rate median = lineup_in_handy_unit((Rate){entry->result.trial.median_ns, NAN, NAN, "ns", true},
                                        entry->result.trial.median_ns);
-    score->shown = arena_format(arena, "%s %s, %zu×", lineup_brief(arena, median), median.unit, times.count);
+    score->shown = arena_format(arena, "%s %s, N=%zu", lineup_brief(arena, median), median.unit, times.count);
     return true;
 }
 
@@ -100,6 +100,9 @@ void plot_distribution(Chart *chart, const Selection *selection, const PlotOptio
     Ranks ranks = ranks_of_devices(selection);
     for (const Line *line = lineup.lines;
          line < lineup.lines + lineup.count && plot_takes_more(options, ranks.count); line++) {
+        if (options->most_benchmarks && ranks.count &&
+            (ranks.count + 1) * (ranks.series_count + 1) > RANKS_MOST_ROWS)
+            break;
         for (size_t i = 0; i < ranks.series_count; i++) /* these come without samples */
             if (selection->subjects[i].is_reference || !selection->subjects[i].visit->is_by_clsweep)
                 line->entries[i] = NULL;
@@ -112,6 +115,6 @@ void plot_distribution(Chart *chart, const Selection *selection, const PlotOptio
     }
     chart_add_note(
         chart,
-        "Dots are the winner's samples, boxes their quartiles; on the right, their median and number.");
+        "Dots are the winner's samples, boxes their quartiles; on the right, their median and number N.");
     ranks_draw(chart, &ranks, options);
 }

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { MOST_NAMED_ROWS = 54, MOST_ROOMY_ROWS = 45, MOST_SPECKS = 150, MOST_SIZES_LISTED = 4 };
+enum { MOST_ROOMY_ROWS = 45, MOST_SPECKS = 150, MOST_SIZES_LISTED = 4 };
 
 typedef struct {
     Chart *chart;
@@ -181,7 +181,7 @@ void ranks_draw(Chart *chart, const Ranks *ranks, const PlotOptions *options) {
     find_shown(&drawing);
     drawing.layers = ARENA_NEW(chart->arena, Layer *, drawing.shown_count);
     drawing.is_compact = !drawing.has_spread && drawing.shown_count > 1 &&
-                         ranks->count * (drawing.shown_count + 1) > MOST_NAMED_ROWS;
+                         ranks->count * (drawing.shown_count + 1) > RANKS_MOST_ROWS;
     chart->prefers_wide = drawing.is_compact;
     Strings titles = {0};
     for (size_t i = 0; i < ranks->count && drawing.shown_count; i++)

@@ -3,6 +3,8 @@
 
 #include "report/plot/plot.h"
 
+enum { RANKS_MOST_ROWS = 54 }; /* that a page holds */
+
 typedef struct {
     const char *name;
     Pen pen;

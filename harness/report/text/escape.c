@@ -19,13 +19,14 @@ unsigned escape_next_character(const char **text) {
     return code;
 }
 
-/* gnuplot runs backticks and expands @ before it reads a string, but decodes octal after. */
+/* gnuplot runs backticks and expands @ before it reads a string, but decodes octal after. Version 6 decodes
+ * \U+0041 as it draws, however that was quoted, so a space of no width goes after the backslash. */
 char *escape_gnuplot(Arena *arena, const char *text) {
     Text out = {0};
     text_add(&out, "\"");
     for (const char *at = escape_line(arena, text); *at; at++) {
         if (*at == '\\' || *at == '"')
-            text_add(&out, "\\%c", *at);
+            text_add(&out, "\\%c%s", *at, text_starts_with(at, "\\U+") ? "\u200B" : "");
         else if (*at == '`' || *at == '@')
             text_add(&out, "\\%o", (unsigned)*at);
         else

@@ -5,10 +5,30 @@
 #include <string.h>
 #include <unistd.h>
 
+/* The length of the UTF-8 character at `at`, which is past ASCII; 0 where it is none that XML allows. */
+static size_t character_length(const unsigned char *at) {
+    static const unsigned least_codes[] = {0, 0, 0x80, 0x800, 0x10000};
+    size_t length = *at >= 0xF8 ? 0 : *at >= 0xF0 ? 4 : *at >= 0xE0 ? 3 : *at >= 0xC0 ? 2 : 0;
+    unsigned code = *at & (0x7FU >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((at[i] & 0xC0) != 0x80)
+            return 0;
+        code = code << 6 | (at[i] & 0x3FU);
+    }
+    bool is_barred = (code >= 0xD800 && code < 0xE000) || code == 0xFFFE || code == 0xFFFF || code > 0x10FFFF;
+    return code < least_codes[length] || is_barred ? 0 : length;
+}
+
 char *grid_plain(char *text, bool keep_lines) {
-    for (char *at = text; *at; at++)
-        if (((unsigned char)*at < ' ' || *at == 0x7F) && !(keep_lines && *at == '\n'))
-            *at = ' ';
+    for (unsigned char *at = (unsigned char *)text; *at;) {
+        size_t length = *at < 0x80 ? 1 : character_length(at);
+        bool is_control = *at < ' ' || *at == 0x7F || (length == 2 && *at == 0xC2 && at[1] < 0xA0);
+        if (!length)
+            *at++ = '?';
+        else if (is_control && !(keep_lines && *at == '\n'))
+            memset(at, ' ', length);
+        at += length;
+    }
     return text;
 }
 

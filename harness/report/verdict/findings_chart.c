@@ -18,7 +18,7 @@ void findings_draw(const Findings *findings, const char *stem) {
     Selection selection = selection_load(findings->store, NULL, arena, &filter);
     Chart chart = {.arena = arena};
     plot_history(&chart, &selection, &(PlotOptions){.most_benchmarks = MOST_CHARTED});
-    const char *script = chart.panel_count
+    const char *script = chart.panel_count && gnuplot_is_free(stem, "svg png")
                              ? gnuplot_save(&chart, (Canvas){.width_pt = TWO_COLUMNS_PT}, stem, "svg png")
                              : NULL;
     GnuplotOutcome outcome = script ? gnuplot_run((Strings){&script, 1}) : GNUPLOT_DREW;
