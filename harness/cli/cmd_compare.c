@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "campaign/duel.h"
+#include "cli/choosing.h"
 #include "cli/handover.h"
 #include "cli/measure.h"
 #include "report/verdict/comparison.h"
@@ -132,7 +133,7 @@ static ExitCode compare_main(Args *args) {
     comparison_make(&comparison, &sides[0], &sides[1]);
     Text text = {0};
     comparison_write(&text, &comparison, format);
-    handover_deliver(&text, args_text(args, "output", NULL));
+    choosing_deliver(args, &text, args_text(args, "output", NULL));
     ExitCode code =
         comparison.is_interleaved ? campaign_exit_code(store, comparison.items->first->run) : EXIT_OK;
     store_close(store);

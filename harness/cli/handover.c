@@ -1,10 +1,5 @@
 #include "cli/handover.h"
 
-#include <errno.h>
-#include <stdio.h>
-#include <string.h>
-
-#include "base/files.h"
 #include "cli/choosing.h"
 
 const Option handover_options[] = {
@@ -17,14 +12,6 @@ const Option handover_options[] = {
 FindingsFormat handover_format(Args *args) {
     return (FindingsFormat)args_choice(args, "format",
                                        args_has(args, "json") ? FINDINGS_JSON : FINDINGS_TEXT);
-}
-
-void handover_deliver(Text *text, const char *path) {
-    if (!path)
-        fputs(text_string(text), stdout);
-    else if (!file_write(path, text_string(text), text->length))
-        fail(EXIT_ENVIRONMENT, "cannot write %s: %s", path, strerror(errno));
-    text_free(text);
 }
 
 ExitCode handover_report(Args *args, const Findings *findings) {

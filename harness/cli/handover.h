@@ -9,7 +9,5 @@ extern const Option handover_options[];
 
 /* Call it before any long work: it refuses an unknown format. */
 FindingsFormat handover_format(Args *args);
-/* Writes `text` to the file, or to standard output where `path` is NULL, and frees it. */
-void handover_deliver(Text *text, const char *path);
 /* Delivers the findings as the options ask, and returns the exit code. */
 ExitCode handover_report(Args *args, const Findings *findings);

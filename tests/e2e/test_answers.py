@@ -6,7 +6,8 @@ import subprocess
 
 import pytest
 
-# A launch does eight times the work for each step between `cost` and the size's favourite: no close calls.
+# A launch takes microseconds at the size's favourite `cost`, and some 40 ms more for each step away from it:
+# longer than a busy machine holds up most launches of one configuration.
 KERNEL = """
 kernel void spin(global uint *out, uint rounds, int cost, int spoils) {
     uint x = 1;
@@ -22,7 +23,7 @@ benchmark "spin" {
   global_size = 1, local_size = 1,
   where = function(p) return %s end,
   args = function(p) return {
-    output("out", "uint", 1), value("rounds", "uint", 20000 * 8 ^ math.abs(p.cost - p.favourite)),
+    output("out", "uint", 1), value("rounds", "uint", 20000 + 3e7 * math.abs(p.cost - p.favourite)),
     value("cost", "int", p.cost), value("spoils", "int", %s),
   } end,
 }
@@ -82,6 +83,12 @@ def test_show_names_ties_weighs_axes_and_finds_the_compromise(two_devices):
     assert "Beta n=64 240 ns 200 ns 20.0% VEC=4 local=8x8" in lines
 
 
+def test_a_tie_keeps_its_loss(clsweep):
+    rows = [("A", 1, 100, 0), ("A", 2, 150, 1), ("B", 1, 900, 0), ("B", 2, 100, 0)]
+    store(clsweep, [(device, 64, {"VEC": vec}, "8", time_ns, tie) for device, vec, time_ns, tie in rows])
+    assert "50.0% (tied)" in clsweep("show").stdout
+
+
 def test_best_as_json(two_devices):
     alpha, beta = json.loads(two_devices("best").stdout)
     assert (alpha["device"], alpha["config"], alpha["local_size"]) == ("Alpha", {"VEC": 1}, "8x8")
@@ -132,7 +139,12 @@ def costs(clsweep, where):
 
 
 def test_from_measures_the_winners_and_the_baseline_alone(clsweep):
-    assert "best across all 2: cost=2" in spin(clsweep, "--label", "a:b").stdout
+    shown = spin(clsweep, "--label", "a:b").stdout
+    [common] = clsweep.query(
+        "SELECT json_extract(a.config, '$.cost') AS cost FROM results a JOIN results b"
+        " ON b.size = a.size AND b.is_best GROUP BY 1 ORDER BY sum(a.median_ns / b.median_ns) LIMIT 1"
+    )
+    assert f"best across all 2: cost={common['cost']}" in shown
     assert "across" not in clsweep("run", "--from", "a:b:cpu", "--no-charts").stdout
     assert costs(clsweep, "run_id = 2") == [(1, 1), (3, 1), (3, 3)]
     clsweep("run", "--from", "1", "--set", "favourite=4", "--no-charts")

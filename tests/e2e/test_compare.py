@@ -51,3 +51,9 @@ def test_fail_above_sets_the_exit_code(clsweep):
     compare(clsweep, 10, 11)
     compare(clsweep, 10, 11, "--fail-above", 30)
     compare(clsweep, 10, 11, "--fail-above", 10, code=1)
+
+
+def test_the_database_is_no_place_for_the_output(clsweep):
+    History(clsweep, benchmarks=2).nights(2).store()
+    assert "is the database" in clsweep("compare", 1, 2, "-o", clsweep.db, code=2).stderr
+    assert len(clsweep.results()) == 4

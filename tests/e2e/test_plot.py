@@ -300,6 +300,10 @@ def test_a_full_disk_is_no_success(clsweep, plot, extension):
     assert "full disk" in done.stderr
 
 
+def test_gnuplot_is_quiet_in_a_plain_locale(clsweep, plot):
+    assert clsweep("plot", "compare", "-o", "figure.pdf", env={"LC_ALL": "C"}).stderr == ""
+
+
 def test_a_users_pictures_are_not_replaced(clsweep, plot):
     picture, paper = clsweep.write("results/compare-peak.png", "mine"), clsweep.write("figure.pdf", "mine")
     assert "left as it is" in clsweep("plot", "all", "--suite", "peak", code=3).stderr

@@ -83,13 +83,15 @@ const char *gnuplot_save(Chart *chart, Canvas canvas, const char *stem, const ch
     return saved ? commands : NULL;
 }
 
-/* An unknown terminal in GNUTERM stops gnuplot 5, and gnuplot 6 keeps its options, such as crop. */
+/* An unknown terminal in GNUTERM stops gnuplot 5, and gnuplot 6 keeps its options, such as crop. The latter
+ * also warns at each script in a locale without UTF-8, as cron has. */
 static char **environment_of_gnuplot(Arena *arena) {
     char **kept = NULL;
     size_t count = 0;
     for (char **entry = environ; *entry; entry++)
-        if (!text_starts_with(*entry, "GNUTERM="))
+        if (!text_starts_with(*entry, "GNUTERM=") && !text_starts_with(*entry, "LC_ALL="))
             *ARENA_PUSH(arena, kept, count) = *entry;
+    *ARENA_PUSH(arena, kept, count) = "LC_ALL=C.UTF-8";
     (void)ARENA_PUSH(arena, kept, count);
     return kept;
 }

@@ -167,9 +167,9 @@ static void print_common(Sheet *sheet, const Standings *standings) {
         grid_cell(&grid, "%s", figure_time(&sheet->arena, own->trial.median_ns));
         grid_cell(&grid, "%s", figure_time(&sheet->arena, winner->trial.median_ns));
         grid_cell(&grid, "%s",
-                  own == winner       ? "-"
-                  : own->trial.is_tie ? "tied"
-                                      : arena_format(&sheet->arena, "%.1f%%", 100 * loss));
+                  own == winner ? "-"
+                                : arena_format(&sheet->arena, "%.1f%%%s", 100 * loss,
+                                               own->trial.is_tie ? " (tied)" : ""));
         grid_cell(&grid, "%s", own == winner ? "" : config_of(sheet, winner));
     }
     grid_print(&grid, sheet->out, 2);
