@@ -1,7 +1,5 @@
 #include "store/read.h"
 
-#include <math.h>
-
 #include "store/sql.h"
 
 static const RunRecord *read_run(Store *store, Arena *arena, int64_t id) {
@@ -150,35 +148,4 @@ Settings store_settings(Store *store, Arena *arena, const char *json) {
         *ARENA_PUSH(arena, settings.items, settings.count) = (Setting){
             sql_text(arena, row, 0), sql_text(arena, row, 1), sql_real(row, 2), sqlite3_column_int(row, 3)};
     return settings;
-}
-
-/* `wanted` is a suite, for its bandwidth from memory, or a suite/benchmark, for its operations. */
-static double best_rate(Store *store, const Result *result, const char *wanted) {
-    sqlite3_stmt *row =
-        sql_query(store,
-                  "SELECT (SELECT max(coalesce(t.published_rate,"
-                  "  iif(w.suite = ?1, p.bytes, coalesce(p.flops, p.items)) / t.median_ns))"
-                  "  FROM problems p JOIN workloads w ON w.id = p.workload JOIN trials t ON t.problem = p.id "
-                  "AND t.is_best"
-                  "  WHERE p.device = d.id AND (w.suite = ?1 AND p.cache = 'exceeds' OR w.suite || '/' || "
-                  "w.benchmark = ?1))"
-                  " FROM devices d JOIN runs r ON r.id = d.run WHERE d.device_id = ?2 AND r.origin = ?3"
-                  " AND (d.id = ?4) = ?5 ORDER BY r.started_at DESC",
-                  "tttib", wanted, result->device->device_id, result->run->origin, result->device->id, true);
-    double rate = NAN;
-    for (int own_run = 1; own_run >= 0 && isnan(rate); own_run--) {
-        sqlite3_bind_int(row, 5, own_run);
-        while (isnan(rate) && sql_next(store, row))
-            rate = sql_real(row, 0);
-        sqlite3_reset(row);
-    }
-    return rate;
-}
-
-Roofline store_roofline(Store *store, const Result *result) {
-    const char *roof = result->problem->roof;
-    if (!roof)
-        return (Roofline){NAN, NAN};
-    return (Roofline){best_rate(store, result, "stream"),
-                      *roof ? best_rate(store, result, roof) : (double)NAN};
 }

@@ -1,7 +1,6 @@
 /* Reading runs back. Everything returned lives in the arena given. */
 #pragma once
 
-#include "analysis/roofline.h"
 #include "store/store.h"
 
 /* RUN as users give it: an id, a UUID or a label (its latest complete run, else its latest); NULL is the
@@ -20,10 +19,6 @@ Results store_results(Store *store, Arena *arena, ResultScope scope);
 
 /* The answer that `suite` gave on a run's device, or NULL. */
 const char *store_answer(Store *store, Arena *arena, int64_t device, const char *suite);
-
-/* The roofline of a result's device and problem: from its own run, else from that device's latest run that
- * measured it. */
-Roofline store_roofline(Store *store, const Result *result);
 
 /* The members of a JSON object, such as a config or a size. Empty for NULL and for other JSON. */
 Settings store_settings(Store *store, Arena *arena, const char *json);

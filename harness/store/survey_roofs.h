@@ -1,6 +1,7 @@
 /* The rooflines that devices measured. A search may cover a device's whole history, so each is made once. */
 #pragma once
 
+#include "analysis/roofline.h"
 #include "store/read.h"
 
 /* Starts as {.arena = ...}. */
