@@ -55,18 +55,18 @@ static void rehearse(const Item *item) {
     arena_free(&arena);
 }
 
-static void add_item(const Campaign *campaign, Arena *arena, Agenda *agenda, Item item) {
-    item.outline = suite_outline(item.suite, arena, item.benchmark, campaign->sets);
-    if (!item.target->file.is_builtin)
-        rehearse(&item);
+static void add_item(const Campaign *campaign, Arena *arena, Agenda *agenda, Item *item) {
+    Outline outline = item->outline = suite_outline(item->suite, arena, item->benchmark, campaign->sets);
+    if (!item->target->file.is_builtin)
+        rehearse(item);
     double programs = 1, configurations = 1, most = (double)effort_rules[campaign->effort].small_space;
-    for (const Axis *axis = item.outline.axes; axis < item.outline.axes + item.outline.axis_count; axis++) {
-        programs *= axis->forces_build ? (double)axis->count : 1;
-        configurations *= (double)axis->count;
+    for (size_t i = 0; i < outline.axis_count; i++) {
+        programs *= outline.axes[i].forces_build ? (double)outline.axes[i].count : 1;
+        configurations *= (double)outline.axes[i].count;
     }
-    item.weight = item.outline.skip ? 0 : 8 + fmin(configurations, most);
-    agenda->programs += item.outline.skip ? 0 : programs;
-    *ARENA_PUSH(arena, agenda->items, agenda->count) = item;
+    item->weight = outline.skip ? 0 : 8 + fmin(configurations, most);
+    agenda->programs += outline.skip ? 0 : programs;
+    *ARENA_PUSH(arena, agenda->items, agenda->count) = *item;
 }
 
 /* Reads every suite for the device before anything is measured, so that a fault in one shows at once. */
@@ -79,7 +79,7 @@ static Agenda draw_up(const Campaign *campaign, Arena *arena, const Device *devi
         for (size_t j = 0; j < contents->count; j++)
             if (target_includes(target, contents->names[j]))
                 add_item(campaign, arena, &agenda,
-                         (Item){.target = target, .suite = suite, .benchmark = contents->names[j]});
+                         &(Item){.target = target, .suite = suite, .benchmark = contents->names[j]});
     }
     return agenda;
 }

@@ -154,7 +154,9 @@ def test_nightly_takes_a_kernel_file(clsweep):
 def test_resume_remembers_the_flags(clsweep, again):
     clsweep.write("scale.cl", SCALE)
     flags = "--global 64 --local 32 --arg a=2 --set n=64,128,256,512,1024,2048 --no-charts -e quick"
-    with started(clsweep, "run", "scale.cl", *flags.split(), env=layer(fault="kernel=scale:1+:hang")) as process:
+    with started(
+        clsweep, "run", "scale.cl", *flags.split(), env=layer(fault="kernel=scale:1+:hang")
+    ) as process:
         assert any("scale/scale" in line for line in process.stderr)
         process.send_signal(signal.SIGINT)
         assert process.wait() == 130

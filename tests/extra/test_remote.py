@@ -229,5 +229,7 @@ def test_make_bench_builds_for_a_32_bit_arm_board(clsweep, board):
     run("mmdebstrap", "--variant=extract", "--architectures=armhf", packages, "bookworm", root)
     board.on_login(f"exec {CHECKOUT}/tests/extra/enter.sh {root} arm env OCL_ICD_VENDORS=libpocl.so.2 sh")
     make_bench(clsweep)
-    assert clsweep.query("SELECT facts ->> 'address_bits' AS bits FROM devices") == [{"bits": 32}]
+    assert clsweep.query("SELECT json_extract(facts, '$.address_bits') AS bits FROM devices") == [
+        {"bits": 32}
+    ]
     shutil.rmtree(root)
