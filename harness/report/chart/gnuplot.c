@@ -120,16 +120,16 @@ static bool succeeded(pid_t process) {
 }
 
 static bool has_ending(const char *path, const char *ending) {
-    enum { MOST_BYTES_AFTER = 8 };
-    Mapping file = file_map(path);
-    size_t length = strlen(ending);
-    bool is_there = false;
-    for (size_t back = length; file.bytes && back <= file.size_bytes && back <= length + MOST_BYTES_AFTER;
-         back++)
-        is_there |= memcmp((const char *)file.bytes + file.size_bytes - back, ending, length) == 0;
-    if (file.bytes)
-        file_unmap(file);
-    return is_there;
+    char tail[24];
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return false;
+    size_t count = fseek(file, -(long)sizeof tail, SEEK_END) == 0 ? fread(tail, 1, sizeof tail, file) : 0;
+    fclose(file);
+    for (size_t at = 0; at + strlen(ending) <= count; at++)
+        if (memcmp(tail + at, ending, strlen(ending)) == 0)
+            return true;
+    return false;
 }
 
 /* gnuplot takes no notice of a write that fails. */
