@@ -139,6 +139,8 @@ static void judge_device(Watch *watch, TrackNight night, double common, double u
 }
 
 void watch_add_night(Watch *watch, int night, int spell, bool driver_changed) {
+    if (!watch->series_count)
+        return;
     WatchSeries *end = watch->series + watch->series_count;
     int changed = 0;
     if (track_has_settled(&watch->device))

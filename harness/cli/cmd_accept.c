@@ -35,7 +35,8 @@ static bool names_series(Args *args, Store *store, const Workload *workload) {
 /* Of the series itself, or with NULL of the device. */
 static const Finding *finding_about(const Findings *findings, const HistoryDevice *device,
                                     const HistorySeries *series) {
-    for (const Finding *finding = findings->items; finding < findings->items + findings->count; finding++)
+    for (const Finding *finding = findings->items; finding && finding < findings->items + findings->count;
+         finding++)
         if (finding->device == device && finding->series == series)
             return finding;
     return NULL;
@@ -45,8 +46,8 @@ static void accept_on_device(Request *request, const Findings *findings, const H
     Arena *arena = findings->arena;
     const Finding *whole = finding_about(findings, device, NULL);
     size_t accepted = 0;
-    for (const HistorySeries *series = device->series; series < device->series + device->series_count;
-         series++) {
+    for (const HistorySeries *series = device->series;
+         series && series < device->series + device->series_count; series++) {
         if (!names_series(request->args, findings->store, series->workload))
             continue;
         request->named++;

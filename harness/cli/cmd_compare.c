@@ -107,9 +107,9 @@ static Store *load_sides(Args *args, Selection sides[2]) {
 }
 
 static bool has_loss(const Comparison *comparison, double most_change) {
-    for (const Matchup *matchup = comparison->items; matchup < comparison->items + comparison->count;
-         matchup++) {
-        for (const Pairing *row = matchup->rows; row < matchup->rows + matchup->count; row++) {
+    for (const Matchup *matchup = comparison->items;
+         matchup && matchup < comparison->items + comparison->count; matchup++) {
+        for (const Pairing *row = matchup->rows; row && row < matchup->rows + matchup->count; row++) {
             if (row->first && !row->first->absence && (!row->second || row->second->absence))
                 return true;
             if (row->contrast.verdict == CONTRAST_SLOWER && row->contrast.ratio > 1 + most_change)

@@ -175,8 +175,7 @@ const char *gnuplot_trouble(GnuplotOutcome outcome) {
     static const char *const troubles[] = {
         [GNUPLOT_DREW] = "",
         [GNUPLOT_ABSENT] = "gnuplot is not installed (on Debian, the package gnuplot-nox)",
-        [GNUPLOT_FAILED] = "gnuplot failed; unless it names another cause above, install version 5.4 or "
-                           "later, with the cairo terminals",
+        [GNUPLOT_FAILED] = "gnuplot failed; if it names no other cause, install 5.4 or later with cairo",
         [GNUPLOT_CUT_SHORT] = "gnuplot could not write a figure to its end, as on a full disk",
     };
     return troubles[outcome];

@@ -22,7 +22,8 @@ static bool is_terminal(const Canvas *canvas) {
 static double place_keys(Chart *chart, const Canvas *canvas) {
     enum { GAP_PT = 10 };
     double widest_pt = 0, total_pt = -GAP_PT;
-    for (Key *key = chart->keys; key < chart->keys + chart->key_count; key++) {
+    for (size_t i = 0; i < chart->key_count; i++) {
+        Key *key = &chart->keys[i];
         key->name = canvas_shorten(canvas, chart->arena, key->name, FONT_PLAIN,
                                    canvas->width_pt - KEY_SAMPLE_PT - 2 * GAP_PT);
         double key_pt = KEY_SAMPLE_PT + canvas_text_pt(canvas, key->name, FONT_PLAIN) + GAP_PT;
@@ -60,7 +61,7 @@ static size_t columns_of(const Chart *chart, const Canvas *canvas) {
 
 double layout_labels_pt(const Axis *axis, const Canvas *canvas) {
     double widest_pt = 0;
-    for (const Tick *tick = axis->ticks; tick < axis->ticks + axis->tick_count; tick++)
+    for (const Tick *tick = axis->ticks; tick && tick < axis->ticks + axis->tick_count; tick++)
         if (!tick->is_heading)
             widest_pt = fmax(widest_pt, canvas_text_pt(canvas, tick->label, FONT_PLAIN));
     return widest_pt;
@@ -68,7 +69,7 @@ double layout_labels_pt(const Axis *axis, const Canvas *canvas) {
 
 static double asides_of(const Axis *axis, const Canvas *canvas) {
     double widest_pt = 0;
-    for (const Tick *tick = axis->ticks; tick < axis->ticks + axis->tick_count; tick++)
+    for (const Tick *tick = axis->ticks; tick && tick < axis->ticks + axis->tick_count; tick++)
         widest_pt = fmax(widest_pt, canvas_text_pt(canvas, tick->aside, FONT_SMALL));
     return widest_pt;
 }
@@ -82,7 +83,7 @@ static void shorten_rows(Chart *chart, const Canvas *canvas, const Frame *frame)
     }
     for (size_t i = 0; i < chart->panel_count; i++) {
         const Axis *axis = &chart->panels[i]->y;
-        for (Tick *tick = axis->ticks; tick < axis->ticks + axis->tick_count; tick++) {
+        for (Tick *tick = axis->ticks; tick && tick < axis->ticks + axis->tick_count; tick++) {
             tick->label = tick->is_heading ? canvas_shorten(canvas, chart->arena, tick->label, FONT_BOLD,
                                                             frame->cell_pt - 4)
                                            : canvas_shorten(canvas, chart->arena, tick->label, FONT_PLAIN,
@@ -119,7 +120,7 @@ static void drop_crowded_cell_texts(Panel *panel, const Canvas *canvas, size_t c
 
 /* Drops the x labels that would run off the panel's own part of the canvas. */
 static void drop_overhanging(Panel *panel, const Canvas *canvas, const Frame *frame) {
-    for (Tick *tick = panel->x.ticks; tick < panel->x.ticks + panel->x.tick_count; tick++)
+    for (Tick *tick = panel->x.ticks; tick && tick < panel->x.ticks + panel->x.tick_count; tick++)
         if (canvas_text_pt(canvas, tick->label, FONT_PLAIN) / 2 >
             frame->right_pt + panel->width_pt * (1 - ticks_fraction(&panel->x, tick->at)))
             tick->label = "";

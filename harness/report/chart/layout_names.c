@@ -19,7 +19,7 @@ static Box box_at(const Panel *panel, const Point *point, double half_pt) {
 }
 
 static bool is_free(const Panel *panel, Boxes taken, Box box) {
-    for (const Box *other = taken.items; other < taken.items + taken.count; other++)
+    for (const Box *other = taken.items; other && other < taken.items + taken.count; other++)
         if (fabs(other->x - box.x) < other->half_width + box.half_width &&
             fabs(other->y - box.y) < other->half_height + box.half_height)
             return false;

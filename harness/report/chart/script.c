@@ -125,7 +125,7 @@ static void add_axis(Script *script, const char *name, const Axis *axis, const c
         return;
     text_add(out, "    set %stics nomirror out scale %s tc rgb 0x%06X offset %s (", name,
              is_terminal(script) ? "0" : "0.5", INK, is_terminal(script) ? "0, 0" : offset);
-    for (const Tick *tick = axis->ticks; tick < axis->ticks + axis->tick_count; tick++)
+    for (const Tick *tick = axis->ticks; tick && tick < axis->ticks + axis->tick_count; tick++)
         text_add(out, "%s%s %.12g", tick > axis->ticks ? ", " : "",
                  script_quote(script, tick->label, FONT_PLAIN), tick->at);
     text_add(out, ")\n");

@@ -56,7 +56,7 @@ static bool any_word(Strings words, const WorkloadName *workload,
 
 /* `wanted` is NAME=VALUE, where a number may be written 2^20. */
 static bool has_setting(Settings size, const char *wanted) {
-    for (const Setting *setting = size.items; setting < size.items + size.count; setting++) {
+    for (const Setting *setting = size.items; setting && setting < size.items + size.count; setting++) {
         size_t length = strlen(setting->name);
         if (strncmp(wanted, setting->name, length) != 0 || wanted[length] != '=')
             continue;
@@ -94,8 +94,8 @@ _Noreturn static void refuse(Arena *arena, const char *what, const char *word, S
 static void check_visit_word(Arena *arena, const Visits *visits, size_t count, const char *word,
                              bool is_label) {
     Strings found = {0};
-    for (const Visits *all = visits; all < visits + count; all++) {
-        for (const Visit *visit = all->items; visit < all->items + all->count; visit++) {
+    for (const Visits *all = visits; all && all < visits + count; all++) {
+        for (const Visit *visit = all->items; visit && visit < all->items + all->count; visit++) {
             if (is_label ? text_equal(visit->label, word) : filter_takes_device(visit, word))
                 return;
             if (!is_label || *visit->label)
@@ -108,8 +108,9 @@ static void check_visit_word(Arena *arena, const Visits *visits, size_t count, c
 static void check_workload_word(Arena *arena, const WorkloadNames *workloads, size_t count, const char *word,
                                 bool of_suite) {
     Strings found = {0};
-    for (const WorkloadNames *all = workloads; all < workloads + count; all++) {
-        for (const WorkloadName *workload = all->items; workload < all->items + all->count; workload++) {
+    for (const WorkloadNames *all = workloads; all && all < workloads + count; all++) {
+        for (const WorkloadName *workload = all->items; workload && workload < all->items + all->count;
+             workload++) {
             if (!workload->suite)
                 continue;
             if (of_suite ? is_suite(workload, word) : is_benchmark(workload, word))

@@ -35,10 +35,11 @@ static bool is_placed(const Lineup *lineup, size_t first, size_t column, const E
 static void add_subject(const Selection *selection, Lineup *lineup, size_t first, const Topic *topic,
                         size_t column) {
     for (int pass = 0; pass < 2; pass++) {
-        for (const Entry *entry = topic->entries; entry < topic->entries + topic->count; entry++) {
+        for (const Entry *entry = topic->entries; entry && entry < topic->entries + topic->count; entry++) {
             if (entry->subject != &selection->subjects[column] || !entry->is_featured ||
                 is_placed(lineup, first, column, entry) ||
-                place(lineup->lines + first, lineup->count - first, column, entry, !pass || is_time(entry)) ||
+                (first < lineup->count && place(lineup->lines + first, lineup->count - first, column, entry,
+                                                !pass || is_time(entry))) ||
                 !pass)
                 continue;
             Line *line = ARENA_PUSH(selection->arena, lineup->lines, lineup->count);
@@ -51,7 +52,7 @@ static void add_subject(const Selection *selection, Lineup *lineup, size_t first
 
 static void complete_line(const Selection *selection, Line *line) {
     const Topic *topic = line->topic;
-    for (const Entry *entry = topic->entries; entry < topic->entries + topic->count; entry++)
+    for (const Entry *entry = topic->entries; entry && entry < topic->entries + topic->count; entry++)
         place(line, 1, (size_t)(entry->subject - selection->subjects), entry, true);
     for (size_t i = 0; i < selection->subject_count; i++)
         line->has_one_size &= !line->entries[i] || is_alike(line->first, line->entries[i], true);
@@ -59,7 +60,7 @@ static void complete_line(const Selection *selection, Line *line) {
 
 Lineup lineup_of(const Selection *selection) {
     Lineup lineup = {0};
-    for (const Topic *topic = selection->topics; topic < selection->topics + selection->topic_count;
+    for (const Topic *topic = selection->topics; topic && topic < selection->topics + selection->topic_count;
          topic++) {
         size_t first = lineup.count;
         for (size_t column = 0; column < selection->subject_count; column++)

@@ -43,7 +43,7 @@ const char *selection_size_text(Arena *arena, Settings size) {
     if (width && height)
         text_add(&text, "%s×%s", width->text, height->text);
     const char *before = text.length ? " " : "";
-    for (Setting *setting = size.items; setting < size.items + size.count; setting++) {
+    for (Setting *setting = size.items; setting && setting < size.items + size.count; setting++) {
         const char *alone = figure_settings(arena, (Settings){setting, 1});
         if (!*alone || (width && height && (setting == width || setting == height)))
             continue;
@@ -179,7 +179,7 @@ Selection selection_load(Store *store, Store *reference, Arena *arena, const Fil
 
 Selection selection_part(const Selection *selection, size_t first, size_t count) {
     Selection part = *selection;
-    part.topics += first;
+    part.topics = count ? selection->topics + first : NULL;
     part.topic_count = count;
     return part;
 }
@@ -197,7 +197,7 @@ const Subject *selection_find_subject(const Selection *selection, const char *wo
     size_t matches = 0;
     Text names = {0};
     for (const Subject *subject = selection->subjects;
-         subject < selection->subjects + selection->subject_count; subject++) {
+         subject && subject < selection->subjects + selection->subject_count; subject++) {
         text_add(&names, "%s'%s'", names.length ? ", " : "", subject->name);
         if (text_equal(subject->name, word) || text_equal(subject->short_name, word)) {
             text_free(&names);
@@ -216,7 +216,7 @@ const Subject *selection_find_subject(const Selection *selection, const char *wo
 
 const Entry *selection_featured(const Topic *topic, const Subject *subject) {
     const Entry *found = NULL;
-    for (const Entry *entry = topic->entries; entry < topic->entries + topic->count; entry++)
+    for (const Entry *entry = topic->entries; entry && entry < topic->entries + topic->count; entry++)
         if (entry->subject == subject && entry->is_featured &&
             (!found || (found->absence && !entry->absence)))
             found = entry;

@@ -51,7 +51,8 @@ static int by_slot(const void *left, const void *right) {
 }
 
 static Candidate *candidate_for(Arena *arena, Candidates *candidates, Subject wanted) {
-    for (Candidate *known = candidates->items; known < candidates->items + candidates->count; known++)
+    for (Candidate *known = candidates->items; known && known < candidates->items + candidates->count;
+         known++)
         if (by_slot(&known->subject, &wanted) == 0 && known->subject.is_imported == wanted.is_imported)
             return known;
     Candidate *added = ARENA_PUSH(arena, candidates->items, candidates->count);
@@ -65,7 +66,7 @@ Candidates subjects_find(Store *store, Arena *arena, Visits visits, const Filter
         runs[i] = store_find_run(store, arena, filter->runs.items[i])->id;
     Strings slots = slots_of(arena, visits);
     Candidates found = {0};
-    for (const Visit *visit = visits.items; visit < visits.items + visits.count; visit++) {
+    for (const Visit *visit = visits.items; visit && visit < visits.items + visits.count; visit++) {
         Subject subject = {
             .store = store,
             .visit = visit,
@@ -205,8 +206,8 @@ static void tell_apart(Selection *selection, Trait trait) {
 }
 
 static void tag_names(Selection *selection) {
-    for (Subject *subject = selection->subjects; subject < selection->subjects + selection->subject_count;
-         subject++)
+    for (Subject *subject = selection->subjects;
+         subject && subject < selection->subjects + selection->subject_count; subject++)
         subject->name = subjects_origin(subject) ? arena_format(selection->arena, "%s (%s)",
                                                                 subject->short_name, subjects_origin(subject))
                                                  : subject->short_name;

@@ -18,7 +18,7 @@ typedef struct {
 static void add_charts(const Page *page, const char *suite) {
     text_add(page->out, "<div class=\"charts\">\n");
     for (const Exhibit *chart = page->gallery->exhibits;
-         chart < page->gallery->exhibits + page->gallery->count; chart++) {
+         chart && chart < page->gallery->exhibits + page->gallery->count; chart++) {
         if (!text_equal(chart->suite, suite))
             continue;
         const char *name = chart->name;
@@ -68,9 +68,9 @@ static void add_count(Table *table, int64_t count) {
 static void add_failures(const Page *page, const Selection *selection) {
     Table table = {page->arena, .alignment = "llllrp"};
     table_add_all(&table, "Benchmark|Size|Device|Status|Configurations|First message");
-    for (const Topic *topic = selection->topics; topic < selection->topics + selection->topic_count;
+    for (const Topic *topic = selection->topics; topic && topic < selection->topics + selection->topic_count;
          topic++) {
-        for (const Entry *entry = topic->entries; entry < topic->entries + topic->count; entry++) {
+        for (const Entry *entry = topic->entries; entry && entry < topic->entries + topic->count; entry++) {
             FailureKinds kinds =
                 survey_failures(entry->subject->store, page->arena, entry->result.problem->id);
             for (size_t i = 0; i < kinds.count; i++) {

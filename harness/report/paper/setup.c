@@ -151,8 +151,9 @@ static void add_opening(Text *out, const Method *method, Strings devices) {
 const char *setup_paragraph(const Selection *selection) {
     Arena *arena = selection->arena;
     Method method = {0};
-    for (const Topic *topic = selection->topics; topic < selection->topics + selection->topic_count; topic++)
-        for (const Entry *entry = topic->entries; entry < topic->entries + topic->count; entry++)
+    for (const Topic *topic = selection->topics; topic && topic < selection->topics + selection->topic_count;
+         topic++)
+        for (const Entry *entry = topic->entries; entry && entry < topic->entries + topic->count; entry++)
             if (is_own(entry) && entry->is_featured && !entry->absence)
                 note_method(&method, arena, entry);
     EntryList visits = selection_visits(selection);

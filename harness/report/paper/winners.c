@@ -73,7 +73,7 @@ Table winners_wide(const Selection *selection, const Subject *baseline) {
     bool sizes_agree = true; /* then they have a column, else each figure has its own below it */
     for (size_t i = 0; i < lineup.count; i++)
         sizes_agree &= lineup.lines[i].has_one_size;
-    for (const Line *line = lineup.lines; line < lineup.lines + lineup.count; line++) {
+    for (const Line *line = lineup.lines; line && line < lineup.lines + lineup.count; line++) {
         table_add(&table, line->topic->name);
         table_add(&table, sizes_agree ? line->first->size_text : NULL);
         table_add(&table, baseline ? NULL : unit_of(selection, line, baseline));
@@ -120,7 +120,7 @@ Table winners_long(const Selection *selection, const Subject *baseline, bool is_
                                             "origin|source|device_name|run_uuid"
                                           : "Benchmark|Size|Device|Best|Unit|Configuration");
     Lineup lineup = lineup_of(selection);
-    for (const Line *line = lineup.lines; line < lineup.lines + lineup.count; line++)
+    for (const Line *line = lineup.lines; line && line < lineup.lines + lineup.count; line++)
         for (size_t i = 0; i < selection->subject_count; i++)
             if (line->entries[i])
                 add_row(&table, selection, line, line->entries[i], baseline, is_for_programs);

@@ -50,7 +50,6 @@ static void save(Gallery *gallery, const char *kind, const char *suite, PlotBuil
 
 static Selection topics_where(const Selection *selection, bool (*keeps)(const Topic *)) {
     Selection kept = selection_part(selection, 0, 0);
-    kept.topics = NULL;
     for (size_t i = 0; i < selection->topic_count; i++)
         if (keeps(&selection->topics[i]))
             *ARENA_PUSH(selection->arena, kept.topics, kept.topic_count) = selection->topics[i];
@@ -66,7 +65,7 @@ static bool has_curve(const Topic *topic) {
 
 static bool has_past(const Selection *selection) {
     for (const Subject *subject = selection->subjects;
-         subject < selection->subjects + selection->subject_count; subject++)
+         subject && subject < selection->subjects + selection->subject_count; subject++)
         if (subject->visit_count > 1 && !subject->is_reference)
             return true;
     return false;
@@ -111,7 +110,7 @@ static bool has_reference(const Topic *topic) {
 
 /* Those that another tool measured too, since only they have every reference device. */
 static bool has_published(const Topic *topic) {
-    for (const Entry *entry = topic->entries; entry < topic->entries + topic->count; entry++)
+    for (const Entry *entry = topic->entries; entry && entry < topic->entries + topic->count; entry++)
         if (entry->subject->is_reference && entry->subject->is_imported)
             return true;
     return false;

@@ -36,7 +36,7 @@ void plot_finish_rates(Chart *chart, Panel *panel, const PlotOptions *options, c
     one = lineup_in_handy_unit(one, panel->y.low);
     for (size_t i = 0; i < panel->layer_count; i++) {
         const Layer *layer = panel->layers[i];
-        for (Point *point = layer->points; point < layer->points + layer->count; point++) {
+        for (Point *point = layer->points; point && point < layer->points + layer->count; point++) {
             point->y *= one.value;
             point->low *= one.value;
             point->high *= one.value;
@@ -56,7 +56,7 @@ bool plot_takes_more(const PlotOptions *options, size_t drawn) {
 
 void plot_add_device_keys(Chart *chart, const Selection *selection, KeyKind kind) {
     for (const Subject *subject = selection->subjects;
-         subject < selection->subjects + selection->subject_count; subject++)
+         subject && subject < selection->subjects + selection->subject_count; subject++)
         for (size_t i = 0; i < chart->visits.count; i++)
             if (chart->visits.items[i]->subject == subject)
                 chart_add_key(chart, kind, chart_pen(subject), subject->name);

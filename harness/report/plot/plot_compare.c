@@ -30,7 +30,7 @@ static void set_value(Score *score, Arena *arena, Rate rate, const char *after) 
 /* All times share one axis, in the unit that suits the shortest. */
 static double shortest_time_ns(const Lineup *lineup, size_t subject_count) {
     double shortest_ns = NAN;
-    for (const Line *line = lineup->lines; line < lineup->lines + lineup->count; line++)
+    for (const Line *line = lineup->lines; line && line < lineup->lines + lineup->count; line++)
         for (size_t i = 0; i < subject_count; i++)
             if (line->entries[i] && line->first->result.problem->headline == HEADLINE_TIME)
                 shortest_ns = fmin(shortest_ns, line->entries[i]->rate.value);
@@ -65,7 +65,7 @@ void plot_compare(Chart *chart, const Selection *selection, const PlotOptions *o
     Lineup lineup = lineup_of(selection);
     Ranks ranks = ranks_of_devices(selection);
     double shortest_ns = shortest_time_ns(&lineup, selection->subject_count);
-    for (const Line *line = lineup.lines; line < lineup.lines + lineup.count; line++) {
+    for (const Line *line = lineup.lines; line && line < lineup.lines + lineup.count; line++) {
         if (baseline)
             add_relative(&ranks, chart, line, (size_t)(baseline - selection->subjects));
         else
@@ -99,7 +99,7 @@ void plot_distribution(Chart *chart, const Selection *selection, const PlotOptio
     Lineup lineup = lineup_of(selection);
     Ranks ranks = ranks_of_devices(selection);
     for (const Line *line = lineup.lines;
-         line < lineup.lines + lineup.count && plot_takes_more(options, ranks.count); line++) {
+         line && line < lineup.lines + lineup.count && plot_takes_more(options, ranks.count); line++) {
         if (options->most_benchmarks && ranks.count &&
             (ranks.count + 1) * (ranks.series_count + 1) > RANKS_MOST_ROWS)
             break;

@@ -38,7 +38,7 @@ static uint32_t shade_of(double share) {
 
 static const TuningAxis *longest_besides(const Tuning *tuning, const TuningAxis *taken) {
     const TuningAxis *longest = NULL;
-    for (const TuningAxis *axis = tuning->axes; axis < tuning->axes + tuning->axis_count; axis++)
+    for (const TuningAxis *axis = tuning->axes; axis && axis < tuning->axes + tuning->axis_count; axis++)
         if (axis != taken && (!longest || axis->values.count > longest->values.count))
             longest = axis;
     return longest;

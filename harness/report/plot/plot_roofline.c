@@ -16,7 +16,7 @@ static bool is_drawn(const Entry *entry) {
 /* Another tool's figures have no times, from which the store works out a roofline. */
 static Roofline published_roofline(const Selection *selection, const Subject *subject) {
     Roofline roofline = {NAN, NAN};
-    for (const Topic *topic = selection->topics; topic < selection->topics + selection->topic_count;
+    for (const Topic *topic = selection->topics; topic && topic < selection->topics + selection->topic_count;
          topic++) {
         const Entry *entry = selection_featured(topic, subject);
         double rate = entry ? entry->result.trial.published_rate : (double)NAN;
@@ -62,9 +62,9 @@ static Roofline highest_roofline(const Selection *selection, const Subject *subj
 
 static void add_device(Devices *devices, Chart *chart, const Selection *selection, const Subject *subject) {
     Device device = {0};
-    for (const Topic *topic = selection->topics; topic < selection->topics + selection->topic_count;
+    for (const Topic *topic = selection->topics; topic && topic < selection->topics + selection->topic_count;
          topic++) {
-        for (const Entry *entry = topic->entries; entry < topic->entries + topic->count; entry++) {
+        for (const Entry *entry = topic->entries; entry && entry < topic->entries + topic->count; entry++) {
             device.any = entry->subject == subject && !device.any ? entry : device.any;
             if (entry->subject == subject && is_drawn(entry))
                 *ARENA_PUSH(chart->arena, device.points.items, device.points.count) = entry;
@@ -147,8 +147,8 @@ void plot_roofline(Chart *chart, const Selection *selection, const PlotOptions *
         add_device(&devices, chart, selection, &selection->subjects[i]);
     bool is_shared = devices.count == 1 || devices.point_count <= MOST_SHARED_POINTS;
     Panel *panel = NULL;
-    for (const Device *device = devices.items; device < devices.items + devices.count && devices.point_count;
-         device++) {
+    for (const Device *device = devices.items;
+         device && device < devices.items + devices.count && devices.point_count; device++) {
         if (!panel || !is_shared)
             panel = chart_add_panel(chart, is_shared ? NULL : device->any->subject->name);
         panel->x.title = "Arithmetic intensity (FLOP/B)";

@@ -21,10 +21,11 @@ static double size_along(const Entry *entry, const char *name) {
 static const char *longest_size(const Topic *topic, const char *wanted) {
     const char *longest = NULL;
     size_t most = 1;
-    for (const Entry *entry = topic->entries; entry < topic->entries + topic->count; entry++) {
+    for (const Entry *entry = topic->entries; entry && entry < topic->entries + topic->count; entry++) {
         if (entry > topic->entries && entry[-1].subject == entry->subject)
             continue;
-        for (const Setting *size = entry->size.items; size < entry->size.items + entry->size.count; size++) {
+        for (const Setting *size = entry->size.items; size && size < entry->size.items + entry->size.count;
+             size++) {
             size_t values = 0;
             for (const Entry *other = entry;
                  other < topic->entries + topic->count && other->subject == entry->subject; other++) {
@@ -46,7 +47,7 @@ static const char *longest_size(const Topic *topic, const char *wanted) {
 /* Whether one device has two values of `name` at one x: the name then tells curves apart, where otherwise it
  * grows with x, as a height does with a width. */
 static bool splits_curves(const Topic *topic, const char *x, const char *name) {
-    for (const Entry *left = topic->entries; left < topic->entries + topic->count; left++)
+    for (const Entry *left = topic->entries; left && left < topic->entries + topic->count; left++)
         for (const Entry *right = topic->entries; right < left; right++)
             if (left->subject == right->subject && agree_on(left, right, x) && !agree_on(left, right, name))
                 return true;
@@ -56,8 +57,9 @@ static bool splits_curves(const Topic *topic, const char *x, const char *name) {
 /* The sizes besides x that tell curves apart. */
 static Strings splitting_sizes(Arena *arena, const Topic *topic, const char *x) {
     Strings seen = {0}, splitting = {0};
-    for (const Entry *entry = topic->entries; entry < topic->entries + topic->count; entry++) {
-        for (const Setting *size = entry->size.items; size < entry->size.items + entry->size.count; size++) {
+    for (const Entry *entry = topic->entries; entry && entry < topic->entries + topic->count; entry++) {
+        for (const Setting *size = entry->size.items; size && size < entry->size.items + entry->size.count;
+             size++) {
             size_t known = seen.count;
             if (filter_add_distinct(arena, &seen, size->name) == known && !text_equal(size->name, x) &&
                 (isnan(size->number) || splits_curves(topic, x, size->name)))
@@ -79,7 +81,7 @@ static const char *family_of(Arena *arena, const Entry *entry, Strings splitting
 
 /* Caches explain a memory benchmark's curve, and they are measured in bytes. */
 static bool reads_in_bytes(const Topic *topic, const char *x) {
-    for (const Entry *entry = topic->entries; entry < topic->entries + topic->count; entry++) {
+    for (const Entry *entry = topic->entries; entry && entry < topic->entries + topic->count; entry++) {
         const ProblemRecord *problem = entry->result.problem;
         bool is_memory = problem->headline == HEADLINE_BYTES || problem->headline == HEADLINE_LATENCY;
         if (size_along(entry, x) > 0 &&

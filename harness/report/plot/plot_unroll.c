@@ -17,7 +17,7 @@ typedef struct {
 
 static Switches switches_of(const Tuning *tuning, const TuningAxis *x) {
     Switches switches = {0};
-    for (const TuningAxis *axis = tuning->axes; axis < tuning->axes + tuning->axis_count; axis++)
+    for (const TuningAxis *axis = tuning->axes; axis && axis < tuning->axes + tuning->axis_count; axis++)
         if (axis != x && axis->values.count == 2 && !text_equal(axis->name, LOCAL_SIZE) &&
             switches.count < MOST_SWITCHES)
             switches.axes[switches.count++] = axis;

@@ -141,7 +141,7 @@ static void add_panel(Drawing *drawing, const char *axis_title, Scale scale) {
     }
     drawing->boxes = chart_add_layer(chart, panel, LAYER_BOXES, (Pen){0}, "quartiles");
     drawing->remarks = chart_add_layer(chart, panel, LAYER_REMARKS, (Pen){0}, "missing");
-    for (const Rank *rank = ranks->ranks; rank < ranks->ranks + ranks->count; rank++)
+    for (const Rank *rank = ranks->ranks; rank && rank < ranks->ranks + ranks->count; rank++)
         if (text_equal(rank->axis_title, axis_title))
             (drawing->is_compact ? add_shared_row : add_named_rows)(drawing, rank);
     for (int end = 0; end < 2 && ranks->marked_value > 0; end++)
@@ -151,8 +151,9 @@ static void add_panel(Drawing *drawing, const char *axis_title, Scale scale) {
 
 static bool wants_log(const Ranks *ranks, const char *axis_title, const PlotOptions *options) {
     double low = NAN, high = NAN;
-    for (const Rank *rank = ranks->ranks; rank < ranks->ranks + ranks->count; rank++) {
-        for (const Score *score = rank->scores; score < rank->scores + ranks->series_count; score++) {
+    for (const Rank *rank = ranks->ranks; rank && rank < ranks->ranks + ranks->count; rank++) {
+        for (const Score *score = rank->scores; score && score < rank->scores + ranks->series_count;
+             score++) {
             if (!score->absence && text_equal(rank->axis_title, axis_title)) {
                 low = fmin(low, score->spread.count ? score->spread.times_ns[0] : score->value);
                 high = fmax(high, score->spread.count ? score->spread.times_ns[score->spread.count - 1]

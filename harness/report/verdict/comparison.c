@@ -80,7 +80,8 @@ static void weigh(const Comparison *comparison, Pairing *row) {
 static const Topic *twin_topic(const Comparison *comparison, const Selection *selection, const Topic *topic) {
     if (comparison->has_one_pair)
         return selection->topics;
-    for (const Topic *twin = selection->topics; twin < selection->topics + selection->topic_count; twin++)
+    for (const Topic *twin = selection->topics; twin && twin < selection->topics + selection->topic_count;
+         twin++)
         if (text_equal(twin->benchmark, topic->benchmark) &&
             (comparison->is_interleaved || text_equal(twin->suite, topic->suite)))
             return twin;
@@ -108,7 +109,7 @@ static bool pair_by_rate(const Comparison *comparison, Matchup *matchup, const T
     if (!first || !second || text_equal(first->rate.unit, "ns") ||
         !text_equal(first->rate.unit, second->rate.unit))
         return false;
-    for (const Entry *entry = topic->entries; entry < topic->entries + topic->count; entry++)
+    for (const Entry *entry = topic->entries; entry && entry < topic->entries + topic->count; entry++)
         if (entry->subject == matchup->first && twin_entry(twin, matchup->second, entry))
             return false;
     add_row(comparison, matchup, (Pairing){topic, first, .second = second});
@@ -117,32 +118,32 @@ static bool pair_by_rate(const Comparison *comparison, Matchup *matchup, const T
 
 static void add_unmatched(const Comparison *comparison, Matchup *matchup, const Topic *topic,
                           const Topic *twin) {
-    for (const Entry *entry = topic->entries; entry < topic->entries + topic->count; entry++)
+    for (const Entry *entry = topic->entries; entry && entry < topic->entries + topic->count; entry++)
         if (entry->subject == matchup->second && !twin_entry(twin, matchup->first, entry))
             add_row(comparison, matchup, (Pairing){topic, .second = entry});
 }
 
 static void pair_topics(const Comparison *comparison, Matchup *matchup, const Selection *first,
                         const Selection *second) {
-    for (const Topic *topic = first->topics; topic < first->topics + first->topic_count; topic++) {
+    for (const Topic *topic = first->topics; topic && topic < first->topics + first->topic_count; topic++) {
         const Topic *twin = twin_topic(comparison, second, topic);
         if (pair_by_rate(comparison, matchup, topic, twin))
             continue;
-        for (const Entry *entry = topic->entries; entry < topic->entries + topic->count; entry++)
+        for (const Entry *entry = topic->entries; entry && entry < topic->entries + topic->count; entry++)
             if (entry->subject == matchup->first)
                 add_row(comparison, matchup,
                         (Pairing){topic, entry, .second = twin_entry(twin, matchup->second, entry)});
         if (twin)
             add_unmatched(comparison, matchup, twin, topic);
     }
-    for (const Topic *topic = second->topics; topic < second->topics + second->topic_count; topic++)
+    for (const Topic *topic = second->topics; topic && topic < second->topics + second->topic_count; topic++)
         if (!twin_topic(comparison, first, topic))
             add_unmatched(comparison, matchup, topic, NULL);
 }
 
 static void judge(const Comparison *comparison, Matchup *matchup) {
     Contrast **contrasts = NULL;
-    for (Pairing *row = matchup->rows; row < matchup->rows + matchup->count; row++)
+    for (Pairing *row = matchup->rows; row && row < matchup->rows + matchup->count; row++)
         if (!isnan(row->contrast.ratio))
             *ARENA_PUSH(comparison->arena, contrasts, matchup->ratio_count) = &row->contrast;
     contrast_judge(contrasts, matchup->ratio_count, comparison->least_change);
@@ -153,7 +154,8 @@ static void judge(const Comparison *comparison, Matchup *matchup) {
  */
 static const Subject *twin_subject(const Selection *first, const Selection *second, const Subject *subject) {
     const Subject *namesake = NULL;
-    for (const Subject *twin = second->subjects; twin < second->subjects + second->subject_count; twin++) {
+    for (const Subject *twin = second->subjects; twin && twin < second->subjects + second->subject_count;
+         twin++) {
         if (text_equal(twin->device->device_id, subject->device->device_id))
             return twin;
         if (!namesake && text_equal(twin->device->name, subject->device->name))
@@ -169,8 +171,8 @@ void comparison_make(Comparison *comparison, const Selection *first, const Selec
     comparison->has_one_pair =
         comparison->is_interleaved && first->topic_count == 1 && second->topic_count == 1;
     bool has_pair = false;
-    for (const Subject *subject = first->subjects; subject < first->subjects + first->subject_count;
-         subject++) {
+    for (const Subject *subject = first->subjects;
+         subject && subject < first->subjects + first->subject_count; subject++) {
         const Subject *twin = twin_subject(first, second, subject);
         if (!twin)
             continue;

@@ -140,7 +140,7 @@ static void write_json_side(Text *out, const char *key, const Entry *entry) {
 
 static void write_json_matchup(Text *out, Arena *arena, const Matchup *matchup) {
     text_add(out, "{\"rows\":[");
-    for (const Pairing *row = matchup->rows; row < matchup->rows + matchup->count; row++) {
+    for (const Pairing *row = matchup->rows; row && row < matchup->rows + matchup->count; row++) {
         text_add(out, "%s\n", row == matchup->rows ? "" : ",");
         write_json_contrast(out, arena, row);
         wording_json_text(out, "basis", row->basis);

@@ -12,8 +12,8 @@ static int tonight_of(const Findings *findings) {
 
 static bool has_sibling(const Findings *findings, const HistoryDevice *device, const Workload *workload,
                         bool of_benchmark) {
-    for (const Judged *judged = findings->judged; judged < findings->judged + findings->judged_count;
-         judged++) {
+    for (const Judged *judged = findings->judged;
+         judged && judged < findings->judged + findings->judged_count; judged++) {
         const Workload *other = judged->series->workload;
         if (text_equal(other->suite, workload->suite) &&
             (!of_benchmark ||
@@ -75,8 +75,8 @@ static void add_missing(Findings *findings, const Json *selection, const History
     if (is_gone && !device->is_expected &&
         !findings_device_matches(findings->arena, device, json_text(selection, "device")))
         return;
-    for (const HistorySeries *series = device->series; series < device->series + device->series_count;
-         series++) {
+    for (const HistorySeries *series = device->series;
+         series && series < device->series + device->series_count; series++) {
         if (!is_missing(findings, selection, device, series))
             continue;
         Finding *finding = findings_add(findings, FINDING_MISSING, device, is_gone ? NULL : series,

@@ -185,7 +185,8 @@ static void add_case(Cases *cases, const Findings *findings, Judged judged) {
     Arena *arena = findings->arena;
     const Finding *gravest = NULL;
     Text lines = {0};
-    for (const Finding *finding = findings->items; finding < findings->items + findings->count; finding++) {
+    for (const Finding *finding = findings->items; finding && finding < findings->items + findings->count;
+         finding++) {
         if (finding->device != judged.device || finding->series != judged.series)
             continue;
         gravest = gravest ? gravest : finding;
@@ -211,7 +212,8 @@ static void add_case(Cases *cases, const Findings *findings, Judged judged) {
 
 static void write_junit(Text *out, const Findings *findings) {
     Cases cases = {0};
-    for (const Finding *finding = findings->items; finding < findings->items + findings->count; finding++)
+    for (const Finding *finding = findings->items; finding && finding < findings->items + findings->count;
+         finding++)
         if (!finding->series || finding->kind == FINDING_MISSING)
             add_case(&cases, findings, (Judged){finding->device, finding->series, false});
     for (size_t i = 0; i < findings->judged_count; i++)
