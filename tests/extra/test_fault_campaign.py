@@ -78,6 +78,8 @@ def fail_call(clsweep, suite, fault):
     if fault.endswith("hang"):
         env["CLSWEEP_LISTING_TIMEOUT"], words = "3", ["--timeout", "1", "--build-timeout", "3"]
     assert_nothing_false(clsweep, finished(clsweep, *RUN, suite, *words, env=env)[0])
+    if not words and has_schema(clsweep):  # on a busy machine, the short deadlines may cost another
+        assert sum(row["status"] in FAILURES for row in clsweep.results()) <= 1
     return "struck" if " fault " in (clsweep.folder / "calls").read_text() else "not reached"
 
 
