@@ -1,12 +1,9 @@
 #include "store/history_night.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "store/sql.h"
-
-static const char *text_at(sqlite3_stmt *row, int column) {
-    return sql_view(row, column);
-}
 
 void replay_change(Replay *replay, ChangeKind kind, const HistoryDevice *device, const Workload *workload) {
     History *history = replay->history;
@@ -48,19 +45,24 @@ static double pinned_time(Store *store, HistorySeries *series, int64_t problem) 
     return series->winner_ns;
 }
 
-enum { WORKLOAD, TIME, CONFIG, LOCAL, SOURCE_HASH, DATA_HASH, IS_GIVEN, PROBLEM };
+/* A finished problem of tonight. */
+typedef struct Task {
+    int64_t problem;
+    size_t series;
+    uint64_t source;
+    bool is_given;
+} Task;
 
-static void read_winner(Replay *replay, HistoryDevice *device, size_t number, sqlite3_stmt *row) {
-    HistorySeries *series = &device->series[number];
-    ConfigKey winner = {text_at(row, CONFIG), text_at(row, LOCAL)};
+static void take_winner(Replay *replay, HistoryDevice *device, const Task *task, ConfigKey winner) {
+    HistorySeries *series = &device->series[task->series];
     if (config_key_equal(winner, series->pinned))
         series->winner = series->pinned;
     else if (!config_key_equal(winner, series->winner))
         series->winner = (ConfigKey){arena_text(replay->arena, winner.config),
                                      arena_text(replay->arena, winner.local_size)};
-    series->pinned_ns = pinned_time(replay->store, series, sqlite3_column_int64(row, PROBLEM));
+    series->pinned_ns = pinned_time(replay->store, series, task->problem);
 
-    uint64_t source = history_source(text_at(row, SOURCE_HASH), text_at(row, DATA_HASH));
+    uint64_t source = task->source;
     if (source && series->source && source != series->source) {
         if (series->edited_night != series->timed_night)
             replay_change(replay, CHANGE_SOURCE, device, series->workload);
@@ -70,32 +72,77 @@ static void read_winner(Replay *replay, HistoryDevice *device, size_t number, sq
     series->timed_night = replay->night;
     if (series->pinned_ns > 0)
         series->pinned_night = replay->night;
-    if (!sqlite3_column_int(row, IS_GIVEN)) {
+    if (!task->is_given) {
         series->swept_night = replay->night;
         series->swept_source = source;
         series->swept_driver = device->driver;
     }
 }
 
+static int by_problem(const void *left, const void *right) {
+    int64_t first = ((const Task *)left)->problem, second = ((const Task *)right)->problem;
+    return (first > second) - (first < second);
+}
+
+/* Fills `replay->tasks` in order of problem, and counts them. */
+static size_t read_tasks(Replay *replay, HistoryDevice *device, int64_t device_row) {
+    sqlite3_stmt *row =
+        sql_query(replay->store,
+                  "SELECT id, workload, source_hash, data_hash, strategy = 'given' FROM problems"
+                  " WHERE device = ? AND is_finished",
+                  "i", device_row);
+    if (!replay->tasks)
+        replay->tasks = ARENA_NEW(replay->arena, Task, replay->history->workload_count);
+    size_t count = 0;
+    while (sql_next(replay->store, row))
+        replay->tasks[count++] = (Task){
+            sqlite3_column_int64(row, 0), series_number(replay, device, (size_t)sqlite3_column_int64(row, 1)),
+            history_source(sql_view(row, 2), sql_view(row, 3)), sqlite3_column_int(row, 4)};
+    qsort(replay->tasks, count, sizeof *replay->tasks, by_problem);
+    return count;
+}
+
+/* A night's problems are mostly neighbours, and a step along the index of winners costs far less than the
+ * search that a join makes for each. */
+typedef struct {
+    sqlite3_stmt *row;
+    int64_t problem; /* of that row; INT64_MAX past the last */
+} Winners;
+
+static void step(Store *store, Winners *winners) {
+    winners->problem = sql_next(store, winners->row) ? sqlite3_column_int64(winners->row, 0) : INT64_MAX;
+}
+
+static bool find_winner(Store *store, Winners *winners, int64_t problem) {
+    if (winners->row && winners->problem < problem)
+        step(store, winners);
+    if (!winners->row || winners->problem < problem) {
+        winners->row = sql_query(store,
+                                 "SELECT problem, median_ns, config, local_size FROM trials"
+                                 " WHERE is_best AND problem >= ? ORDER BY problem",
+                                 "i", problem);
+        step(store, winners);
+    }
+    return winners->problem == problem;
+}
+
 static void read_problems(Replay *replay, HistoryDevice *device, int64_t device_row) {
-    sqlite3_stmt *row = sql_query(
-        replay->store,
-        "SELECT workload, median_ns, config, local_size, source_hash, data_hash, strategy = 'given', p.id"
-        " FROM problems p LEFT JOIN trials t ON t.problem = p.id AND is_best WHERE device = ? AND "
-        "is_finished",
-        "i", device_row);
-    while (sql_next(replay->store, row)) {
-        size_t number = series_number(replay, device, (size_t)sqlite3_column_int64(row, WORKLOAD));
-        HistorySeries *series = &device->series[number];
+    size_t count = read_tasks(replay, device, device_row);
+    Winners winners = {0};
+    for (const Task *task = replay->tasks; task < replay->tasks + count; task++) {
+        HistorySeries *series = &device->series[task->series];
         series->seen_night = replay->night;
         series->had_same_sizes |= replay->has_same_sizes;
         series->had_same_targets |= replay->has_same_targets;
-        series->winner_ns = sqlite3_column_double(row, TIME);
+        series->winner_ns =
+            find_winner(replay->store, &winners, task->problem) ? sqlite3_column_double(winners.row, 1) : 0;
         if (series->winner_ns > 0 || series->excuse == EXCUSED_ABSENCE)
             series->excuse = EXCUSED_NOTHING;
         if (series->winner_ns > 0)
-            read_winner(replay, device, number, row);
+            take_winner(replay, device, task,
+                        (ConfigKey){sql_view(winners.row, 2), sql_view(winners.row, 3)});
     }
+    sqlite3_reset(winners.row);
 }
 
 /* Most devices never need a second watch, so it is made on the first night that tells the two apart. */

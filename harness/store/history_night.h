@@ -8,6 +8,7 @@ typedef struct {
     Arena *arena;
     History *history;
     int64_t *benchmarks; /* by a workload's id: a number shared by the sizes of one benchmark */
+    struct Task *tasks;  /* room for one of each workload */
     int night, spell;
     bool has_same_sizes, has_same_targets; /* as the last run */
 } Replay;

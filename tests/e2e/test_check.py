@@ -208,3 +208,13 @@ def test_the_history_chart_marks_where_a_slowdown_began(history, clsweep):
     for benchmark, marks in (("b1", 1), ("b0", 0)):
         clsweep("plot", "history", "--benchmark", benchmark, "-o", f"{benchmark}.png")
         assert (clsweep.folder / f"{benchmark}.dat").read_text().count("slower") == marks
+
+
+def test_nights_whose_rows_lie_scattered_are_read_whole(history):
+    history.nights(slow={"b0": 2, "b7": 3}, without=["b3"]).row("b3", status="wrong")
+    history.rows.sort(key=lambda row: row["benchmark"])
+    assert gist(history.check(code=1)) == [
+        ("failed", "b3", 21),
+        ("regression", "b7", 21),
+        ("regression", "b0", 21),
+    ]
