@@ -45,9 +45,11 @@ Job entry_name(Contest *contest, Arena *arena, Entry *entry) {
 
 /* The database spells a fraction in its own way, and in fewer digits. */
 static Setting respelt(const Axis *axis, Setting fallback, Setting stored) {
+    if (!strchr(stored.text, '.'))
+        return stored;
     if (stored.number == fallback.number)
         return fallback;
-    size_t digit = isnan(stored.number) || !strchr(stored.text, '.') ? axis->count : axis_find(axis, &stored);
+    size_t digit = axis_find(axis, &stored);
     return digit < axis->count ? axis->values[digit] : stored;
 }
 

@@ -82,7 +82,7 @@ local function without_attributes(items)
 end
 
 local function is_builtin(name)
-  return H.scalars[name:match("^(%a+)%d*$") or ""] ~= nil or name:find("^image%w+[%w_]*_t$") or name == "sampler_t"
+  return H.scalars[name:match("^(%a+)%d*$") or ""] ~= nil or name:find("^image%dd[%w_]*_t$") or name == "sampler_t"
     or name == "void"
 end
 

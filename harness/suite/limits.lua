@@ -35,6 +35,9 @@ local function image_limit(arg)
   })[#arg.shape]
   if not device.has_images then return "the device has no images" end
   if #arg.shape == 1 and device.version < 120 then return "1-D images need OpenCL 1.2" end
+  if #arg.shape == 3 and H.is_result(arg) and not device.has("cl_khr_3d_image_writes") then
+    return "the device lacks cl_khr_3d_image_writes"
+  end
   for i, extent in ipairs(arg.shape) do
     if extent > limits[i] then
       return ("the image '%s' is past the device's limit of %s pixels"):format(arg.name, table.concat(limits, "x"))

@@ -99,6 +99,7 @@ end
 local function array(role, name, kind, shape, data, options)
   local arg = new_arg(role, name, kind)
   if type(shape) == "table" and shape.path then shape, data, options = shape_of_file(shape, arg.type), shape, data end
+  if role == "scratch" and type(data) == "table" and data.memory then data, options = nil, data end
   arg.shape = H.extents(shape, "the length of '" .. name .. "'", arg.line)
   arg.count = H.product(arg.shape)
   options = H.check_fields(options or {}, { memory = "string" }, arg.line)
@@ -146,6 +147,9 @@ function words.sampler(name, options)
   options = H.check_fields(options or {}, { linear = "boolean", normalized = "boolean", address = "string" }, arg.line)
   arg.linear, arg.normalized = options.linear, options.normalized
   arg.addressing = H.choose(options.address or "edge", ADDRESSING, "address", arg.line)
+  if arg.addressing >= ADDRESSING["repeat"] and not arg.normalized then
+    H.refuse(arg.line, "'%s': OpenCL defines '%s' only for normalized coordinates", name, options.address)
+  end
   return arg
 end
 

@@ -1,5 +1,8 @@
 #include "sweep/space.h"
 
+#include <math.h>
+#include <string.h>
+
 #include "base/settings.h"
 
 uint64_t space_size(const Space *space) {
@@ -34,9 +37,11 @@ void space_values(const Space *space, uint64_t index, Setting *values) {
         values[axis] = space->axes[axis].values[digits[axis]];
 }
 
+/* Whole numbers go by their digits, since a double cannot tell the largest apart. */
 size_t axis_find(const Axis *axis, const Setting *wanted) {
+    double fraction = strchr(wanted->text, '.') ? wanted->number : (double)NAN;
     size_t digit = 0;
-    while (digit < axis->count && axis->values[digit].number != wanted->number &&
+    while (digit < axis->count && axis->values[digit].number != fraction &&
            !text_equal(axis->values[digit].text, wanted->text))
         digit++;
     return digit;

@@ -13,7 +13,7 @@ typedef struct {
     bool forces_build; /* such axes come first, so that the launches of one program are neighbours */
 } Axis;
 
-/* The position of that value, however its number is spelt; the axis's count where it has none. */
+/* The position of that value, however a fraction is spelt; the axis's count where it has none. */
 size_t axis_find(const Axis *axis, const Setting *wanted);
 
 typedef struct {

@@ -244,6 +244,7 @@ PLANE = "{ get_global_id(1); }"
             "",
             'input("a", image("uint4")',
         ),
+        (f"typedef int imagery_t; kernel void k(imagery_t n) {BODY}", "", 'value("n", "int"'),
         (f"kernel void a() {BODY} kernel void b() {BODY}", "--kernel b", 'field.\n\nbenchmark "b"'),
     ],
 )

@@ -87,6 +87,8 @@ def test_a_build_error_has_the_files_own_line(clsweep):
 
 def test_rusticls_broken_timer_gives_no_number(clsweep):
     env = {"OCL_ICD_VENDORS": "/etc/OpenCL/vendors/rusticl.icd", "RUSTICL_ENABLE": "llvmpipe"}
+    if not json.loads(clsweep("devices", "--json", env=env).stdout)[0]["driver"].startswith("22."):
+        pytest.skip("only Mesa 22's timer is known to be broken")
     _, rows = run_scale(clsweep, local_size="{ 16, 32 }", env=env, code=3)
     assert [(row["status"], row["median_ns"], row["is_best"]) for row in rows] == [("bad_timer", None, 0)] * 2
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from kernels import run, run_scale, write_suite
+from kernels import run, run_code, run_scale, write_suite
 
 
 @pytest.mark.parametrize(
@@ -22,6 +22,7 @@ from kernels import run, run_scale, write_suite
         ),
         ({"args": '{ output("y", "flaot", 4) }'}, "did you mean 'float'?"),
         ({"args": '{ value("n", "uchar", 256) }'}, "which a uchar cannot hold"),
+        ({"args": '{ sampler("s", { address = "mirror" }) }'}, "only for normalized coordinates"),
         ({"bytes": "function(p) return p.BUG end"}, "sees the sizes only"),
         ({"expect": "{ z = 1 }"}, "'z', which is no output"),
         ({"expect": "{}"}, "nothing checks 'y'"),
@@ -58,6 +59,20 @@ def test_a_missing_feature_is_one_skipped_row_and_no_finding(clsweep):
     assert [(row["status"], row["message"]) for row in rows] == [
         ("skipped", "the device lacks cl_no_such_thing")
     ]
+
+
+def test_a_written_volume_needs_its_extension(clsweep):
+    args = '{ output("y", image("float"), { 4, 4, 4 }) }'
+    lacking = "function(device) device.has = function() return false end return true end"
+    _, (row,) = run_scale(clsweep, args=args, expect=None, requires=lacking)
+    assert (row["status"], row["message"]) == ("skipped", "the device lacks cl_khr_3d_image_writes")
+
+
+def test_scratch_takes_its_options_without_data(clsweep):
+    source = "kernel void k(global int *y, global int *z) { y[0] = z[0] = 1; }"
+    fields = """global_size = 1, expect = { y = 1 },
+        args = { output("y", "int", 1), scratch("z", "int", 64, { memory = "shared" }) }"""
+    assert [row["status"] for row in run_code(clsweep, source, fields)[1]] == ["ok"]
 
 
 def test_sizes_from_records_and_the_device_and_a_computed_answer(clsweep):
