@@ -2,24 +2,25 @@
  * scans those sums, and each work-item scans its stretch from there.
  *
  * VEC        numbers in each access; it divides `stretch`
- * STREAMING  stores go past the caches */
+ * STREAMING  stores go past the caches
+ * ONE_PASS   x comes from memory once: a few work-items take short stretches in turn, and scan each while it
+ *            is still in the cache */
 #include "reduce_rows.cl"
 #include "vectors.h"
 
 typedef VECTOR(uint, VEC) Words;
 
-__kernel void sum_stretches(__global uint *restrict sums, __global const uint *restrict x, uint n,
-                            uint stretch) {
-    size_t i = get_global_id(0) * stretch, end = min((ulong)i + stretch, (ulong)n);
+#define WORDS_AT(pointer) (*(__global const Words *)(pointer))
+
+uint sum_of(__global const uint *restrict x, uint n, uint stretch, size_t which) {
+    size_t i = which * stretch, end = min((ulong)i + stretch, (ulong)n);
     Words own = 0;
-    if (i >= n)
-        return;
     for (; i + VEC <= end; i += VEC)
-        own += *(__global const Words *)(x + i);
+        own += WORDS_AT(x + i);
     uint total = SUM_LANES(VEC, own);
     for (; i < end; i++)
         total += x[i];
-    sums[get_global_id(0)] = total;
+    return total;
 }
 
 /* Adds to each lane those before it, in log2(VEC) shifts. `lanes` is 0, 1, 2, ... but no
@@ -48,16 +49,19 @@ __kernel void sum_stretches(__global uint *restrict sums, __global const uint *r
 #define LAST(v) v
 #endif
 
-__kernel void scan_stretches(__global uint *restrict y, __global const uint *restrict sums,
-                             __global const uint *restrict x, uint n, uint stretch) {
-    size_t i = get_global_id(0) * stretch, end = min((ulong)i + stretch, (ulong)n);
-    if (i >= n)
-        return;
-    Words before = sums[get_global_id(0)], lanes = (Words)(LANES(VEC)) + stretch % VEC;
+/* Scans a stretch on from `start`. With `ahead`, it returns the sum of as many numbers from there. */
+INLINE uint scan(__global uint *restrict y, __global const uint *restrict x, uint n, uint stretch,
+                 size_t which, uint start, __global const uint *ahead) {
+    size_t i = which * stretch, end = min((ulong)i + stretch, (ulong)n);
+    Words before = start, lanes = (Words)(LANES(VEC)) + stretch % VEC, seen = 0;
     for (; i + VEC <= end; i += VEC) {
-        Words own = *(__global const Words *)(x + i);
+        Words own = WORDS_AT(x + i);
         if (VEC > 4)
-            FETCH_AHEAD(x + i);
+            FETCH_AHEAD(ahead ? ahead : x + i);
+        if (ahead) {
+            seen += WORDS_AT(ahead);
+            ahead += VEC;
+        }
         SCAN(own);
 #ifdef STREAMING
         STORE_PAST_CACHE(own + before, (__global Words *)(y + i));
@@ -68,4 +72,52 @@ __kernel void scan_stretches(__global uint *restrict y, __global const uint *res
     }
     for (uint total = LAST(before); i < end; i++)
         y[i] = total += x[i];
+    return SUM_LANES(VEC, seen);
 }
+
+#ifdef ONE_PASS
+/* table[0] counts the stretches taken. Each then has two words for the halves of its sum, which are 0 until
+ * they are known: atomics order nothing but their own word. */
+enum { KNOWN = 1 << 16 };
+
+__kernel void clear(__global uint *table, uint count) {
+    if (get_global_id(0) < count)
+        table[get_global_id(0)] = 0;
+}
+
+void publish(volatile __global uint *table, uint which, uint sum) {
+    atomic_xchg(table + 2 * which + 1, KNOWN | sum % KNOWN);
+    atomic_xchg(table + 2 * which + 2, KNOWN | sum / KNOWN);
+}
+
+/* A work-item never waits for another: a sum that is not published yet, it works out itself. */
+__kernel void scan_stretches(__global uint *restrict y, volatile __global uint *table,
+                             __global const uint *restrict x, uint n, uint stretch) {
+    uint count = (n + stretch - 1) / stretch, own = atomic_inc(table), before = 0;
+    if (own < count)
+        publish(table, own, sum_of(x, n, stretch, own));
+    for (uint earlier = 0, next; own < count; own = next) {
+        for (; earlier < own; earlier++) {
+            uint low = atomic_or(table + 2 * earlier + 1, 0), high = atomic_or(table + 2 * earlier + 2, 0);
+            before += low && high ? low % KNOWN + high * KNOWN : sum_of(x, n, stretch, earlier);
+        }
+        next = atomic_inc(table);
+        if (next < n / stretch) /* the last stretch may be short, and nothing needs its sum */
+            publish(table, next, scan(y, x, n, stretch, own, before, x + (size_t)next * stretch));
+        else
+            scan(y, x, n, stretch, own, before, 0);
+    }
+}
+#else
+__kernel void sum_stretches(__global uint *restrict sums, __global const uint *restrict x, uint n,
+                            uint stretch) {
+    if (get_global_id(0) * stretch < n)
+        sums[get_global_id(0)] = sum_of(x, n, stretch, get_global_id(0));
+}
+
+__kernel void scan_stretches(__global uint *restrict y, __global const uint *restrict sums,
+                             __global const uint *restrict x, uint n, uint stretch) {
+    if (get_global_id(0) * stretch < n)
+        scan(y, x, n, stretch, get_global_id(0), sums[get_global_id(0)], 0);
+}
+#endif

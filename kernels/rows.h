@@ -10,8 +10,6 @@
 
 typedef VECTOR(LANE, VEC) Lanes;
 
-#define INLINE __attribute__((always_inline))
-#define ROLLED_FOR _Pragma("unroll 1") for
 #define VECTOR_AT(pointer) (*(__global const Lanes *)(pointer))
 
 /* The lanes of v moved by one place: each gets the one before it, or the one after it. */

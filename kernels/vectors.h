@@ -56,5 +56,14 @@
 #define FETCH_AHEAD(pointer) FETCH_AT(pointer, 4096)
 
 #define UNROLLED_FOR _Pragma("unroll") for
+#define ROLLED_FOR _Pragma("unroll 1") for
+
+/* Rusticl, whose clang does not optimise, inlines everything later; Mesa 25.0 loses a struct that a function
+ * returns if clang has inlined it first. */
+#if defined(__NO_INLINE__) && !defined(__NV_CL_C_VERSION) && !defined(__NVPTX__)
+#define INLINE
+#else
+#define INLINE __attribute__((always_inline))
+#endif
 
 #endif

@@ -57,7 +57,13 @@ end
 
 local function scan_stretch(p)
   if p.ROUNDS then return 4 * p.local_size * p.ROUNDS end
+  if p.ONE_PASS then return 16 * ceil_div(math.min(8 * p.ONE_PASS, p.n), 16 * 8) end -- a short input has eight
   return 16 * ceil_div(p.n, 16 * p.device.compute_units * (p.device.class == "cpu" and 32 or 1024))
+end
+
+local function table_length(p)
+  local count = ceil_div(p.n, scan_stretch(p))
+  return p.ONE_PASS and 2 * count + 1 or count
 end
 
 local BLOCK = 1024
@@ -77,25 +83,27 @@ with_sizes("scan", 4, {
     STREAMING = by_class { cpu = { true, false }, integrated = { false }, discrete = { false } },
     ROUNDS = by_class { cpu = { false }, integrated = { false }, discrete = { 16, 8 } },
     LOOK_BACK = device.nvidia_sm > 0 and { true, false } or { false },
+    ONE_PASS = by_class { cpu = { 32768, false }, other = { false } }, -- the numbers in its stretch
   } end,
   local_size = by_class { cpu = { 1 }, integrated = { 16, 64 }, discrete = { 256, 128, 512 } },
   options = function(p) return p.ROUNDS and "-DITEMS=" .. p.local_size or "" end,
   baseline = function(device)
-    return { VEC = 1, STREAMING = false, ROUNDS = false, LOOK_BACK = false, local_size = device.class == "cpu" and 1
-      or 64 }
+    return { VEC = 1, STREAMING = false, ROUNDS = false, LOOK_BACK = false, ONE_PASS = false,
+             local_size = device.class == "cpu" and 1 or 64 }
   end,
   skip = function(p) return p.n >= 1 << 31 and "it counts in 32 bits" end,
   args = function(p) return {
     output("y", "uint", p.n), input("x", "uint", p.n, random(1, 1000)), value("n", "uint", p.n),
-    scratch("table", p.LOOK_BACK and "ulong" or "uint", ceil_div(p.n, scan_stretch(p))), scratch("totals", "uint", 1),
+    scratch("table", p.LOOK_BACK and "ulong" or "uint", table_length(p)), scratch("totals", "uint", 1),
   } end,
   steps = function(p)
     local count = ceil_div(p.n, scan_stretch(p))
-    local items, stretch = p.ROUNDS and count * p.local_size or count, not p.ROUNDS
-      and value("stretch", "uint", scan_stretch(p)) or nil
+    local items = p.ROUNDS and count * p.local_size or p.ONE_PASS and p.device.compute_units or count
+    local stretch = not p.ROUNDS and value("stretch", "uint", scan_stretch(p)) or nil
     local last = launch { kernel = "scan_stretches", global_size = items, args = { "y", "table", "x", "n", stretch } }
-    if p.LOOK_BACK then
-      return { launch { kernel = "clear", global_size = count, args = { "table", value("count", "uint", count) } },
+    if p.LOOK_BACK or p.ONE_PASS then
+      local length = table_length(p)
+      return { launch { kernel = "clear", global_size = length, args = { "table", value("count", "uint", length) } },
         last }
     end
     return { launch { kernel = "sum_stretches", global_size = items, args = { "table", "x", "n", stretch } },
