@@ -1,9 +1,49 @@
 /* y = a x, for a in compressed sparse rows.
  *
  * SHARERS  work-items that share a row
- * UNROLL   entries that each has under way */
+ * UNROLL   entries that each has under way
+ * BLOCK    for CPUs, in place of those: rows in each work-item. It multiplies all their entries in one loop,
+ * and then sums each row's, so that no branch depends on the length of a usual row */
 #include "vectors.h"
 
+#ifdef BLOCK
+enum { USUAL = 64, ROOM = 48 * BLOCK };
+
+/* Volatile keeps them single loads: a gather instruction is slower on most CPUs. */
+#define X(at) ((volatile __global const float *)x)[columns[at]]
+#define GATHERED(at) (float4)(X(at), X((at) + 1), X((at) + 2), X((at) + 3))
+
+__kernel void spmv(__global float *restrict y, __global const uint *restrict starts,
+                   __global const uint *restrict columns, __global const float *restrict values,
+                   __global const float *restrict x, uint rows, __local float *sums) {
+    float products[ROOM + USUAL];
+    size_t row = get_global_id(0) * BLOCK, last = min(row + BLOCK, (size_t)rows);
+    if (row >= rows)
+        return;
+    size_t first = starts[row], end = min((size_t)starts[last], first + ROOM), i = first;
+    ROLLED_FOR(; i + 16 <= end; i += 16) {
+        FETCH_AHEAD(columns + i);
+        FETCH_AHEAD(values + i);
+        UNROLLED_FOR(size_t k = i; k < i + 16; k += 4) {
+            vstore4(vload4(0, values + k) * GATHERED(k), 0, products + (k - first));
+        }
+    }
+    for (; i < end; i++)
+        products[i - first] = values[i] * x[columns[i]];
+    for (; row < last; row++) {
+        size_t start = min((size_t)starts[row], end);
+        int length = min(min((size_t)starts[row + 1], end) - start, (size_t)USUAL);
+        float16 own = 0;
+        UNROLLED_FOR(int k = 0; k < USUAL; k += 16) {
+            own += (int16)(LANES_16) + k < length ? vload16(0, products + (start - first) + k) : 0;
+        }
+        float sum = SUM_16(own);
+        for (i = starts[row] + length; i < starts[row + 1]; i++)
+            sum += values[i] * x[columns[i]];
+        y[row] = sum;
+    }
+}
+#else
 __kernel void spmv(__global float *restrict y, __global const uint *restrict starts,
                    __global const uint *restrict columns, __global const float *restrict values,
                    __global const float *restrict x, uint rows, __local float *sums) {
@@ -33,3 +73,4 @@ __kernel void spmv(__global float *restrict y, __global const uint *restrict sta
     if (lane == 0 && row < rows)
         y[row] = sum;
 }
+#endif

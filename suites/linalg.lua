@@ -232,11 +232,12 @@ benchmark "spmv" {
   featured = function(p) return p.rows == spmv_rows(p.device) end,
   tune = {
     SHARERS = by_class { discrete = { 4, 8 }, other = { 1 } },
-    UNROLL = by_class { cpu = { 4, 8 }, integrated = { 2, 4 }, discrete = { 4, 3, 5 } },
+    UNROLL = by_class { cpu = { 1 }, integrated = { 2, 4 }, discrete = { 4, 3, 5 } },
+    BLOCK = by_class { cpu = { 32, 16, 128 }, other = { false } },
   },
-  local_size = by_class { cpu = { 64 }, integrated = { 64, 16 }, discrete = { 512, 128 } },
-  baseline = { SHARERS = 1, UNROLL = 1, local_size = 64 },
-  global_size = function(p) return p.rows * p.SHARERS end,
+  local_size = by_class { cpu = { 1 }, integrated = { 64, 16 }, discrete = { 512, 128 } },
+  baseline = { SHARERS = 1, UNROLL = 1, BLOCK = false, local_size = 64 },
+  global_size = function(p) return p.BLOCK and ceil_div(p.rows, p.BLOCK) or p.rows * p.SHARERS end,
   round_up = true,
   slice = true,
   args = function(p) return {
