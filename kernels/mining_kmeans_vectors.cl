@@ -9,7 +9,7 @@ typedef struct {
 
 /* One round of a knock-out: the winners of neighbouring lanes, those of `a` first. Four rounds turn the
  * scores of 16 points into their 16 labels, with every lane busy throughout. */
-__attribute__((always_inline)) Field play(Field a, Field b) {
+INLINE Field play(Field a, Field b) {
     float16 even = (float16)(a.scores.even, b.scores.even), odd = (float16)(a.scores.odd, b.scores.odd);
     int16 odd_wins = odd < even;
     Field winners = {odd_wins ? odd : even,
@@ -17,18 +17,19 @@ __attribute__((always_inline)) Field play(Field a, Field b) {
     return winners;
 }
 
-/* Scores four points together, so that their chains of multiply-adds overlap, and plays two rounds. */
-__attribute__((always_inline)) Field heat(__global const float *restrict x, const float16 *columns,
-                                          float16 halves) {
-    Field fields[4];
-    UNROLLED_FOR(int p = 0; p < 4; p++) {
+/* Scores eight points together, so that their chains of multiply-adds overlap, and plays three rounds. */
+INLINE Field heat(__global const float *restrict x, const float16 *columns, float16 halves) {
+    Field fields[8];
+    UNROLLED_FOR(int p = 0; p < 8; p++) {
+        FETCH_AHEAD(x + p * DIMENSIONS);
         fields[p].scores = halves;
         fields[p].labels = (int16)(LANES_16);
     }
-    UNROLLED_FOR(int i = 0; i < 4 * DIMENSIONS; i++) {
-        fields[i % 4].scores -= x[i % 4 * DIMENSIONS + i / 4] * columns[i / 4];
+    UNROLLED_FOR(int i = 0; i < 8 * DIMENSIONS; i++) {
+        fields[i % 8].scores -= x[i % 8 * DIMENSIONS + i / 8] * columns[i / 8];
     }
-    return play(play(fields[0], fields[1]), play(fields[2], fields[3]));
+    return play(play(play(fields[0], fields[1]), play(fields[2], fields[3])),
+                play(play(fields[4], fields[5]), play(fields[6], fields[7])));
 }
 
 /* `stretch` is a multiple of 16. */
@@ -49,21 +50,24 @@ __kernel void vectors(__global uchar *restrict labels, __global float16 *restric
         own_tallies[c] = 0;
     }
     size_t item = get_global_id(0), first = item * stretch, end = min(first + stretch, (size_t)n);
-    for (size_t i = first; i < end; i += 16) {
-        if (i + 16 <= end) {
-            __global const float *x = (__global const float *)(points + i);
-            Field final = play(play(heat(x, columns, halves), heat(x + 64, columns, halves)),
-                               play(heat(x + 128, columns, halves), heat(x + 192, columns, halves)));
-            *(__global uchar16 *)(labels + i) = convert_uchar16(final.labels);
-        } else {
-            for (size_t rest = i; rest < end; rest++)
-                labels[rest] = nearest(points[rest], centres);
+    /* Points are added up a round after they are labelled, beside the next round's multiply-adds. */
+    size_t i = first, added = first;
+    for (; i + 16 <= end; i += 16) {
+        __global const float *x = (__global const float *)(points + i);
+        Field final = play(heat(x, columns, halves), heat(x + 128, columns, halves));
+        *(__global uchar16 *)(labels + i) = convert_uchar16(final.labels);
+        if (i > first) {
+            UNROLLED_FOR(int k = 0; k < 16; k++, added++) {
+                own_sums[labels[added]] += points[added];
+                own_tallies[labels[added]]++;
+            }
         }
-        for (size_t k = i; k < min(i + 16, end); k++) {
-            FETCH_AHEAD(points + k);
-            own_sums[labels[k]] += points[k];
-            own_tallies[labels[k]]++;
-        }
+    }
+    for (; i < end; i++)
+        labels[i] = nearest(points[i], centres);
+    for (; added < end; added++) {
+        own_sums[labels[added]] += points[added];
+        own_tallies[labels[added]]++;
     }
     for (uint c = 0; c < K; c++) {
         sums[item * K + c] = own_sums[c];

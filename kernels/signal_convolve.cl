@@ -37,6 +37,13 @@ __kernel void tiled(__global float *restrict out, __global const float *restrict
                     sums[row] += weights[dy * WINDOW + dx] * shifted[dx];
             }
         }
+        /* Without this, clang moves each row's sum behind that row's test, and spills every load. */
+        if (VEC > 4 && top + ROWS <= height && width % VEC == 0) {
+            UNROLLED_FOR(int row = 0; row < ROWS; row++) {
+                put_aligned(out + ((top + row) * width + x), sums[row]);
+            }
+            continue;
+        }
         UNROLLED_FOR(int row = 0; row < ROWS; row++) {
             if (top + row < height)
                 put(out, (top + row) * width + x, sums[row], width - x);

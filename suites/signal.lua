@@ -49,7 +49,7 @@ benchmark "convolve" {
   also_check = { { width = 67, height = 19 } },
   tune = function(device) return {
     VEC = by_class { cpu = { device.lanes }, other = { 4 } },
-    ROWS = by_class { cpu = { 1, 2, 4 }, integrated = { 2, 4, 1 }, discrete = { 4, 8, 2 } },
+    ROWS = by_class { cpu = { 4, 2, 1 }, integrated = { 2, 4, 1 }, discrete = { 4, 8, 2 } },
     ALIGNED = by_class { cpu = { false }, integrated = { true, false }, discrete = { true } },
     STREAMING = STREAMING,
   } end,
