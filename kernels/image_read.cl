@@ -1,5 +1,5 @@
-/* Copies a grid of pixels to a buffer, in order or from places all over it. image_pixels.h has the defines.
- */
+/* Copies a grid of pixels to a buffer, in order or from places all over it. image_pixels.h has the defines,
+ * but for AHEAD: a CPU is asked for the random pixel of the work-item that many places on. */
 #include "image_pixels.h"
 
 __kernel void in_order(__global float4 *restrict out, SOURCE source, uint width, uint height) {
@@ -33,11 +33,19 @@ uint scrambled(uint word) {
     return (word ^ word >> 15) * 2246822519U;
 }
 
+uint2 place_of(uint index, uint width, uint height) {
+    uint across = scrambled(index), down = scrambled(across);
+    return (uint2)((ulong)across * width >> 32, (ulong)down * height >> 32);
+}
+
 __kernel void at_random(__global float4 *restrict out, SOURCE source, uint width, uint height) {
     size_t x = get_global_id(0), y = get_global_id(1);
     if (x >= width || y >= height)
         return;
-    uint across = scrambled(y * width + x), down = scrambled(across);
-    PUT(pixel_at(source, width, (ulong)across * width >> 32, (ulong)down * height >> 32),
-        out + y * width + x);
+#ifdef AHEAD
+    uint2 later = place_of(y * width + x + AHEAD, width, height);
+    FETCH_AT(source, sizeof(float4) * ((size_t)later.y * width + later.x));
+#endif
+    uint2 place = place_of(y * width + x, width, height);
+    PUT(pixel_at(source, width, place.x, place.y), out + y * width + x);
 }

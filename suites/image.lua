@@ -3,10 +3,13 @@ question "Buffer or image?"
 local MASK, ZOOM, PERIOD = 0xFFFFFFFF, 4, 2048
 
 --- The ways to reach the data, as the kernels' defines. `components` are the floats in each read. Ways that are
---- compared store alike; `streamed` is vload16 with stores past the caches, and shows how far a CPU can go.
+--- compared store alike. Two more show how far a CPU can go: `streamed` is vload16 with stores past the caches, and
+--- `prefetched` is vload4 that asks for its pixels early.
 local WAYS = {
   scalar = { components = 1 }, vload4 = { components = 4 }, vload8 = { components = 8 }, vload16 = { components = 16 },
-  float4 = { components = 4, defines = "-DALIGNED" }, streamed = { components = 16, defines = "-DSTREAMING" },
+  float4 = { components = 4, defines = "-DALIGNED" },
+  streamed = { components = 16, defines = "-DSTREAMING", is_for_cpu = true },
+  prefetched = { components = 4, defines = "-DAHEAD=128", is_for_cpu = true },
   image1 = { components = 1, is_image = true }, image4 = { components = 4, is_image = true },
   float4x4 = { components = 4, pixels = 4, defines = "-DALIGNED" },
   sampler = { components = 4, is_image = true, defines = "-DSAMPLER" },
@@ -63,7 +66,7 @@ local function over_pixels(name, dimensions, job, fields)
   fields.featured = function(p) return pixels(p) == pixels(last(p.device)) end
   fields.also_check = { dimensions == 1 and { n = 1021 } or { width = 67, height = 5 } }
   fields.params = function(device) return { via = device.effort == "quick" and job.few or job.ways } end
-  fields.where = function(p) return p.via ~= "streamed" or p.device.class == "cpu" end
+  fields.where = function(p) return not (WAYS[p.via] or {}).is_for_cpu or p.device.class == "cpu" end
   fields.contrast = { "via" }
   fields.skip = function(p)
     for _, way in ipairs(job.ways) do
@@ -164,7 +167,7 @@ for dimensions = 1, 2 do
     return v.source[i]
   end)
   reading("random", "gathers 16-byte pixels from all over %d-D data, from a buffer or an image", dimensions, {
-    kernel = "at_random", few = { "vload4", "image4" }, ways = { "vload4", "float4", "image1", "image4" },
+    kernel = "at_random", few = { "vload4", "image4" }, ways = { "vload4", "float4", "prefetched", "image1", "image4" },
   }, function(i, v)
     local across = scrambled(i // 4)
     return v.source[4 * ((scrambled(across) * v.height >> 32) * v.width + (across * v.width >> 32)) + i % 4]
@@ -234,7 +237,7 @@ answer(function(best)
   local function storage(name, job)
     local function from(is_image)
       return best(name, function(row)
-        return row.is_featured and row.via ~= "streamed" and (row.via:find("^image") ~= nil) == is_image
+        return row.is_featured and not WAYS[row.via].is_for_cpu and (row.via:find("^image") ~= nil) == is_image
       end)
     end
     local verdict = versus(from(false), "buffer", from(true), "image")
