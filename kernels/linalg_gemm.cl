@@ -67,14 +67,14 @@ __kernel void in_registers(__global REAL *restrict c, __global const REAL *restr
     UNROLLED_FOR(int i = 0; i < TM * VECTORS; i++) {
         results[i / VECTORS][i % VECTORS] = sums[i / VECTORS][i % VECTORS];
     }
-    _Pragma("unroll 1") for (size_t r = 0; r < TM && top + r < m; r++) {
+    ROLLED_FOR(size_t r = 0; r < TM && top + r < m; r++) {
         __global REAL *row = c + (top + r) * n + left;
         if (left + TN <= n)
             for (int v = 0; v < VECTORS; v++)
                 STORE(VEC, results[r][v], row + v * VEC);
         else
-            _Pragma("unroll 1") for (size_t column = 0; left + column < n; column++) row[column] =
-                ((REAL *)results[r])[column];
+            ROLLED_FOR(size_t column = 0; left + column < n; column++)
+        row[column] = ((REAL *)results[r])[column];
     }
 }
 #endif

@@ -83,8 +83,8 @@ __kernel void pad(__global REAL *restrict to, __global const REAL *restrict from
     }
 
 /* Back and forth along the rows, so that one factor is always the last multiplication's. */
-__attribute__((always_inline)) void multiply(__private Fragment sums[TM][TN / VEC],
-                                             __private const Fragment *a, __private const Fragment *b) {
+INLINE void multiply(__private Fragment sums[TM][TN / VEC], __private const Fragment *a,
+                     __private const Fragment *b) {
     UNROLLED_FOR(int r = 0; r < TM; r++) {
         UNROLLED_FOR(int j = 0; j < TN; j++) {
             int s = r % 2 ? TN - 1 - j : j;
@@ -114,13 +114,13 @@ __kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void tiled(__global 
     START_TILES(0)
     END_TILES(0)
     READ_FRAGMENTS(0, 0)
-    _Pragma("unroll 1") for (uint tiles = (k + BK - 1) / BK; tiles > 0; tiles--) {
+    ROLLED_FOR(uint tiles = (k + BK - 1) / BK; tiles > 0; tiles--) {
         if (tiles > 1) { /* else the last is fetched again, and not used */
             a += BK * a_pitch;
             b += BK * b_pitch;
         }
         START_TILES(turn ^ 1)
-        _Pragma("unroll 1") for (uint done = 0; done < BK - BODY; done += BODY) {
+        ROLLED_FOR(uint done = 0; done < BK - BODY; done += BODY) {
             UNROLLED_FOR(int d = 0; d < BODY; d++) {
                 READ_FRAGMENTS((d + 1) % 2, done + d + 1)
                 multiply(sums, a_part[d % 2], b_part[d % 2]);

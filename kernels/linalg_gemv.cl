@@ -46,7 +46,7 @@ __kernel void gemv(__global float *restrict y, __global const float *restrict a,
     UNROLLED_FOR(int r = 0; r < ROWS; r++) {
         totals[r] = SUM_LANES(VEC, own[r]);
     }
-    _Pragma("unroll 1") for (uint r = 0; r < ROWS; r++) {
+    ROLLED_FOR(uint r = 0; r < ROWS; r++) {
         float total = totals[r];
         for (uint i = n / VEC * VEC + get_local_id(0); i < n; i += step)
             total += a[(size_t)min(top + r, m - 1) * n + i] * x[i];

@@ -32,7 +32,7 @@ typedef VECTOR(float, VEC) Floats;
 __kernel void transpose(__global float *restrict to, __global const float *restrict from, uint width,
                         uint height) {
     size_t left = get_global_id(0) * VEC;
-    _Pragma("unroll 1") for (size_t square = 0; square < ROWS; square++) {
+    ROLLED_FOR(size_t square = 0; square < ROWS; square++) {
         size_t top = (get_global_id(1) * ROWS + square) * VEC;
 #if VEC > 1
         if (left + VEC <= width && top + VEC <= height) {
@@ -64,7 +64,7 @@ __kernel void transpose(__global float *restrict to, __global const float *restr
             continue;
         }
 #endif
-        _Pragma("unroll 1") for (size_t i = 0; i < VEC * VEC; i++) {
+        ROLLED_FOR(size_t i = 0; i < VEC * VEC; i++) {
             size_t row = top + i / VEC, column = left + i % VEC;
             if (row < height && column < width)
                 to[column * height + row] = from[row * width + column];

@@ -35,7 +35,7 @@ __kernel void move(__global float *restrict y, __global const float *restrict x,
     if (i + VEC <= n) {
         put(fetch(x + FROM + STRIDE * i), y + TO + i);
     } else {
-        _Pragma("unroll 1") for (; i < n; i++) {
+        ROLLED_FOR(; i < n; i++) {
             y[TO + i] = x[FROM + STRIDE * i];
         }
     }

@@ -13,7 +13,7 @@ typedef VECTOR(uint, VEC) Words;
 
 Words look_up(SPACE const Words *table, uint start, uint rounds) {
     Words sums[2] = {0, 0};
-    _Pragma("unroll 1") for (uint turn = 0; turn < rounds; turn++, start += ROUND_STEP / VEC) {
+    ROLLED_FOR(uint turn = 0; turn < rounds; turn++, start += ROUND_STEP / VEC) {
         SPACE const Words *first = table + start % (STARTS / VEC);
         UNROLLED_FOR(int k = 0; k < READS; k++) {
             sums[k % 2] += first[k * READ_STEP / VEC];

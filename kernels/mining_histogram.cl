@@ -74,7 +74,7 @@ __kernel void histogram(__global uint *counts, __global const uint *restrict rec
         UNROLLED_FOR(int k = 0; k < BLOCK / 16; k++) {
             keys[k] = BIN(((__global const uint16 *)(records + i))[k]);
         }
-        _Pragma("unroll 1") for (const uint *key = (uint *)keys; key < (uint *)keys + BLOCK; key += 32) {
+        ROLLED_FOR(const uint *key = (uint *)keys; key < (uint *)keys + BLOCK; key += 32) {
             FETCH_AHEAD(records + i + (key - (uint *)keys));
             FETCH_AHEAD(records + i + (key - (uint *)keys) + 16);
             UNROLLED_FOR(int k = 0; k < 32; k++) {

@@ -19,8 +19,8 @@ enum { CREWS = GROUP / CREW, LISTS_EACH = K / CREWS };
 #define QUARTER(point, q) points[(size_t)(first + (point)) * QUARTERS + (q)]
 #endif
 
-__attribute__((always_inline)) void label_points(uint *label, const float4 *x, __local const float4 *centres,
-                                                 __local const float *halves) {
+INLINE void label_points(uint *label, const float4 *x, __local const float4 *centres,
+                         __local const float *halves) {
     float least[POINTS];
     UNROLLED_FOR(int p = 0; p < POINTS; p++) {
         least[p] = INFINITY;
@@ -41,8 +41,7 @@ __attribute__((always_inline)) void label_points(uint *label, const float4 *x, _
 
 /* The quarters of the points from `first` on, one work-group apart. Past `end` it repeats the last, which
  * nothing uses. */
-__attribute__((always_inline)) void load_tile(float4 *x, __global const float4 *points, uint first,
-                                              uint end) {
+INLINE void load_tile(float4 *x, __global const float4 *points, uint first, uint end) {
     UNROLLED_FOR(int i = 0; i < POINTS * QUARTERS; i++) {
         x[i] = points[min(first * QUARTERS + i * GROUP + (uint)get_local_id(0), end * QUARTERS - 1)];
     }
@@ -127,7 +126,7 @@ tiled(__global uchar *restrict labels, __global float4 *restrict sums, __global 
         UNROLLED_FOR(uint k = 0, c = id / CREW; k < LISTS_EACH; k++, c += CREWS) {
             uint length = lengths[turn][c];
             own_tallies[k] += length;
-            _Pragma("unroll 1") for (uint i = id % CREW / QUARTERS; i < length; i += TEAMS) {
+            ROLLED_FOR(uint i = id % CREW / QUARTERS; i < length; i += TEAMS) {
                 uint point = lists[c][i];
                 own_sums[k] += QUARTER(point, id % QUARTERS);
             }

@@ -18,7 +18,7 @@ __kernel void plain(__global float *bodies, Parameters parameters) {
 __kernel void vectors(__global float *bodies, Parameters parameters) {
     size_t first = get_global_id(0) * VEC;
     if (first + VEC > parameters.count) {
-        _Pragma("unroll 1") for (size_t i = first; i < parameters.count; i++) {
+        ROLLED_FOR(size_t i = first; i < parameters.count; i++) {
             drift(bodies, i, parameters);
         }
         return;

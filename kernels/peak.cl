@@ -51,7 +51,7 @@ __kernel void peak(__global Lanes *restrict y, __global const Lanes *restrict x,
     UNROLLED_FOR(int chain = 0; chain < CHAINS; chain++) {
         own[chain] = x[chain * (size_t)items + id];
     }
-    _Pragma("unroll 1") for (uint left = iterations / (2 * PAIRS); left > 0; left--) {
+    ROLLED_FOR(uint left = iterations / (2 * PAIRS); left > 0; left--) {
         UNROLLED_FOR(int pair = 0; pair < PAIRS; pair++) {
             UNROLLED_FOR(int chain = 0; chain < CHAINS; chain++) {
                 ITERATE(own[chain], a, b);

@@ -18,7 +18,7 @@ __kernel void tensor(__global float2 *restrict d, __global const uint *restrict 
         b1[chain] = b[64 * (tile + chain) + at + 4];
         sums[chain][0] = sums[chain][1] = sums[chain][2] = sums[chain][3] = 0;
     }
-    _Pragma("unroll 1") for (uint left = iterations / BODY; left > 0; left--) {
+    ROLLED_FOR(uint left = iterations / BODY; left > 0; left--) {
         UNROLLED_FOR(int i = 0; i < BODY * CHAINS; i++) {
             int chain = i % CHAINS;
             asm volatile("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {%0, %1, %2, %3}, {%4, %5, %6, "

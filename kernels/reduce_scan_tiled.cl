@@ -46,7 +46,7 @@ ulong await(__global Published *sums, __global const uint *restrict x, uint tile
             return found;
     }
     uint sum = 0;
-    _Pragma("unroll 1") for (uint i = 0; i < TILE; i++) sum += x[tile * TILE + i];
+    ROLLED_FOR(uint i = 0; i < TILE; i++) sum += x[tile * TILE + i];
     return upsample((uint)OWN_SUM, sum);
 }
 

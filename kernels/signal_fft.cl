@@ -97,7 +97,7 @@ INLINE void transpose(Complex v[VEC]) {
             dealt[i].im = EVENS(a.im, b.im), dealt[i + VEC / 2].im = ODDS(a.im, b.im);
         }
         UNROLLED_FOR(int i = 0; i < VEC; i++) {
-            v[i] = dealt[i];
+            v[i].re = dealt[i].re, v[i].im = dealt[i].im; /* Mesa 25.0 miscompiles a copy of the struct */
         }
     }
 }

@@ -27,7 +27,7 @@ typedef VECTOR(float, VEC) Floats;
             PUT(results[k], (__global Floats *)a + first + k * step);                           \
         }                                                                                       \
     } else {                                                                                    \
-        _Pragma("unroll 1") for (int k = 0; k < UNROLL * VEC; k++) {                            \
+        ROLLED_FOR(int k = 0; k < UNROLL * VEC; k++) {                                          \
             size_t i = (first + k / VEC * step) * VEC + k % VEC;                                \
             if (i < n)                                                                          \
                 a[i] = FORMULA(SCALAR_AT, 1);                                                   \

@@ -85,7 +85,8 @@ INLINE void put_line(__global int *out, Line line, int x, int row, int width) {
 INLINE void transform_lines(__global int *out, Line lines[LINES], int x, int y, int width, int height) {
     UNROLLED_FOR(int i = 1; i < LINES; i += 2) {
         Line detail = LIFT_LINES(DETAIL, lines[i - 1], lines[i], lines[i + 1]);
-        lines[i] = detail;
+        /* Mesa 25.0 miscompiles a copy of the whole struct. */
+        lines[i].even = detail.even, lines[i].odd = detail.odd, lines[i].beside = detail.beside;
     }
     UNROLLED_FOR(int i = 0; i < 2 * ROWS; i += 2) {
         Line smooth = LIFT_LINES(SMOOTH, lines[i + 1], lines[i + 2], lines[i + 3]);

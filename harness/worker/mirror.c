@@ -121,11 +121,14 @@ void mirror_push(const Mirror *mirror, const Buffer *from) {
 void mirror_pull(const Mirror *mirror, const Buffer *to) {
     Buffer under = buffer_under(mirror, to->size_bytes);
     cl_event event;
+    /* Given an offset, Mesa 25.0 writes an image to another place; given a sub-buffer, PoCL crashes. */
+    bool takes_sub_buffer = text_equal(session.device.platform, "rusticl");
     if (mirror->host)
         buffer_write(to, mirror->host);
     else if (mirror->place == PLACE_IMAGE)
-        event_require(cl.EnqueueCopyImageToBuffer(session.queue, mirror->handle, to->parent, ORIGIN,
-                                                  mirror->region, to->offset_bytes, 0, NULL, &event),
+        event_require(cl.EnqueueCopyImageToBuffer(
+                          session.queue, mirror->handle, takes_sub_buffer ? to->handle : to->parent, ORIGIN,
+                          mirror->region, takes_sub_buffer ? 0 : to->offset_bytes, 0, NULL, &event),
                       &event, "clEnqueueCopyImageToBuffer");
     else if (mirror->handle)
         buffer_copy(to, &under);
