@@ -65,7 +65,8 @@ def test_a_stored_row_that_is_both_baseline_and_chosen_still_wins(clsweep):
     with closing(sqlite3.connect(clsweep.db)) as database:  # as if cut short while the leaders were measured
         database.executescript(
             """UPDATE runs SET state = 'interrupted' WHERE id = 2;
-            UPDATE problems SET is_finished = 0 WHERE id = 2; UPDATE trials SET is_best = 0 WHERE problem = 2"""
+            UPDATE problems SET is_finished = 0 WHERE id = 2;
+            UPDATE trials SET is_best = 0 WHERE problem = 2"""
         )
     _, rows = run(clsweep, "--resume")
     assert [(row["run_id"], row["is_best"], row["is_tie"]) for row in rows] == [(2, 1, 0)]
