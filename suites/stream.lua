@@ -50,8 +50,9 @@ local function elementwise(name, about, kernel, arrays, scaled, flops, expected)
       UNROLL = pick(device, { 1, 4, 2 }, { 1, 2, 4 }, 2),
       STREAMING = device.class == "cpu" and { false, true } or { false },
     } end,
-    local_size = per_device(function(device) return pick(device, { 64, "auto", 512 }, { 256, "auto", 64, 1024 },
-      1) end),
+    local_size = per_device(function(device)
+      return pick(device, { 64, "auto", device.effort == "full" and 512 or nil }, { 256, "auto", 64, 1024 }, 1)
+    end),
     where = function(p) return p.VEC >= p.device.lanes or not p.STREAMING and is_thorough(p) end,
     baseline = { VEC = 1, UNROLL = 1, STREAMING = false, local_size = "auto" },
     global_size = function(p) return ceil_div(p.n, p.VEC * p.UNROLL) end,
