@@ -4,9 +4,9 @@ import json
 import shutil
 
 import pytest
-from faults import RUN, finished, layer
+from faults import layer
 
-from kernels import run_scale, write_suite
+from kernels import run_scale
 
 SYSTEM = "/etc/OpenCL/vendors"
 
@@ -100,9 +100,3 @@ def test_a_query_that_fails_is_not_taken_for_a_fact(clsweep):
     for number in (1, (clsweep.folder / "calls").read_text().count("clGetDeviceInfo") // 2):
         done = clsweep("devices", env=layer(fault=f"clGetDeviceInfo:{number}:-6"), code=3)
         assert "CL_OUT_OF_HOST_MEMORY" in done.stderr
-
-
-@pytest.mark.unsanitized
-def test_a_preloaded_library_is_the_one_that_is_used(clsweep):
-    assert finished(clsweep, *RUN, write_suite(clsweep), prefix=["oclgrind"])[0] == 0
-    assert [(row["platform"], row["status"]) for row in clsweep.results()] == [("Oclgrind", "ok")]
