@@ -12,7 +12,7 @@ typedef VECTOR(uint, VEC) Words;
 
 #define WORDS_AT(pointer) (*(__global const Words *)(pointer))
 
-uint sum_of(__global const uint *restrict x, uint n, uint stretch, size_t which) {
+uint sum_of(__global const uint *x, uint n, uint stretch, size_t which) {
     size_t i = which * stretch, end = min((ulong)i + stretch, (ulong)n);
     Words own = 0;
     for (; i + VEC <= end; i += VEC)
@@ -50,8 +50,8 @@ uint sum_of(__global const uint *restrict x, uint n, uint stretch, size_t which)
 #endif
 
 /* Scans a stretch on from `start`. With `ahead`, it returns the sum of as many numbers from there. */
-INLINE uint scan(__global uint *restrict y, __global const uint *restrict x, uint n, uint stretch,
-                 size_t which, uint start, __global const uint *ahead) {
+INLINE uint scan(__global uint *y, __global const uint *x, uint n, uint stretch, size_t which, uint start,
+                 __global const uint *ahead) {
     size_t i = which * stretch, end = min((ulong)i + stretch, (ulong)n);
     Words before = start, lanes = (Words)(LANES(VEC)) + stretch % VEC, seen = 0;
     for (; i + VEC <= end; i += VEC) {
