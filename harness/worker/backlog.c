@@ -49,7 +49,8 @@ size_t backlog_fill(Backlog *backlog, const Job *jobs, size_t count, size_t work
     backlog->tasks = memory_resize(backlog->tasks, 2 * count, sizeof(Task));
     backlog->count = 0;
     size_t loads = 0;
-    for (const Job *job = jobs; job < jobs + count; job++) {
+    for (size_t i = 0; i < count; i++) {
+        const Job *job = &jobs[i];
         const Routine *routine = &job->plan->routine;
         if (job->plan->skip || !is_worth_building(backlog, routine))
             continue;
