@@ -26,8 +26,8 @@ TUNE, TRUTH = "{ BUG = { 0, 2 } }", {0: "ok", 2: "wrong"}
 FAILURES = {"launch_error", "crashed", "timeout", "build_error"}
 
 
-def in_turn(clsweep, cases, attempt):
-    """Each case gets a folder of its own, two at a time. All that fail are named. Counts what they return."""
+def in_turn(clsweep, cases, attempt, at_once=2):
+    """Each case gets a folder of its own. All that fail are named. Counts what they return."""
     faults = []
 
     def one(numbered):
@@ -40,7 +40,7 @@ def in_turn(clsweep, cases, attempt):
         shutil.rmtree(own.folder)
         return outcome or "passed"
 
-    with ThreadPoolExecutor(2) as pool:
+    with ThreadPoolExecutor(at_once) as pool:
         outcomes = Counter(pool.map(one, enumerate(cases)))
     print(len(cases), "cases:", dict(outcomes))
     assert cases and not faults, f"{len(faults)} of {len(cases)}:\n" + "\n".join(faults)
@@ -87,7 +87,7 @@ def fail_call(clsweep, suite, fault):
 def test_each_opencl_call_fails(clsweep, what, context):
     calls = calls_of_a_clean_run(clsweep, None if EVERY == 1 else context)
     cases = [f"{name}:{n}:{what}" for name, n in calls[:: EVERY if context else 1]]
-    assert in_turn(clsweep, cases, fail_call)["struck"]
+    assert in_turn(clsweep, cases, fail_call, at_once=12 if what == "hang" else 2)["struck"]  # hangs are idle
 
 
 def test_each_launch_and_copy_fails_after_it_was_accepted(clsweep):
