@@ -72,12 +72,23 @@ static Leaders choose(Contest *contest, Arena *arena, size_t wave) {
     return leaders;
 }
 
+/* Returns the seconds that it took. */
+static double prepare(Contest *contest, Arena *arena, Leaders leaders) {
+    double start_s = host_now_s();
+    Job *jobs = ARENA_NEW(arena, Job, leaders.count);
+    for (size_t i = 0; i < leaders.count; i++) {
+        leaders.items[i].job.request.has_passed = true;
+        jobs[i] = leaders.items[i].job;
+    }
+    crew_build_alone(contest->crew, jobs, leaders.count);
+    return host_now_s() - start_s;
+}
+
 static void take_turn(Contest *contest, Arena *arena, Leader *leader) {
     Entry *entry = leader->entry;
     double time_ns = entry->record.median_ns;
     size_t samples = time_ns > SLOW_NS ? 2 : (size_t)fmin(12, fmax(3, ROUND_NS / time_ns));
     leader->job.request.sampling = (SamplingRule){samples, samples, time_ns, 0};
-    leader->job.request.has_passed = true;
     Reply reply = crew_serve(contest->crew, arena, &leader->job);
     leader->job.request.check = false; /* the first turn checked again, which a race may not survive */
     if (!status_has_time(reply.status) || !reply.time_count) {
@@ -180,6 +191,7 @@ void confirm_leaders(Contest *contest) {
         Leaders leaders = choose(contest, arena, wave);
         if (!leaders.count)
             break;
+        end_s = fmin(end_s + prepare(contest, arena, leaders), contest->deadline_s);
         run_wave(contest, arena, leaders, end_s);
         for (size_t i = 0; i < leaders.count; i++)
             has_winner |= entry_has_time(leaders.items[i].entry);

@@ -34,9 +34,11 @@ static bool is_worth_building(const Backlog *backlog, const Routine *routine) {
     return is_worth;
 }
 
-static Task *add(Backlog *backlog, const Job *job, RequestKind kind) {
+static Task *add(Backlog *backlog, const Job *job, Bundle bundle, RequestKind kind) {
     Task *task = &backlog->tasks[backlog->count++];
-    *task = (Task){job->request, job->plan->routine.program_hash, TASK_WAITING, backlog->tasks, false};
+    uint64_t program = bundle.count ? bundle_hash(bundle) : job->plan->routine.program_hash;
+    *task = (Task){job->request, program, TASK_WAITING, backlog->tasks, false};
+    task->request.bundle = bundle;
     task->request.kind = kind;
     task->request.device = backlog->device;
     task->request.sampling.leader_ns = NAN;
@@ -54,13 +56,16 @@ size_t backlog_fill(Backlog *backlog, const Job *jobs, size_t count, size_t work
         const Routine *routine = &job->plan->routine;
         if (job->plan->skip || !is_worth_building(backlog, routine))
             continue;
-        bool is_new = learn(backlog, routine->program_hash);
-        if (is_worth_priming(backlog, job->plan, workers) && learn(backlog, launch_shape_key(routine)))
-            add(backlog, job, REQUEST_PRIME);
+        Bundle bundle = bundler_for(&backlog->bundler, job);
+        uint64_t within = bundle_hash(bundle);
+        bool is_new = learn(backlog, routine->program_hash ^ within);
+        if (is_worth_priming(backlog, job->plan, workers) &&
+            learn(backlog, launch_shape_key(routine) ^ within))
+            add(backlog, job, bundle, REQUEST_PRIME);
         else if (is_new)
-            add(backlog, job, REQUEST_BUILD);
+            add(backlog, job, bundle, REQUEST_BUILD);
         if (is_new && device_is_pocl(backlog->device)) {
-            add(backlog, job, REQUEST_BUILD)->is_for_measurer = true;
+            add(backlog, job, bundle, REQUEST_BUILD)->is_for_measurer = true;
             loads++;
         }
     }
@@ -69,6 +74,7 @@ size_t backlog_fill(Backlog *backlog, const Job *jobs, size_t count, size_t work
 
 void backlog_free(Backlog *backlog) {
     free(backlog->tasks);
+    bundler_free(&backlog->bundler);
     arena_free(&backlog->arena);
 }
 

@@ -1,13 +1,13 @@
 /* The building that is waiting to be done for one batch of jobs, and who should do which. */
 #pragma once
 
-#include "worker/crew.h"
+#include "worker/bundler.h"
 
 typedef enum { TASK_WAITING, TASK_RUNNING, TASK_DONE } TaskState;
 
 typedef struct Task {
     Request request;
-    uint64_t program;
+    uint64_t program; /* or its bundle */
     TaskState state;
     const struct Task *first; /* of its program */
     bool is_for_measurer;     /* it only loads what another has built */
@@ -16,6 +16,7 @@ typedef struct Task {
 /* Starts as {.device = ...}. */
 typedef struct {
     const Device *device;
+    Bundler bundler;
     Task *tasks;
     size_t count;
     uint64_t *known; /* programs and launch shapes that were given out before */

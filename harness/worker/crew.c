@@ -147,6 +147,8 @@ static size_t members_wanted(const Crew *crew, double waiting) {
 void crew_build_ahead(Crew *crew, const Job *jobs, size_t count) {
     while (is_any_busy(crew, true))
         pump_aside(crew);
+    if (device_is_pocl(crew->device))
+        bundler_take(&crew->backlog.bundler, jobs, count, crew->most_members);
     if (crew->hopeless.is_hopeless || crew->most_members == 1)
         return;
     size_t wanted =
@@ -165,6 +167,11 @@ void crew_build_ahead(Crew *crew, const Job *jobs, size_t count) {
         backlog_cancel(&crew->backlog);
 }
 
+void crew_build_alone(Crew *crew, const Job *jobs, size_t count) {
+    if (device_is_pocl(crew->device))
+        crew_build_ahead(crew, jobs, count);
+}
+
 static Reply attempt(Crew *crew, Arena *arena, const Job *job) {
     Member *measurer = &crew->members[MEASURER];
     Reply reply;
@@ -180,6 +187,7 @@ static Reply attempt(Crew *crew, Arena *arena, const Job *job) {
     Request request = job->request;
     Deadlines deadlines = crew->deadlines;
     request.device = crew->device;
+    request.bundle = bundler_for(&crew->backlog.bundler, job);
     if (request.sampling.leader_ns > 0)
         deadlines.launch_s =
             fmin(deadlines.launch_s, fmax(HOPELESS_S, HOPELESS_RATIO * request.sampling.leader_ns / 1e9));
@@ -196,7 +204,16 @@ Reply crew_serve(Crew *crew, Arena *arena, const Job *job) {
         return crew->hopeless;
     bool was_fresh = !crew->has_launched || !crew->members[MEASURER].process.pid;
     Reply reply = attempt(crew, arena, job);
-    if (reply.is_hopeless || (reply.is_unfit && !was_fresh)) {
+    /* Another member may have ended the compiler, and a kernel that a macro names has no member. */
+    bool blames_bundle = bundler_for(&crew->backlog.bundler, job).count &&
+                         (reply.is_unfit || reply.status == STATUS_BUILD_ERROR);
+    if (blames_bundle)
+        bundler_dissolve(&crew->backlog.bundler, job);
+    if (blames_bundle && !reply.is_unfit) {
+        reply = attempt(crew, arena, job);
+        blames_bundle = was_fresh = false;
+    }
+    if (reply.is_hopeless || (reply.is_unfit && (!was_fresh || blames_bundle))) {
         process_stop(&crew->members[MEASURER].process);
         reply = attempt(crew, arena, job);
     }

@@ -20,6 +20,8 @@ typedef struct {
  * are built, so that nothing builds during timing; for others the building goes on, and the jobs must last,
  * until crew_drop_ahead. */
 void crew_build_ahead(Crew *crew, const Job *jobs, size_t count);
+/* The same for jobs that have passed, whose programs the search may have had from bundles. */
+void crew_build_alone(Crew *crew, const Job *jobs, size_t count);
 void crew_drop_ahead(Crew *crew);
 /* Waits until no builder is at work or starting. */
 void crew_settle(Crew *crew);

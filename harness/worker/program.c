@@ -135,12 +135,89 @@ static void make(Program *program, const Routine *routine) {
     program->hash = routine->program_hash;
 }
 
-Program *program_for(const Routine *routine) {
+static const char *plain_or_same(Arena *arena, const char *name, size_t member) {
+    const char *plain = bundle_plain_name(arena, name, member);
+    return plain ? plain : name;
+}
+
+static Program member_of(Program *bundle, size_t member) {
+    Arena *arena = &bundle->arena;
+    Program own = {.kernels = ARENA_NEW(arena, cl_kernel, bundle->signatures.count)};
+    for (size_t i = 0; i < bundle->signatures.count; i++) {
+        Signature signature = bundle->signatures.items[i];
+        if (!(signature.kernel = bundle_plain_name(arena, signature.kernel, member)))
+            continue;
+        for (size_t j = 0; j < signature.parameter_count; j++) {
+            Parameter *parameter = &signature.parameters[j];
+            parameter->name = plain_or_same(arena, parameter->name, member);
+            parameter->type = plain_or_same(arena, parameter->type, member);
+        }
+        own.kernels[own.signatures.count] = bundle->kernels[i];
+        *ARENA_PUSH(arena, own.signatures.items, own.signatures.count) = signature;
+    }
+    return own;
+}
+
+/* One that does not build is kept without members, so that it is tried once. */
+static void make_bundle(Program *program, Bundle bundle, const char *source) {
+    const char *text = bundle_text(&session.arena, bundle, source);
+    session_announce(PHASE_BUILD);
+    release(program);
+    if (text)
+        build_source(program, &(Routine){.options = bundle.members->options}, text);
+    if (text && !program->log) {
+        create_kernels(program, (Signatures){0});
+        for (size_t i = 0; i < bundle.count; i++)
+            *ARENA_PUSH(&program->arena, program->members, program->member_count) = member_of(program, i);
+    }
+    program->hash = bundle_hash(bundle);
+}
+
+/* The program with this hash, else the one to replace. */
+static Program *slot_for(uint64_t hash) {
     Program *program = programs;
-    for (Program *other = programs;
-         other < programs + MOST_PROGRAMS && program->hash != routine->program_hash; other++)
-        if (other->hash == routine->program_hash || other->last_used < program->last_used)
+    for (Program *other = programs; other < programs + MOST_PROGRAMS && program->hash != hash; other++)
+        if (other->hash == hash || other->last_used < program->last_used)
             program = other;
+    return program;
+}
+
+/* A bundle takes the memory of all its members, so they count too. */
+static void drop_old_bundles(void) {
+    for (;;) {
+        Program *oldest = NULL;
+        size_t members = 0;
+        for (Program *other = programs; other < programs + MOST_PROGRAMS; other++) {
+            members += other->member_count;
+            if (other->member_count && (!oldest || other->last_used < oldest->last_used))
+                oldest = other;
+        }
+        if (members <= MOST_PROGRAMS || !oldest)
+            return;
+        release(oldest);
+    }
+}
+
+static Program *from_bundle(const Routine *routine) {
+    Bundle bundle = session.request->bundle;
+    size_t member = bundle_find(bundle, routine->program_hash);
+    if (member == bundle.count)
+        return NULL;
+    uint64_t hash = bundle_hash(bundle);
+    Program *program = slot_for(hash);
+    if (program->hash != hash) {
+        drop_old_bundles();
+        make_bundle(program, bundle, routine->text);
+    }
+    program->last_used = session.serial;
+    return program->members ? &program->members[member] : NULL;
+}
+
+Program *program_for(const Routine *routine) {
+    Program *program = from_bundle(routine);
+    if (program)
+        return program;
+    program = slot_for(routine->program_hash);
     if (program->hash != routine->program_hash)
         make(program, routine);
     program->last_used = session.serial;

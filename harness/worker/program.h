@@ -3,7 +3,7 @@
 
 #include "worker/session.h"
 
-typedef struct {
+typedef struct Program {
     uint64_t hash, last_used;
     Arena arena;
     const char *log; /* of a build that failed, else NULL */
@@ -11,9 +11,12 @@ typedef struct {
     cl_kernel *kernels; /* one for each signature */
     Signatures signatures;
     bool has_checked_layout;
+    struct Program *members; /* of a bundle that built; they borrow its kernels */
+    size_t member_count;
 } Program;
 
-/* Gives up with the compiler's whole log where it does not build. */
+/* From the request's bundle, where that has it and builds. Gives up with the compiler's whole log where it
+ * does not build alone. */
 Program *program_for(const Routine *routine);
 
 /* Its position in the program; gives up where there is none. */

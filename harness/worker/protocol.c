@@ -22,6 +22,14 @@ static void carry_settings(Wire *wire, Settings *settings) {
     }
 }
 
+static void carry_bundle(Wire *wire, Bundle *bundle) {
+    WIRE_ARRAY(wire, bundle->members, bundle->count);
+    for (size_t i = 0; i < bundle->count; i++) {
+        WIRE_NUMBER(wire, bundle->members[i].program_hash);
+        wire_text(wire, &bundle->members[i].options, false);
+    }
+}
+
 void protocol_request(Wire *wire, Request *request) {
     if (WIRE_ENUM(wire, request->kind, REQUEST_MEASURE) == REQUEST_LIST)
         return;
@@ -40,6 +48,7 @@ void protocol_request(Wire *wire, Request *request) {
     carry_settings(wire, &request->point.size);
     carry_settings(wire, &request->point.config);
     WIRE_NUMBER(wire, request->source_hash);
+    carry_bundle(wire, &request->bundle);
     WIRE_FLAG(wire, request->has_passed);
     WIRE_NUMBER(wire, request->sampling);
     wire_text(wire, &request->dump_prefix, true);

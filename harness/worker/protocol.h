@@ -7,6 +7,7 @@
 #include "base/inventory.h"
 #include "suite/suite.h"
 #include "sweep/sampling.h"
+#include "worker/bundle.h"
 #include "worker/wire.h"
 
 /* A worker's file descriptors. Its standard output and error go to a log. */
@@ -43,6 +44,7 @@ typedef struct {
     Effort effort;
     Point point;
     uint64_t source_hash;    /* as the supervisor read the source; 0 for any */
+    Bundle bundle;           /* that the point's program is built in; it may be empty */
     bool has_passed;         /* a check before */
     bool check;              /* else it has passed before, and is only timed */
     SamplingRule sampling;   /* `most` may be 0 */
