@@ -8,8 +8,10 @@ enum { MOST_NAMES = 4096 };
 /* Words whose meaning depends on a name or on what came before. */
 static const char *hazards[] = {"overloadable", "__overloadable__", "__COUNTER__",
                                 "__func__",     "__FUNCTION__",     "__PRETTY_FUNCTION__"};
-/* Any other pragma may last past the end of its copy. */
-static const char *const passing_pragmas[] = {"unroll", "nounroll", "OPENCL EXTENSION", "clang loop"};
+/* The starts of clang's pragmas that last past the end of a copy. It ignores those that it does not know. */
+static const char *const lasting_pragmas[] = {"OPENCL",     "STDC",      "GCC",  "clang",           "pack",
+                                              "align",      "options",   "ms_",  "float_control",   "fenv_",
+                                              "push_macro", "pop_macro", "weak", "redefine_extname"};
 
 typedef struct {
     Arena *arena;
@@ -59,10 +61,11 @@ static const char *past_blanks(const char *text) {
 }
 
 static void check_pragma(Scan *scan, const char *text) {
-    bool passes = false;
-    for (size_t i = 0; i < COUNT_OF(passing_pragmas); i++)
-        passes |= text_starts_with(text, passing_pragmas[i]);
-    scan->is_unfit |= !passes;
+    if (text_starts_with(text, "OPENCL EXTENSION") || text_starts_with(text, "clang loop"))
+        return;
+    scan->is_unfit |= !is_name(text);
+    for (size_t i = 0; i < COUNT_OF(lasting_pragmas); i++)
+        scan->is_unfit |= text_starts_with(text, lasting_pragmas[i]);
 }
 
 /* A word, a literal or one character; "\n" ends a line and "" the source. */
@@ -78,8 +81,8 @@ static const char *take_token(Scan *scan) {
     scan->next = end + (end == start && *start);
     const char *token = arena_bytes(scan->arena, start, (size_t)(scan->next - start));
     scan->is_unfit |= has((Strings){hazards, COUNT_OF(hazards)}, token);
-    if (text_equal(token, "_Pragma"))
-        check_pragma(scan, scan->next + strspn(scan->next, " (\""));
+    if (text_equal(token, "_Pragma")) /* one that a macro puts together may be any */
+        check_pragma(scan, text_starts_with(scan->next, "(\"") ? scan->next + 2 : "");
     return token;
 }
 

@@ -24,7 +24,7 @@ static void the_names_of_the_files_scope_are_found(void **state) {
         {"constant int a[] = {X, Y}, b = M_PI, c = CLK_A | CLK_B;", "a b c", "N"},
         {"#define V(t) t\n # undef W\ntypedef V(float) Real; int N;", "Real", "N V W"},
         {"/* int a; */ // int b; \\\n int c;\r\n#define M int d; \\\r\n int e;\nint f = ';';", "f", "N M"},
-        {"#if N\nvoid f() {}\n#else\nvoid g() { _Pragma(\"unroll\") }\n#pragma unroll 2\n#endif", "f g", "N"},
+        {"#if N\nvoid f() {}\n#else\nvoid g() { _Pragma(\"unroll\") }\n#pragma unknown\n#endif", "f g", "N"},
     };
     Arena arena = {0};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
