@@ -2,11 +2,26 @@
  * and `finish` adds those. Each work-group takes one stretch of the array, in `passes` rounds.
  *
  * VEC     floats in each load
- * UNROLL  independent sums, and so loads under way, in each work-item */
+ * UNROLL  independent sums, and so loads under way, in each work-item
+ * APART   each sum has its own part of a whole stretch: a CPU fetches further ahead of several streams */
 #include "groups.h"
 #include "vectors.h"
 
 typedef VECTOR(float, VEC) Floats;
+
+#ifdef APART
+#define SUM_APART(TERM)                                                           \
+    if (end == (get_group_id(0) + 1) * stretch) {                                 \
+        for (size_t part = step * passes, last = i + part; i < last; i += step) { \
+            UNROLLED_FOR(int k = 0; k < UNROLL; k++) {                            \
+                own[k] += TERM(Floats, i + k * part);                             \
+            }                                                                     \
+        }                                                                         \
+        i = end;                                                                  \
+    }
+#else
+#define SUM_APART(TERM)
+#endif
 
 /* The host cannot know how many work-groups there are where the driver chooses their size. */
 #define PARTIAL(TERM)                                                  \
@@ -17,6 +32,7 @@ typedef VECTOR(float, VEC) Floats;
     UNROLLED_FOR(int k = 0; k < UNROLL; k++) {                         \
         own[k] = 0;                                                    \
     }                                                                  \
+    SUM_APART(TERM)                                                    \
     for (; i + (UNROLL - 1) * step < end; i += UNROLL * step) {        \
         UNROLLED_FOR(int k = 0; k < UNROLL; k++) {                     \
             own[k] += TERM(Floats, i + k * step);                      \

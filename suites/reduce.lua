@@ -24,10 +24,11 @@ with_sizes("sum", 4, {
   tune = function(device) return {
     VEC = { device.lanes },
     UNROLL = by_class { cpu = { 4, 8 }, integrated = { 2, 4 }, discrete = { 4, 2, 8 } },
+    APART = by_class { cpu = { true, false }, other = { false } },
   } end,
   params = { passes = by_class { cpu = { 1024, 64, 8192 }, integrated = { 32, 256 }, discrete = { 8, 2, 32 } } },
   local_size = by_class { cpu = { 1 }, integrated = { 64, 16 }, discrete = { 256, 512 } },
-  baseline = { VEC = 1, UNROLL = 1, passes = 16, local_size = 64 },
+  baseline = { VEC = 1, UNROLL = 1, APART = false, passes = 16, local_size = 64 },
   args = function(p) return {
     output("total", "float", 1), scratch("partials", "float", sum_groups(p)), scratch("groups", "uint", 1),
     input("b", "float", p.n, p.exact and nonzero(8) or random(-1, 1)),

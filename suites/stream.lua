@@ -86,11 +86,12 @@ local function reduction(name, about, kernel, arrays, expected)
     tune = function(device) return {
       VEC = pick(device, { device.lanes, 4 }, { 4 }, 1),
       UNROLL = pick(device, { 4, 1, 8 }, { 4, 2, 8 }, 1),
+      APART = pick(device, { true, false }, { false }, 2),
     } end,
     params = function(device) return { passes = pick(device, { 1024, 64, 8192 }, { 32, 2, 8 }, 2) } end,
-    where = function(p) return is_thorough(p) or p.UNROLL == 4 and p.VEC >= p.device.lanes end,
+    where = function(p) return is_thorough(p) and not p.APART or p.UNROLL == 4 and p.VEC >= p.device.lanes end,
     local_size = per_device(function(device) return pick(device, { 1 }, { 256, 512 }, 1) end),
-    baseline = { VEC = 1, UNROLL = 1, passes = 1, local_size = "auto" },
+    baseline = { VEC = 1, UNROLL = 1, APART = false, passes = 1, local_size = "auto" },
     args = function(p)
       local args = {
         output("total", "float", 1),
