@@ -16,7 +16,7 @@ __kernel void in_order(__global float4 *restrict out, SOURCE source, uint width,
 #if COMPONENTS > 4
     if (x + PIXELS <= width) {
         float4 pixels[PIXELS];
-        STORE(COMPONENTS, LOAD(COMPONENTS, source + 4 * (row + x)), (float *)pixels);
+        STORE(COMPONENTS, VLOAD(COMPONENTS, source + 4 * (row + x)), (float *)pixels);
         UNROLLED_FOR(int k = 0; k < PIXELS; k++) {
             PUT(pixels[k], out + row + x + k);
         }

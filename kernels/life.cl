@@ -4,6 +4,7 @@
  * BITS   bits to a cell, 8 or 1; the lowest says whether it lives
  * IMAGE  the boards are images: of one cell to a pixel for `plain`, and of four words for `words`
  * ROWS   rows in each work-item, which share their sums
+ * INNER  away from the board's edges, neighbouring words are loaded as vectors too, and nothing is masked
  * VEC and STREAMING are as in rows.h */
 #define LANE uint
 #include "rows.h"
@@ -94,9 +95,38 @@ INLINE Lanes joined(Lanes low, Lanes high, uint shift) {
     return bitselect(high << (32 - shift), low >> shift, (Lanes)(~0U >> shift));
 }
 
+INLINE Row row_of(Lanes west, Lanes cells, Lanes east) {
+    return count(joined(west, cells, 32 - BITS), cells, joined(cells, east, BITS));
+}
+
+#ifdef INNER
+/* Returns the first word that is left. */
+INLINE int step_inner(NEW_BOARD(NUMBER) next, OLD_BOARD(NUMBER) board, int word, int top, int width,
+                      int pitch) {
+    ROLLED_FOR(; (word + VEC + 1) * CELLS <= width; word += get_global_size(0) * VEC) {
+        Row rows[ROWS + 2];
+        UNROLLED_FOR(int i = 0; i < ROWS + 2; i++) {
+            __global const uint *from = &GET_WORD(word, top + i - 1, s0);
+            if (i >= 2)
+                FETCH_AT(from, ROWS * sizeof(uint) * pitch);
+            rows[i] = row_of(LOAD(VEC, from - 1) & LOWEST_BITS, VECTOR_AT(from) & LOWEST_BITS,
+                             LOAD(VEC, from + 1) & LOWEST_BITS);
+            if (i >= 2)
+                SET_WORDS(word, top + i - 2, rule(rows[i - 2], rows[i - 1], rows[i]) & LOWEST_BITS);
+        }
+    }
+    return word;
+}
+#endif
+
 __kernel void words(NEW_BOARD(NUMBER) next, OLD_BOARD(NUMBER) board, int width, int height, int pitch) {
     int top = get_global_id(1) * ROWS;
     ROLLED_FOR(int word = get_global_id(0) * VEC; word < pitch; word += get_global_size(0) * VEC) {
+#ifdef INNER
+        if (word > 0 && top > 0 && top + ROWS < height &&
+            (word = step_inner(next, board, word, top, width, pitch)) >= pitch)
+            break;
+#endif
         Lanes mask = on_board(word, width);
         uint has_west = word > 0 ? LOWEST_BITS : 0, has_east = (word + VEC) * CELLS < width;
         int west_word = max(word - 1, 0), east_word = min(word + VEC, pitch - 1);
@@ -107,7 +137,7 @@ __kernel void words(NEW_BOARD(NUMBER) next, OLD_BOARD(NUMBER) board, int width, 
             Lanes cells = GET_WORDS(word, y) & mask & is_row;
             Lanes west = PRECEDING(GET_WORD(west_word, y, s3) & has_west & is_row, cells);
             Lanes east = FOLLOWING(cells, GET_WORD(east_word, y, s0) & has_east & is_row);
-            rows[i] = count(joined(west, cells, 32 - BITS), cells, joined(cells, east, BITS));
+            rows[i] = row_of(west, cells, east);
         }
         UNROLLED_FOR(int i = 0; i < ROWS; i++) {
             if (top + i < height)

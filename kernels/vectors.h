@@ -11,12 +11,24 @@
 #define VECTOR(name, width) VECTOR_OF(name, width)
 
 /* vloadN and vstoreN at a pointer, which needs only its scalar's alignment. */
-#define LOAD(width, pointer) VECTOR(vload, width)(0, pointer)
+#define VLOAD(width, pointer) VECTOR(vload, width)(0, pointer)
 #define STORE(width, value, pointer) VECTOR(vstore, width)(value, 0, pointer)
 #undef vload /* PoCL 5 renames these, although OpenCL C has no such functions */
 #undef vstore
 #define vload(offset, pointer) (pointer)[offset]
 #define vstore(value, offset, pointer) ((pointer)[offset] = (value))
+
+/* PoCL's vloadN reads in pieces, and where two loads overlap LLVM then puts one together from the other's. */
+#if defined(__x86_64__) || defined(__aarch64__)
+#define LOAD(width, pointer)                               \
+    ({                                                     \
+        __typeof__(VLOAD(width, pointer) + 0) whole_;      \
+        __builtin_memcpy(&whole_, pointer, sizeof whole_); \
+        whole_;                                            \
+    })
+#else
+#define LOAD VLOAD
+#endif
 
 /* The sum of a vector's lanes. */
 #define SUM_1(v) (v)

@@ -21,9 +21,10 @@ end
 
 local function tuning(device, kind)
   return {
-    VEC = by_class { cpu = { kind.is_image and 4 or device.lanes }, other = { 4 } },
+    VEC = by_class { cpu = { kind.is_image and 4 or device.line_lanes }, other = { 4 } },
     ROWS = by_class { discrete = { 8, 4, 2 }, other = { 2, 4, 1 } },
     STREAMING = by_class { cpu = kind.is_image and { false } or { true, false }, other = { false } },
+    INNER = by_class { cpu = kind.is_image and { false } or { true, false }, other = { false } },
   }
 end
 
@@ -75,7 +76,7 @@ local function life(name, kind)
     local_size = by_class { cpu = { { 1, 1 } }, integrated = { { 16, 2 }, { 64, 1 } },
       discrete = kind.is_image and { { 32, 4 }, { 8, 16 }, { 4, 16 }, { 16, 4 } } or { { 128, 1 }, { 32, 4 } } },
     baseline = { form = kind.bits == 8 and "plain" or "words", VEC = kind.is_image and 4 or 1, ROWS = 1,
-                 STREAMING = false, local_size = "auto" },
+                 STREAMING = false, INNER = false, local_size = "auto" },
     skip = function(p)
       return kind.is_image and p.VEC ~= 4 and "a pixel holds four words"
         or kind.bits == 1 and p.form == "plain" and "the plain kernel takes a byte to a cell"

@@ -48,7 +48,7 @@ benchmark "convolve" {
   featured = function(p) return p.width * p.height == largest(p.device) end,
   also_check = { { width = 67, height = 19 } },
   tune = function(device) return {
-    VEC = by_class { cpu = { device.lanes }, other = { 4 } },
+    VEC = by_class { cpu = { device.line_lanes }, other = { 4 } },
     ROWS = by_class { cpu = { 4, 2, 1 }, integrated = { 2, 4, 1 }, discrete = { 4, 8, 2 } },
     ALIGNED = by_class { cpu = { false }, integrated = { true, false }, discrete = { true } },
     STREAMING = STREAMING,
@@ -98,7 +98,7 @@ benchmark "stencil" {
   featured = function(p) return p.nx * p.ny * p.nz == largest(p.device) end,
   also_check = { { nx = 37, ny = 11, nz = 13 } },
   tune = function(device) return {
-    VEC = by_class { cpu = { device.lanes }, other = { 4 } },
+    VEC = by_class { cpu = { device.line_lanes }, other = { 4 } },
     PLANES = by_class { cpu = { 2, 1, 4 }, integrated = { 2, 1, 4 }, discrete = { 4, 2, 8 } },
     STREAMING = STREAMING,
   } end,

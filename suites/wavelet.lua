@@ -41,7 +41,7 @@ local SPACES = {
 }
 
 local function choices(device, axis, few)
-  local values = SPACES[device.class][axis] or { device.lanes }
+  local values = SPACES[device.class][axis] or { device.line_lanes }
   return device.effort == "quick" and table.move(values, 1, few, 1, {}) or values
 end
 
@@ -63,7 +63,7 @@ benchmark "forward" {
   tune = function(device) return {
     VEC = choices(device, "VEC", 1),
     ROWS = choices(device, "ROWS", 1),
-    STREAMING = { device.class == "cpu" },
+    STREAMING = by_class { cpu = { true, false }, other = { false } },
   } end,
   params = function(device) return { form = { "vectors" }, tile = choices(device, "tile", 2) } end,
   local_size = function(p)
@@ -75,7 +75,9 @@ benchmark "forward" {
   where = function(p)
     local width, height = tile_of(p)
     if not width or p.device.effort == "full" then return true end
-    if p.device.class ~= "discrete" then return p.ROWS == SPACES[p.device.class].ROWS[1] end
+    if p.device.class ~= "discrete" then
+      return p.ROWS == SPACES[p.device.class].ROWS[1] and p.STREAMING == (p.device.class == "cpu")
+    end
     return width * height >= 128 * p.VEC * p.ROWS
   end,
   baseline = { form = "plain", tile = "none", VEC = 1, ROWS = 1, STREAMING = false },

@@ -26,6 +26,7 @@ function H.load(device)
     local extensions = " " .. device.extensions .. " "
     function device.has(extension) return extensions:find(" " .. tostring(extension) .. " ", 1, true) ~= nil end
     device.lanes = math.max(4, math.min(16, device.float_vector_width))
+    device.line_lanes = math.min(16, 2 * device.lanes)
     H.device = H.strict(device, "device property")
   end
   local chunk, fault = load(H.text, H.chunk, "t", environment())
