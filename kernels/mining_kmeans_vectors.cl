@@ -1,5 +1,7 @@
 /* A step of k-means for CPUs; see mining_kmeans.cl. A work-item takes a stretch of points, with a centre in
- * each lane of a vector. */
+ * each lane of a vector.
+ *
+ * TOGETHER  points that are scored at once, so that their chains of multiply-adds overlap in the registers */
 #include "vectors.h"
 
 typedef struct {
@@ -17,7 +19,7 @@ INLINE Field play(Field a, Field b) {
     return winners;
 }
 
-/* Scores eight points together, so that their chains of multiply-adds overlap, and plays three rounds. */
+/* Scores eight points, and plays three rounds. */
 INLINE Field heat(__global const float *restrict x, const float16 *columns, float16 halves) {
     Field fields[8];
     UNROLLED_FOR(int p = 0; p < 8; p++) {
@@ -26,7 +28,8 @@ INLINE Field heat(__global const float *restrict x, const float16 *columns, floa
         fields[p].labels = (int16)(LANES_16);
     }
     UNROLLED_FOR(int i = 0; i < 8 * DIMENSIONS; i++) {
-        fields[i % 8].scores -= x[i % 8 * DIMENSIONS + i / 8] * columns[i / 8];
+        int p = i / (TOGETHER * DIMENSIONS) * TOGETHER + i % TOGETHER, d = i / TOGETHER % DIMENSIONS;
+        fields[p].scores -= x[p * DIMENSIONS + d] * columns[d];
     }
     return play(play(play(fields[0], fields[1]), play(fields[2], fields[3])),
                 play(play(fields[4], fields[5]), play(fields[6], fields[7])));

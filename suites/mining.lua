@@ -164,6 +164,7 @@ benchmark "kmeans" {
   tune = {
     GROUP = by_class { cpu = { false }, integrated = { 64, false }, discrete = { 128 } },
     POINTS = by_class { cpu = { false }, integrated = { 1, false }, discrete = { 2 } },
+    TOGETHER = by_class { cpu = { 8, 4 }, integrated = { false, 4 }, discrete = { false } },
     STAGED = by_class { discrete = { true }, other = { false } },
     AHEAD = by_class { discrete = { false, true }, other = { false } },
   },
@@ -173,14 +174,16 @@ benchmark "kmeans" {
   },
   local_size = function(p) return p.GROUP or p.method == "plain" and 64 or 1 end,
   where = function(p)
-    if p.method ~= "tiled" then return not (p.GROUP or p.POINTS) end
-    return p.GROUP and p.POINTS and p.GROUP * p.POINTS <= (p.STAGED and 256 or 1024) -- what local memory holds
+    if p.method ~= "tiled" then return p.TOGETHER and not (p.GROUP or p.POINTS) end
+    return p.GROUP and p.POINTS and not p.TOGETHER
+      and p.GROUP * p.POINTS <= (p.STAGED and 256 or 1024) -- what local memory holds
   end,
   skip = function(p)
     return p.GROUP and (p.GROUP % 32 ~= 0 or 512 % p.GROUP ~= 0) and "GROUP is a power of two from 32 to 512"
+      or p.method == "vectors" and not (p.TOGETHER and 8 % p.TOGETHER == 0) and "TOGETHER divides 8"
       or p.STAGED and p.n >= 1 << 29 and "a staged tile's index would pass 32 bits"
   end,
-  baseline = { method = "plain", GROUP = false, POINTS = false, STAGED = false, AHEAD = false },
+  baseline = { method = "plain", GROUP = false, POINTS = false, TOGETHER = false, STAGED = false, AHEAD = false },
   -- Small whole numbers: every score and sum is exact, so labels have one right answer, ties included.
   args = function(p)
     local parts = ceil_div(p.n, math.min(PLAIN_STRETCH, points_in_stretch(p)))
