@@ -101,7 +101,7 @@ INLINE Row row_of(Lanes west, Lanes cells, Lanes east) {
 
 #ifdef INNER
 /* Returns the first word that is left. */
-INLINE int step_inner(NEW_BOARD(NUMBER) next, OLD_BOARD(NUMBER) board, int word, int top, int width,
+INLINE int step_inner(__global NUMBER *next, __global const NUMBER *board, int word, int top, int width,
                       int pitch) {
     ROLLED_FOR(; (word + VEC + 1) * CELLS <= width; word += get_global_size(0) * VEC) {
         Row rows[ROWS + 2];

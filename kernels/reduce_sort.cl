@@ -3,15 +3,17 @@
  * their order.
  *
  * BITS   in a digit
- * KEYS   0: a work-item takes a stretch. Otherwise a group of 256 does, with BITS 8, in tiles of this many
- * keys for each work-item; it sorts each tile in local memory, so that neighbours are written together */
+ * KEYS   0: a work-item takes a stretch. Otherwise see reduce_sort_tiled.cl
+ * LINES  for a CPU: a digit's keys are held until they fill so many cache lines, which go past the caches */
 #include "reduce_rows.cl"
 #include "vectors.h"
 
 enum { DIGITS = 1 << BITS };
 #define DIGIT(key) ((key) >> shift & (DIGITS - 1))
 
-#if KEYS == 0
+#if KEYS
+#include "reduce_sort_tiled.cl"
+#else
 __kernel void count(__global uint *restrict table, __global const uint *restrict from, uint n, uint stretch,
                     uint shift) {
     uint counts[DIGITS], column = get_global_id(0), columns = (n + stretch - 1) / stretch;
@@ -19,11 +21,66 @@ __kernel void count(__global uint *restrict table, __global const uint *restrict
         return;
     for (uint digit = 0; digit < DIGITS; digit++)
         counts[digit] = 0;
-    for (size_t i = column * stretch, end = min((column + 1) * stretch, n); i < end; i++)
+    size_t i = column * stretch, end = min((column + 1) * stretch, n);
+#ifdef LINES
+    /* Digits are found in vectors and read back singly, which is cheaper than taking each vector apart. */
+    ROLLED_FOR(; i + 64 <= end; i += 64) {
+        uint16 digits[4];
+        UNROLLED_FOR(int k = 0; k < 4; k++) {
+            FETCH_AHEAD(from + i + 16 * k);
+            digits[k] = DIGIT(((__global const uint16 *)(from + i))[k]);
+        }
+        ROLLED_FOR(const uint *digit = (uint *)digits; digit < (uint *)digits + 64; digit += 16) {
+            UNROLLED_FOR(int k = 0; k < 16; k++) {
+                counts[digit[k]]++;
+            }
+        }
+    }
+#endif
+    for (; i < end; i++)
         counts[DIGIT(from[i])]++;
     for (uint digit = 0; digit < DIGITS; digit++)
         table[digit * columns + column] = counts[digit];
 }
+
+#ifdef LINES
+enum { HELD = 16 * LINES };
+
+typedef union {
+    uint16 lines[LINES];
+    uint keys[HELD];
+} Held;
+
+/* For the ends of a run, whose lines it shares with other runs. */
+void put_singly(__global uint *to, const Held *held, uint first, uint end) {
+    ROLLED_FOR(uint at = first; at < end; at++) {
+        to[at] = held->keys[at % HELD];
+    }
+}
+
+INLINE void scatter_lines(__global uint *to, uint next[DIGITS], __global const uint *from, uint count,
+                          uint shift) {
+    Held held[DIGITS];
+    uint first[DIGITS];
+    for (uint digit = 0; digit < DIGITS; digit++)
+        first[digit] = next[digit];
+    _Pragma("unroll 4") for (size_t i = 0; i < count; i++) {
+        uint key = from[i], digit = DIGIT(key), at = next[digit]++;
+        held[digit].keys[at % HELD] = key;
+        if (++at % HELD != 0)
+            continue;
+        if (at - HELD < first[digit]) {
+            put_singly(to, held + digit, first[digit], at);
+            continue;
+        }
+        UNROLLED_FOR(int k = 0; k < LINES; k++) {
+            STORE_PAST_CACHE(held[digit].lines[k], (__global uint16 *)(to + at - HELD) + k);
+        }
+    }
+    for (uint digit = 0; digit < DIGITS; digit++)
+        put_singly(to, held + digit, max(first[digit], next[digit] / HELD * HELD), next[digit]);
+}
+#endif
 
 __kernel void scatter(__global uint *restrict to, __global const uint *restrict totals,
                       __global const uint *restrict table, __global const uint *restrict from, uint n,
@@ -33,6 +90,9 @@ __kernel void scatter(__global uint *restrict to, __global const uint *restrict 
         return;
     for (uint digit = 0, before = 0; digit < DIGITS; before += totals[digit++])
         next[digit] = before + table[digit * columns + column];
+#ifdef LINES
+    scatter_lines(to, next, from + column * stretch, min(stretch, n - column * stretch), shift);
+#else
     for (size_t i = column * stretch, end = min((column + 1) * stretch, n); i < end; i++) {
         uint key = from[i];
         __global uint *place = to + next[DIGIT(key)]++;
@@ -40,111 +100,6 @@ __kernel void scatter(__global uint *restrict to, __global const uint *restrict 
             FETCH_AT(place, 64);
         *place = key;
     }
-}
-#else
-/* PoCL 7.1 miscompiles `scatter` where its loops are unrolled by pragma. */
-#ifdef POCL_DEVICE_ADDRESS_BITS
-#undef UNROLLED_FOR
-#define UNROLLED_FOR for
 #endif
-
-enum { ITEMS = DIGITS, TILE = ITEMS * KEYS, HALF = 4, PAIRS = (1 << HALF) / 2 };
-
-__kernel void count(__global uint *restrict table, __global const uint *restrict from, uint n, uint stretch,
-                    uint shift) {
-    __local uint counts[DIGITS];
-    uint id = get_local_id(0), i = get_group_id(0) * stretch + id,
-         end = min((uint)(get_group_id(0) + 1) * stretch, n);
-    counts[id] = 0;
-    barrier(CLK_LOCAL_MEM_FENCE);
-    for (; i + (KEYS - 1) * ITEMS < end; i += TILE) {
-        uint keys[KEYS];
-        UNROLLED_FOR(int k = 0; k < KEYS; k++) {
-            keys[k] = from[i + k * ITEMS];
-        }
-        UNROLLED_FOR(int k = 0; k < KEYS; k++) {
-            atomic_inc(counts + DIGIT(keys[k]));
-        }
-    }
-    for (; i < end; i += ITEMS)
-        atomic_inc(counts + DIGIT(from[i]));
-    barrier(CLK_LOCAL_MEM_FENCE);
-    table[id * get_num_groups(0) + get_group_id(0)] = counts[id];
-}
-
-/* Spare words keep work-items that read PAIRS words apart out of each other's banks. KEYS is odd for that
- * reason. */
-#define SPACED(i) ((i) + (i) / 32)
-
-/* Sorts the tile by four bits. Each work-item counts its own run of keys; the counts of the digits d and d +
- * 8 share a word, so that one scan over all the counts serves both. */
-void sort_by_half(__local uint *tile, __local uint *counts, __local uint *sums, uint shift) {
-    uint id = get_local_id(0), keys[KEYS], ranks[KEYS], run[PAIRS], total = 0;
-    UNROLLED_FOR(int pair = 0; pair < PAIRS; pair++) {
-        counts[SPACED(pair * ITEMS + id)] = 0;
-    }
-    UNROLLED_FOR(int k = 0; k < KEYS; k++) {
-        keys[k] = tile[id * KEYS + k];
-        __local uint *word = counts + SPACED((keys[k] >> shift & 7) * ITEMS + id);
-        ranks[k] = *word;
-        *word = ranks[k] + (keys[k] >> shift & 8 ? 0x10000 : 1);
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
-    UNROLLED_FOR(int i = 0; i < PAIRS; i++) {
-        run[i] = total;
-        total += counts[SPACED(id * PAIRS + i)];
-    }
-    uint before = sum_before(total, sums, ITEMS);
-    before += sums[ITEMS - 1] << 16;
-    UNROLLED_FOR(int i = 0; i < PAIRS; i++) {
-        counts[SPACED(id * PAIRS + i)] = before + run[i];
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
-    UNROLLED_FOR(int k = 0; k < KEYS; k++) {
-        uint both = ranks[k] + counts[SPACED((keys[k] >> shift & 7) * ITEMS + id)];
-        tile[keys[k] >> shift & 8 ? both >> 16 : both & 0xFFFF] = keys[k];
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
-}
-
-__kernel void scatter(__global uint *restrict to, __global const uint *restrict totals,
-                      __global const uint *restrict table, __global const uint *restrict from, uint n,
-                      uint stretch, uint shift) {
-    __local uint tile[TILE], counts[SPACED(PAIRS * ITEMS)], sums[ITEMS], starts[DIGITS], ends[DIGITS];
-    uint id = get_local_id(0), end = min((uint)(get_group_id(0) + 1) * stretch, n);
-    uint next = sum_before(totals[id], sums, ITEMS) +
-                table[id * get_num_groups(0) + get_group_id(0)]; /* for the digit `id` */
-    for (uint first = get_group_id(0) * stretch; first < end; first += TILE) {
-        uint keys[KEYS];
-        UNROLLED_FOR(int k = 0; k < KEYS; k++) {
-            keys[k] =
-                first + k * ITEMS + id < end ? from[first + k * ITEMS + id] : UINT_MAX; /* which sorts last */
-        }
-        barrier(CLK_LOCAL_MEM_FENCE);
-        UNROLLED_FOR(int k = 0; k < KEYS; k++) {
-            tile[k * ITEMS + id] = keys[k];
-        }
-        starts[id] = ends[id] = 0;
-        barrier(CLK_LOCAL_MEM_FENCE);
-        sort_by_half(tile, counts, sums, shift);
-        sort_by_half(tile, counts, sums, shift + HALF);
-        UNROLLED_FOR(int k = 0; k < KEYS; k++) {
-            uint at = k * ITEMS + id, digit = DIGIT(keys[k] = tile[at]),
-                 earlier = DIGIT(tile[at ? at - 1 : 0]);
-            if (digit != earlier)
-                starts[digit] = ends[earlier] = at;
-            if (at == TILE - 1)
-                ends[digit] = TILE;
-        }
-        barrier(CLK_LOCAL_MEM_FENCE);
-        uint start = starts[id];
-        starts[id] = next - start;
-        next += ends[id] - start;
-        barrier(CLK_LOCAL_MEM_FENCE);
-        UNROLLED_FOR(int k = 0; k < KEYS; k++) {
-            if (first + k * ITEMS + id < end)
-                to[starts[DIGIT(keys[k])] + k * ITEMS + id] = keys[k];
-        }
-    }
 }
 #endif

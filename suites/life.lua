@@ -79,6 +79,7 @@ local function life(name, kind)
                  STREAMING = false, INNER = false, local_size = "auto" },
     skip = function(p)
       return kind.is_image and p.VEC ~= 4 and "a pixel holds four words"
+        or kind.is_image and p.INNER and "INNER loads from buffers"
         or kind.bits == 1 and p.form == "plain" and "the plain kernel takes a byte to a cell"
     end,
     global_size = function(p)

@@ -149,11 +149,15 @@ with_sizes("sort", 29, {
   source = "../kernels/reduce_sort.cl",
   tune = function(device) return {
     BITS = by_class { cpu = { 8, 11 }, integrated = { 4, 6 }, discrete = { 8 } },
+    LINES = by_class { cpu = { 4, false }, other = { false } },
     KEYS = by_class { cpu = { 0 }, integrated = { 0 }, discrete = { 15, 9, 23 } },
   } end,
   params = { stretches = by_class { cpu = { 2, 8 }, integrated = { 256, 64 }, discrete = { 12, 24 } } },
   local_size = function(p) return p.KEYS > 0 and 256 or p.device.class == "cpu" and 1 or 16 end,
-  baseline = function(device) return { BITS = 4, KEYS = 0, stretches = device.class == "cpu" and 2 or 256 } end,
+  where = function(p) return not p.LINES or p.BITS <= 8 end, -- 64 KiB of private memory
+  baseline = function(device)
+    return { BITS = 4, LINES = false, KEYS = 0, stretches = device.class == "cpu" and 2 or 256 }
+  end,
   skip = function(p) return p.n >= 1 << 31 and "it counts in 32 bits" or p.KEYS > 0 and p.BITS ~= 8
     and "tiles need BITS=8" end,
   args = function(p) return {
