@@ -32,11 +32,12 @@ INLINE int place_of(int i) {
     return ((i & 1) << 4 | (i & 2) << 2 | (i & 4) | (i & 8) >> 2 | i >> 4) * SIDE / 32;
 }
 
-INLINE void transform(Complex v[SIDE]) {
+/* The stages from `first` to before `end`, on the numbers whose index has `bits` under `mask`. */
+INLINE void transform_part(Complex v[SIDE], int first, int end, int mask, int bits) {
     UNROLLED_FOR(int stage = 0; stage < 5; stage++) {
         int span = 16 >> stage;
         UNROLLED_FOR(int i = 0; i < SIDE; i++) {
-            if (span >= SIDE || (i & span))
+            if (span >= SIDE || (i & span) || stage < first || stage >= end || (i & mask) != bits)
                 continue;
             int angle = (i << stage) % 16;
             Complex a = v[i], b = v[i + span], sum = {a.re + b.re, a.im + b.im};
@@ -47,6 +48,10 @@ INLINE void transform(Complex v[SIDE]) {
                                        : times(difference, cosine(angle), -cosine(8 - angle));
         }
     }
+}
+
+INLINE void transform(Complex v[SIDE]) {
+    transform_part(v, 0, 5, 0, 0);
 }
 
 INLINE Complex twiddled(Complex v[SIDE], int row, __global const float *twiddles) {
@@ -87,18 +92,23 @@ __kernel void shared(__global float2 *restrict out, __global const float2 *restr
 #define EVENS(a, b) (Lanes)((a).even, (b).even)
 #define ODDS(a, b) (Lanes)((a).odd, (b).odd)
 
-/* Dealing the lanes out into evens and odds, once for each bit of VEC, transposes VEC vectors. */
-INLINE void transpose(Complex v[VEC]) {
+/* Dealing the lanes out into evens and odds, once for each bit of VEC, transposes VEC vectors. These lie two
+ * apart: they are the real parts, or the imaginary ones. */
+INLINE void transpose(Lanes *parts) {
+    Lanes v[VEC], dealt[VEC];
+    UNROLLED_FOR(int i = 0; i < VEC; i++) {
+        v[i] = parts[2 * i];
+    }
     UNROLLED_FOR(int round = 0; round < (VEC > 8 ? 4 : VEC > 4 ? 3 : VEC / 2); round++) {
-        Complex dealt[VEC];
         UNROLLED_FOR(int i = 0; i < VEC / 2; i++) {
-            Complex a = v[2 * i], b = v[2 * i + 1];
-            dealt[i].re = EVENS(a.re, b.re), dealt[i + VEC / 2].re = ODDS(a.re, b.re);
-            dealt[i].im = EVENS(a.im, b.im), dealt[i + VEC / 2].im = ODDS(a.im, b.im);
+            dealt[i] = EVENS(v[2 * i], v[2 * i + 1]), dealt[i + VEC / 2] = ODDS(v[2 * i], v[2 * i + 1]);
         }
         UNROLLED_FOR(int i = 0; i < VEC; i++) {
-            v[i].re = dealt[i].re, v[i].im = dealt[i].im; /* Mesa 25.0 miscompiles a copy of the struct */
+            v[i] = dealt[i];
         }
+    }
+    UNROLLED_FOR(int i = 0; i < VEC; i++) {
+        parts[2 * i] = v[i];
     }
 }
 
@@ -110,6 +120,16 @@ INLINE void put_complex(__global float2 *to, Complex number) {
     put_aligned((__global float *)to + VEC, high);
 }
 
+/* Asks for VEC numbers. A later transform is asked for in order, which memory serves faster than by columns.
+ */
+INLINE void fetch_piece(__global const float2 *numbers) {
+    UNROLLED_FOR(int bytes = 0; bytes < VEC * sizeof(float2); bytes += 64) {
+        FETCH_AT(numbers, bytes);
+    }
+}
+
+/* A whole transform does not fit a CPU's registers. So the early stages take every fourth row, and the last
+ * two take four rows that lie together. */
 __kernel void alone(__global float2 *restrict out, __global const float2 *restrict in,
                     __global const float *restrict twiddles, uint batch) {
     size_t first = get_global_id(0) * POINTS;
@@ -117,26 +137,35 @@ __kernel void alone(__global float2 *restrict out, __global const float2 *restri
         return;
     Complex square[SIDE / VEC][SIDE], v[SIDE];
     ROLLED_FOR(int column = 0; column < SIDE; column += VEC) {
-        UNROLLED_FOR(int row = 0; row < SIDE; row++) {
-            __global const Lanes *pair = (__global const Lanes *)(in + first + row * SIDE + column);
-            FETCH_AT(pair, 2 * POINTS * sizeof(float2));
-            FETCH_AT(pair + 1, 2 * POINTS * sizeof(float2));
-            v[row].re = EVENS(pair[0], pair[1]), v[row].im = ODDS(pair[0], pair[1]);
-        }
-        transform(v);
-        UNROLLED_FOR(int block = 0; block < SIDE / VEC; block++) {
-            __private Complex *rows = square[block] + column;
-            UNROLLED_FOR(int i = 0; i < VEC; i++) {
-                rows[i] = twiddled(v, block * VEC + i, twiddles + column);
+        UNROLLED_FOR(int group = 0; group < 4; group++) {
+            UNROLLED_FOR(int row = group; row < SIDE; row += 4) {
+                __global const Lanes *pair = (__global const Lanes *)(in + first + row * SIDE + column);
+                fetch_piece(in + first + 2 * POINTS + column * SIDE + (group * SIDE + row) / 4 * VEC);
+                v[row].re = EVENS(pair[0], pair[1]), v[row].im = ODDS(pair[0], pair[1]);
             }
-            transpose(rows);
+            transform_part(v, 0, 3, 3, group);
+        }
+        UNROLLED_FOR(int four = 0; four < SIDE; four += 4) {
+            transform_part(v, 3, 5, ~3, four);
+            UNROLLED_FOR(int i = 0; i < 4; i++) {
+                int row = place_of(four + i);
+                square[row / VEC][column + row % VEC] = twiddled(v, row, twiddles + column);
+            }
         }
     }
+    ROLLED_FOR(int i = 0; i < 2 * POINTS / (VEC * VEC); i++) {
+        transpose((Lanes *)square + i / 2 * 2 * VEC + i % 2);
+    }
     ROLLED_FOR(int block = 0; block < SIDE / VEC; block++) {
-        transform(square[block]);
-        UNROLLED_FOR(int row = 0; row < SIDE; row++) {
-            put_complex(out + first + row * SIDE + block * VEC, square[block][place_of(row)]);
+        UNROLLED_FOR(int group = 0; group < 4; group++) {
+            transform_part(square[block], 0, 3, 3, group);
         }
+        UNROLLED_FOR(int four = 0; four < SIDE; four += 4) {
+            transform_part(square[block], 3, 5, ~3, four);
+        }
+    }
+    UNROLLED_FOR(int i = 0; i < POINTS / VEC; i++) {
+        put_complex(out + first + i * VEC, square[i % (SIDE / VEC)][place_of(i / (SIDE / VEC))]);
     }
 }
 #endif

@@ -198,8 +198,8 @@ benchmark "fft" {
     local side = side_of(p.length, 2)
     if p.length ~= 1 << bits_of(p.length) then return "the length must be a power of two" end
     if p.form == "plain" then return false end
-    if side * side ~= p.length or side < math.max(2, p.VEC) or side > 32 then
-      return "the length must be a square, from VEC^2 to 1024"
+    if side * side ~= p.length or side < (p.VEC > 1 and math.max(4, p.VEC) or 2) or side > 32 then
+      return "the length must be a square, from VEC^2 to 1024, and with vectors at least 16"
     end
     return p.VEC == 1 and (p.local_size == "auto" or p.local_size % side ~= 0) and "a work-group takes whole transforms"
   end,
