@@ -22,6 +22,10 @@ local function pick(device, cpu, gpu, few)
   return device.effort == "quick" and table.move(values, 1, few, 1, {}) or values
 end
 
+local function at_full(device, value)
+  return device.effort == "full" and value or nil
+end
+
 --- The largest size gets the whole sweep; the others leave out narrow vectors, unless the effort is full or --set
 --- chose the size.
 local function is_thorough(p)
@@ -46,12 +50,12 @@ local function elementwise(name, about, kernel, arrays, scaled, flops, expected)
     source = "../kernels/stream.cl",
     kernel = kernel,
     tune = function(device) return {
-      VEC = pick(device, { device.lanes, 1, 4 }, { 4, 1, 2 }, 1),
+      VEC = pick(device, { device.lanes, 1, at_full(device, 4) }, { 4, 1, 2 }, 1),
       UNROLL = pick(device, { 1, 4, 2 }, { 1, 2, 4 }, 2),
       STREAMING = device.class == "cpu" and { false, true } or { false },
     } end,
     local_size = per_device(function(device)
-      return pick(device, { 64, "auto", device.effort == "full" and 512 or nil }, { 256, "auto", 64, 1024 }, 1)
+      return pick(device, { 64, "auto", at_full(device, 512) }, { 256, "auto", 64, 1024 }, 1)
     end),
     where = function(p) return p.VEC >= p.device.lanes or not p.STREAMING and is_thorough(p) end,
     baseline = { VEC = 1, UNROLL = 1, STREAMING = false, local_size = "auto" },
@@ -84,7 +88,7 @@ local function reduction(name, about, kernel, arrays, expected)
     about = about,
     source = "../kernels/stream_sum.cl",
     tune = function(device) return {
-      VEC = pick(device, { device.lanes, 4 }, { 4 }, 1),
+      VEC = pick(device, { device.lanes, at_full(device, 4) }, { 4 }, 1),
       UNROLL = pick(device, { 4, 1, 8 }, { 4, 2, 8 }, 1),
       APART = pick(device, { true, false }, { false }, 2),
     } end,
