@@ -26,7 +26,7 @@ static Reply try_launch(Arena *arena, const Device *device) {
         .sampling = {SAMPLES, SAMPLES, NAN, 0},
     };
     int lock = lock_device(device);
-    Process process = process_start(device->driver_file);
+    Process process = process_start(device->driver_file, false);
     Reply reply = process_ask(&process, arena, &request, (Deadlines){LAUNCH_S, BUILD_S});
     process_stop(&process);
     if (lock >= 0)

@@ -38,7 +38,7 @@ static bool shares_cores(const Crew *crew) {
 
 static void start(Crew *crew, size_t index) {
     Member *member = &crew->members[index];
-    *member = (Member){.process = process_start(crew->device->driver_file)};
+    *member = (Member){.process = process_start(crew->device->driver_file, index != MEASURER)};
     Request request = {.kind = REQUEST_OPEN, .device = crew->device, .check = index == MEASURER};
     process_send(&member->process, &request, crew->deadlines);
     if (index == MEASURER) {

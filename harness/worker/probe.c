@@ -13,7 +13,7 @@ enum { LISTING_S = 30 };
 static Reply list(Arena *arena, const char *driver_file) {
     const char *patience = getenv("CLSWEEP_LISTING_TIMEOUT");
     double limit_s = patience && strtod(patience, NULL) > 0 ? strtod(patience, NULL) : LISTING_S;
-    Process process = process_start(driver_file);
+    Process process = process_start(driver_file, false);
     Reply reply =
         process_ask(&process, arena, &(Request){.kind = REQUEST_LIST}, (Deadlines){limit_s, limit_s});
     if (*driver_file)

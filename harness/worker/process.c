@@ -98,7 +98,7 @@ static int nameless_file(void) {
     return descriptor;
 }
 
-static pid_t spawn(const char *driver_file, int socket, int beacon, int log) {
+static pid_t spawn(const char *driver_file, bool only_builds, int socket, int beacon, int log) {
     Arena arena = {0};
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
@@ -112,9 +112,10 @@ static pid_t spawn(const char *driver_file, int socket, int beacon, int log) {
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP); /* Ctrl-C must not look like a crash */
     char *words[] = {(char *)host_executable(), "worker", NULL};
     pid_t pid = 0;
-    int error = child_count == MOST_PROCESSES ? EAGAIN
-                                              : posix_spawnp(&pid, words[0], &actions, &attributes, words,
-                                                             spawn_environment(&arena, driver_file));
+    int error = child_count == MOST_PROCESSES
+                    ? EAGAIN
+                    : posix_spawnp(&pid, words[0], &actions, &attributes, words,
+                                   spawn_environment(&arena, driver_file, only_builds));
     if (error)
         fail(EXIT_ENVIRONMENT, "cannot start %s as a worker: %s", words[0], strerror(error));
     posix_spawn_file_actions_destroy(&actions);
@@ -124,7 +125,7 @@ static pid_t spawn(const char *driver_file, int socket, int beacon, int log) {
     return pid;
 }
 
-Process process_start(const char *driver_file) {
+Process process_start(const char *driver_file, bool only_builds) {
     Process process = parked;
     if (parked.pid && !*driver_file) {
         parked = (Process){0};
@@ -141,7 +142,7 @@ Process process_start(const char *driver_file) {
     if (write(beacon, &(Beacon){0}, sizeof(Beacon)) != sizeof(Beacon) ||
         (process.beacon = mmap(NULL, sizeof(Beacon), PROT_READ, MAP_SHARED, beacon, 0)) == MAP_FAILED)
         fail(EXIT_ENVIRONMENT, "cannot write a temporary file: %s", strerror(errno));
-    process.pid = spawn(driver_file, far_end, beacon, process.log);
+    process.pid = spawn(driver_file, only_builds, far_end, beacon, process.log);
     close(far_end);
     close(beacon);
     return process;

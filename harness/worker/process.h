@@ -26,8 +26,8 @@ typedef struct Process {
 void process_show_output(bool show);
 
 /* `driver_file` is "" for all drivers, or the one library that the loader is to see. A parked process is used
- * first, if it has the same drivers. */
-Process process_start(const char *driver_file);
+ * first, if it has the same drivers. One that `only_builds` is not set up for timing. */
+Process process_start(const char *driver_file, bool only_builds);
 /* Keeps an idle process that sees all drivers and has opened no device, since loading them is slow. */
 void process_park(Process *process);
 /* Kills it; it is reaped by process_reap, or at exit. Does nothing to {0}, which it leaves. */

@@ -54,7 +54,7 @@ static void set(Arena *arena, Strings *variables, const char *name, const char *
     *variables = others;
 }
 
-char **spawn_environment(Arena *arena, const char *driver_file) {
+char **spawn_environment(Arena *arena, const char *driver_file, bool only_builds) {
     Strings variables = {0};
     for (char **variable = environ; *variable; variable++)
         *ARENA_PUSH(arena, variables.items, variables.count) = *variable;
@@ -66,8 +66,9 @@ char **spawn_environment(Arena *arena, const char *driver_file) {
         }
     }
     /* Linux often wakes two of PoCL's threads on one core, which halves a short launch's rate. PoCL pins
-     * thread i to core i, so this is safe only where every core is ours. */
-    if (!getenv("POCL_AFFINITY") && (long)host_cores() == sysconf(_SC_NPROCESSORS_CONF))
+     * thread i to core i, so this is safe only where every core is ours. It compiles in those threads, so
+     * pinned builders would queue for one core. */
+    if (!only_builds && !getenv("POCL_AFFINITY") && (long)host_cores() == sysconf(_SC_NPROCESSORS_CONF))
         set(arena, &variables, "POCL_AFFINITY", "1");
     if (*driver_file) {
         const char *folder = path_join(arena, scratch_folder(), hash_hex(arena, hash_text(0, driver_file)));

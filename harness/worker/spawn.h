@@ -1,11 +1,13 @@
 /* The environment that a worker starts in. */
 #pragma once
 
+#include <stdbool.h>
+
 #include "base/memory.h"
 
 /* This process's, but for the locale, the choice of driver, the drivers' caches and PoCL's affinity. Ends
  * with NULL. */
-char **spawn_environment(Arena *arena, const char *driver_file);
+char **spawn_environment(Arena *arena, const char *driver_file, bool only_builds);
 
 /* Removes the folders that those environments name. */
 void spawn_clean_up(void);
