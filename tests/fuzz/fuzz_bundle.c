@@ -1,0 +1,17 @@
+/* Any source and options. A bundle that is made holds the source, as it was, once for each member. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "worker/bundle.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size_bytes) {
+    Arena arena = {0};
+    const char *source = arena_bytes(&arena, data, size_bytes);
+    BundleMember members[] = {{1, arena_bytes(&arena, source, strcspn(source, "\n"))}, {2, "-DN=2"}};
+    const char *text = bundle_text(&arena, (Bundle){members, COUNT_OF(members)}, source);
+    const char *first = text ? strstr(text, source) : NULL;
+    if (text && !(first && strstr(first + strlen(source), source)))
+        abort();
+    arena_free(&arena);
+    return 0;
+}
