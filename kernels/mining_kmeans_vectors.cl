@@ -4,6 +4,13 @@
  * TOGETHER  points that are scored at once, so that their chains of multiply-adds overlap in the registers */
 #include "vectors.h"
 
+/* A compiler that takes vectors apart, as Mesa's does, needs half a minute for the unrolled loop. */
+#if defined(__x86_64__) || defined(__aarch64__)
+#define DIMENSION_FOR UNROLLED_FOR
+#else
+#define DIMENSION_FOR ROLLED_FOR
+#endif
+
 typedef struct {
     float16 scores;
     int16 labels;
@@ -20,16 +27,19 @@ INLINE Field play(Field a, Field b) {
 }
 
 /* Scores eight points, and plays three rounds. */
-INLINE Field heat(__global const float *restrict x, const float16 *columns, float16 halves) {
+INLINE Field heat(__global const float *x, const float16 *columns, float16 halves) {
     Field fields[8];
     UNROLLED_FOR(int p = 0; p < 8; p++) {
         FETCH_AHEAD(x + p * DIMENSIONS);
         fields[p].scores = halves;
         fields[p].labels = (int16)(LANES_16);
     }
-    UNROLLED_FOR(int i = 0; i < 8 * DIMENSIONS; i++) {
-        int p = i / (TOGETHER * DIMENSIONS) * TOGETHER + i % TOGETHER, d = i / TOGETHER % DIMENSIONS;
-        fields[p].scores -= x[p * DIMENSIONS + d] * columns[d];
+    UNROLLED_FOR(int first = 0; first < 8; first += TOGETHER) {
+        DIMENSION_FOR(int d = 0; d < DIMENSIONS; d++) {
+            UNROLLED_FOR(int i = 0; i < TOGETHER; i++) {
+                fields[first + i].scores -= x[(first + i) * DIMENSIONS + d] * columns[d];
+            }
+        }
     }
     return play(play(play(fields[0], fields[1]), play(fields[2], fields[3])),
                 play(play(fields[4], fields[5]), play(fields[6], fields[7])));
