@@ -43,6 +43,10 @@ bool device_is_pocl(const Device *device) {
     return text_contains(device->platform_version, "pocl");
 }
 
+bool device_is_rusticl(const Device *device) {
+    return text_equal(device->platform, "rusticl");
+}
+
 bool device_runs_on_host(const Device *device) {
     return text_equal(device->type, "cpu") || text_equal(device->type, "other");
 }

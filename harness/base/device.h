@@ -50,6 +50,7 @@ int64_t *device_number(const Device *device, const DeviceField *field);
 
 bool device_has_extension(const Device *device, const char *extension);
 bool device_is_pocl(const Device *device);
+bool device_is_rusticl(const Device *device);
 /* Whether its kernels compete for the host's cores. */
 bool device_runs_on_host(const Device *device);
 char *device_json(Arena *arena, const Device *device);

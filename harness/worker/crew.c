@@ -188,7 +188,8 @@ static Reply attempt(Crew *crew, Arena *arena, const Job *job) {
     Deadlines deadlines = crew->deadlines;
     request.device = crew->device;
     request.bundle = bundler_for(&crew->backlog.bundler, job);
-    if (request.sampling.leader_ns > 0)
+    /* Rusticl compiles for many seconds inside a first launch, and its event does not tell when that ends. */
+    if (request.sampling.leader_ns > 0 && !device_is_rusticl(crew->device))
         deadlines.launch_s =
             fmin(deadlines.launch_s, fmax(HOPELESS_S, HOPELESS_RATIO * request.sampling.leader_ns / 1e9));
     crew->has_launched = true;

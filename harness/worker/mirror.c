@@ -122,7 +122,7 @@ void mirror_pull(const Mirror *mirror, const Buffer *to) {
     Buffer under = buffer_under(mirror, to->size_bytes);
     cl_event event;
     /* Given an offset, Mesa 25.0 writes an image to another place; given a sub-buffer, PoCL crashes. */
-    bool takes_sub_buffer = text_equal(session.device.platform, "rusticl");
+    bool takes_sub_buffer = device_is_rusticl(&session.device);
     if (mirror->host)
         buffer_write(to, mirror->host);
     else if (mirror->place == PLACE_IMAGE)
