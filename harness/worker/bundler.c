@@ -43,9 +43,9 @@ void bundler_take(Bundler *bundler, const Job *jobs, size_t count, size_t worker
     Arena scratch = {0};
     Candidate *candidates = ARENA_NEW(&scratch, Candidate, count);
     size_t fresh = 0;
-    for (const Job *job = jobs; job < jobs + count; job++) {
-        const Routine *routine = &job->plan->routine;
-        if (job->plan->skip || !index_set_add(&bundler->programs, routine->program_hash))
+    for (size_t i = 0; i < count; i++) {
+        const Routine *routine = &jobs[i].plan->routine;
+        if (jobs[i].plan->skip || !index_set_add(&bundler->programs, routine->program_hash))
             continue;
         *ARENA_PUSH(&bundler->arena, bundler->bundles, bundler->count) = NULL;
         candidates[fresh++] = (Candidate){routine, family_of(&scratch, routine)};
