@@ -107,6 +107,13 @@ bool text_equal(const char *left, const char *right) {
     return left && right ? strcmp(left, right) == 0 : left == right;
 }
 
+bool text_is_among(Strings list, const char *string) {
+    for (size_t i = 0; i < list.count; i++)
+        if (text_equal(list.items[i], string))
+            return true;
+    return false;
+}
+
 bool text_starts_with(const char *string, const char *prefix) {
     return strncmp(string, prefix, strlen(prefix)) == 0;
 }

@@ -36,6 +36,7 @@ char *text_without_mark(const char *string);
 
 /* NULL equals only NULL. */
 bool text_equal(const char *left, const char *right);
+bool text_is_among(Strings list, const char *string);
 bool text_starts_with(const char *string, const char *prefix);
 /* These two ignore letter case. */
 bool text_ends_with(const char *string, const char *suffix);

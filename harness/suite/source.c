@@ -105,12 +105,6 @@ static const char *past_raw_string_mark(const char *line) {
     return mark + 1 + (opens ? 0 : strspn(mark + 1, ";,"));
 }
 
-static bool is_listed(const char *const *paths, size_t count, const char *path) {
-    while (count && !text_equal(paths[count - 1], path))
-        count--;
-    return count > 0;
-}
-
 static void expand(Expansion *expansion, const char *path, const char *text);
 
 /* Returns what is left of the line, or NULL where the file was not found and is left to the driver. */
@@ -125,7 +119,7 @@ static const char *expand_include(Expansion *expansion, const char *from, const 
         text = read_source(expansion, expansion->folders.items[i], name, &path);
     if (!text)
         return NULL;
-    if (!is_listed(expansion->open, expansion->depth, path))
+    if (!text_is_among((Strings){expansion->open, expansion->depth}, path))
         expand(expansion, path, text);
     return operand + length + 2;
 }

@@ -21,16 +21,9 @@ typedef struct {
     bool is_unfit;
 } Scan;
 
-static bool has(Strings names, const char *name) {
-    for (size_t i = 0; i < names.count; i++)
-        if (text_equal(names.items[i], name))
-            return true;
-    return false;
-}
-
 static void add(Scan *scan, Strings *names, const char *name) {
     scan->is_unfit |= names->count == MOST_NAMES;
-    if (!scan->is_unfit && !has(*names, name))
+    if (!scan->is_unfit && !text_is_among(*names, name))
         *ARENA_PUSH(scan->arena, names->items, names->count) = name;
 }
 
@@ -80,7 +73,7 @@ static const char *take_token(Scan *scan) {
     }
     scan->next = end + (end == start && *start);
     const char *token = arena_bytes(scan->arena, start, (size_t)(scan->next - start));
-    scan->is_unfit |= has((Strings){hazards, COUNT_OF(hazards)}, token);
+    scan->is_unfit |= text_is_among((Strings){hazards, COUNT_OF(hazards)}, token);
     if (text_equal(token, "_Pragma")) /* one that a macro puts together may be any */
         check_pragma(scan, text_starts_with(scan->next, "(\"") ? scan->next + 2 : "");
     return token;
@@ -126,7 +119,7 @@ static Strings find_declared(Scan *scan) {
         bool declares = depth == 0 && !is_initialiser && strchr("([{=,;", *token);
         bool is_enumerator = depth == 1 && in_enum && (*before == '{' || *before == ',');
         if ((declares || is_enumerator) && is_name(last) &&
-            !has((Strings){keywords, COUNT_OF(keywords)}, last))
+            !text_is_among((Strings){keywords, COUNT_OF(keywords)}, last))
             add(scan, &declared, last);
         if (depth == 0) {
             in_enum = *token == '{' && (text_equal(last, "enum") || text_equal(before, "enum"));
@@ -144,9 +137,9 @@ Names bundle_names(Arena *arena, const char *source, Strings given_macros) {
         add(&scan, &scan.names.macros, given_macros.items[i]);
     Strings declared = find_declared(&scan);
     for (size_t i = 0; i < declared.count; i++) {
-        if (has(scan.names.macros, declared.items[i]))
+        if (text_is_among(scan.names.macros, declared.items[i]))
             continue;
-        scan.is_unfit |= has(scan.tested, declared.items[i]);
+        scan.is_unfit |= text_is_among(scan.tested, declared.items[i]);
         add(&scan, &scan.names.declared, declared.items[i]);
     }
     return scan.is_unfit ? (Names){0} : scan.names;
