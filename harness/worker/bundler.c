@@ -39,6 +39,17 @@ static void gather(Bundler *bundler, Candidate *first, const Candidate *end, siz
     bundle->count = bundle->count > 1 ? bundle->count : 0;
 }
 
+/* The bundles are of a size that gives each worker as many. */
+static void gather_all(Bundler *bundler, Arena *scratch, Candidate *candidates, size_t count,
+                       size_t workers) {
+    size_t rounds = (count - 1) / (workers * MOST_MEMBERS) + 1, most = (count - 1) / (rounds * workers) + 1;
+    for (size_t i = 0; i < count; i++)
+        candidates[i].family = family_of(scratch, candidates[i].routine);
+    for (size_t i = 0; i < count; i++)
+        if (candidates[i].family)
+            gather(bundler, candidates + i, candidates + count, most);
+}
+
 void bundler_take(Bundler *bundler, const Job *jobs, size_t count, size_t workers) {
     Arena scratch = {0};
     Candidate *candidates = ARENA_NEW(&scratch, Candidate, count);
@@ -48,12 +59,10 @@ void bundler_take(Bundler *bundler, const Job *jobs, size_t count, size_t worker
         if (jobs[i].plan->skip || !index_set_add(&bundler->programs, routine->program_hash))
             continue;
         *ARENA_PUSH(&bundler->arena, bundler->bundles, bundler->count) = NULL;
-        candidates[fresh++] = (Candidate){routine, family_of(&scratch, routine)};
+        candidates[fresh++].routine = routine;
     }
-    size_t rounds = (fresh + workers * MOST_MEMBERS - 1) / (workers * MOST_MEMBERS);
-    for (size_t i = 0; i < fresh && fresh >= FEWEST_PROGRAMS && fresh >= FEWEST_MEMBERS * workers; i++)
-        if (candidates[i].family)
-            gather(bundler, candidates + i, candidates + fresh, (fresh - 1) / (rounds * workers) + 1);
+    if (fresh >= FEWEST_PROGRAMS && fresh >= FEWEST_MEMBERS * workers)
+        gather_all(bundler, &scratch, candidates, fresh, workers);
     arena_free(&scratch);
 }
 

@@ -203,18 +203,17 @@ Reply crew_serve(Crew *crew, Arena *arena, const Job *job) {
     bool needs_no_clock = !job->plan || job->plan->uses_host_clock;
     if (crew->hopeless.is_hopeless && !(crew->hopeless.status == STATUS_BAD_TIMER && needs_no_clock))
         return crew->hopeless;
-    bool was_fresh = !crew->has_launched || !crew->members[MEASURER].process.pid;
+    bool may_blame_others = crew->has_launched && crew->members[MEASURER].process.pid;
     Reply reply = attempt(crew, arena, job);
     /* Another member may have ended the compiler, and a kernel that a macro names has no member. */
-    bool blames_bundle = bundler_for(&crew->backlog.bundler, job).count &&
-                         (reply.is_unfit || reply.status == STATUS_BUILD_ERROR);
-    if (blames_bundle)
+    if (bundler_for(&crew->backlog.bundler, job).count &&
+        (reply.is_unfit || reply.status == STATUS_BUILD_ERROR)) {
         bundler_dissolve(&crew->backlog.bundler, job);
-    if (blames_bundle && !reply.is_unfit) {
-        reply = attempt(crew, arena, job);
-        blames_bundle = was_fresh = false;
+        may_blame_others = true;
+        if (!reply.is_unfit)
+            reply = attempt(crew, arena, job);
     }
-    if (reply.is_hopeless || (reply.is_unfit && (!was_fresh || blames_bundle))) {
+    if (reply.is_hopeless || (reply.is_unfit && may_blame_others)) {
         process_stop(&crew->members[MEASURER].process);
         reply = attempt(crew, arena, job);
     }
