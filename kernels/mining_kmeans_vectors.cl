@@ -5,7 +5,7 @@
 #include "vectors.h"
 
 /* A compiler that takes vectors apart, as Mesa's does, needs half a minute for the unrolled loop. */
-#if defined(__x86_64__) || defined(__aarch64__)
+#ifdef BUILT_FOR_CPU
 #define DIMENSION_FOR UNROLLED_FOR
 #else
 #define DIMENSION_FOR ROLLED_FOR

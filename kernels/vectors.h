@@ -2,6 +2,11 @@
 #ifndef VECTORS_H
 #define VECTORS_H
 
+/* Clang compiles straight to a CPU's code, as under PoCL. */
+#if defined(__x86_64__) || defined(__aarch64__)
+#define BUILT_FOR_CPU
+#endif
+
 #define VECTOR_SUFFIX_1(name) name
 #define VECTOR_SUFFIX_2(name) name##2
 #define VECTOR_SUFFIX_4(name) name##4
@@ -19,7 +24,7 @@
 #define vstore(value, offset, pointer) ((pointer)[offset] = (value))
 
 /* PoCL's vloadN reads in pieces, and where two loads overlap LLVM then puts one together from the other's. */
-#if defined(__x86_64__) || defined(__aarch64__)
+#ifdef BUILT_FOR_CPU
 #define LOAD(width, pointer)                               \
     ({                                                     \
         __typeof__(VLOAD(width, pointer) + 0) whole_;      \
@@ -60,7 +65,7 @@
 
 /* Asks a CPU for the cache line some bytes on, so that memory stays busy while a loop computes. It never
  * faults. OpenCL's own prefetch() does nothing on PoCL. */
-#if defined(__x86_64__) || defined(__aarch64__)
+#ifdef BUILT_FOR_CPU
 #define FETCH_AT(pointer, bytes) __builtin_prefetch((const void *)((size_t)(pointer) + (bytes)))
 #else
 #define FETCH_AT(pointer, bytes)
