@@ -87,6 +87,15 @@ local function over_pixels(name, dimensions, job, fields)
     local floats = job.kernel == "in_order" and WAYS[p.via].components or 4 * (WAYS[p.via].pixels or 1)
     return { ceil_div(4 * width, floats), height }
   end
+  fields.reference = function(p)
+    local way = WAYS[p.via]
+    return {
+      source = "../kernels/image_reference.cl", kernel = job.kernel, global_size = { extent(p, dimensions) },
+      options = way.is_image and ("-DIMAGE=%d -DCOMPONENTS=%d%s"):format(dimensions, way.components,
+        job.is_buffered and " -DBUFFERED" or "") or "",
+      local_size = { 64, 1 }, round_up = true, slice = true,
+    }
+  end
   benchmark(("%s_%dd"):format(name, dimensions))(fields)
 end
 
@@ -224,6 +233,11 @@ benchmark "nv12_to_rgb" {
       value("height", "uint", p.height),
     }
   end,
+  reference = function(p) return {
+    source = "../kernels/image_reference.cl", kernel = "to_rgba", global_size = { pitch_of(p) // 4, p.height },
+    local_size = { 64, 1 }, round_up = true, slice = true,
+    options = p.via == "image4" and "-DIMAGE=2" or "",
+  } end,
   expect = { rgba = function(i, v)
     local pair = i // v.pitch // 2 * v.pitch + i % v.pitch // 2 * 2
     local light, blue, red = 298 * (v.luma[i] - 16), v.chroma[pair] - 128, v.chroma[pair + 1] - 128

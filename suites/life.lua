@@ -99,6 +99,15 @@ local function life(name, kind)
         value("pitch", "int", pitch(p)),
       }
     end,
+    reference = function(p)
+      local _, across, most = layout(p)
+      return {
+        source = "../kernels/life_reference.cl", kernel = "step_plainly", global_size = { across, p.height },
+        options = "-DBITS=" .. kind.bits .. (most == 1 and " -DBYTES" or "") .. (kind.is_image and " -DIMAGE" or ""),
+        args = { "next", "board", "width", "height", "pitch", value("across", "int", across) },
+        local_size = { 64, 1 }, round_up = true, slice = true,
+      }
+    end,
     expect = { next = function(i, v, p) return next_number(i, v, p, kind.bits) end },
     bytes = function(p) return 2 * ceil_div(p.width * p.height * kind.bits, 8) end,
     items = function(p) return p.width * p.height end,

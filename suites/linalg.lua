@@ -137,6 +137,12 @@ local function gemm(name, type, size_bytes, epsilon, sides)
       return args
     end,
     steps = function(p) return gemm_steps(p, shape_of(p, size_bytes)) end,
+    reference = function(p) return {
+      source = "../kernels/linalg_reference.cl", kernel = "gemm", global_size = { (p.n + 7) // 8, p.m },
+      local_size = { 64, 1 }, round_up = true, slice = true,
+      options = type == "double" and "-DDOUBLES" or "",
+      args = { "c", "a", "b", value("n", "uint", p.n), value("k", "uint", p.k) },
+    } end,
     expect = { c = function(i, v, p) return dot(v.a, v.b, p.k, i // p.n * p.k, 1, i % p.n, p.n) end },
     also_check = { { m = 256, n = 256, k = 80, exact = true } },
     -- A running sum of about sqrt(k) is rounded k times.
@@ -178,6 +184,11 @@ benchmark "gemv" {
     output("y", "float", p.m), input("a", "float", { p.n, p.m }, data(p)), input("x", "float", p.n, data(p)),
     value("m", "uint", p.m), value("n", "uint", p.n), local_array("sums", "float", math.max(1, p.ROWS) * p.local_size),
   } end,
+  reference = function(p) return {
+    source = "../kernels/linalg_reference.cl", kernel = "gemv", global_size = p.m,
+    local_size = 64, round_up = true, slice = true,
+    args = { "y", "a", "x", "m", "n" },
+  } end,
   expect = { y = function(i, v, p) return dot(v.a, v.x, p.n, i * p.n) end },
   also_check = { { m = 67, n = 4099, exact = true } },
   tolerance = function(p) return { abs = p.exact and 0 or 2 ^ -22 * (p.n + 4) } end,
@@ -207,6 +218,10 @@ benchmark "transpose" {
   args = function(p) return {
     output("to", "float", { p.height, p.width }), input("from", "float", { p.width, p.height }, random(-1, 1)),
     value("width", "uint", p.width), value("height", "uint", p.height),
+  } end,
+  reference = function(p) return {
+    source = "../kernels/linalg_reference.cl", kernel = "transpose", global_size = { p.height, p.width },
+    local_size = { 8, 8 }, round_up = true, slice = true,
   } end,
   expect = { to = function(i, v, p) return v.from[i % p.height * p.width + i // p.height] end },
   tolerance = { abs = 0 },
@@ -249,6 +264,11 @@ benchmark "spmv" {
     input("x", "float", p.rows, random(-1, 1)),
     value("rows", "uint", p.rows),
     local_array("sums", "float", p.local_size),
+  } end,
+  reference = function(p) return {
+    source = "../kernels/linalg_reference.cl", kernel = "spmv", global_size = p.rows,
+    local_size = 64, round_up = true, slice = true,
+    args = { "y", "starts", "columns", "values", "x", "rows" },
   } end,
   expect = { y = function(row, v)
     local total, values, columns, x = 0, v.values, v.columns, v.x

@@ -36,11 +36,11 @@ benchmark "sqrt_chain" {
   args = function(p) return {
     output("y", "float", padded(p.n, 128)),
     input("x", "float", padded(p.n, 128), random(1, 4)),
-    value("n", "uint", p.n),
+    value("n", "uint", padded(p.n, 128)),
     value("iterations", "uint", p.iterations),
     value("step", "float", 1),
   } end,
-  expect = { y = function(i, v, p) return i < p.n and math.sqrt(v.x[i] ^ 2 + p.iterations) or nil end },
+  expect = { y = function(i, v, p) return math.sqrt(v.x[i] ^ 2 + p.iterations) end },
   -- Each iteration may be 4 ULP off, and on average half of that reaches the end.
   tolerance = function(p) return { rel = 4 * ULP * (p.iterations / 2 + 10) } end,
   items = function(p) return p.n * p.iterations end,

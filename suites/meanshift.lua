@@ -56,6 +56,11 @@ benchmark "distance" {
         global_size = ceil_div(p.width, p.VEC * p.CHAINS) * p.height },
     }
   end,
+  reference = function(p) return {
+    source = "../kernels/meanshift_reference.cl", kernel = "nearest", global_size = { p.width, p.height },
+    local_size = { 64, 1 }, round_up = true, slice = true,
+    args = { "out", "pixels", "points", "count", "width", "pitch" },
+  } end,
   expect = { out = function(i, v, p)
     local x, y, points, nearest = i % p.width, i // p.width, v.points, math.huge
     local at = 4 * (y * v.pitch + x)
@@ -145,6 +150,12 @@ benchmark "filter" {
     value("width", "int", p.width),
     value("height", "int", p.height),
     value("pitch", "int", filter_pitch(p)),
+  } end,
+  reference = function(p) return {
+    source = "../kernels/meanshift_reference.cl", kernel = "shift", global_size = { p.width, p.height },
+    local_size = { 64, 1 }, round_up = true, slice = true,
+    args = { "out", "in", "per_pixel", "per_level", "iterations", "width", "height", "pitch",
+      value("radius", "int", RADIUS) },
   } end,
   expect = { out = shifted },
   tolerance = { abs = 2e-5 },

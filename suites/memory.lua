@@ -104,6 +104,14 @@ local function access(name, fields, pattern)
       value("n", "uint", p.n),
     }
   end
+  fields.reference = function(p)
+    local stride, from, to = pattern(p)
+    return {
+      source = "../kernels/memory_reference.cl", kernel = "move", global_size = p.n,
+      args = { "y", "x", "n", value("stride", "uint", stride), value("from", "uint", from), value("to", "uint", to) },
+      local_size = 64, round_up = true, slice = true,
+    }
+  end
   fields.expect = { y = function(i, v, p)
     local stride, from, to = pattern(p)
     return i >= to and v.x[from + stride * (i - to)] or nil
@@ -155,6 +163,10 @@ local function table_sum(i, v)
   return table_sums[start]
 end
 
+local function padded(n)
+  return 16 * ceil_div(n, 16)
+end
+
 local function table_reads(name, space, about, best_stride)
   benchmark(name) {
     about = about,
@@ -179,17 +191,17 @@ local function table_reads(name, space, about, best_stride)
     contrast = space == "constant" and { "IN_PROGRAM" } or nil,
     local_size = by_class { cpu = { space == "constant" and 1 or 64 }, integrated = { 64 }, discrete = { 256 } },
     where = function(p) return p.VEC == 1 or p.stride == 1 end,
-    global_size = function(p) return ceil_div(p.n, p.VEC) end,
+    global_size = function(p) return padded(p.n) // p.VEC end,
     round_up = true,
     slice = true,
     args = function(p) return {
-      output("y", "uint", 16 * ceil_div(p.n, 16)),
+      output("y", "uint", padded(p.n)),
       input("table", "uint", #table_words, table_words),
-      value("n", "uint", p.n),
+      value("n", "uint", padded(p.n)),
       value("stride", "uint", p.stride),
       value("rounds", "uint", ROUNDS),
     } end,
-    expect = { y = function(i, v, p) return i < p.n and table_sum(i, v) or nil end },
+    expect = { y = table_sum },
     bytes = function(p) return 4 * READS * ROUNDS * p.n end,
     roof = false,
   }

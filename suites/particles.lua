@@ -29,8 +29,10 @@ local function in_both_layouts(name, largest, awkward, fields)
   fields.also_check = { { n = 131 } }
   fields.contrast = { "layout" }
   fields.round_up, fields.slice = true, true
-  -- Each layout has bodies and so an answer of its own, which no tuned kernel should supply.
-  fields.reference = function(p) return { kernel = "plain", global_size = 16 * ceil_div(p.n, 16) } end
+  fields.reference = function(p) return {
+    source = "../kernels/particles_reference.cl", kernel = name, global_size = p.n,
+    local_size = 64, round_up = true, slice = true,
+  } end
   benchmark(name)(fields)
 end
 

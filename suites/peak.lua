@@ -60,6 +60,7 @@ local function arithmetic(name, kind)
       value("items", "uint", items(p)),
       value("iterations", "uint", p.iterations),
     } end,
+    reference = kind.reference,
     expect = { y = function(i, v, p) return kind.answer(v.x[i], p.iterations) end },
     tolerance = { abs = 0 },
     flops = kind.type ~= "uint" and operations or nil,
@@ -105,6 +106,11 @@ arithmetic("int8_dot", {
     return device.nvidia_sm >= 61 or device.has("cl_arm_integer_dot_product_accumulate_int8")
       or device.has("cl_khr_integer_dot_product"), "the device lacks cl_khr_integer_dot_product"
   end,
+  reference = function(p) return {
+    source = "../kernels/peak_reference.cl", kernel = "int8_dot", global_size = p.n,
+    local_size = 64, round_up = true, slice = true,
+    args = { "y", "x", "factors", value("n", "uint", p.n), "iterations" },
+  } end,
   answer = function(x, iterations)
     for _ = 1, iterations do
       local bytes = x ~ 0x80808080 -- each signed byte, plus 128

@@ -113,6 +113,11 @@ local function below(name, tables, items, fields)
                args = { "count", "bits", value("words", "uint", words_of(p)), value("turns", "uint", turns) } },
     }
   end
+  fields.reference = function(p) return {
+    source = "../kernels/primes_reference.cl", kernel = "strike", global_size = (words_of(p) + 255) // 256,
+    local_size = 64, round_up = true, slice = true,
+    args = { "bits", value("odds", "uint", p.n // 2), value("words", "uint", 256) },
+  } end
   fields.expect = { bits = word_of, count = function(_, _, p) return primes_up_to(p.n - 1) end }
   fields.items, fields.item, fields.roof = function(p) return p.n end, "number", false
   benchmark(name)(fields)

@@ -110,6 +110,15 @@ with_sizes("scan", 4, {
     return { launch { kernel = "sum_stretches", global_size = items, args = { "table", "x", "n", stretch } },
       scan_rows(p, 1, count), last }
   end,
+  reference = function(p)
+    local block = value("block", "uint", 8192)
+    return { source = "../kernels/reduce_reference.cl", steps = {
+      launch { kernel = "scan_blocks", args = { "y", "x", "n", block }, global_size = ceil_div(p.n, 8192),
+               local_size = 64, round_up = true },
+      launch { kernel = "scan_ends", args = { "y", "n", block }, global_size = 1, local_size = 1 },
+      launch { kernel = "add_ends", args = { "y", "n", block }, global_size = p.n, local_size = 64, round_up = true },
+    } }
+  end,
   expect = { y = function(i, v)
     for block = #before_block + 1, i // BLOCK do
       before_block[block] = before_block[block - 1] + sum(v.x, BLOCK, (block - 1) * BLOCK)

@@ -74,6 +74,11 @@ benchmark "convolve" {
     value("height", "int", p.height),
     value("pitch", "int", image_pitch(p)),
   } end,
+  reference = function(p) return {
+    source = "../kernels/signal_reference.cl", kernel = "convolve", global_size = { p.width, p.height },
+    local_size = { 64, 1 }, round_up = true, slice = true,
+    args = { "out", "in", "weights", "width", "pitch", value("window", "int", p.window) },
+  } end,
   expect = { out = function(i, v, p)
     local corner, total = i // p.width * v.pitch + i % p.width, 0
     for dy = 0, p.window - 1 do
@@ -123,6 +128,10 @@ benchmark "stencil" {
     value("ny", "int", p.ny),
     value("nz", "int", p.nz),
     value("pitch", "int", padded(p.nx)),
+  } end,
+  reference = function(p) return {
+    source = "../kernels/signal_reference.cl", kernel = "stencil", global_size = { p.nx, p.ny, p.nz },
+    local_size = { 64, 1, 1 }, round_up = true, slice = true,
   } end,
   expect = { out = function(i, v, p)
     local heat, at = v["in"], i // p.nx * v.pitch + i % p.nx
@@ -224,6 +233,11 @@ benchmark "fft" {
     args[#args + 1] = local_array("squares", "float2", p.local_size * (side + 1))
     return { launch { kernel = "shared", global_size = side * p.batch, args = args } }
   end,
+  reference = function(p) return {
+    source = "../kernels/signal_reference.cl", kernel = "fft", global_size = p.batch,
+    local_size = 64, round_up = true, slice = true,
+    args = { "out", "in", "roots", "batch", value("length", "uint", p.length) },
+  } end,
   expect = { out = fourier },
   tolerance = function(p) return { abs = 3e-7 * bits_of(p.length) * math.sqrt(p.length) } end,
   bytes = function(p) return 16 * p.length * p.batch end,

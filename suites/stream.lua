@@ -67,6 +67,10 @@ local function elementwise(name, about, kernel, arrays, scaled, flops, expected)
       args[#args + 1] = value("n", "ulong", p.n)
       return args
     end,
+    reference = function(p) return {
+      source = "../kernels/stream_reference.cl", kernel = kernel, global_size = p.n,
+      local_size = 64, round_up = true, slice = true,
+    } end,
     expect = { a = expected },
     tolerance = { abs = flops > 0 and 5e-7 or 0 },
     bytes = function(p) return 4 * (#arrays + 1) * p.n end,

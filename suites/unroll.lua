@@ -35,6 +35,10 @@ benchmark "filter" {
     value("width", "uint", p.width),
     value("height", "uint", p.height),
   } end,
+  reference = function(p) return {
+    source = "../kernels/unroll_reference.cl", kernel = "blur", global_size = { p.width, p.height },
+    local_size = { 64, 1 }, round_up = true, slice = true,
+  } end,
   expect = { out = function(i, v, p)
     local image, pitch = v["in"], p.width + 2
     local at = i // p.width * pitch + i % p.width

@@ -101,6 +101,10 @@ benchmark "forward" {
     value("height", "int", p.height),
     value("pitch", "int", pitch(p)),
   } end,
+  reference = function(p) return {
+    source = "../kernels/wavelet_reference.cl", kernel = "transform", global_size = { p.width, p.height },
+    local_size = { 64, 1 }, round_up = true, slice = true,
+  } end,
   expect = { out = function(i, v, p)
     local pixels, step = v["in"], v.pitch
     return lifted(function(x)

@@ -1,0 +1,30 @@
+"""At the tests' sizes the host computes the answers. Here `expect` is taken away, so that the reference kernels must
+agree in every number with configurations that the other tests show to be right."""
+
+import pytest
+from builtin import ROOT, complaints, copy_suite, facts_of, measure
+
+CASES = [
+    *(
+        (path.stem.removesuffix("_reference"), None, ())
+        for path in sorted((ROOT / "kernels").glob("*_reference.cl"))
+        if path.stem != "peak_reference"  # PoCL 3 has no dot product of bytes
+    ),
+    *(("image", name, ("via=image1",)) for name in ("random_1d", "linear_2d")),
+    *(("image", name, ("via=image4",)) for name in ("interpolate_1d", "interpolate_2d", "nv12_to_rgb")),
+    ("life", "image", ()),
+    ("particles", None, ("layout=soa",)),
+]
+
+
+@pytest.mark.parametrize(("suite", "only", "sets"), CASES)
+def test_a_reference_kernel_gives_the_whole_answer(clsweep, suite, only, sets):
+    disguise = facts_of(suite) | {"fault": [], "by_reference": True}
+    disguise["device"] = disguise.get("device", {}) | {"class": "cpu"}
+    disguise |= {"only": only} if only else {}
+    disguise |= {"no_baseline": True} if only or sets else {}
+    words = [word for text in sets for word in ("--set", text)]
+    path = copy_suite(clsweep.folder, suite, disguise)
+    _, rows = measure(clsweep, path, *words, "--strategy=random", "--evaluations=1", code=None)
+    assert complaints(rows) == []
+    assert any(row["checked"] == "reference" for row in rows)
