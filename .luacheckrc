@@ -9,7 +9,7 @@ read_globals = {
   "input", "output", "inout", "scratch", "value", "local_array", "sampler", "struct", "image",
   "random", "integers", "nonzero", "npy", "raw",
   "launch", "write", "read", "map", "copy", "build",
-  "sum", "dot", "noise", "rounded",
+  "sum", "dot", "noise", "rounded", "literal",
 }
 files["harness"] = { new_read_globals = {} }
 files["harness/doctor"] = { read_globals = read_globals }

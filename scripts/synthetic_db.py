@@ -220,9 +220,10 @@ def main() -> None:
         parser.error(f"{options.file} exists")
     options.file.parent.mkdir(parents=True, exist_ok=True)
     with closing(sqlite3.connect(options.file)) as db, db:
-        for part in sorted(SCHEMA.glob("*.sql")):
+        for part in sorted(SCHEMA.glob("format-*/*.sql")):
             db.executescript(part.read_text())
-        db.executescript(f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = 1")
+        version = len(list(SCHEMA.glob("format-*")))
+        db.executescript(f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {version}")
         writer = Writer(db)
         for night in itertools.count():
             if night >= options.runs and writer.results >= options.results:

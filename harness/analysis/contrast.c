@@ -78,12 +78,12 @@ static size_t count_within(Contrast *const *contrasts, size_t count, double chan
     return within;
 }
 
-void contrast_judge(Contrast *const *contrasts, size_t count, double least_change) {
+void contrast_judge(Contrast *const *contrasts, size_t count, double least_change, double level) {
     size_t tested = count_within(contrasts, count, INFINITY), passed = tested, before;
     double bar;
     do {
         before = passed;
-        bar = tested ? 0.05 * (double)passed / (double)tested : 0;
+        bar = tested ? level * (double)passed / (double)tested : 0;
         passed = count_within(contrasts, count, bar);
     } while (passed < before);
     for (size_t i = 0; i < count; i++)
@@ -99,6 +99,9 @@ Contrast contrast_mean(Contrast *const *contrasts, size_t count, double least_ch
         mean.high *= pow(contrasts[i]->high, 1 / (double)count);
         mean.chance = isnan(contrasts[i]->chance) ? (double)NAN : mean.chance;
     }
-    mean.verdict = verdict_of(&mean, mean.low > 1 || mean.high < 1, least_change);
+    bool has_like_row = false;
+    for (size_t i = 0; i < count; i++)
+        has_like_row |= contrasts[i]->verdict == (mean.ratio > 1 ? CONTRAST_SLOWER : CONTRAST_FASTER);
+    mean.verdict = verdict_of(&mean, has_like_row && (mean.low > 1 || mean.high < 1), least_change);
     return mean;
 }

@@ -40,9 +40,10 @@ Contrast contrast_of(double ratio, Doubt first, Doubt second);
 Contrast contrast_of_rounds(Times first, Times second);
 
 /* A change is at least `least_change` (0.02 is 2%), and stands out among `count` comparisons, by Benjamini
- * and Hochberg's rule at 5%. Without a `chance`, an interval that holds 1 is still no change. A large ratio
- * whose interval misses 1, but that does not stand out, is unclear. */
-void contrast_judge(Contrast *const *contrasts, size_t count, double least_change);
+ * and Hochberg's rule at this `level`. Without a `chance`, an interval that holds 1 is still no change. A
+ * large ratio whose interval misses 1, but that does not stand out, is unclear. */
+void contrast_judge(Contrast *const *contrasts, size_t count, double least_change, double level);
 /* The geometric mean. Its interval is as wide as if all errors went one way, which on one machine they may.
+ * It changes only where one of the judged `contrasts` does.
  */
 Contrast contrast_mean(Contrast *const *contrasts, size_t count, double least_change);

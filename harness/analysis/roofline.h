@@ -1,6 +1,7 @@
 /* How near a result comes to what its own device was measured to do. No I/O. */
 #pragma once
 
+#include "base/memory.h"
 #include "base/records.h"
 
 /* The best rates of one device, in work per nanosecond; NAN where nothing was measured. */
@@ -15,3 +16,6 @@ double roofline_share(Roofline roofline, const ProblemRecord *problem, double ti
 
 /* Above the roofline by more than noise. */
 bool roofline_exceeded(double share);
+/* Why such a time cannot be true, or NULL. A cache explains a bandwidth above the roofline, and never
+ * arithmetic. */
+const char *roofline_excess(Arena *arena, Roofline roofline, const ProblemRecord *problem, double time_ns);

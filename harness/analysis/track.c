@@ -15,6 +15,8 @@ static const double MOST_OF_A_NIGHT = 4; /* any one night may be an accident */
 static const double LARGE = 0.56;           /* 1.75 times: needs one night */
 static const double LARGE_EXPLAINED = 0.34; /* 1.4 times, where the source or driver changed */
 static const double LARGE_CONFIRMED = 0.18; /* 1.2 times, where fresh workers agree as well */
+static const double LARGE_ALONE = 0.92;     /* 2.5 times, where nothing else speaks for it */
+static const double LARGE_EARLY = 0.3;      /* 1.35 times: held apart before the noise is known */
 static const double CLEAR_NOISES = 6;
 
 static const double USUAL_NOISE = 0.02, USUAL_NOISE_NIGHTS = 2; /* assumed until a series knows better */
@@ -56,6 +58,9 @@ static void learn(Track *track, double log_ns) {
         return;
     size_t count = at_most(track->calm_count, TRACK_CALM);
     double level = fit(track, count, &track->own_noise), unused;
+    double calm[TRACK_CALM];
+    memcpy(calm, track->calm, count * sizeof *calm);
+    recurrence_fit(&track->recurrence, calm, count);
     track->noise = track->own_noise;
     if (!is_pinned)
         track->level = ++track->level_count == count ? level : fit(track, track->level_count, &unused);
@@ -115,9 +120,17 @@ static double surplus(const Track *track, size_t first) {
            (tested ? fmin(BAR, BAR_OF_ONE + log(tested)) : BAR);
 }
 
+/* In the first nights the noise is unknown, and the level may rest on one lucky process. */
+static double least_large(const Track *track, const TrackNight *night) {
+    if (track->calm_count >= TRACK_FEWEST)
+        return !night->changed_with ? LARGE : night->is_confirmed ? LARGE_CONFIRMED : LARGE_EXPLAINED;
+    bool has_support = track->stray_count > 1 ||
+                       (track->calm_count > 1 && (night->changed_with || night->spell != track->calm_spell));
+    return has_support ? LARGE : LARGE_ALONE;
+}
+
 static bool is_large(const Track *track, const TrackNight *night) {
-    double size = excess(track, night);
-    double least = !night->changed_with ? LARGE : night->is_confirmed ? LARGE_CONFIRMED : LARGE_EXPLAINED;
+    double size = excess(track, night), least = least_large(track, night);
     return size >= least && size >= CLEAR_NOISES * track->noise && habit(track, size, 1) == 0;
 }
 
@@ -212,6 +225,13 @@ static bool follow_shift(Track *track, const TrackNight *night) {
     return distance > -near && (++track->back_count < 2 || !is_back(track));
 }
 
+/* A step in the first nights would otherwise become part of the level. */
+static bool is_stray(const Track *track, double distance) {
+    if (track->seen_count <= TRACK_FEWEST)
+        return track->calm_count && distance > (track->calm_count > 1 ? LARGE_EARLY : LARGE);
+    return fabs(distance) > TRACK_LEAST_CHANGE / 2 && fabs(distance) > track->noise / 2;
+}
+
 void track_pool_noise(Track *track, double usual, double weight) {
     track->noise = track->own_noise + weight * (usual - track->own_noise);
 }
@@ -220,12 +240,12 @@ void track_add(Track *track, const TrackNight *night, const double crowds[TRACK_
     if (track_has_settled(track))
         track_move(track, track->level - median_excess(track, 0), track->stray_count);
     track->recent[track->seen_count++ % TRACK_POOLED] = night->log_ns;
+    recurrence_add(&track->recurrence, (RecurrenceNight){night->night, night->spell, night->own_log_ns,
+                                                         track->level, night->changed_with > 0});
     if (track->is_shifted && !has_faded(track) && follow_shift(track, night))
         return;
     double distance = night->own_log_ns - track->level;
-    bool strays = track->seen_count > TRACK_FEWEST && fabs(distance) > TRACK_LEAST_CHANGE / 2 &&
-                  fabs(distance) > track->noise / 2;
-    int side = !strays ? 0 : distance > 0 ? 1 : -1;
+    int side = !is_stray(track, distance) ? 0 : distance > 0 ? 1 : -1;
     if (track->is_shifted || side != track->side) {
         end_straying(track);
         track->side = side;
@@ -233,6 +253,7 @@ void track_add(Track *track, const TrackNight *night, const double crowds[TRACK_
     }
     if (!side) {
         learn(track, night->own_log_ns);
+        track->calm_spell = night->spell;
         return;
     }
     add_stray(track, night);
@@ -254,9 +275,29 @@ static bool is_suspect(const Track *track) {
            (track->stray_count >= TRACK_LAGS && surplus(track, 0) > -BAR / 2);
 }
 
+static bool is_only_recurring(const Track *track) {
+    return track->recurrence.is_found &&
+           !(track->is_shifted && track->side > 0 && track->stray_count >= TRACK_LAGS);
+}
+
+bool track_accept_recurrence(Track *track) {
+    bool is_only = is_only_recurring(track);
+    if (track->recurrence.is_found)
+        recurrence_accept(&track->recurrence);
+    if (is_only)
+        end_straying(track);
+    return is_only;
+}
+
 TrackVerdict track_verdict(const Track *track) {
-    TrackVerdict verdict = {track->seen_count > TRACK_FEWEST ? TRACK_STEADY : TRACK_LEARNING, NAN, NAN, NAN,
-                            track->since};
+    if (is_only_recurring(track)) {
+        double median, least, most;
+        recurrence_sizes(&track->recurrence, &median, &least, &most);
+        return (TrackVerdict){TRACK_SLOWER, exp(median), exp(least), exp(most), track->recurrence.since,
+                              true};
+    }
+    TrackVerdict verdict = {
+        track->seen_count > TRACK_FEWEST ? TRACK_STEADY : TRACK_LEARNING, NAN, NAN, NAN, track->since, false};
     if (track->is_shifted && !is_back(track))
         verdict.state = track->side > 0 ? TRACK_SLOWER : TRACK_FASTER;
     else if (!track->is_shifted && track->side > 0 && is_suspect(track))
@@ -300,6 +341,7 @@ double track_recent_level(const Track *track, size_t count) {
 void track_move(Track *track, double level, size_t count) {
     for (size_t i = 0; i < TRACK_CALM; i++)
         track->calm[i] += level - track->level;
+    track->recurrence.fast_level += level - track->level;
     track->level = level;
     track->level_count = at_most(count, track->calm_count);
     forget_strays(track);

@@ -6,11 +6,12 @@
  * stays so until it comes back or is moved. docs/nightly.md gives the rule in words. */
 #pragma once
 
+#include "analysis/recurrence.h"
 #include <stdbool.h>
 #include <stddef.h>
 
 enum {
-    TRACK_FEWEST = 5,  /* nights before any verdict */
+    TRACK_FEWEST = 5,  /* nights before any verdict but on a large slowdown */
     TRACK_PINNED = 30, /* calm nights after which the level no longer follows */
     TRACK_CALM = 60,   /* calm nights that the noise is learnt from */
     TRACK_POOLED = 12, /* straying nights whose evidence is pooled */
@@ -38,11 +39,13 @@ typedef struct {
     size_t level_count, calm_count, seen_count; /* nights behind the level, the noise, and in all */
     int side;                                   /* of the straying nights: 1 slower, -1 faster */
     int since;                                  /* the night on which they, or the shift, began */
+    int calm_spell;                             /* of the latest calm night */
     size_t stray_count, back_count;             /* nights apart; nights back at the level since a shift */
     double back_evidence;
     bool is_shifted, is_edited;
     double recent[TRACK_POOLED], calm[TRACK_CALM]; /* rings, by seen_count and calm_count */
     TrackNight strays[TRACK_POOLED];
+    Recurrence recurrence;
 } Track;
 
 typedef enum { TRACK_LEARNING, TRACK_STEADY, TRACK_SUSPECT, TRACK_SLOWER, TRACK_FASTER } TrackState;
@@ -52,6 +55,7 @@ typedef struct {
     /* These describe the last three states: a ratio of times with its 95% interval, and its first night. */
     double ratio, low, high;
     int since;
+    bool is_recurring; /* it is slower only on some nights */
 } TrackVerdict;
 
 /* Gives the `usual` noise this `weight`, from 0 to 1, against the series' own. */
@@ -64,5 +68,8 @@ TrackVerdict track_verdict(const Track *track);
 bool track_has_settled(const Track *track);
 /* The level of the latest nights, at most `count`, that agree with the last one. Needs seen_count >= 1. */
 double track_recent_level(const Track *track, size_t count);
+/* Where the verdict is of a recurring slowdown, takes that as meant and returns true. */
+bool track_accept_recurrence(Track *track);
+
 /* Takes `level`, which rests on `count` nights, as the baseline. The noise is kept. */
 void track_move(Track *track, double level, size_t count);

@@ -171,7 +171,7 @@ void watch_add_night(Watch *watch, int night, int spell, bool driver_changed) {
 }
 
 TrackVerdict watch_verdict(const Watch *watch, size_t series) {
-    static const TrackVerdict steady = {TRACK_STEADY, NAN, NAN, NAN, 0};
+    static const TrackVerdict steady = {TRACK_STEADY, NAN, NAN, NAN, 0, false};
     TrackVerdict device = watch->is_device_judged ? track_verdict(&watch->device) : steady;
     if (series == WATCH_DEVICE)
         return device;
@@ -187,10 +187,13 @@ TrackVerdict watch_verdict(const Watch *watch, size_t series) {
 
 void watch_accept(Watch *watch, size_t series) {
     if (series == WATCH_DEVICE) {
+        track_accept_recurrence(&watch->device);
         reset_device(&watch->device);
         return;
     }
     Track *track = &watch->series[series].track;
+    if (track_accept_recurrence(track) || (!track->is_shifted && track_verdict(&watch->device).is_recurring))
+        return;
     size_t count = track->stray_count ? track->stray_count : watch->device.stray_count;
     if (count && track->seen_count)
         track_move(track, track_recent_level(track, count), count);

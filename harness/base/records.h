@@ -52,6 +52,9 @@ typedef struct {
     const char *source_hash; /* of the kernel source and what it includes */
     const char *data_hash;   /* of the suite file and the data files it reads */
     const char *strategy;    /* exhaustive, partial (cut short), auto, random, or given (named ones alone) */
+    const char *inputs;      /* JSON object: each argument's type, length and data, in words */
+    const char *outputs;     /* a digest of its outputs (analysis/digest.h); NULL for a built-in suite */
+    const char *lacks;       /* the feature that the device lacks, where that is why nothing ran */
     double space_size;       /* configurations before `where` */
     bool is_featured;        /* the size at which a summary shows this benchmark */
     bool is_finished;        /* its sweep ended, and its winner, if any, is marked */
@@ -64,8 +67,7 @@ typedef struct {
     const char *global_size, *local_size, *build_options;
     Status status;
     const char *message;
-    const char
-        *checked; /* whole (by the host), sampled (by a kernel that the host sampled), verify or vote */
+    const char *checked; /* what its outputs were compared with; see docs/checking.md */
     int64_t samples;
     double median_ns, ci_low_ns, ci_high_ns;
     const char *metrics; /* JSON object */
@@ -73,6 +75,12 @@ typedef struct {
     bool is_tie; /* not the winner, but no measurably slower */
     /* Above 0 where another tool published a rate and no time: the headline figure, in rate_of()'s unit. */
     double published_rate;
+    const char *doubts; /* JSON object: a short mark for each doubt about its figure, and a sentence */
+    /* JSON object: the local size of each launch, where the kernel or the steps chose it and not
+     * `local_size`. */
+    const char *launch_sizes;
+    const char *program_hash; /* of its source, build options and kernel names */
+    bool is_race;             /* its output varied from launch to launch */
 } TrialRecord;
 
 /* A row of the `results` view. */

@@ -142,3 +142,16 @@ void scalar_store(Scalar scalar, void *bytes, Number number) {
         bits.u64 = wrapped(number);
     copy_scalar(bytes, &bits, scalar);
 }
+
+Number scalar_rounded(Scalar scalar, Number number) {
+    char bytes[sizeof(double)];
+    scalar_store(scalar, bytes, number);
+    return scalar_load(scalar, bytes);
+}
+
+const char *scalar_text(Arena *arena, Scalar scalar, Number number) {
+    if (number.is_real)
+        return arena_format(arena, "%.*g", scalar == SCALAR_DOUBLE ? 17 : 9, number.real);
+    return scalar == SCALAR_ULONG ? arena_format(arena, "%llu", (unsigned long long)number.whole)
+                                  : arena_format(arena, "%lld", (long long)number.whole);
+}

@@ -1,6 +1,8 @@
 /* The number types of OpenCL C, in the host's byte order. */
 #pragma once
 
+#include "base/memory.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -46,3 +48,7 @@ Number number_whole(int64_t whole);
  */
 Number scalar_load(Scalar scalar, const void *bytes);
 void scalar_store(Scalar scalar, void *bytes, Number number);
+/* The number as that type holds it. */
+Number scalar_rounded(Scalar scalar, Number number);
+/* With all the digits that tell it from its neighbours. */
+const char *scalar_text(Arena *arena, Scalar scalar, Number number);

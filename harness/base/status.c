@@ -3,7 +3,8 @@
 #include <strings.h>
 
 static const char *const names[STATUS_COUNT] = {
-    "ok", "unchecked", "skipped", "build_error", "launch_error", "wrong", "crashed", "timeout", "bad_timer",
+    "ok",      "unchecked", "skipped",   "build_error", "launch_error", "wrong",
+    "crashed", "timeout",   "bad_timer", "disputed",    "no_output",
 };
 
 const char *status_name(Status status) {
@@ -19,4 +20,13 @@ Status status_from_name(const char *name) {
 
 bool status_has_time(Status status) {
     return status == STATUS_OK || status == STATUS_UNCHECKED;
+}
+
+bool status_has_bad_output(Status status) {
+    return status == STATUS_WRONG || status == STATUS_DISPUTED || status == STATUS_NO_OUTPUT;
+}
+
+bool status_is_fault(Status status) {
+    return status < STATUS_COUNT && !status_has_time(status) && status != STATUS_SKIPPED &&
+           status != STATUS_TIMEOUT;
 }

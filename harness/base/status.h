@@ -13,6 +13,8 @@ typedef enum {
     STATUS_CRASHED,
     STATUS_TIMEOUT,
     STATUS_BAD_TIMER,
+    STATUS_DISPUTED,
+    STATUS_NO_OUTPUT,
     STATUS_COUNT
 } Status;
 
@@ -21,3 +23,7 @@ const char *status_name(Status status);
 /* STATUS_COUNT for an unknown name. */
 Status status_from_name(const char *name);
 bool status_has_time(Status status);
+/* It was launched, and its output failed a check. */
+bool status_has_bad_output(Status status);
+/* Someone should look. A configuration that is skipped, or stopped for being slow, has done nothing wrong. */
+bool status_is_fault(Status status);

@@ -159,3 +159,14 @@ const char *text_nearest(const char *word, const char *const *candidates, size_t
     }
     return candidates[nearest];
 }
+
+double text_power(const char *string) {
+    char *end;
+    double base = (double)strtoul(string, &end, 10);
+    bool is_shift = text_starts_with(end, "<<");
+    if (!isdigit((unsigned char)*string) || (*end != '^' && !is_shift))
+        return 0;
+    const char *power = end + (is_shift ? 2 : 1);
+    double number = is_shift ? base * exp2(strtod(power, NULL)) : pow(base, strtod(power, NULL));
+    return *power && !power[strspn(power, "0123456789")] && number <= 0x1p53 ? number : 0;
+}

@@ -44,3 +44,5 @@ bool text_contains(const char *string, const char *piece);
 
 /* The candidate that `word` is most likely a misspelling of. Needs count >= 1. */
 const char *text_nearest(const char *word, const char *const *candidates, size_t count);
+/* The value of "2^20" or "1<<20", as a size is printed and typed; 0 for any other text. */
+double text_power(const char *string);

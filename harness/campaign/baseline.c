@@ -4,10 +4,10 @@
 /* Configurations that are tried in order; the search finds one in a space that allows none of them. */
 enum { MOST_TRIED = 20000 };
 
-static Settings config_at(Contest *contest, const Space *space, uint64_t index, Setting *values) {
+static Settings config_at(Settings stated_values, const Space *space, uint64_t index, Setting *values) {
     space_values(space, index, values);
     for (size_t i = 0; i < space->axis_count; i++) {
-        const Setting *stated = settings_find(contest->outline->baseline, values[i].name);
+        const Setting *stated = settings_find(stated_values, values[i].name);
         values[i] = stated ? *stated : values[i];
     }
     return (Settings){values, space->axis_count};
@@ -20,21 +20,22 @@ static bool can_run(Contest *contest, Settings config) {
     return can;
 }
 
-Settings baseline_config(Contest *contest, const Space *space) {
+/* The first configuration that can run, with the `stated` values in place of its own. */
+static Settings first_config(Contest *contest, const Space *space, Settings stated) {
     enum { MOST_PLANNED = 256 };
     Setting *values = ARENA_NEW(&contest->arena, Setting, space->axis_count);
     uint64_t first_allowed = UINT64_MAX, size = contest->outline->skip ? 0 : space_size(space);
     for (uint64_t index = 0, planned = 0; index < size && index < MOST_TRIED && planned < MOST_PLANNED;
          index++) {
-        Settings config = config_at(contest, space, index, values);
+        Settings config = config_at(stated, space, index, values);
         if (!suite_allows(contest->suite, entry_point(contest, config)))
             continue;
         if (can_run(contest, config))
             return config;
         first_allowed = planned++ ? first_allowed : index;
     }
-    if (first_allowed != UINT64_MAX || contest->outline->baseline.count || contest->outline->skip)
-        return config_at(contest, space, first_allowed == UINT64_MAX ? 0 : first_allowed, values);
+    if (first_allowed != UINT64_MAX || stated.count || contest->outline->skip)
+        return config_at(stated, space, first_allowed == UINT64_MAX ? 0 : first_allowed, values);
     Search *search = search_open(space, (SearchRule){STRATEGY_RANDOM, contest->campaign->seed, 0, 1});
     bool found = search_ask(search, &first_allowed, 1, 1);
     search_close(search);
@@ -43,5 +44,13 @@ Settings baseline_config(Contest *contest, const Space *space) {
              contest->file->path, contest->benchmark, contest->problem.size,
              size > 1 << 20 ? ", in two million tries; use fewer axes, and compute the values that follow"
                             : "");
-    return config_at(contest, space, first_allowed, values);
+    return config_at(stated, space, first_allowed, values);
+}
+
+Settings baseline_config(Contest *contest, const Space *space) {
+    return first_config(contest, space, contest->outline->baseline);
+}
+
+Settings baseline_trusted(Contest *contest, const Space *space) {
+    return first_config(contest, space, contest->outline->trust);
 }

@@ -8,10 +8,14 @@
 #include "base/host.h"
 #include "campaign/contest.h"
 #include "campaign/lock.h"
+#include "campaign/review.h"
 #include "report/summary/progress.h"
 #include "report/text/grid.h"
+#include "store/doubts.h"
 #include "store/resume.h"
 #include "store/write.h"
+
+enum { MOST_RACE_PASSES = 16 };
 
 /* One benchmark on one device. */
 typedef struct {
@@ -59,6 +63,8 @@ static void add_item(const Campaign *campaign, Arena *arena, Agenda *agenda, Ite
     Outline outline = item->outline = suite_outline(item->suite, arena, item->benchmark, campaign->sets);
     if (!item->target->file.is_builtin)
         rehearse(item);
+    if (!item->target->file.is_builtin && campaign->selection && !outline.skip)
+        suite_require_live_axes(item->suite, item->benchmark, campaign->sets);
     double programs = 1, configurations = 1, most = (double)effort_rules[campaign->effort].small_space;
     for (size_t i = 0; i < outline.axis_count; i++) {
         programs *= outline.axes[i].forces_build ? (double)outline.axes[i].count : 1;
@@ -165,6 +171,7 @@ static void measure_device(const Campaign *campaign, Arena *arena, int64_t run, 
                      (Contest){.campaign = campaign,
                                .device = device,
                                .crew = crew,
+                               .run = run,
                                .device_row = record.id,
                                .first_worker = first_worker});
         if (item + 1 == agenda->items + agenda->count || item[1].suite != item->suite) {
@@ -226,7 +233,26 @@ RunRecord *campaign_measure(const Campaign *campaign, Arena *arena) {
     return run;
 }
 
+/* A race that shows late takes away wins that were given earlier. Those problems are resumed, so that their
+ * next best is confirmed in turn; that may show another race. */
+static void replace_racing_winners(const Campaign *campaign, RunRecord *run) {
+    Arena arena = {0};
+    Campaign again = *campaign;
+    again.resumed = run;
+    again.is_quiet = true;
+    doubts_spread_disputes(campaign->store, run->id);
+    for (int pass = 0; pass < MOST_RACE_PASSES && doubts_spread_races(campaign->store, run->id) &&
+                       store_count_unfinished(campaign->store, run->id);
+         pass++)
+        campaign_measure(&again, &arena);
+    arena_free(&arena);
+}
+
 void campaign_complete(const Campaign *campaign, RunRecord *run) {
+    if (campaign->selection) {
+        replace_racing_winners(campaign, run);
+        review_add_doubts(campaign->store, run->id);
+    }
     store_complete_run(campaign->store, run->id);
     run->state = "complete";
     if (unfinished.store == campaign->store)
@@ -237,24 +263,4 @@ const RunRecord *campaign_run(const Campaign *campaign, Arena *arena) {
     RunRecord *run = campaign_measure(campaign, arena);
     campaign_complete(campaign, run);
     return run;
-}
-
-ExitCode campaign_exit_code(Store *store, const RunRecord *run) {
-    Arena arena = {0};
-    Results all = store_results(store, &arena, (ResultScope){.run = run->id});
-    ExitCode code = EXIT_OK;
-    for (size_t first = 0, end; first < all.count; first = end) {
-        bool seen[STATUS_COUNT + 1] = {0};
-        for (end = first; end < all.count && all.rows[end].problem == all.rows[first].problem; end++)
-            seen[all.rows[end].trial.status] = true;
-        bool has_time = seen[STATUS_OK] || seen[STATUS_UNCHECKED];
-        if (seen[STATUS_BAD_TIMER] && !has_time)
-            code = EXIT_ENVIRONMENT;
-        else if (code == EXIT_OK &&
-                 (seen[STATUS_BUILD_ERROR] || seen[STATUS_LAUNCH_ERROR] || seen[STATUS_WRONG] ||
-                  seen[STATUS_CRASHED] || seen[STATUS_BAD_TIMER] || (seen[STATUS_TIMEOUT] && !has_time)))
-            code = EXIT_FINDING;
-    }
-    arena_free(&arena);
-    return code;
 }

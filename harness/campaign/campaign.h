@@ -14,6 +14,7 @@ typedef struct {
     size_t count;
     bool skips_search; /* with no trials and no baseline either, the problem is left out of the run */
     bool skips_baseline;
+    const char *dispute; /* where its configurations are known to disagree, how; else NULL */
 } Shortlist;
 
 /* The problem that a shortlist is for. */
@@ -52,6 +53,3 @@ const RunRecord *campaign_run(const Campaign *campaign, Arena *arena);
 /* The same in two halves, for a caller who has more to add before the run is whole. */
 RunRecord *campaign_measure(const Campaign *campaign, Arena *arena);
 void campaign_complete(const Campaign *campaign, RunRecord *run);
-
-/* What a stored run's statuses call for. */
-ExitCode campaign_exit_code(Store *store, const RunRecord *run);

@@ -9,6 +9,7 @@
 #include "base/sensors.h"
 #include "base/settings.h"
 #include "campaign/contest.h"
+#include "store/doubts.h"
 #include "store/write.h"
 
 enum { FEWEST_ROUNDS = 2, MOST_WAVES = 6 };
@@ -89,11 +90,10 @@ static void take_turn(Contest *contest, Arena *arena, Leader *leader) {
     double time_ns = entry->record.median_ns;
     size_t samples = time_ns > SLOW_NS ? 2 : (size_t)fmin(12, fmax(3, ROUND_NS / time_ns));
     leader->job.request.sampling = (SamplingRule){samples, samples, time_ns, 0};
-    Reply reply = crew_serve(contest->crew, arena, &leader->job);
-    leader->job.request.check = false; /* the first turn checked again, which a race may not survive */
-    if (!status_has_time(reply.status) || !reply.time_count) {
-        entry_fail(contest, entry, status_has_time(reply.status) ? STATUS_CRASHED : reply.status,
-                   reply.message);
+    Reply reply = entry_serve(contest, arena, entry, &leader->job);
+    leader->job.request.check = false;
+    if (!status_has_time(reply.status)) {
+        entry_fail(contest, entry, reply.status, reply.message);
         leader->is_out = true;
         return;
     }
@@ -142,11 +142,11 @@ static void run_wave(Contest *contest, Arena *arena, Leaders leaders, double end
     store_commit(contest->campaign->store);
 }
 
-/* The winner's outputs, else those of the first wrong configuration. */
+/* The winner's outputs, else those of the first configuration that failed its check. */
 static void dump(Contest *contest, Arena *arena, Entry *winner) {
     Entry *entry = winner;
     for (size_t i = 0; i < contest->entry_count && !entry; i++)
-        entry = contest->entries[i]->record.status == STATUS_WRONG ? contest->entries[i] : NULL;
+        entry = status_has_bad_output(contest->entries[i]->record.status) ? contest->entries[i] : NULL;
     if (!entry)
         return;
     Text name = {0};
@@ -160,8 +160,10 @@ static void dump(Contest *contest, Arena *arena, Entry *winner) {
     job.request.sampling.leader_ns = NAN;
     job.request.dump_prefix =
         path_join(arena, contest->campaign->dump_folder, path_safe_name(arena, text_finish(&name, arena)));
-    crew_serve(contest->crew, arena, &job);
-    note("the outputs of %s are in %s*.npy", winner ? "the winner" : "the first wrong configuration",
+    entry_serve(contest, arena, entry, &job);
+    note("the outputs of %s are in %s*.npy",
+         winner ? "the winner"
+                : arena_format(arena, "the first %s configuration", status_name(entry->record.status)),
          job.request.dump_prefix);
 }
 
@@ -180,6 +182,17 @@ static Entry *mark_winner(Contest *contest) {
     return winner;
 }
 
+/* The feature that the device lacks, where all was skipped and some of it for that. */
+static const char *lack_of(const Contest *contest) {
+    const char *lack = NULL;
+    for (size_t i = 0; i < contest->entry_count; i++) {
+        if (contest->entries[i]->record.status != STATUS_SKIPPED)
+            return NULL;
+        lack = contest->entries[i]->lacks_feature ? contest->entries[i]->record.message : lack;
+    }
+    return lack;
+}
+
 void confirm_leaders(Contest *contest) {
     Arena *arena = &contest->arena;
     crew_settle(contest->crew);
@@ -189,7 +202,7 @@ void confirm_leaders(Contest *contest) {
     bool has_winner = false;
     for (size_t wave = 0; !has_winner || (wave < MOST_WAVES && host_now_s() < contest->deadline_s); wave++) {
         Leaders leaders = choose(contest, arena, wave);
-        if (!leaders.count)
+        if (!leaders.count || contest->agreement.dispute)
             break;
         end_s = fmin(end_s + prepare(contest, arena, leaders), contest->deadline_s);
         run_wave(contest, arena, leaders, end_s);
@@ -197,9 +210,12 @@ void confirm_leaders(Contest *contest) {
             has_winner |= entry_has_time(leaders.items[i].entry);
     }
     store_begin(contest->campaign->store);
+    agreement_settle(contest);
     Entry *winner = mark_winner(contest);
+    contest->problem.lacks = lack_of(contest);
     contest->problem.is_finished = true;
     store_put_problem(contest->campaign->store, contest->device_row, &contest->problem);
+    doubts_spread_races(contest->campaign->store, contest->run);
     store_commit(contest->campaign->store);
     if (contest->campaign->dump_folder)
         dump(contest, arena, winner);

@@ -17,7 +17,7 @@ const EffortRule effort_rules[3] = {
     [EFFORT_FULL] = {4096, 1500, 600, 10, 8, 24, 3},
 };
 
-enum { MOST_BATCH = 256, MOST_EVALUATIONS = 1000000 };
+enum { MOST_BATCH = 256, MOST_EVALUATIONS = 1000000, MOST_RECHECKS = 4 };
 static const double SEARCH_SHARE = 0.85; /* of a budget; the rest confirms */
 
 typedef struct {
@@ -85,6 +85,23 @@ static void take_stored(Sweep *sweep, Settings baseline, Results stored) {
             .metrics = store_measured_metrics(contest->campaign->store, &contest->arena, trial->metrics)};
         enter(sweep, claim_name(sweep, entry));
         entry_rank(contest, entry);
+        if (!contest->agreement.count && entry_has_time(entry) && text_equal(trial->checked, "compared"))
+            contest->agreement.peers[contest->agreement.count++] = entry->config;
+    }
+}
+
+/* The host has overruled a number of the reference's answer, by which the entries passed. */
+static void recheck_all(Contest *contest) {
+    bool is_revoked = true;
+    for (int pass = 0; is_revoked && pass < MOST_RECHECKS; pass++) {
+        is_revoked = false;
+        for (size_t i = 0; i < contest->entry_count; i++) {
+            Arena arena = {0};
+            Job job = entry_job(contest, &arena, contest->entries[i]);
+            is_revoked |=
+                entry_has_time(contest->entries[i]) && entry_measure(contest, contest->entries[i], &job);
+            arena_free(&arena);
+        }
     }
 }
 
@@ -97,6 +114,7 @@ static void add_to_batch(Sweep *sweep, Entry wanted) {
     Job job = entry_name(contest, &sweep->arena, entry);
     Entry *holder = claim_name(sweep, entry);
     holder->is_given |= wanted.is_given;
+    holder->record.is_baseline |= wanted.record.is_baseline;
     if (holder == entry) {
         *ARENA_PUSH(&sweep->arena, sweep->entries, sweep->count) = entry;
         *ARENA_PUSH(&sweep->arena, sweep->jobs, sweep->job_count) = job;
@@ -181,6 +199,12 @@ static bool is_forbidden(const Contest *contest, Settings baseline, Settings con
 
 static void add_chosen(Sweep *sweep, Settings baseline, Shortlist shortlist) {
     Contest *contest = sweep->contest;
+    const Agreement *agreement = &contest->agreement;
+    uint64_t index;
+    /* It comes first, so that a fault of its own is not taken for the others'. */
+    if (agreement->is_trusted && sweep->search && space_find(&sweep->space, agreement->peers[0], &index) &&
+        space_allows(&sweep->space, index))
+        add_to_batch(sweep, (Entry){.config = agreement->peers[0]});
     if (!shortlist.skips_baseline || contest->outline->skip)
         add_to_batch(sweep, (Entry){.config = baseline, .record.is_baseline = true});
     for (size_t i = 0; i < shortlist.count && !contest->outline->skip; i++) {
@@ -225,11 +249,13 @@ static void compete(Sweep *sweep, Settings baseline, double start_s) {
     if (!shortlist.skips_search && !contest->outline->skip)
         open_search(sweep, start_s);
     store_put_problem(campaign->store, contest->device_row, &contest->problem);
+    contest->agreement.dispute = shortlist.dispute;
+    contest->agreement.is_trusted = contest->outline->trust.count && !contest->outline->skip;
+    if (contest->agreement.is_trusted)
+        contest->agreement.peers[contest->agreement.count++] = baseline_trusted(contest, &sweep->space);
     take_stored(sweep, baseline, stored);
     add_chosen(sweep, baseline, shortlist);
     search(sweep, start_s);
-    recheck_across_workers(contest);
-    ballot_count(contest);
     confirm_leaders(contest);
 }
 

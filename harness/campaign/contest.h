@@ -22,14 +22,34 @@ typedef struct {
     const char *skip;         /* why it cannot even be planned, or NULL */
     bool is_given;            /* by the caller, who so wants it measured with care */
     bool is_confirmed;
-    int64_t worker; /* that checked it last; 0 where an interrupted run did */
+    bool lacks_feature; /* that is why it was skipped */
+    size_t group;       /* the number, from 1, of the peer whose output it has; else 0 */
 } Entry;
+
+/* Where no answer is stated, each configuration's outputs are compared with those of these peers. */
+typedef struct {
+    /* The trusted configuration; else the first of each group that agrees. */
+    Settings peers[PROTOCOL_MOST_PEERS];
+    const char *effects[PROTOCOL_MOST_PEERS]; /* as in Reply */
+    const char
+        *differences[PROTOCOL_MOST_PEERS]; /* from the group `rivals`; NULL for the first of its layout */
+    size_t rivals[PROTOCOL_MOST_PEERS];
+    size_t count;
+    bool is_trusted;
+    const char *broken_trust; /* why the trusted configuration can check nothing, or NULL */
+    const char *dispute;      /* the first difference that nothing settles, or NULL */
+} Agreement;
+
+typedef struct {
+    const char *path;
+    uint64_t stamp; /* as it was when it was hashed */
+} DataFile;
 
 typedef struct {
     const Campaign *campaign;
     const Device *device;
     Crew *crew;
-    int64_t device_row, first_worker;
+    int64_t run, device_row, first_worker;
     const SuiteFile *file;
     Suite *suite;
     const Outline *outline;
@@ -42,7 +62,10 @@ typedef struct {
     Entry **entries;
     size_t entry_count;
     const Entry *leader; /* the fastest of the search, or NULL */
-    double deadline_s;   /* of --budget, by host_now_s; else infinite */
+    Agreement agreement;
+    DataFile *data_files;
+    size_t data_file_count;
+    double deadline_s; /* of --budget, by host_now_s; else infinite */
 } Contest;
 
 /* Needs the fields above `arena`. Measures the problem, marks its winner, and frees the rest. */
@@ -55,12 +78,15 @@ Job entry_name(Contest *contest, Arena *arena, Entry *entry);
 /* The configuration of a stored trial; values that it lacks come from `baseline`. */
 Settings entry_config_of(Contest *contest, Settings baseline, const TrialRecord *trial);
 Job entry_job(Contest *contest, Arena *arena, const Entry *entry);
+/* Has a worker serve the job, with the peers as they are now. */
+Reply entry_serve(Contest *contest, Arena *arena, Entry *entry, Job *job);
 /* Checks and samples it for the search, and stores it. Returns whether earlier entries must be checked again.
  */
 bool entry_measure(Contest *contest, Entry *entry, Job *job);
 /* Sets its figures from `times_ns`, which gets sorted. */
 void entry_summarize(Contest *contest, Entry *entry, double *times_ns, size_t count);
 void entry_fail(Contest *contest, Entry *entry, Status status, const char *message);
+void entry_add_doubt(Contest *contest, Entry *entry, const char *mark, const char *sentence);
 void entry_store(Contest *contest, Entry *entry);
 bool entry_has_time(const Entry *entry);
 /* Brings the contest's leader up to date with the entry's figure. */
@@ -69,16 +95,21 @@ void entry_rank(Contest *contest, const Entry *entry);
 /* baseline.c: the configuration that gains are measured against, which the space need not hold. */
 Settings baseline_config(Contest *contest, const Space *space);
 
-/* identity.c: gives the problem its hashes and its footprint, from the baseline's plan. */
+/* The first configuration that has the values of `trust`. */
+Settings baseline_trusted(Contest *contest, const Space *space);
+
+/* identity.c: gives the problem its hashes, its inputs and its footprint, from the baseline's plan. */
 void identity_describe(Contest *contest, const Plan *plan);
+/* Fails with EXIT_USAGE where one of its data files has changed since. */
+void identity_require_same_data(const Contest *contest);
 
-/* recheck.c: the host has overruled the answer that the entries passed by. */
-void recheck_all(Contest *contest);
-/* Compares entries that were checked against each other in different workers. */
-void recheck_across_workers(Contest *contest);
+/* agreement.c: takes in how a reply compares with the peers, and may change its status. */
+void agreement_note(Contest *contest, Entry *entry, const Plan *plan, Reply *reply);
+/* Where configurations disagree and nothing says which is right, marks all as `disputed`. */
+void agreement_settle(Contest *contest);
 
-/* ballot.c: where no answer is stated, fails the entries that disagree with most of the others. */
-void ballot_count(Contest *contest);
+/* dispute.c: the groups, how they differ, and the flags that settle it. */
+const char *dispute_text(Contest *contest);
 
 /* confirm.c: measures the leaders again, interleaved, and marks the winner and its ties. */
 void confirm_leaders(Contest *contest);

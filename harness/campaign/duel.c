@@ -1,7 +1,12 @@
 #include "campaign/duel.h"
 
+#include <math.h>
+#include <string.h>
+
+#include "base/settings.h"
 #include "campaign/rounds.h"
 #include "report/choice/filter.h"
+#include "store/write.h"
 
 /* Each benchmark of one version, followed by its twin. */
 static Targets taking_turns(const Rounds *rounds, const Target versions[2], size_t leader) {
@@ -15,23 +20,100 @@ static Targets taking_turns(const Rounds *rounds, const Target versions[2], size
     return turns;
 }
 
-Duel duel_run(Campaign campaign, const Target versions[2], size_t round_count, Arena *arena) {
-    Target named[] = {versions[0], versions[1]};
-    Duel duel = {0};
-    for (size_t i = 0; i < 2; i++)
-        duel.suites[i] = named[i].file.name = arena_format(arena, "%s@%c", named[i].file.name, "AB"[i]);
-    campaign.targets = (Targets){named, 2};
-    RunRecord *run = campaign_measure(&campaign, arena);
-    duel.run = run;
+/* Whether the trials between them have each value of `wanted`, and no other axis. */
+static bool offers(Store *store, Arena *arena, Results trials, const TrialRecord *wanted) {
+    Settings config = store_settings(store, arena, wanted->config);
+    bool *is_seen = ARENA_NEW(arena, bool, config.count + 1);
+    for (const Result *row = trials.rows; row < trials.rows + trials.count; row++) {
+        Settings own = store_settings(store, arena, row->trial.config);
+        for (size_t i = 0; i < config.count && own.count == config.count; i++) {
+            const Setting *setting = settings_find(own, config.items[i].name);
+            is_seen[i] |= setting && text_equal(setting->text, config.items[i].text);
+        }
+        is_seen[config.count] |=
+            own.count == config.count && text_equal(row->trial.local_size, wanted->local_size);
+    }
+    return !memchr(is_seen, false, config.count + 1);
+}
 
-    Rounds rounds = {&campaign, .arena = arena};
+/* Enters the other side's winner in the problem of `own`. A search may have left it out. */
+static void enter_rival(Rounds *rounds, const Result *own, const TrialRecord *rival) {
+    Store *store = rounds->campaign->store;
+    Results trials = store_results(store, rounds->arena, (ResultScope){.problem = own->problem->id});
+    for (const Result *row = trials.rows; row < trials.rows + trials.count; row++) {
+        if (!text_equal(row->trial.config, rival->config) ||
+            !text_equal(row->trial.local_size, rival->local_size))
+            continue;
+        if (!row->trial.is_best && status_has_time(row->trial.status))
+            rounds_add(rounds, *row, false);
+        return;
+    }
+    if (text_equal(own->problem->strategy, "exhaustive") || !offers(store, rounds->arena, trials, rival))
+        return;
+    Result result = *own;
+    result.trial = (TrialRecord){.config = rival->config,
+                                 .local_size = rival->local_size,
+                                 .status = STATUS_SKIPPED,
+                                 .message = "the other version's winner, which has no time here",
+                                 .median_ns = NAN,
+                                 .ci_low_ns = NAN,
+                                 .ci_high_ns = NAN};
+    store_put_trial(store, own->problem->id, &result.trial);
+    rounds_add(rounds, result, false);
+}
+
+/* Versions that have one benchmark each may name it differently. */
+static bool are_twins(const Result *one, const Result *other, bool has_one_benchmark) {
+    return one->device == other->device && !text_equal(one->problem->suite, other->problem->suite) &&
+           text_equal(one->problem->size, other->problem->size) &&
+           (has_one_benchmark || text_equal(one->problem->benchmark, other->problem->benchmark));
+}
+
+static void enter_winners(Duel *duel, Arena *arena) {
     Results winners =
-        store_results(campaign.store, arena, (ResultScope){.run = duel.run->id, .only_winners = true});
+        store_results(duel->campaign.store, arena, (ResultScope){.run = duel->run->id, .only_winners = true});
+    Strings names = {0};
     for (size_t i = 0; i < winners.count; i++)
-        rounds_add(&rounds, winners.rows[i], false)->owed = round_count;
-    for (size_t round = 0; rounds_measure(&rounds, taking_turns(&rounds, named, round % 2)); round++)
-        if (!campaign.is_quiet)
-            note("measured both in a fresh worker (%zu of %zu)", round + 1, round_count);
-    campaign_complete(&campaign, run);
+        filter_add_distinct(
+            arena, &names,
+            arena_format(arena, "%s/%s", winners.rows[i].problem->suite, winners.rows[i].problem->benchmark));
+    for (const Result *own = winners.rows; own && own < winners.rows + winners.count; own++) {
+        rounds_add(&duel->rounds, *own, false);
+        for (const Result *other = winners.rows; other < winners.rows + winners.count; other++)
+            if (are_twins(own, other, names.count == 2))
+                enter_rival(&duel->rounds, own, &other->trial);
+    }
+}
+
+Duel *duel_begin(Campaign campaign, const Target versions[2], Arena *arena) {
+    Duel *duel = ARENA_NEW(arena, Duel, 1);
+    for (size_t i = 0; i < 2; i++) {
+        duel->versions[i] = versions[i];
+        duel->suites[i] = duel->versions[i].file.name =
+            arena_format(arena, "%s@%c", versions[i].file.name, "AB"[i]);
+    }
+    duel->campaign = campaign;
+    duel->campaign.targets = (Targets){duel->versions, 2};
+    duel->run = campaign_measure(&duel->campaign, arena);
+    duel->rounds = (Rounds){&duel->campaign, .arena = arena};
+    enter_winners(duel, arena);
     return duel;
+}
+
+void duel_add_rounds(Duel *duel, size_t count, Ids problems) {
+    Rounds *rounds = &duel->rounds;
+    size_t last = duel->rounds_done + count;
+    for (Repeat *repeat = rounds->items; repeat && repeat < rounds->items + rounds->count; repeat++) {
+        bool is_wanted = !problems.count;
+        for (size_t i = 0; i < problems.count; i++)
+            is_wanted |= problems.items[i] == repeat->result.problem->id;
+        repeat->owed = is_wanted && !status_is_fault(repeat->result.trial.status) ? count : 0;
+    }
+    while (rounds_measure(rounds, taking_turns(rounds, duel->versions, duel->rounds_done % 2)))
+        if (duel->rounds_done++ < last && !duel->campaign.is_quiet)
+            note("measured both in a fresh worker (%zu of %zu)", duel->rounds_done, last);
+}
+
+void duel_end(Duel *duel) {
+    campaign_complete(&duel->campaign, duel->run);
 }

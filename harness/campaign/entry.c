@@ -2,8 +2,10 @@
 #include <string.h>
 
 #include "analysis/summary.h"
+#include "base/hash.h"
 #include "base/settings.h"
 #include "campaign/contest.h"
+#include "store/doubts.h"
 #include "store/write.h"
 
 enum { FEWEST_SAMPLES = 2 };
@@ -19,7 +21,9 @@ Job entry_job(Contest *contest, Arena *arena, const Entry *entry) {
     const char *skip = contest->outline->skip ? contest->outline->skip : entry->skip;
     if (skip) {
         const Setting *local = settings_find(entry->config, LOCAL_SIZE);
-        *plan = (Plan){.skip = skip, .local_size = local ? local->text : "auto"};
+        *plan = (Plan){.skip = skip,
+                       .lacks_feature = contest->outline->skip != NULL,
+                       .local_size = local ? local->text : "auto"};
     } else {
         *plan = suite_plan(contest->suite, arena, point, 0);
     }
@@ -32,6 +36,17 @@ Job entry_job(Contest *contest, Arena *arena, const Entry *entry) {
     return (Job){request, plan};
 }
 
+/* Equal for configurations that differ only in how they are launched. */
+static const char *program_hash_of(Arena *arena, const Routine *routine) {
+    uint64_t hash = routine->program_hash;
+    const char *last = NULL;
+    for (const Step *step = routine->steps; step && step < routine->steps + routine->step_count; step++) {
+        if (step->kernel && !text_equal(step->kernel, last))
+            hash = hash_text(hash, last = step->kernel);
+    }
+    return last ? hash_hex(arena, hash) : NULL;
+}
+
 Job entry_name(Contest *contest, Arena *arena, Entry *entry) {
     Arena *own = &contest->arena;
     Job job = entry_job(contest, arena, entry);
@@ -39,6 +54,7 @@ Job entry_name(Contest *contest, Arena *arena, Entry *entry) {
     entry->record.local_size = arena_text(own, job.plan->local_size);
     entry->record.global_size = arena_text(own, job.plan->global_size);
     entry->record.build_options = arena_text(own, job.plan->routine.options);
+    entry->record.program_hash = program_hash_of(own, &job.plan->routine);
     entry_fail(contest, entry, STATUS_SKIPPED, job.plan->skip);
     return job;
 }
@@ -127,28 +143,82 @@ void entry_fail(Contest *contest, Entry *entry, Status status, const char *messa
     record->message = arena_text(&contest->arena, message);
     record->samples = 0;
     record->median_ns = record->ci_low_ns = record->ci_high_ns = NAN;
-    record->metrics = NULL;
+    record->metrics = record->doubts = NULL;
+}
+
+void entry_add_doubt(Contest *contest, Entry *entry, const char *mark, const char *sentence) {
+    if (doubt_add(contest->campaign->store, &contest->arena, &entry->record, mark, sentence))
+        entry_store(contest, entry);
 }
 
 void entry_store(Contest *contest, Entry *entry) {
     store_put_trial(contest->campaign->store, contest->problem.id, &entry->record);
 }
 
+/* A read past the end gives NaN, or a crash. */
+static const char *with_guessed_lengths(Arena *arena, const Plan *plan, const Reply *reply) {
+    const char *message = reply->message;
+    bool is_launch =
+        message && reply->status == STATUS_CRASHED && (strstr(message, "launch") || strstr(message, "timed"));
+    bool may_overrun = is_launch || text_equal(reply->effect, "gave only NaN") ||
+                       (message && reply->status == STATUS_WRONG && strstr(message, "out of bounds"));
+    Text names = {0};
+    for (const Arg *arg = plan->args; may_overrun && arg < plan->args + plan->arg_count; arg++)
+        if (arg->is_guessed)
+            text_add(&names, "%s'%s' (%llu)", names.length ? " or " : "", arg->name,
+                     (unsigned long long)arg->count);
+    if (!names.length)
+        return message;
+    return arena_format(
+        arena, "%s\n%s the guessed length of %s, if the kernel goes past it; --arg NAME=LENGTH sets one",
+        message, reply->effect ? "A cause may be the made-up data, or" : "The likely cause is",
+        text_finish(&names, arena));
+}
+
+Reply entry_serve(Contest *contest, Arena *arena, Entry *entry, Job *job) {
+    Agreement *agreement = &contest->agreement;
+    Request *request = &job->request;
+    bool compares = !job->plan->skip && plan_compares_any(job->plan);
+    if (job->plan->skip || (compares && agreement->broken_trust))
+        return (Reply){.status = STATUS_SKIPPED,
+                       .message = job->plan->skip ? job->plan->skip : agreement->broken_trust,
+                       .lacks_feature = job->plan->lacks_feature};
+    request->peers = agreement->peers;
+    request->peer_count = compares ? agreement->count : 0;
+    request->trusts_peer = agreement->is_trusted;
+    /* A built-in suite's answers are the host's, and change only with clsweep itself. */
+    request->wants_digest =
+        !contest->problem.outputs && !contest->file->is_builtin && contest->campaign->selection;
+    Reply reply = crew_serve(contest->crew, arena, job);
+    identity_require_same_data(contest);
+    if (status_has_time(reply.status) && !reply.time_count && request->sampling.most)
+        reply.status = STATUS_CRASHED;
+    if (status_has_time(reply.status) && reply.digest)
+        contest->problem.outputs = arena_text(&contest->arena, reply.digest);
+    if (!request->dump_prefix && (request->check || !status_has_time(reply.status)))
+        agreement_note(contest, entry, job->plan, &reply);
+    entry->record.is_race |= reply.is_race;
+    reply.message = with_guessed_lengths(arena, job->plan, &reply);
+    return reply;
+}
+
 bool entry_measure(Contest *contest, Entry *entry, Job *job) {
     const Entry *leader = contest->leader;
     Store *store = contest->campaign->store;
     Arena *arena = &contest->arena;
-    Reply reply = {.status = STATUS_SKIPPED, .message = job->plan->skip};
     job->request.sampling =
         (SamplingRule){FEWEST_SAMPLES, effort_rules[contest->campaign->effort].most_samples,
                        leader ? leader->record.median_ns : (double)NAN, SEARCH_SAMPLES_NS};
-    if (!job->plan->skip)
-        reply = crew_serve(contest->crew, arena, job);
-    bool has_time = status_has_time(reply.status) && reply.time_count;
-    entry_fail(contest, entry, has_time || !status_has_time(reply.status) ? reply.status : STATUS_CRASHED,
-               reply.message);
+    Reply reply = entry_serve(contest, arena, entry, job);
+    bool has_time = status_has_time(reply.status);
+    if (has_time && contest->outline->doubt)
+        reply.doubts =
+            settings_with(arena, reply.doubts, (Setting){"doubted", contest->outline->doubt, NAN, false});
+    entry_fail(contest, entry, reply.status, reply.message);
     entry->record.checked = reply.checked;
-    entry->worker = crew_worker_number(contest->crew);
+    entry->record.doubts = has_time && reply.doubts.count ? settings_json(arena, reply.doubts) : NULL;
+    entry->record.launch_sizes = reply.launch_sizes.count ? settings_json(arena, reply.launch_sizes) : NULL;
+    entry->lacks_feature = reply.lacks_feature;
     entry->metrics = reply.metrics;
     entry->shares = reply.shares;
     double *sorted_ns = (double *)arena_bytes(arena, reply.times_ns, reply.time_count * sizeof(double));

@@ -120,31 +120,7 @@ static const Gap *gap_at(const Gaps *gaps, const char *device_id, const ProblemR
 
 static Shortlist choose_missing(void *context, Occasion at) {
     const Gap *gap = gap_at(context, at.device->device_id, at.problem);
-    return (Shortlist){gap ? gap->trials : NULL, gap ? gap->count : 0, true, true};
-}
-
-/* Whether both voted on outputs of one layout, and for different contents. */
-static bool votes_differ(const TrialRecord *left, const TrialRecord *right) {
-    if (!left->checked || !right->checked || !text_starts_with(left->checked, "vote:"))
-        return false;
-    size_t layout_length = (size_t)(strrchr(left->checked, ':') - left->checked);
-    return !strncmp(left->checked, right->checked, layout_length) &&
-           !text_equal(left->checked, right->checked);
-}
-
-/* Where the search's configurations all agreed with the winner, a newcomer has to as well. */
-static void count_vote(const Race *race, const TrialRecord *yardstick, TrialRecord *trial) {
-    for (const Result *row = race->trials.rows; row < race->trials.rows + race->trials.count; row++)
-        if (status_has_time(row->trial.status) && votes_differ(&row->trial, &race->winner->trial))
-            return;
-    if (!status_has_time(trial->status) || !votes_differ(yardstick, trial))
-        return;
-    trial->status = STATUS_WRONG;
-    trial->message = "its output disagrees with the winner's";
-    trial->samples = 0;
-    trial->median_ns = trial->ci_low_ns = trial->ci_high_ns = NAN;
-    trial->metrics = NULL;
-    trial->is_best = trial->is_tie = false;
+    return (Shortlist){gap ? gap->trials : NULL, gap ? gap->count : 0, true, true, NULL};
 }
 
 static void crown(Store *store, const Race *race, TrialRecord *winner) {
@@ -166,7 +142,6 @@ static void take_in(Store *store, Store *scratch, const Race *race, Results fres
     TrialRecord challenger = {0};
     for (const Result *row = fresh.rows + 1; row < fresh.rows + fresh.count; row++) {
         TrialRecord trial = row->trial;
-        count_vote(race, &fresh.rows->trial, &trial);
         bool has_won = (trial.is_best || trial.is_tie) &&
                        trial.median_ns < (challenger.id ? challenger.median_ns : held->median_ns);
         trial.is_tie = (trial.is_tie || trial.is_best) && trial.ci_low_ns <= held->ci_high_ns;

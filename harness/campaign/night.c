@@ -155,6 +155,7 @@ Findings night_run(Campaign campaign, NightRule rule, Arena *arena) {
     Findings findings = findings_of(campaign.store, arena, run);
     if (enter_suspects(&rounds, &findings)) {
         measure_owed(&rounds, "the suspects");
+        campaign_complete(&campaign, run);
         findings = findings_of(campaign.store, arena, run);
     }
     for (size_t i = 0; i < campaign.devices.count; i++)

@@ -81,6 +81,10 @@ static void take(Rounds *rounds, Repeat *repeat, Store *scratch, const TrialReco
     Store *store = rounds->campaign->store;
     TrialRecord *trial = &repeat->result.trial;
     if (status_has_time(fresh->status)) {
+        if (trial->status == STATUS_SKIPPED) { /* it was entered without a figure */
+            *trial = *fresh;
+            store_put_trial(store, repeat->result.problem->id, trial);
+        }
         *ARENA_PUSH(rounds->arena, repeat->figures, repeat->figure_count) = *fresh;
         repeats_copy_worker(scratch, fresh->id, store, trial->id);
         pool(rounds->arena, repeat);

@@ -20,8 +20,8 @@ typedef struct {
     size_t count;
 } Rounds;
 
-/* Enters a result that has a time. Unless `counts`, the figure that it has is put aside as part of the
- * search. */
+/* Enters a result that has a time, or is `skipped` until a round gives it one. Unless `counts`, the figure
+ * that it has is put aside as part of the search. */
 Repeat *rounds_add(Rounds *rounds, Result result, bool counts);
 
 /* One round of those that are owed one, in the order of `targets`; the run is brought up to date. False where

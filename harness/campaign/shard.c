@@ -1,5 +1,6 @@
 #include "campaign/shard.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -64,6 +65,9 @@ static void add_leaders(Results *leaders, Arena *arena, Results problem) {
             break;
         *ARENA_PUSH(arena, leaders->rows, leaders->count) = problem.rows[i];
     }
+    for (size_t i = 0; i < problem.count; i++)
+        if (problem.rows[i].trial.status == STATUS_DISPUTED)
+            *ARENA_PUSH(arena, leaders->rows, leaders->count) = problem.rows[i];
 }
 
 static bool is_same_problem(const ProblemRecord *left, const ProblemRecord *right) {
@@ -106,25 +110,43 @@ static Shortlist choose_finalists(void *context, Occasion at) {
     TrialRecord *trials = NULL;
     size_t count = 0;
     bool was_measured = false;
+    const char *dispute = NULL;
     for (size_t i = 0; i < finals->count; i++) {
         Results leaders = leaders_for(at.arena, finals->leaders[i], at.device, at.problem);
         was_measured |= leaders.count > 0;
-        for (size_t j = 0; j < leaders.count; j++)
-            if (status_has_time(leaders.rows[j].trial.status))
-                *ARENA_PUSH(at.arena, trials, count) = leaders.rows[j].trial;
+        for (const Result *leader = leaders.rows; leader && leader < leaders.rows + leaders.count; leader++) {
+            if (status_has_time(leader->trial.status))
+                *ARENA_PUSH(at.arena, trials, count) = leader->trial;
+            if (leader->trial.status == STATUS_DISPUTED)
+                dispute = leader->trial.message;
+        }
     }
     if (!was_measured)
         note("%s/%s: no shard measured the size %s that this device asks for, so it is left out",
              at.problem->suite, at.problem->benchmark, at.problem->size);
-    return (Shortlist){
-        .trials = trials, .count = count, .skips_search = true, .skips_baseline = !was_measured};
+    return (Shortlist){.trials = trials,
+                       .count = count,
+                       .skips_search = true,
+                       .skips_baseline = !was_measured,
+                       .dispute = dispute};
 }
 
 void shard_hold_finals(Campaign *campaign, Arena *arena, const RunRecord *const *shards, size_t count) {
     Finals *finals = ARENA_NEW(arena, Finals, 1);
     *finals = (Finals){ARENA_NEW(arena, Results, count), count};
+    Results *rows = ARENA_NEW(arena, Results, count);
+    Strings races = {0}; /* a program that raced in one shard leads in none */
     for (size_t i = 0; i < count; i++) {
-        Results all = store_results(campaign->store, arena, (ResultScope){.run = shards[i]->id});
+        rows[i] = store_results(campaign->store, arena, (ResultScope){.run = shards[i]->id});
+        for (size_t j = 0; j < rows[i].count; j++)
+            if (rows[i].rows[j].trial.is_race)
+                *ARENA_PUSH(arena, races.items, races.count) = rows[i].rows[j].trial.program_hash;
+    }
+    for (size_t i = 0; i < count; i++) {
+        Results all = rows[i];
+        for (Result *row = all.rows; row && row < all.rows + all.count; row++)
+            if (status_has_time(row->trial.status) && text_is_among(races, row->trial.program_hash))
+                row->trial = (TrialRecord){.status = STATUS_WRONG, .median_ns = NAN};
         for (size_t first = 0, end = 0; first < all.count; first = end) {
             while (end < all.count && all.rows[end].problem == all.rows[first].problem)
                 end++;

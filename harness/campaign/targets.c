@@ -16,7 +16,8 @@ Targets targets_builtin(Arena *arena) {
         for (const Embedded *file = embedded_files; file->path; file++)
             if (text_starts_with(file->path, passes[pass]) && text_ends_with(file->path, ".lua"))
                 targets_add(arena, &targets,
-                            (SuiteFile){path_stem(arena, file->path), file->path, file->bytes, true}, NULL);
+                            (SuiteFile){path_stem(arena, file->path), file->path, file->bytes, true, NULL},
+                            NULL);
     return targets;
 }
 
@@ -51,7 +52,7 @@ static SuiteFile read_file(Arena *arena, const char *path) {
              SUITE_MOST_FILE_BYTES >> 20);
     if (!text)
         fail(EXIT_USAGE, "%s: %s", path, strerror(errno));
-    return (SuiteFile){path_stem(arena, path), path, text, false};
+    return (SuiteFile){path_stem(arena, path), path, text, false, NULL};
 }
 
 static SuiteFile find_builtin(Arena *arena, const char *name) {
@@ -93,4 +94,15 @@ void targets_add_named(Arena *arena, Targets *targets, const char *name) {
     SuiteFile file = is_file ? read_file(arena, locate_file(arena, ".", suite)) : find_builtin(arena, suite);
     require_benchmark(&file, benchmark);
     targets_add(arena, targets, file, benchmark);
+}
+
+const char *targets_plain_name(Arena *arena, const char *target) {
+    if (text_ends_with(target, ".lua") || draft_takes(target))
+        return path_stem(arena, target);
+    const char *inside = strstr(target, ".lua/");
+    if (!inside)
+        return target;
+    inside += strlen(".lua");
+    return arena_format(arena, "%s%s",
+                        path_stem(arena, arena_bytes(arena, target, (size_t)(inside - target))), inside);
 }

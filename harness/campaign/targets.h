@@ -23,3 +23,5 @@ void targets_add_named(Arena *arena, Targets *targets, const char *name);
 void targets_add(Arena *arena, Targets *targets, SuiteFile file, const char *benchmark);
 
 bool target_includes(const Target *target, const char *benchmark);
+/* An operand as SUITE or SUITE/BENCHMARK, which a file's folder and extension are no part of. */
+const char *targets_plain_name(Arena *arena, const char *target);

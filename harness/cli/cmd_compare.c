@@ -2,11 +2,15 @@
 #include <string.h>
 
 #include "campaign/duel.h"
+#include "campaign/review.h"
 #include "cli/choosing.h"
 #include "cli/handover.h"
 #include "cli/measure.h"
 #include "report/verdict/comparison.h"
+#include "report/verdict/gate.h"
 #include "suite/draft.h"
+
+enum { USUAL_ROUNDS = 7, MOST_DOUBLINGS = 3 };
 
 static const Option options[] = {
     {"format", 0, COMPARISON_FORMATS, "how to print the comparison (default: text)"},
@@ -14,8 +18,11 @@ static const Option options[] = {
     {"output", 'o', "FILE", "write it there instead"},
     {"benchmark", 0, "NAME", "only these benchmarks of stored runs"},
     {"least-change", 0, "PERCENT", "call anything smaller no change (default: 2)"},
-    {"fail-above", 0, "PERCENT", "exit 1 where B is slower by more than this, or lost a result"},
-    {"rounds", 0, "N", "fresh processes in which two files take turns (default: 7)"},
+    {"fail-above", 0, "PERCENT",
+     "exit 1 where B is slower by more than this or lost a result, and 2 where that is unknown"},
+    {"allow-different-outputs", 0, NULL, "B is meant to compute something else than A"},
+    {"rounds", 0, "N",
+     "fresh processes in which two files take turns (default: 7, and up to 56 where that is unclear)"},
     {0},
 };
 
@@ -71,9 +78,7 @@ static bool names_file(const char *word) {
 }
 
 /* Each file is read as a run of its own would read it, since both may have one name. */
-static Store *measure_sides(Args *args, Selection sides[2]) {
-    Arena *arena = &args->arena;
-    size_t rounds = (size_t)args_integer(args, "rounds", 7, 2, 999);
+static Duel *sweep_sides(Args *args) {
     if (args_has(args, "resume"))
         fail(EXIT_USAGE, "a comparison cannot be resumed: its two sides must be measured together");
     if (!args_has(args, "label"))
@@ -88,35 +93,62 @@ static Store *measure_sides(Args *args, Selection sides[2]) {
         campaign = measure_campaign(args);
         versions[i] = *campaign.targets.items;
     }
-    Duel duel = duel_run(campaign, versions, rounds, arena);
-    for (size_t i = 0; i < 2; i++) {
-        Filter *filter = ARENA_NEW(arena, Filter, 1);
-        add_word(arena, &filter->runs, duel.run->uuid);
-        add_word(arena, &filter->suites, duel.suites[i]);
-        sides[i] = selection_load(campaign.store, NULL, arena, filter);
-    }
-    return campaign.store;
+    return duel_begin(campaign, versions, &args->arena);
 }
 
-static Store *load_sides(Args *args, Selection sides[2]) {
+static Comparison compare_versions(const Duel *duel, Arena *arena, Comparison comparison) {
+    Selection *sides = ARENA_NEW(arena, Selection, 2);
+    for (size_t i = 0; i < 2; i++) {
+        Filter *filter = ARENA_NEW(arena, Filter, 1);
+        add_word(arena, &filter->runs, duel->run->uuid);
+        add_word(arena, &filter->suites, duel->suites[i]);
+        sides[i] = selection_load(duel->campaign.store, NULL, arena, filter);
+    }
+    comparison_make(&comparison, &sides[0], &sides[1]);
+    return comparison;
+}
+
+/* The problems, of both sides, whose verdict more rounds could settle. */
+static Ids find_unclear(Comparison comparison) {
+    Ids problems = {0};
+    for (const Matchup *matchup = comparison.items; matchup < comparison.items + comparison.count;
+         matchup++) {
+        for (const Pairing *row = matchup->rows; row && row < matchup->rows + matchup->count; row++) {
+            const char *reason;
+            GateOutcome outcome = gate_row(&comparison, row, &reason);
+            if (isnan(row->contrast.ratio) || outcome == GATE_FAILED ||
+                (outcome == GATE_PASSED && row->contrast.verdict != CONTRAST_UNCLEAR))
+                continue;
+            *ARENA_PUSH(comparison.arena, problems.items, problems.count) = row->first->result.problem->id;
+            *ARENA_PUSH(comparison.arena, problems.items, problems.count) = row->second->result.problem->id;
+        }
+    }
+    return problems;
+}
+
+static Store *measure_sides(Args *args, Comparison *comparison) {
+    size_t rounds = (size_t)args_integer(args, "rounds", USUAL_ROUNDS, 2, 999);
+    Duel *duel = sweep_sides(args);
+    duel_add_rounds(duel, rounds, (Ids){0});
+    for (int doublings = 0; doublings < MOST_DOUBLINGS && !args_has(args, "rounds"); doublings++) {
+        Ids unclear = find_unclear(compare_versions(duel, &args->arena, *comparison));
+        if (!unclear.count)
+            break;
+        duel_add_rounds(duel, rounds << doublings, unclear);
+    }
+    duel_end(duel);
+    *comparison = compare_versions(duel, &args->arena, *comparison);
+    return duel->campaign.store;
+}
+
+static Store *load_sides(Args *args, Comparison *comparison) {
     Store *store = store_open(args_database(args), STORE_READ);
+    Selection *sides = ARENA_NEW(&args->arena, Selection, 2);
     survey_begin(store);
     for (size_t i = 0; i < 2; i++)
         sides[i] = load_side(args, store, args->operands.items[i]);
+    comparison_make(comparison, &sides[0], &sides[1]);
     return store;
-}
-
-static bool has_loss(const Comparison *comparison, double most_change) {
-    for (const Matchup *matchup = comparison->items;
-         matchup && matchup < comparison->items + comparison->count; matchup++) {
-        for (const Pairing *row = matchup->rows; row && row < matchup->rows + matchup->count; row++) {
-            if (row->first && !row->first->absence && (!row->second || row->second->absence))
-                return true;
-            if (row->contrast.verdict == CONTRAST_SLOWER && row->contrast.ratio > 1 + most_change)
-                return true;
-        }
-    }
-    return false;
 }
 
 static ExitCode compare_main(Args *args) {
@@ -125,19 +157,22 @@ static ExitCode compare_main(Args *args) {
              "compare takes two runs, labels, devices or suite files; see 'clsweep compare --help'");
     Comparison comparison = {args->operands.items[0], args->operands.items[1],
                              .least_change = args_real(args, "least-change", 2, 0, 1000) / 100};
-    double most_change = args_real(args, "fail-above", NAN, 0, 1e6) / 100;
+    comparison.most_change = args_real(args, "fail-above", NAN, 0, 1e6) / 100;
     ComparisonFormat format = (ComparisonFormat)handover_format(args);
     comparison.is_interleaved = names_file(comparison.first_name) && names_file(comparison.second_name);
-    Selection sides[2];
-    Store *store = comparison.is_interleaved ? measure_sides(args, sides) : load_sides(args, sides);
-    comparison_make(&comparison, &sides[0], &sides[1]);
+    comparison.requires_same_outputs = (comparison.is_interleaved || args_has(args, "fail-above")) &&
+                                       !args_has(args, "allow-different-outputs");
+    Store *store = (comparison.is_interleaved ? measure_sides : load_sides)(args, &comparison);
     Text text = {0};
     comparison_write(&text, &comparison, format);
     choosing_deliver(args, &text, args_text(args, "output", NULL));
     ExitCode code =
-        comparison.is_interleaved ? campaign_exit_code(store, comparison.items->first->run) : EXIT_OK;
+        comparison.is_interleaved ? review_exit_code(store, comparison.items->first->run) : EXIT_OK;
+    static const ExitCode codes[] = {
+        [GATE_PASSED] = EXIT_OK, [GATE_UNJUDGED] = EXIT_USAGE, [GATE_FAILED] = EXIT_FINDING};
+    code = code == EXIT_OK ? codes[gate_of(&comparison).outcome] : code;
     store_close(store);
-    return code == EXIT_OK && !isnan(most_change) && has_loss(&comparison, most_change) ? EXIT_FINDING : code;
+    return code;
 }
 
 const Command compare_command = {

@@ -1,6 +1,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "campaign/review.h"
 #include "campaign/shard.h"
 #include "cli/measure.h"
 #include "report/choice/filter.h"
@@ -123,7 +124,7 @@ static Strings print_shards(const Split *split, ExitCode *gravest) {
         grid_cell(&grid, "%s", machine);
         if (is_complete(run) && *machine)
             filter_add_distinct(split->arena, &machines, machine);
-        ExitCode code = run ? campaign_exit_code(split->store, run) : EXIT_OK;
+        ExitCode code = run ? review_exit_code(split->store, run) : EXIT_OK;
         *gravest = code > *gravest ? code : *gravest;
         arena_free(&arena);
     }

@@ -8,6 +8,7 @@
 
 static const Option options[] = {
     KERNEL_FILE_OPTIONS,
+    ANSWER_OPTIONS,
     {"set", 0, "NAME=V[,V...]", "a define to tune, or the values of a size; may be repeated"},
     {"output", 'o', "FILE.lua", "where to write it; - is standard output (default: beside the kernel file)"},
     {"force", 0, NULL, "replace that file if it exists"},

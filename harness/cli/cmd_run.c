@@ -1,5 +1,6 @@
 #include "base/files.h"
 #include "campaign/gaps.h"
+#include "campaign/review.h"
 #include "cli/away.h"
 #include "cli/from.h"
 #include "cli/measure.h"
@@ -20,13 +21,13 @@ static const Option options[] = {
 static ExitCode report(Args *args, Store *store, const RunRecord *run, const char *subfolder) {
     overview_print(stdout, store, run, OVERVIEW_FEATURED);
     if (args_has(args, "shard")) /* a share of the configurations shows nothing about the rest */
-        return campaign_exit_code(store, run);
+        return review_exit_code(store, run);
     insight_print(stdout, store, run, args_has(args, "details"));
     fflush(stdout);
     if (!args_has(args, "no-charts"))
         gallery_draw(store, run,
                      away_folder(&args->arena, path_folder(&args->arena, args_database(args)), subfolder));
-    return campaign_exit_code(store, run);
+    return review_exit_code(store, run);
 }
 
 static ExitCode run_main(Args *args) {
@@ -36,8 +37,9 @@ static ExitCode run_main(Args *args) {
     Campaign campaign = measure_campaign(args);
     from_choose(args, &campaign);
     sharing_apply(args, &campaign);
-    const RunRecord *run = campaign_run(&campaign, &args->arena);
+    RunRecord *run = campaign_measure(&campaign, &args->arena);
     gaps_fill(&campaign, run, args_has(args, "details"));
+    campaign_complete(&campaign, run);
     ExitCode code = report(args, campaign.store, run, NULL);
     store_close(campaign.store);
     return code;

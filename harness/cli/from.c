@@ -46,7 +46,7 @@ static bool is_among(Strings words, Strings list) {
 static bool shapes_problems(Args *args, const char *option) {
     const char *name = measure_option_name(&args->arena, option);
     bool is_replaced = text_equal(name, "local") || text_equal(name, "kernel");
-    return text_equal(name, "set") || text_equal(name, "effort") ||
+    return text_equal(name, "set") || text_equal(name, "effort") || kernel_file_has_answer_option(name) ||
            (kernel_file_has_option(name) && !(is_replaced && args_has(args, name)));
 }
 

@@ -5,12 +5,27 @@
 #include "base/files.h"
 #include "report/text/grid.h"
 
+static bool is_among(const Option *options, const char *name) {
+    while (options->name && !text_equal(options->name, name))
+        options++;
+    return options->name != NULL;
+}
+
 bool kernel_file_has_option(const char *name) {
-    static const Option options[] = {KERNEL_FILE_OPTIONS};
-    for (size_t i = 0; i < COUNT_OF(options); i++)
-        if (text_equal(options[i].name, name))
-            return true;
-    return false;
+    return is_among((const Option[]){KERNEL_FILE_OPTIONS, {0}}, name);
+}
+
+bool kernel_file_has_answer_option(const char *name) {
+    return is_among((const Option[]){ANSWER_OPTIONS, {0}}, name);
+}
+
+/* As in SuiteFile. */
+static const char *answer_flags(Args *args) {
+    Text lines = {0};
+    for (const struct Given *given = args->given; given && given < args->given + args->given_count; given++)
+        if (kernel_file_has_answer_option(given->option->name))
+            text_add(&lines, "%s=%s\n", given->option->name, given->value);
+    return lines.length ? text_finish(&lines, &args->arena) : NULL;
 }
 
 Strings kernel_file_sets(Args *args) {
@@ -28,6 +43,7 @@ DraftRequest kernel_file_request(Args *args, const char *path) {
                           .global = args_text(args, "global", NULL),
                           .bytes = args_text(args, "bytes", NULL),
                           .flops = args_text(args, "flops", NULL),
+                          .answer_flags = answer_flags(args),
                           .sources = args_all(args, "source"),
                           .kernels = args_all(args, "kernel"),
                           .args = args_all(args, "arg"),
@@ -50,7 +66,7 @@ static SuiteFile suite_for(Args *args, const char *path) {
     for (size_t i = 0; i < draft.remarks.count && !args_has(args, "quiet"); i++)
         note("%s", grid_plain(arena_format(arena, "%s: %s", path, draft.remarks.items[i]), false));
     return (SuiteFile){path_stem(arena, path), arena_format(arena, "%s (as 'init' writes it)", path),
-                       draft.text, false};
+                       draft.text, false, NULL};
 }
 
 Targets kernel_file_targets(Args *args) {
@@ -64,6 +80,9 @@ Targets kernel_file_targets(Args *args) {
         else
             targets_add_named(&args->arena, &targets, name);
     }
+    for (size_t i = 0; i < targets.count; i++) /* a kernel file's suite has them as fields already */
+        if (text_ends_with(targets.items[i].file.path, ".lua"))
+            targets.items[i].file.answer_flags = answer_flags(args);
     for (size_t i = 0; i < args->given_count && !has_kernel_file; i++)
         if (kernel_file_has_option(args->given[i].option->name))
             fail(EXIT_USAGE,

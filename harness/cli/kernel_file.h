@@ -20,10 +20,18 @@
     {"include", 'I', "DIR", "where #include looks"}, \
     {"options", 0, "TEXT", "further build options"}, \
     {"source", 0, "FILE", "a file that is compiled in front of the kernel file"}
+
+/* These apply to suite files too. */
+#define ANSWER_OPTIONS \
+    {"trust", 0, "NAME=V[,NAME=V...]", "this configuration's output is right; local_size is a name too"}, \
+    {"expect", 0, "ARRAY=FILE.npy", "the right contents of an output; may be repeated"}, \
+    {"reference", 0, "KERNEL", "a plain kernel of the same source, whose output is right"}, \
+    {"tolerance", 0, "[ARRAY:]abs=A,rel=R", "how far an output may be from the answer, or from the others"}
 // clang-format on
 
-/* Whether `name` is one of those options. */
+/* Whether `name` is one of KERNEL_FILE_OPTIONS; of ANSWER_OPTIONS. */
 bool kernel_file_has_option(const char *name);
+bool kernel_file_has_answer_option(const char *name);
 
 /* Every --set, each checked to be NAME=V[,V...]. */
 Strings kernel_file_sets(Args *args);

@@ -28,6 +28,7 @@ const Option measure_options[] = {
     {"driver-output", 0, NULL, "show what drivers and kernels print, on standard error"},
     {"quiet", 'q', NULL, "show no progress"},
     KERNEL_FILE_OPTIONS,
+    ANSWER_OPTIONS,
     {0},
 };
 

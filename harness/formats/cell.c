@@ -63,7 +63,6 @@ static const char *read_date(Intake *intake, const char *name, const char *text)
     return timestamp;
 }
 
-/* Settings as people type them: `1024` is {"n":1024}, and `m=8 k=fast` is {"m":8,"k":"fast"}. */
 static const char *settings_as_json(Intake *intake, const char *name, const char *text) {
     double number = NAN;
     Text json = {0};
@@ -71,6 +70,9 @@ static const char *settings_as_json(Intake *intake, const char *name, const char
         number = cell_number(intake, name, text);
         text_add(&json, "{\"n\":");
         text_add_json_number(&json, number);
+    } else if (text_power(text) > 0) {
+        text_add(&json, "{\"n\":");
+        text_add_json_number(&json, text_power(text));
     } else if (!strchr(text, '=')) {
         text_add(&json, "{\"name\":");
         text_add_json(&json, text);
@@ -82,7 +84,9 @@ static const char *settings_as_json(Intake *intake, const char *name, const char
             text_add(&json, i ? "," : "{");
             text_add_json(&json, arena_bytes(&intake->scratch, pairs.items[i], length));
             text_add(&json, ":");
-            if (json_parse(intake->store, &intake->scratch, value))
+            if (text_power(value) > 0)
+                text_add_json_number(&json, text_power(value));
+            else if (json_parse(intake->store, &intake->scratch, value))
                 text_add(&json, "%s", value);
             else
                 text_add_json(&json, value);

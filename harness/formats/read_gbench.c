@@ -118,11 +118,21 @@ static size_t choose_timed(Entry *group, size_t count) {
     return chosen;
 }
 
+/* Google Benchmark divides its counters by the processor's time, unless the name says otherwise. */
+static double rate_time_of(Intake *intake, const Entry *entry) {
+    Strings parts = text_split(&intake->scratch, entry->name, "/");
+    double real_ns = time_of(intake, entry),
+           share = json_number(entry->json, "cpu_time") / json_number(entry->json, "real_time");
+    return text_is_among(parts, "real_time") || text_is_among(parts, "manual_time") || isnan(share)
+               ? real_ns
+               : real_ns * share;
+}
+
 /* The work of one iteration, from a counter that is a rate. */
 static double work_of(Intake *intake, const Entry *group, size_t count, const char *name) {
     double *values = ARENA_NEW(&intake->scratch, double, count);
     for (size_t i = 0; i < count; i++) {
-        values[i] = json_number(group[i].json, name) * time_of(intake, &group[i]) / 1e9;
+        values[i] = json_number(group[i].json, name) * rate_time_of(intake, &group[i]) / 1e9;
         if (!(values[i] > 0))
             return NAN;
     }

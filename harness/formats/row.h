@@ -40,7 +40,7 @@ typedef struct {
 
 /* The `results` view's columns, then what else charts need, then those of one raw sample. Ends with {0}. */
 extern const Column row_columns[];
-enum { ROW_MOST_COLUMNS = 64 };
+enum { ROW_MOST_COLUMNS = 80 };
 
 /* Every field absent; a row of a complete run and a finished sweep. */
 Row row_blank(void);

@@ -2,7 +2,9 @@
  * from run to run. */
 #include <math.h>
 
+#include "base/settings.h"
 #include "formats/writers.h"
+#include "store/doubts.h"
 #include "store/read.h"
 
 /* Counts the other devices of this name that come before it in its run. */
@@ -31,10 +33,10 @@ static const char *name_of(Export *export, const Result *result) {
 
 /* With these, `clsweep import` puts the result back under its own names. */
 static void add_own_columns(Export *export, const Row *row) {
-    static const char *const names[] = {"run_uuid", "run_state", "label",     "started_at",  "host",
-                                        "platform", "device",    "device_id", "device_type", "driver",
-                                        "suite",    "benchmark", "size",      "config",      "local_size",
-                                        "status",   "samples",   "clock",     "origin",      "source"};
+    static const char *const names[] = {
+        "run_uuid",   "run_state",   "label",   "started_at", "host",      "platform", "device",
+        "device_id",  "device_type", "driver",  "suite",      "benchmark", "size",     "config",
+        "local_size", "status",      "samples", "clock",      "origin",    "source",   "doubts"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         Text value = {0};
         if (row_get(row, row_column_named(names[i]), &value) && value.length)
@@ -91,6 +93,8 @@ static void add_problem(Export *export, Results problem) {
         return;
     Row row = writer_row(result);
     const char *name = name_of(export, result);
+    Settings doubts = doubts_of(export->store, &export->arena, result);
+    row.trial.doubts = doubts.count ? settings_json(&export->arena, doubts) : NULL;
     SampleSet samples =
         export->request.with_samples ? writer_reported_samples(export, &row.trial) : (SampleSet){0};
     if (!samples.count)

@@ -2,13 +2,17 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/settings.h"
 #include "formats/writers.h"
+#include "store/doubts.h"
 
 static const char *const invalidities[STATUS_COUNT + 1] = {
-    [STATUS_OK] = "correct",          [STATUS_UNCHECKED] = "correct",    [STATUS_SKIPPED] = "constraints",
-    [STATUS_BUILD_ERROR] = "compile", [STATUS_LAUNCH_ERROR] = "runtime", [STATUS_WRONG] = "correctness",
-    [STATUS_CRASHED] = "runtime",     [STATUS_TIMEOUT] = "timeout",      [STATUS_BAD_TIMER] = "runtime",
-    [STATUS_COUNT] = "runtime",
+    [STATUS_OK] = "correct",           [STATUS_UNCHECKED] = "correctness",
+    [STATUS_DISPUTED] = "correctness", [STATUS_NO_OUTPUT] = "correctness",
+    [STATUS_SKIPPED] = "constraints",  [STATUS_BUILD_ERROR] = "compile",
+    [STATUS_LAUNCH_ERROR] = "runtime", [STATUS_WRONG] = "correctness",
+    [STATUS_CRASHED] = "runtime",      [STATUS_TIMEOUT] = "timeout",
+    [STATUS_BAD_TIMER] = "runtime",    [STATUS_COUNT] = "runtime",
 };
 
 /* The local size is one more tuning value. */
@@ -68,7 +72,7 @@ static void add_problem(Export *export, Results problem) {
         add_configuration(export, &row.trial);
         writer_add_text(export, "timestamp", row.run.started_at);
         writer_add_text(export, "invalidity", invalidities[row.trial.status]);
-        writer_add_number(export, "correctness", status_has_time(row.trial.status));
+        writer_add_number(export, "correctness", row.trial.status == STATUS_OK);
         add_times(export, &row.trial);
         add_measurements(export, &row);
         /* The format is of one search space. These members, which its schema allows, tell several apart. */
@@ -79,7 +83,9 @@ static void add_problem(Export *export, Results problem) {
         writer_add_text(export, "status", status_name(row.trial.status));
         writer_add_text(export, "origin", row.run.origin);
         writer_add_text(export, "source", row.run.source);
-        text_add(&export->text, ", \"size\": %s}", row.problem.size);
+        text_add(&export->text, ", \"doubts\": %s, \"size\": %s}",
+                 settings_json(&export->arena, doubts_of(export->store, &export->arena, &problem.rows[i])),
+                 row.problem.size);
     }
 }
 

@@ -46,10 +46,11 @@ Acceptance *journal_acceptances(Store *store, Arena *arena, int64_t run, size_t 
 }
 
 /* The runs of run ?1's label and host before it, and device ?2 in them. CROSS JOIN keeps this order. */
-#define EARLIER                                                                                         \
-    " FROM runs this CROSS JOIN runs r ON (r.label, r.host) = (this.label, this.host) AND this.id = ?1" \
-    " AND r.started_at <= this.started_at AND (r.started_at, r.id) < (this.started_at, this.id)"        \
+#define RUNS_BEFORE(order)                                                                               \
+    " FROM runs this CROSS JOIN runs r ON (r.label, r.host) = (this.label, this.host) AND this.id = ?1"  \
+    " AND r.started_at <= this.started_at AND (r.started_at, r.id) " order " (this.started_at, this.id)" \
     " CROSS JOIN devices d ON (d.run, d.device_id) = (r.id, ?2)"
+#define EARLIER RUNS_BEFORE("<")
 #define LATEST " ORDER BY r.started_at DESC, r.id DESC LIMIT 1"
 
 Strings journal_differences(Store *store, Arena *arena, int64_t run, const char *device_id,
@@ -89,6 +90,27 @@ Status journal_earlier_status(Store *store, const Result *result) {
     while (sql_next(store, row))
         status = status_from_name(sql_view(row, 0));
     return status;
+}
+
+PastOutputs *journal_outputs(Store *store, Arena *arena, const Result *result, const Workload *workload,
+                             size_t *count) {
+    PastOutputs *nights = NULL;
+    sqlite3_stmt *row = sql_query(
+        store,
+        "SELECT r.id, driver, inputs, outputs, source_hash, data_hash, EXISTS (SELECT 1 FROM acceptances a"
+        " WHERE (a.run, a.device_id, a.workload) = (r.id, ?2, ?3))" RUNS_BEFORE(
+            "<=") " CROSS JOIN problems p ON (p.device, p.workload) = (d.id, ?3) WHERE outputs NOTNULL AND "
+                  "is_finished"
+                  " ORDER BY r.started_at, r.id",
+        "iti", result->run->id, result->device->device_id, workload->id);
+    for (*count = 0; sql_next(store, row);)
+        *ARENA_PUSH(arena, nights, *count) = (PastOutputs){sqlite3_column_int64(row, 0),
+                                                           sql_text(arena, row, 1),
+                                                           sql_text(arena, row, 2),
+                                                           sql_text(arena, row, 3),
+                                                           history_source(sql_view(row, 4), sql_view(row, 5)),
+                                                           sqlite3_column_int(row, 6)};
+    return nights;
 }
 
 bool journal_has_run(Store *store, const char *name) {

@@ -28,6 +28,17 @@ Strings journal_differences(Store *store, Arena *arena, int64_t run, const char 
 /* The status of this configuration in the latest earlier run of the label that had it; else STATUS_COUNT. */
 Status journal_earlier_status(Store *store, const Result *result);
 
+typedef struct {
+    int64_t run;
+    const char *driver, *inputs, *outputs;
+    uint64_t source; /* as history_source() gives it */
+    bool is_accepted;
+} PastOutputs;
+
+/* The nights of the result's series that recorded outputs, the oldest first, up to and including its own. */
+PastOutputs *journal_outputs(Store *store, Arena *arena, const Result *result, const Workload *workload,
+                             size_t *count);
+
 /* Whether a run has this id or UUID; this label. */
 bool journal_has_run(Store *store, const char *name);
 bool journal_has_label(Store *store, const char *label);

@@ -2,6 +2,7 @@
 
 #include "store/adopt.h"
 #include "store/merge_tables.h"
+#include "store/migrate.h"
 #include "store/sql.h"
 
 /* How far along a copy of a problem `p` of run `r` is, as values to compare in order. The sum of the times
@@ -88,8 +89,10 @@ static void drop_scratch_tables(Store *store, Arena *arena) {
     sql_script(store, text_finish(&drops, arena));
 }
 
-static void begin_with_other(Store *store, Arena *arena, const char *path) {
-    SQL_RUN(store, "ATTACH ? AS other", "t", store_uri(arena, path));
+static void begin_with_other(Store *store, Arena *arena, Store *source) {
+    SQL_RUN(store, "ATTACH ? AS other", "t", source->is_copy ? "" : store_uri(arena, source->path));
+    if (source->is_copy)
+        migrate_copy(source, store->db, "other");
     /* BEGIN IMMEDIATE would lock the other database too; an update of no rows locks only this one. */
     sql_script(store, "BEGIN; UPDATE main.runs SET id = id WHERE 0");
 }
@@ -101,7 +104,7 @@ static void commit_and_detach(Store *store, Arena *arena) {
 
 MergeOutcome store_merge(Store *store, Arena *arena, const char *path) {
     Store *source = checked_source(path);
-    begin_with_other(store, arena, path);
+    begin_with_other(store, arena, source);
     sql_script(store, compare_copies);
     refuse_disagreement(store, arena, path);
     sql_script(store,
@@ -133,7 +136,9 @@ Ids store_pick_runs(Store *store, Arena *arena, RunPick pick) {
 }
 
 void store_extract(Store *store, Arena *arena, const char *path, Ids runs, bool with_samples) {
-    begin_with_other(store, arena, path);
+    Store *source = store_open(path, STORE_READ);
+    begin_with_other(store, arena, source);
+    store_close(source);
     sql_script(store, "CREATE TEMP TABLE only_runs (id INTEGER PRIMARY KEY)");
     for (size_t i = 0; i < runs.count; i++)
         SQL_RUN(store, "INSERT OR IGNORE INTO only_runs VALUES (?)", "i", runs.items[i]);

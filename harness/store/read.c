@@ -36,13 +36,15 @@ static const ProblemRecord *read_problem(Store *store, Arena *arena, int64_t id)
     sqlite3_stmt *row = sql_query(
         store,
         "SELECT suite, benchmark, size, about, item, roof, cache, clock, source_hash, data_hash, strategy,"
-        " bytes, flops, items, footprint_bytes, space_size, headline, is_featured, is_finished"
+        " inputs, outputs, lacks, bytes, flops, items, footprint_bytes, space_size, headline, is_featured, "
+        "is_finished"
         " FROM problems p JOIN workloads w ON w.id = p.workload WHERE p.id = ?",
         "i", id);
     ProblemRecord *problem = ARENA_NEW(arena, ProblemRecord, 1);
-    const char **texts[] = {&problem->suite,       &problem->benchmark, &problem->size,    &problem->about,
-                            &problem->item,        &problem->roof,      &problem->cache,   &problem->clock,
-                            &problem->source_hash, &problem->data_hash, &problem->strategy};
+    const char **texts[] = {&problem->suite,       &problem->benchmark, &problem->size,     &problem->about,
+                            &problem->item,        &problem->roof,      &problem->cache,    &problem->clock,
+                            &problem->source_hash, &problem->data_hash, &problem->strategy, &problem->inputs,
+                            &problem->outputs,     &problem->lacks};
     double *reals[] = {&problem->bytes, &problem->flops, &problem->items, &problem->footprint_bytes,
                        &problem->space_size};
     problem->id = id;
@@ -62,7 +64,7 @@ static const ProblemRecord *read_problem(Store *store, Arena *arena, int64_t id)
 const RunRecord *store_find_run(Store *store, Arena *arena, const char *name) {
     int64_t id = SQL_RUN(store,
                          "SELECT id FROM runs WHERE ?1 IS NULL OR ?1 IN (CAST(id AS TEXT), uuid, label)"
-                         " ORDER BY CAST(id AS TEXT) = ?1 DESC, label = ?1 AND state = 'complete' DESC,"
+                         " ORDER BY CAST(id AS TEXT) = ?1 DESC, label IS ?1 AND state = 'complete' DESC,"
                          " started_at DESC, id DESC LIMIT 1",
                          "t", name);
     if (!id && name)
@@ -91,6 +93,10 @@ static TrialRecord trial_from(Arena *arena, sqlite3_stmt *row) {
         .is_baseline = sqlite3_column_int(row, 17),
         .is_tie = sqlite3_column_int(row, 18),
         .published_rate = sqlite3_column_double(row, 19),
+        .doubts = sql_text(arena, row, 20),
+        .launch_sizes = sql_text(arena, row, 21),
+        .program_hash = sql_text(arena, row, 22),
+        .is_race = sqlite3_column_int(row, 23),
     };
 }
 
@@ -101,7 +107,7 @@ static sqlite3_stmt *query_scope(Store *store, Arena *arena, ResultScope scope) 
                      "SELECT r.id, d.id, p.id, t.id, config, global_size, local_size, build_options, status, "
                      "message, checked,"
                      " samples, median_ns, ci_low_ns, ci_high_ns, metrics, is_best, is_baseline, is_tie,"
-                     " published_rate"
+                     " published_rate, doubts, launch_sizes, program_hash, is_race"
                      " FROM runs r JOIN devices d ON d.run = r.id JOIN problems p ON p.device = d.id"
                      " JOIN trials t ON t.problem = p.id WHERE %s = ?1 AND %s = ?2 AND %s = ?3 %s"
                      " ORDER BY r.started_at, r.id, d.id, p.id, t.id",
@@ -148,4 +154,11 @@ Settings store_settings(Store *store, Arena *arena, const char *json) {
         *ARENA_PUSH(arena, settings.items, settings.count) = (Setting){
             sql_text(arena, row, 0), sql_text(arena, row, 1), sql_real(row, 2), sqlite3_column_int(row, 3)};
     return settings;
+}
+
+Results results_of_problem(Results all, size_t first) {
+    Results problem = {all.rows + first, 1};
+    while (first + problem.count < all.count && problem.rows[problem.count].problem == problem.rows->problem)
+        problem.count++;
+    return problem;
 }

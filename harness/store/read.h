@@ -22,3 +22,6 @@ const char *store_answer(Store *store, Arena *arena, int64_t device, const char 
 
 /* The members of a JSON object, such as a config or a size. Empty for NULL and for other JSON. */
 Settings store_settings(Store *store, Arena *arena, const char *json);
+
+/* The rows from `first` on that share its problem. */
+Results results_of_problem(Results all, size_t first);

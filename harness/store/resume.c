@@ -40,6 +40,10 @@ const char *store_missing_device(Store *store, Arena *arena, int64_t run, Device
 #define UNFINISHED \
     "SELECT p.id FROM devices d JOIN problems p ON p.device = d.id WHERE run = ? AND NOT is_finished"
 
+int64_t store_count_unfinished(Store *store, int64_t run) {
+    return SQL_RUN(store, "SELECT count(*) FROM (" UNFINISHED ")", "i", run);
+}
+
 void store_complete_run(Store *store, int64_t run) {
     store_begin(store);
     SQL_RUN(store, "DELETE FROM trials WHERE problem IN (" UNFINISHED ")", "i", run);
@@ -64,6 +68,18 @@ int64_t store_resume_device(Store *store, int64_t run, const DeviceRecord *devic
                    "i", run);
 }
 
+/* The groups of a dispute are not stored, and format 1's "sampled" and "vote" are no checks today. */
+static bool can_go_on(Results rows) {
+    for (const Result *row = rows.rows; row < rows.rows + rows.count; row++) {
+        const TrialRecord *trial = &row->trial;
+        if (trial->status == STATUS_DISPUTED || trial->status == STATUS_NO_OUTPUT ||
+            (trial->checked &&
+             (text_equal(trial->checked, "sampled") || text_starts_with(trial->checked, "vote"))))
+            return false;
+    }
+    return true;
+}
+
 bool store_resume_problem(Store *store, Arena *arena, int64_t device, const ProblemRecord *problem,
                           Results *rows) {
     int64_t id = SQL_RUN(store,
@@ -75,7 +91,7 @@ bool store_resume_problem(Store *store, Arena *arena, int64_t device, const Prob
         return false;
     const ProblemRecord *stored = rows->rows->problem;
     if (text_equal(stored->source_hash, problem->source_hash) &&
-        text_equal(stored->data_hash, problem->data_hash))
+        text_equal(stored->data_hash, problem->data_hash) && (stored->is_finished || can_go_on(*rows)))
         return stored->is_finished;
     store_begin(store);
     SQL_RUN(store, "DELETE FROM trials WHERE problem = ?", "i", id);

@@ -15,6 +15,8 @@ const RunRecord *store_unfinished_run(Store *store, Arena *arena, const char *ho
 /* The name of a device that the run began to measure and that is not among `present`, or NULL. */
 const char *store_missing_device(Store *store, Arena *arena, int64_t run, Devices present);
 
+/* How many problems of the run are unfinished. */
+int64_t store_count_unfinished(Store *store, int64_t run);
 /* Marks a run as complete. A problem that is still unfinished has left the suite since, and is dropped. */
 void store_complete_run(Store *store, int64_t run);
 
@@ -23,7 +25,7 @@ void store_complete_run(Store *store, int64_t run);
 int64_t store_resume_device(Store *store, int64_t run, const DeviceRecord *device);
 
 /* Returns whether the problem is finished. Otherwise gives the rows that still stand: none where the source
- * or the data has changed since. */
+ * or the data has changed since, or where configurations disagreed. */
 bool store_resume_problem(Store *store, Arena *arena, int64_t device, const ProblemRecord *problem,
                           Results *rows);
 

@@ -92,3 +92,12 @@ double sql_real(sqlite3_stmt *statement, int column) {
     return sqlite3_column_type(statement, column) == SQLITE_NULL ? (double)NAN
                                                                  : sqlite3_column_double(statement, column);
 }
+
+void sql_disconnect(Store *store) {
+    store_require_unchanged(store);
+    while (store->prepared_count)
+        sqlite3_finalize(store->prepared[--store->prepared_count].statement);
+    sqlite3_close(store->db);
+    store->prepared = NULL;
+    store->is_unlocked = false;
+}

@@ -11,6 +11,7 @@ struct Store {
     const char *path;
     struct stat file; /* as it was when opened */
     bool is_unlocked; /* read without locks: see store_uri() */
+    bool is_copy;     /* `db` is a migrated copy of a file of an older format */
     double busy_since_s;
     int depth; /* of nested store_begin calls */
     Arena arena;
@@ -39,6 +40,8 @@ int64_t sql_finish(Store *store, sqlite3_stmt *statement);
  * but makes a temporary table each time. */
 int64_t sql_inserted(Store *store, sqlite3_stmt *statement);
 #define SQL_INSERT(store, ...) sql_inserted(store, sql_query(store, __VA_ARGS__))
+/* Closes `db`, with its statements. */
+void sql_disconnect(Store *store);
 /* Several statements, with no values. */
 void sql_script(Store *store, const char *sql);
 

@@ -10,11 +10,10 @@
 #include "base/files.h"
 #include "base/host.h"
 #include "base/interrupt.h"
+#include "store/migrate.h"
 #include "store/sql.h"
 
 enum {
-    APPLICATION_ID = 0x636C7377, /* "clsw" */
-    FORMAT_VERSION = 1,
     BUSY_TIMEOUT_S = 30,
     TRIES_BEFORE_NOTE = 200,
 };
@@ -51,19 +50,6 @@ static void use_write_ahead_log(Store *store) {
     sqlite3_busy_handler(store->db, wait_for_lock, store);
 }
 
-static void create_schema(Store *store) {
-    use_write_ahead_log(store);
-    store_begin(store);
-    if (is_empty(store)) { /* another process may have been first */
-        for (const Embedded *file = embedded_files; file->path; file++)
-            if (text_starts_with(file->path, "harness/store/schema/"))
-                sql_script(store, file->bytes);
-        sql_script(store, arena_format(&store->arena, "PRAGMA application_id = %d; PRAGMA user_version = %d",
-                                       APPLICATION_ID, FORMAT_VERSION));
-    }
-    store_commit(store);
-}
-
 /* Closing first takes away the log that looking at the file has made. */
 _Noreturn static void refuse(Store *store, const char *reason) {
     static Arena arena;
@@ -78,7 +64,7 @@ static void check_format(Store *store, int64_t size_bytes) {
         refuse(store, is_empty(store)
                           ? "is empty, and not a clsweep database yet. 'clsweep run' makes one."
                           : "is not a clsweep database. It was left as it is; name another with --db.");
-    int64_t version = SQL_RUN(store, "PRAGMA user_version", "");
+    int64_t version = migrate_version(store);
     if (version > FORMAT_VERSION)
         refuse(store,
                arena_format(
@@ -143,9 +129,13 @@ Store *store_open(const char *path, StoreAccess access) {
     int64_t size_bytes =
         stat(path, &store->file) == 0 && !has_log(&store->arena, path) ? store->file.st_size : 0;
     connect(store, access);
-    if (access == STORE_WRITE && size_bytes != 1 && is_empty(store)) /* SQLite takes one byte for none */
-        create_schema(store);
+    if (access == STORE_WRITE && size_bytes != 1 && is_empty(store)) { /* SQLite takes one byte for none */
+        use_write_ahead_log(store);
+        migrate_in_place(store);
+    }
     check_format(store, size_bytes);
+    if (migrate_version(store) < FORMAT_VERSION)
+        (access == STORE_WRITE ? migrate_in_place : migrate_a_copy)(store);
     sql_script(store, "PRAGMA foreign_keys = ON");
     return store;
 }
@@ -162,10 +152,7 @@ void store_require_unchanged(const Store *store) {
 }
 
 void store_close(Store *store) {
-    store_require_unchanged(store);
-    for (size_t i = 0; i < store->prepared_count; i++)
-        sqlite3_finalize(store->prepared[i].statement);
-    sqlite3_close(store->db);
+    sql_disconnect(store);
     arena_free(&store->arena);
     free(store);
 }

@@ -36,16 +36,18 @@ static int64_t workload_of(Store *store, const ProblemRecord *problem) {
 
 #define PROBLEM_COLUMNS                                                                              \
     "about, bytes, flops, items, item, headline, roof, footprint_bytes, cache, clock, source_hash, " \
-    "data_hash, strategy, space_size, is_featured, is_finished"
-#define PROBLEM_VALUES "?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18"
+    "data_hash, strategy, space_size, is_featured, is_finished, inputs, outputs, lacks"
+#define PROBLEM_VALUES \
+    "?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17, ?18, ?19, ?20, ?21"
 
 static sqlite3_stmt *with_problem(Store *store, const char *sql, int64_t device,
                                   const ProblemRecord *problem) {
-    return sql_query(store, sql, "iitdddtbtdtttttdbb", device, workload_of(store, problem), problem->about,
+    return sql_query(store, sql, "iitdddtbtdtttttdbbttt", device, workload_of(store, problem), problem->about,
                      problem->bytes, problem->flops, problem->items, problem->item, (int)problem->headline,
                      problem->roof, problem->footprint_bytes, problem->cache, problem->clock,
                      problem->source_hash, problem->data_hash, problem->strategy, problem->space_size,
-                     problem->is_featured, problem->is_finished);
+                     problem->is_featured, problem->is_finished, problem->inputs, problem->outputs,
+                     problem->lacks);
 }
 
 bool store_add_problem(Store *store, int64_t device, ProblemRecord *problem) {
@@ -67,16 +69,17 @@ void store_put_problem(Store *store, int64_t device, ProblemRecord *problem) {
 #define TRIAL_KEY "?1, coalesce(?2, '{}'), coalesce(?3, '')"
 #define TRIAL_COLUMNS                                                                                   \
     "global_size, build_options, status, message, checked, samples, median_ns, ci_low_ns, ci_high_ns, " \
-    "metrics, is_best, is_baseline, is_tie, published_rate"
-#define TRIAL_VALUES \
-    "?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, coalesce(?13, '{}'), ?14, ?15, ?16, nullif(?17, 0)"
+    "metrics, is_best, is_baseline, is_tie, published_rate, doubts, launch_sizes, program_hash, is_race"
+#define TRIAL_VALUES                                                                                        \
+    "?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, coalesce(?13, '{}'), ?14, ?15, ?16, nullif(?17, 0), ?18, ?19, " \
+    "?20, ?21"
 
 static sqlite3_stmt *with_trial(Store *store, const char *sql, int64_t problem, const TrialRecord *trial) {
-    return sql_query(store, sql, "itttttttidddtbbbd", problem, trial->config, trial->local_size,
+    return sql_query(store, sql, "itttttttidddtbbbdtttb", problem, trial->config, trial->local_size,
                      trial->global_size, trial->build_options, status_name(trial->status), trial->message,
                      trial->checked, trial->samples, trial->median_ns, trial->ci_low_ns, trial->ci_high_ns,
-                     trial->metrics, trial->is_best, trial->is_baseline, trial->is_tie,
-                     trial->published_rate);
+                     trial->metrics, trial->is_best, trial->is_baseline, trial->is_tie, trial->published_rate,
+                     trial->doubts, trial->launch_sizes, trial->program_hash, trial->is_race);
 }
 
 bool store_add_trial(Store *store, int64_t problem, TrialRecord *trial) {

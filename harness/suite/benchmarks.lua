@@ -8,6 +8,7 @@ local FIELDS = {
   local_size = "table function number string", global_size = "number table function", where = "function",
   args = "table function", steps = "table function", round_up = "boolean", slice = "boolean",
   expect = "table", verify = "function", reference = "string table function", tolerance = "number table function",
+  trust = "table function", guessed = "table", doubt = "string",
   also_check = "table function", baseline = "table function", contrast = "table string",
   requires = "table string function", skip = "function", featured = "function",
   bytes = "number function", flops = "number function", items = "number function", item = "string",
@@ -86,6 +87,7 @@ local function new_axis(b, name, given, is_define)
     check_value(b, name, value, is_define)
     if not seen[value] then seen[value], axis[#axis + 1] = true, value end
   end
+  axis.has = seen
   if #axis == 0 or #axis > MOST_VALUES then H.refuse_field(b, name, "'%s' needs 1 to %d values", name, MOST_VALUES) end
   return axis
 end
@@ -141,7 +143,7 @@ function H.benchmark(name)
   local b = assert(by_name[name], "no such benchmark")
   if not b.axes then
     b.axes, b.problems, b.variants = declared_axes(b), declared_sizes(b), resolve_table(b, "also_check")
-    b.size_names, b.axis_names = {}, {}
+    b.size_names, b.axis_names, b.tune_names = {}, {}, {}
     for _, records in ipairs { b.problems, b.variants } do
       for _, record in ipairs(records) do
         if type(record) ~= "table" then H.refuse_field(b, "also_check", "write also_check = { { n = 1 } }") end
@@ -152,8 +154,9 @@ function H.benchmark(name)
       if b.axis_names[axis.name] or b.size_names[axis.name] then
         H.refuse(b.line, "'%s' is named twice among sizes, tune and params", axis.name)
       end
-      b.axis_names[axis.name] = axis
+      b.axis_names[axis.name], b.tune_names[axis.name] = axis, axis.forces_build or nil
     end
+    H.apply_answer_flags(b)
   end
   return b
 end
@@ -162,6 +165,12 @@ end
 ---@return table
 function H.point(b, size, config)
   local p = H.merge(size, config)
+  for name in pairs(config and b.tune_names or {}) do
+    local text = p[name]
+    if type(text) == "string" and (H.literals[text] or not b.axis_names[name].has[text]) then
+      p[name] = H.literal_value(text) or text
+    end
+  end
   p.device = H.device
   p.local_size = p.local_size and local_value(H.local_text(p.local_size))
   return setmetatable(p, { __index = function(_, key)
@@ -182,26 +191,23 @@ function H.allows(name, size, config)
   return not b.where or b.where(H.point(b, size, config)) and true or false
 end
 
---- A value as typed after --set: 64, 0.5, 1e6, 2^20, 1<<20, true, or any other text.
-function H.typed(text)
-  local base, operator, power = text:match("^(%d+)%s*([<^]<?)%s*(%d+)$")
-  local number = base and (operator == "^" and base ^ power or base * 2 ^ power) or tonumber(text)
-  if number then return not text:find(".", 1, true) and math.tointeger(number) or number end
-  if text:lower() == "true" or text:lower() == "false" then return text:lower() == "true" end
-  return text
+--- The value of a size or an axis as typed after a flag. Text that the axis has itself stays text in `p`.
+function H.typed_for(b, name, text)
+  if not b.tune_names[name] then return H.typed(text) end
+  return b.axis_names[name].has[text] and text or H.typed_define(text)
 end
 
 function H.require_number(name, value)
-  if type(value) ~= "number" then
+  if type(value) ~= "number" and not H.is_huge(value) then
     H.refuse(nil, "--set %s=%s: '%s' takes numbers, such as 1024, 2^20 or 1e6", name, tostring(value), name)
   end
 end
 
-local function overridden(b, sets, name, is_define)
+local function overridden(b, sets, name)
   if not sets[name] then return nil end
   local values = {}
-  for i, text in ipairs(sets[name]) do values[i] = H.typed(text) end
-  return new_axis({}, name, values, is_define or b.axis_names[name] and b.axis_names[name].forces_build)
+  for i, text in ipairs(sets[name]) do values[i] = H.typed_for(b, name, text) end
+  return new_axis({}, name, values, b.tune_names[name])
 end
 
 local function require_numbers(b, axis)
@@ -221,14 +227,18 @@ local function unmet_requirement(b)
   end
 end
 
-local function stated_baseline(b)
-  local baseline = H.merge(resolve_table(b, "baseline"))
-  local line = H.line_of(b.line, "baseline")
-  if #baseline > 0 then H.refuse(line, "write baseline = { NAME = value }") end
-  for name, value in pairs(baseline) do
-    baseline[name] = new_axis(b, name, { value }, H.choose(name, b.axis_names, "axis", line).forces_build)[1]
+--- The values of `baseline` or `trust`.
+local function stated_values(b, field)
+  local values = H.merge(resolve_table(b, field))
+  local line = H.line_of(b.line, field)
+  if #values > 0 or field == "trust" and b.trust and not next(values) then
+    H.refuse(line, "write %s = { NAME = value }", field)
   end
-  return baseline
+  for name, value in pairs(values) do
+    local axis = H.choose(name, b.axis_names, field == "trust" and "axis to trust" or "axis", line)
+    values[name] = new_axis(b, name, { value }, axis.forces_build)[1]
+  end
+  return values
 end
 
 --- What there is to measure. `sets` maps a name to the texts that replace its values.
@@ -250,7 +260,8 @@ function H.outline(name, sets)
   if configurations >= 2 ^ 63 then H.refuse(b.line, "a benchmark has at most 2^63 configurations") end
   outline.contrast = type(b.contrast) == "table" and b.contrast or { b.contrast }
   for _, key in ipairs(outline.contrast) do H.choose(key, b.axis_names, "axis", H.line_of(b.line, "contrast")) end
-  outline.baseline, outline.skip = stated_baseline(b), unmet_requirement(b)
+  outline.baseline, outline.skip = stated_values(b, "baseline"), unmet_requirement(b)
+  outline.trust, outline.doubt = stated_values(b, "trust"), b.doubt
   return outline
 end
 

@@ -20,7 +20,7 @@ bool data_is_generated(const Data *data) {
     return data->kind >= DATA_CONSTANT && data->kind <= DATA_NONZERO;
 }
 
-static Number generate(const Data *data, Scalar scalar, uint64_t index) {
+static Number generate_as(const Data *data, Scalar scalar, uint64_t index) {
     Word word = random_word(data->seed, index);
     if (data->kind == DATA_CONSTANT)
         return number_real(data->low);
@@ -37,6 +37,12 @@ static Number generate(const Data *data, Scalar scalar, uint64_t index) {
     return number_real(data->low + last * (word + random_word(~data->seed, index) * 0x1p-32) * 0x1p-32);
 }
 
+static Number generate(const Data *data, Scalar scalar, uint64_t index) {
+    if (!data->is_rounded)
+        return generate_as(data, scalar, index);
+    return scalar_rounded(data->rounding, generate_as(data, data->rounding, index));
+}
+
 double data_noise(uint64_t index, int64_t seed) {
     return random_word((Word)seed * 0x85EBCA6BU + 1, index) * 0x1p-32;
 }
@@ -46,11 +52,10 @@ Number data_at(const View *view, uint64_t index) {
     if (view->bytes)
         return scalar_load(scalar, (const char *)view->bytes + arg_offset(view->arg, index));
     const Data *data = &view->arg->initial;
-    if (scalar == SCALAR_FLOAT && data->kind == DATA_RANDOM) /* the usual case needs no rounding */
+    if (scalar == SCALAR_FLOAT && data->kind == DATA_RANDOM &&
+        !data->is_rounded) /* the usual case needs no rounding */
         return generate(data, scalar, index);
-    char rounded[sizeof(double)];
-    scalar_store(scalar, rounded, generate(data, scalar, index));
-    return scalar_load(scalar, rounded);
+    return scalar_rounded(scalar, generate(data, scalar, index));
 }
 
 typedef struct {
@@ -110,8 +115,9 @@ void data_write(const Arg *arg, const Data *data, void *bytes) {
 WIDE_VECTORS static void load_run(Stride walk, uint64_t step, size_t count, double *restrict run) {
     const Data data = walk.view->arg->initial;
     const Type *type = &walk.view->arg->type;
-    Scalar scalar =
-        !walk.view->bytes && type->is_dense && count > RUN / 8 ? type->parts->scalar : SCALAR_COUNT;
+    Scalar scalar = !walk.view->bytes && type->is_dense && !data.is_rounded && count > RUN / 8
+                        ? type->parts->scalar
+                        : SCALAR_COUNT;
     uint64_t stride = (uint64_t)walk.stride, first = walk.first + step * stride;
     float low = (float)data.low, span = (float)(data.high - data.low);
     bool is_small = data.low >= (scalar == SCALAR_UINT ? 0 : -0x1p24) && data.high <= 0x1p24;

@@ -7,7 +7,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/embedded.h"
 #include "base/files.h"
 #include "suite/locate.h"
 #include "suite/state.h"
@@ -147,6 +146,7 @@ static void push_job(Suite *suite, const Home *home, const DraftRequest *request
     put_text(lua, "global", request->global);
     put_text(lua, "bytes", request->bytes);
     put_text(lua, "flops", request->flops);
+    put_text(lua, "answer_flags", request->answer_flags);
     put_strings(lua, "kernel_names", request->kernels);
     put_strings(lua, "arg_texts", request->args);
     put_strings(lua, "set_texts", request->sets);
@@ -164,14 +164,7 @@ static void load_drafting(Suite *suite, Home *home) {
     lua_pushcclosure(lua, relative_for_lua, 1);
     lua_setfield(lua, -2, "relative");
     lua_setfield(lua, 1, "draft");
-    for (const Embedded *file = embedded_files; file->path; file++) {
-        if (!text_starts_with(file->path, "harness/suite/draft"))
-            continue;
-        if (luaL_loadbuffer(lua, file->bytes, file->size_bytes, arena_format(home->arena, "@%s", file->path)))
-            lua_error(lua);
-        lua_pushvalue(lua, 1);
-        state_call(suite, 1, 0, LIMIT_DESCRIBING_S);
-    }
+    state_load(suite, "draft");
 }
 
 Draft draft_suite(Arena *arena, const DraftRequest *request, const char *folder) {
@@ -180,8 +173,8 @@ Draft draft_suite(Arena *arena, const DraftRequest *request, const char *folder)
     for (size_t i = 0; i < request->sources.count; i++)
         check_kernel_file(arena, request->sources.items[i]);
     Home home = {arena, real_path(arena, folder)};
-    Suite *suite =
-        suite_open(&(SuiteFile){"draft", draft_path(arena, request), stand_in, false}, NULL, EFFORT_NORMAL);
+    Suite *suite = suite_open(&(SuiteFile){"draft", draft_path(arena, request), stand_in, false, NULL}, NULL,
+                              EFFORT_NORMAL);
     load_drafting(suite, &home);
     state_push(suite, "draft_suite");
     push_job(suite, &home, request);

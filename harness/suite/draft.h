@@ -8,6 +8,7 @@
 typedef struct {
     const char *path;
     const char *global, *bytes, *flops; /* each may be NULL */
+    const char *answer_flags;           /* as in SuiteFile */
     Strings sources, kernels, args, locals, sets, wheres, defines, include_folders, options;
     bool round_up;
     bool guesses;  /* what no flag gives is guessed, and marked so, rather than asked for */

@@ -6,15 +6,14 @@ function D.remark(draft, format, ...)
   table.insert(draft.job.remarks, format:format(...))
 end
 
---- The values of --set, as the suite reader takes them: a number, a switch, or else text.
-local function set_values(text)
+local function set_values(text, read)
   local values = {}
-  for piece in text:gmatch("[^,%s][^,]*") do values[#values + 1] = H.typed(piece:match("^(.-)%s*$")) end
+  for piece in text:gmatch("[^,%s][^,]*") do values[#values + 1] = read(piece:match("^(.-)%s*$")) end
   return values
 end
 
 local function read_pairs(job)
-  local args, sets = {}, {}
+  local args, sets, as_defines = {}, {}, {}
   for _, text in ipairs(job.arg_texts) do
     local names, value = text:match("^([^=]+)=%s*(.-)%s*$")
     if not names or value == "" then H.refuse(nil, "--arg takes NAME=VALUE, not '%s'", text) end
@@ -22,12 +21,13 @@ local function read_pairs(job)
   end
   for _, text in ipairs(job.set_texts) do
     local name, values = text:match("^(.-)=(.*)$")
-    sets[name] = set_values(values)
+    sets[name], as_defines[name] = set_values(values, H.typed), set_values(values, H.typed_define)
   end
-  return args, sets
+  return args, sets, as_defines
 end
 
-local function fixed_defines(options)
+--- The defines among build options, by name.
+function D.fixed_defines(options)
   local fixed = {}
   for name, value in (" " .. options):gmatch("%s%-D%s*([%w_]+)(%S*)") do
     fixed[name] = value == "" and "1" or value:sub(2)
@@ -54,8 +54,8 @@ local function find_defines(job)
   for _, kernel in ipairs(first_kernels(job)) do
     for _, parameter in ipairs(kernel) do parameter_names[parameter.name] = true end
   end
-  for name, values in pairs(job.sets) do
-    job.defines[name] = D.is_define(job, name, parameter_names) and values or nil
+  for name in pairs(job.sets) do
+    job.defines[name] = D.is_define(job, name, parameter_names) and job.as_defines[name] or nil
   end
   for name, value in pairs(job.guesses and D.undefined_names(first_tokens(job), first_kernels(job)) or {}) do
     job.sets[name], job.defines[name], job.has_guessed_defines = { value }, { value }, true
@@ -74,8 +74,27 @@ local function refuse_overruled(job)
   end
 end
 
+--- The file's kernels, less the reference.
+local function tunable_kernels(job)
+  local kernels = {}
+  for _, kernel in ipairs(first_kernels(job)) do
+    if kernel.name ~= job.answer.reference then kernels[#kernels + 1], kernels[kernel.name] = kernel, kernel end
+  end
+  job.reference = job.answer.reference and first_kernels(job)[job.answer.reference]
+  if job.answer.reference and not job.reference then
+    H.refuse(nil, "--reference: there is no kernel '%s'%s If another file has it, add --source FILE.",
+      job.answer.reference, #kernels > 0 and H.suggest(job.answer.reference, kernels) or ".")
+  end
+  local chosen = "," .. table.concat(job.kernel_names, ",") .. ","
+  if job.reference and (#kernels == 0 or chosen:find("," .. job.reference.name .. ",", 1, true)) then
+    H.refuse(nil, "--reference %s is the kernel that is tuned. Name another, or one of its configurations with " ..
+      "--trust NAME=VALUE.", job.reference.name)
+  end
+  return kernels
+end
+
 local function chosen_kernels(job)
-  local kernels, names, chosen = first_kernels(job), {}, {}
+  local kernels, names, chosen = tunable_kernels(job), {}, {}
   for i, kernel in ipairs(kernels) do names[i] = kernel.name end
   if #kernels == 0 then
     H.refuse(nil, "there is no __kernel function in it. If an #if hides one, add its define with -D NAME=VALUE.")
@@ -116,9 +135,13 @@ local function draft_of(job, kernel)
     local tree = D.read(draft, text, "--where " .. text)
     draft.where = draft.where and { op = "&&", draft.where, tree } or tree
   end
+  D.find_answer(draft)
   local assumed = {}
   for i, name in ipairs(H.keys(draft.inferred)) do assumed[i] = draft.inferred[name] end
   if #assumed > 0 then D.remark(draft, "'%s' gets %s; --arg changes that", kernel.name, table.concat(assumed, ", ")) end
+  local fillings = {}
+  for _, parameter in ipairs(kernel) do fillings[#fillings + 1] = draft.fillings[parameter.name] end
+  if #fillings > 0 then D.remark(draft, "its data is made up: %s", table.concat(fillings, "; ")) end
   return draft
 end
 
@@ -153,8 +176,9 @@ end
 
 --- Returns the suite's `text`, and `remarks` on what was assumed.
 function H.draft_suite(job)
-  job.args, job.sets = read_pairs(job)
-  job.source, job.fixed = D.read_lines(job.text), fixed_defines(job.suite_options)
+  job.args, job.sets, job.as_defines = read_pairs(job)
+  job.answer = H.read_answer_flags(job.answer_flags)
+  job.source, job.fixed = D.read_lines(job.text), D.fixed_defines(job.suite_options)
   job.parsed, job.used, job.structs, job.remarks = {}, {}, {}, {}
   find_defines(job)
   refuse_overruled(job)

@@ -3,6 +3,8 @@ local H = ...
 local D = H.draft
 
 local ROLES = { input = true, output = true, inout = true, scratch = true }
+-- What OpenCL promises of __constant memory, and the size that a struct in it is taken to have at most.
+local LEAST_CONSTANT_BYTES, LARGE_STRUCT_BYTES = 1 << 16, 256
 local PIXELS = { f = "float4", h = "half4", i = "int4", ui = "uint4" }
 local GROUP_ITEMS = { "p.local_size", "p.local_size[1] * p.local_size[2]",
   "p.local_size[1] * p.local_size[2] * p.local_size[3]" }
@@ -24,20 +26,26 @@ local function data_lua(draft, word, flag, is_real)
   return ("function(i) return %s end"):format(D.lua(D.resolve(draft, tree, flag), is_real))
 end
 
+--- Lua source that reads a data file, whose name is as typed.
+function D.file_lua(name)
+  return ("%s(%s)"):format(H.file_kind(name), D.literal(D.relative(name)))
+end
+
 --- Each word is a type, a role, a file, data or a length, which no two of them look like.
 local function read_words(draft, parameter, wish, name)
   local text = draft.job.args[name]
   local flag = ("--arg %s=%s"):format(name, text)
   draft.job.used[name] = true
   for _, word in ipairs(text and D.split(text:gsub("^(%w+)%[(.-)%]", "%1:%2"), ":") or {}) do
-    local extension = word:lower():match("%.(%a+)$")
     local facts = H.scalars[(wish.type or parameter.type.name or "float"):match("^%a+")]
     if H.scalars[word:match("^(%a+)%d*$") or ""] then
       wish.type = word
     elseif ROLES[word] then
       wish.role = word
-    elseif extension == "npy" or extension == "bin" or extension == "raw" then
-      wish.file = ("%s(%s)"):format(extension == "npy" and "npy" or "raw", D.literal(D.relative(word)))
+    elseif word == "unordered" then
+      wish.is_unordered = true
+    elseif H.file_kind(word) then
+      wish.file = D.file_lua(word)
     else
       local data = data_lua(draft, word, flag, not facts or facts.epsilon > 0)
       wish.data, wish.length = data or wish.data, not data and D.read_extents(draft, word, flag) or wish.length
@@ -78,14 +86,26 @@ local function default_length(draft)
 end
 
 --- Whole numbers stay small, since they may be indices.
-local function default_data(draft, kind, length)
-  local scalar = kind:match('"(%a+)')
+local function default_data(draft, scalar, length)
   if not scalar or H.scalars[scalar].epsilon > 0 then return "random(0, 1)" end
   local most = scalar == "char" and 127 or 255
   if not length or D.always(draft, { D.product(length) }, function(count) return count > most end) then
     return ("random(0, %d)"):format(most)
   end
   return ("random(0, math.min(%d, %s - 1))"):format(most, D.lua(D.product(length)))
+end
+
+local function plain(lua)
+  return (lua:gsub("%f[%w_]p%.", ""):gsub("math%.", ""))
+end
+
+--- Where the type follows a define, all its variants get the same values, so that they can be compared.
+local function made_up_data(draft, parameter, wish, kind)
+  local coarsest = not wish.type and draft.coarsest[parameter.name]
+  local data = wish.data or default_data(draft, coarsest or kind:match('"(%a+)'), wish.length)
+  draft.fillings[parameter.name] = ("%s is %s"):format(parameter.name,
+    data == "0" and "zeros" or plain(data:match("^function%(i%) return (.*) end$") or data))
+  return coarsest and data:find("^random") and ("rounded(%q, %s)"):format(coarsest, data) or data
 end
 
 local function array_line(draft, parameter, wish, kind, role)
@@ -95,13 +115,14 @@ local function array_line(draft, parameter, wish, kind, role)
     D.lack(draft, ("the length of '%s'"):format(parameter.name), ("--arg %s=LENGTH"):format(parameter.name))
   end
   local words = { ("%q"):format(parameter.name), kind, length and D.extents_lua(length) or wish.file }
-  if role ~= "output" and length then words[4] = wish.file or wish.data or default_data(draft, kind, length) end
+  if role ~= "output" and length then words[4] = wish.file or made_up_data(draft, parameter, wish, kind) end
+  words[#words + 1] = wish.is_unordered and (role == "output" or role == "inout") and "{ unordered = true }" or nil
   return ("%s(%s),"):format(role, table.concat(words, ", "))
 end
 
 local function note_assumed(draft, parameter, length)
   local texts = {}
-  for i, tree in ipairs(length or {}) do texts[i] = D.lua(tree):gsub("p%.", ""):gsub("math%.", "") end
+  for i, tree in ipairs(length or {}) do texts[i] = plain(D.lua(tree)) end
   draft.inferred[parameter.name] = ("%s[%s]"):format(parameter.name, table.concat(texts, " x "))
   return length
 end
@@ -117,13 +138,25 @@ local function element_of(draft, parameter, wish)
   return D.type_lua(draft, parameter.type) or D.refuse_type(draft, parameter)
 end
 
+--- The length, or as much of it as fits the buffer's share of the device's __constant memory.
+local function fitted_to_constant(draft, kind, length)
+  local sharers, element_bytes = 0, H.type_bytes(kind:match('^"(%w+)"$')) or LARGE_STRUCT_BYTES
+  for _, other in ipairs(draft.kernel) do sharers = sharers + (other.type.is_constant and 1 or 0) end
+  local share = element_bytes * math.max(sharers, 1)
+  if D.always(draft, { D.product(length) }, function(count) return count * share <= LEAST_CONSTANT_BYTES end) then
+    return length
+  end
+  return { { call = "min", D.product(length), { op = "/", { name = "device.constant_bytes" }, { number = share } } } }
+end
+
 local function buffer_line(draft, parameter)
   local wish = wish_for(draft, parameter)
   local kind, widths = element_of(draft, parameter, wish)
   if not wish.length and not wish.file then
     local length = default_length(draft)
     if length and widths then length = { { op = "*", D.product(length), { number = widths } } } end
-    wish.length = note_assumed(draft, parameter, length)
+    if length and parameter.type.is_constant then length = fitted_to_constant(draft, kind, length) end
+    wish.length, draft.guessed[parameter.name] = note_assumed(draft, parameter, length), true
   end
   return array_line(draft, parameter, wish, kind, parameter.type.is_const and "input" or "inout")
 end

@@ -6,7 +6,8 @@ local D = H.draft
 
 local CLOSERS = { ["("] = ")", ["["] = "]", ["{"] = "}" }
 local QUALIFIERS = {
-  global = { space = "global" }, ["local"] = { space = "local" }, constant = { space = "global", is_const = true },
+  global = { space = "global" }, ["local"] = { space = "local" },
+  constant = { space = "global", is_const = true, is_constant = true },
   const = { is_const = true }, read_only = { access = "read" }, write_only = { access = "write" },
   read_write = { access = "both" }, unsigned = { is_unsigned = true }, kernel = { is_kernel = true },
   typedef = { is_typedef = true }, signed = {}, private = {}, volatile = {}, restrict = {}, static = {}, inline = {},

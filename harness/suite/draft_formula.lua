@@ -49,10 +49,10 @@ end
 local function leaf(token)
   if D.is_name(token) then return { name = token } end
   local digits, axis = token:match("^([^@]*)@?(.*)$")
-  local number = tonumber((digits:gsub("[uUlL]+$", ""))) or tonumber((digits:gsub("[fF]$", "")))
+  local whole, size = H.whole_literal(digits)
+  local number = whole and size >= 2 ^ 63 and H.exact(whole, size) ~= whole and size or H.literal_value(digits)
   if not number or number - number ~= 0 then return nil end
-  return { number = not digits:find(".", 1, true) and math.tointeger(number) or number, axis = axis ~= "" and axis
-    or nil }
+  return { number = number, whole = whole, axis = axis ~= "" and axis or nil }
 end
 
 --- The tree of all the tokens, or nil where they are no expression.
@@ -117,7 +117,10 @@ local BINARY = {
   ["*"] = function(a, b) return a * b end,
   ["%"] = function(a, b) return b == 0 and 0 or a % b end,
   ["/"] = function(a, b, is_real) return b == 0 and 0 or is_real and a / b or a // b end,
-  ["**"] = function(a, b) return math.tointeger(a ^ b) or a ^ b end,
+  ["**"] = function(a, b)
+    local is_whole = math.type(a) == "integer" and math.type(b) == "integer" and b >= 0 and math.abs(a ^ b) < 2 ^ 63
+    return is_whole and H.whole_power(a, b) or math.tointeger(a ^ b) or a ^ b
+  end,
   ["?"] = function(a, b, _, c) return a ~= 0 and b or c end,
 }
 
@@ -127,7 +130,10 @@ local function is_real_inside(tree, is_real)
 end
 
 local function value_of(tree, values, is_real)
-  if #tree == 0 then return tree.number or values[tree.name] + 0 end
+  if #tree == 0 then
+    local value = tree.number or values[tree.name]
+    return type(value) == "string" and H.literal_value(value) or value + 0
+  end
   local operands = {}
   for i, branch in ipairs(tree) do operands[i] = value_of(branch, values, is_real_inside(tree, is_real)) end
   if tree.call then return CALLS[tree.call](table.unpack(operands)) end
@@ -138,6 +144,27 @@ end
 function D.evaluate(tree, values, is_real)
   local has_value, number = pcall(value_of, tree, values or {}, is_real)
   return has_value and number - number == 0 and number or nil
+end
+
+local WRAPPING = { ["+"] = true, ["-"] = true, ["*"] = true, ["**"] = true, ["<<"] = true }
+
+--- The value modulo 2^64, and about what it is in truth.
+local function wrapped_value(tree)
+  if #tree ~= 2 or not WRAPPING[tree.op] then
+    local number = tree.number or D.evaluate(tree)
+    return assert(tree.whole or math.tointeger(number)), number + 0.0
+  end
+  local a, size_a = wrapped_value(tree[1])
+  local b, size_b = wrapped_value(tree[2])
+  if tree.op == "<<" then return a << b, size_a * 2 ^ size_b end
+  if tree.op == "**" then return H.whole_power(a, assert(b >= 0 and b)), size_a ^ size_b end
+  return BINARY[tree.op](a, b), BINARY[tree.op](size_a, size_b)
+end
+
+--- A formula of whole numbers alone, to its last digit, as H.exact gives it; else nil.
+function D.exact(tree)
+  local has_value, whole, size = pcall(wrapped_value, tree)
+  return has_value and (H.exact(whole, size) or math.abs(size) >= 2 ^ 64 and size) or nil
 end
 
 --- A copy in which each leaf is what `replace` gives for it, or itself.
@@ -161,7 +188,14 @@ function D.literal(value)
   if math.type(value) == "integer" and value >= 65536 and value & value - 1 == 0 then
     return ("1 << %.0f"):format(math.log(value, 2))
   end
+  if value ~= value or value == math.huge then return value ~= value and "(0 / 0)" or "math.huge" end
+  if value == math.mininteger then return "math.mininteger" end
   return math.type(value) == "float" and (H.text_of(value):gsub("^%-?%d+$", "%0.0")) or tostring(value)
+end
+
+--- A define's value as Lua source.
+function D.define_literal(value)
+  return (type(value) == "string" and H.literal_value(value) and "literal(%s)" or "%s"):format(D.literal(value))
 end
 
 local KEYWORDS = " and end false function in local nil not or repeat then true until elseif "
@@ -204,6 +238,9 @@ end
 
 --- Lua source that gives a number. Names are fields of p, apart from a leaf that `is_index`.
 function D.lua(tree, is_real)
+  local exact = not is_real and D.exact(tree)
+  if H.is_huge(exact) then return ("0x%X"):format((H.whole_literal(exact))) end
+  if math.type(exact) == "integer" and math.abs(exact + 0.0) > 2 ^ 53 then return D.literal(exact) end
   if #tree == 0 then return tree.number and D.literal(tree.number) or tree.is_index and "i" or D.field(tree.name) end
   if is_condition(tree) then return "((" .. D.condition(tree) .. ") and 1 or 0)" end
   if tree.op == "?" then
@@ -223,6 +260,8 @@ end
 
 local TYPED_WORDS = { ["^"] = "**", ["and"] = "&&", ["or"] = "||", ["not"] = "!" }
 
+local NON_FINITE = { INFINITY = math.huge, INF = math.huge, HUGE_VAL = math.huge, HUGE_VALF = math.huge, NAN = 0 / 0 }
+
 local function has_known_calls(tree)
   for _, branch in ipairs(tree) do
     if not has_known_calls(branch) then return false end
@@ -235,7 +274,9 @@ function D.formula(text)
   local tokens = D.tokens((text:gsub("//", "/"):gsub("%*%*", "^"):gsub("~=", "!=")))
   for i, token in ipairs(tokens) do tokens[i] = TYPED_WORDS[token] or token end
   local tree = D.parse(tokens)
-  return tree and has_known_calls(tree) and tree or nil
+  if not (tree and has_known_calls(tree)) then return nil end
+  return D.map(tree, function(found) return found.name and NON_FINITE[found.name:upper()] and
+    { number = NON_FINITE[found.name:upper()] } end)
 end
 
 --- The pieces of `text` between the `separator`s that are outside brackets.

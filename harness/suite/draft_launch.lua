@@ -47,8 +47,9 @@ function D.find_global(draft)
     function(items, span) return items <= span end)
   draft.span = (is_covered or #draft.lacks > 0) and draft.span or nil
   if #draft.global < draft.clues.dimensions then
-    D.remark(draft, "'%s' uses %d dimensions, but %s has %d", draft.kernel.name, draft.clues.dimensions, flag,
+    draft.doubt = ("'%s' uses %d dimensions, but %s has %d"):format(draft.kernel.name, draft.clues.dimensions, flag,
       #draft.global)
+    D.remark(draft, "%s", draft.doubt)
   end
 end
 

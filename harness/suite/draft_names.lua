@@ -47,7 +47,7 @@ local function constants_of(text, is_real)
   local values = {}
   for i, piece in ipairs(D.split(text, ",")) do
     local tree = D.formula(piece)
-    values[i] = tree and D.evaluate(tree, nil, is_real)
+    values[i] = tree and (not is_real and D.exact(tree) or D.evaluate(tree, nil, is_real))
     if not values[i] then return nil end
   end
   return values
@@ -61,7 +61,10 @@ local function name_arguments(job, draft, parameters)
       local is_real = kind and H.scalars[kind.name].epsilon > 0
       local values = constants_of(text, is_real)
       for _, value in ipairs(kind and not is_real and values or {}) do
-        if not math.tointeger(value) then H.refuse(nil, "--arg %s=%s: '%s' is a whole number", name, text, name) end
+        if not (H.is_huge(value) or math.tointeger(value)) then
+          H.refuse(nil, "--arg %s=%s: '%s' is a whole number%s", name, text, name,
+            value % 1 == 0 and " of at most 64 bits" or "")
+        end
       end
       draft.given[name] = values and (#values > 1 or not is_real) and values or nil
       draft.aliases[name] = not draft.given[name] and D.formula(text) or nil
@@ -72,7 +75,7 @@ end
 
 function D.name_all(job, kernel)
   local draft = { job = job, kernel = kernel, clues = D.clues(kernel), sizes = {}, tune = {}, params = {}, given = {},
-                  aliases = {}, spare = {}, lacks = {}, structs = {} }
+                  aliases = {}, spare = {}, lacks = {}, structs = {}, fillings = {}, guessed = {} }
   local parameters = {}
   for _, parameter in ipairs(kernel) do parameters[parameter.name] = parameter.type end
   name_arguments(job, draft, parameters)
@@ -82,7 +85,7 @@ function D.name_all(job, kernel)
       draft.given[name], draft.aliases[name] = values, nil
       draft.sizes[name] = parameters[name] and values
     elseif job.defines[name] then
-      draft.tune[name] = values
+      draft.tune[name] = job.defines[name]
     elseif name ~= "local_size" then
       draft.spare[name] = values
     end

@@ -14,7 +14,7 @@ local ZEROS = setmetatable({}, { __index = function() return 0 end })
 --- The source as lists of tokens, one a line; every name in it; the extensions that it asks about; and the
 --- first include that was not found.
 function D.read_lines(text)
-  local source, in_comment, line = { words = {}, extensions = {} }, false, nil
+  local source, in_comment, line = { words = {}, extensions = {}, defined = {} }, false, nil
   text = text:gsub("\r\n?", "\n"):gsub("\\[ \t]*\n", ""):gsub("\u{A0}", " ")
   for piece in (text .. "\n"):gmatch("([^\n]*)\n") do
     local tokens, ends_in_comment = D.tokens(piece, in_comment)
@@ -24,11 +24,14 @@ function D.read_lines(text)
     end
     for _, token in ipairs(tokens) do
       line[#line + 1] = token
-      source.words[token] = D.is_name(token) or nil
+      source.words[token], source.has_pasting = D.is_name(token) or nil, source.has_pasting or token == "##"
       if line[1] == "#" and token:find("^cl_") and line[2]:find("if") then source.extensions[token] = true end
     end
     if line[1] == "#" and line[2] == "include" then
       source.lost_include = source.lost_include or table.concat(line, "", 3)
+    end
+    if line[1] == "#" and line[3] and (line[2] == "define" or line[2] == "undef") then
+      source.defined[line[3]] = true
     end
     in_comment = ends_in_comment
   end
@@ -137,6 +140,16 @@ local function follow_condition(state, open, line)
   end
 end
 
+--- Whether a line before the #undef has its name, other than to ask whether it is defined.
+local function is_used_before(source, undef)
+  for _, line in ipairs(source) do
+    if line == undef then return false end
+    for _, token in ipairs(line[1] == "#" and line[2] == "ifdef" and {} or line) do
+      if token == undef[3] then return true end
+    end
+  end
+end
+
 --- The tokens that the compiler would see. `defines` maps a name to its text. Beside them: `overruled`, the defines
 --- that the source redefines, and `tree_of(name)`, a macro's expression or nil.
 function D.preprocess(source, defines)
@@ -152,7 +165,9 @@ function D.preprocess(source, defines)
       if is_on then table.move(line, 1, #line, #pending + 1, pending) end
     elseif is_on and line[3] and (line[2] == "define" or line[2] == "undef") then
       expand(state, pending, out)
-      if line[2] == "define" and (state.macros[line[3]] or {}).is_given then out.overruled[line[3]] = true end
+      if (state.macros[line[3]] or {}).is_given and (line[2] == "define" or not is_used_before(source, line)) then
+        out.overruled[line[3]] = true
+      end
       pending, state.macros[line[3]] = {}, line[2] == "define" and define(line) or nil
     elseif line[2] then
       follow_condition(state, open, line)

@@ -14,15 +14,17 @@ local function wrapped(start, items, indent)
   return table.concat(lines, "\n")
 end
 
-local function list_lua(values)
+local function list_lua(values, write)
   local texts = {}
-  for i, value in ipairs(values) do texts[i] = D.literal(value) end
+  for i, value in ipairs(values) do texts[i] = write(value) end
   return "{ " .. table.concat(texts, ", ") .. " }"
 end
 
 local function axes_lua(field, axes)
   local items = {}
-  for i, name in ipairs(H.keys(axes)) do items[i] = ("%s = %s"):format(D.key(name), list_lua(axes[name])) end
+  for i, name in ipairs(H.keys(axes)) do
+    items[i] = ("%s = %s"):format(D.key(name), list_lua(axes[name], field == "tune" and D.define_literal or D.literal))
+  end
   return #items > 0 and wrapped("  " .. field .. " = {", items, "   ") .. " }," or nil
 end
 
@@ -50,7 +52,7 @@ end
 
 local function example_result(lines)
   for i = #lines, 1, -1 do
-    local name = lines[i]:match('^inout%("([%w_]+)') or lines[i]:match('^output%("([%w_]+)')
+    local name = D.result_name(lines[i])
     if name then return D.key(name) end
   end
   return "out"
@@ -59,6 +61,24 @@ end
 local function work_lua(draft, field)
   return draft[field] and ("  %s = function(p) return %s end,"):format(field, D.lua(draft[field], true))
     or ("  -- %s = function(p) return ... end,"):format(field)
+end
+
+local function answer_lua(draft)
+  local axis = H.keys(draft.tune)[1]
+  local examples = {
+    expect = ("{ %s = function(i, v, p) return ... end },  -- i counts from 0; v holds the inputs")
+      :format(example_result(draft.lists[1].lines)),
+    reference = '"plain",  -- a kernel that takes the same arguments',
+    trust = ("{ %s },  -- a configuration that is right"):format(
+      axis and D.key(axis) .. " = " .. D.define_literal(draft.tune[axis][1]) or 'local_size = "auto"'),
+    tolerance = "{ abs = 1e-6, rel = 1e-5 },",
+  }
+  local lines = {}
+  for i, field in ipairs { "expect", "reference", "trust", "tolerance" } do
+    lines[i] = draft.answer[field] and ("  %s = %s,"):format(field, draft.answer[field])
+      or ("  -- %s = %s"):format(field, examples[field])
+  end
+  return table.concat(lines, "\n")
 end
 
 local function benchmark_lua(draft)
@@ -84,9 +104,11 @@ local function benchmark_lua(draft)
   add(nil, ("  %sround_up = true,  -- where the kernel guards its bounds"):format(job.round_up and "" or "-- "))
   add("In the kernel's order. A pointer that is not const is an inout; make it an input or an output if it is one.",
     args_lua(draft.lists))
-  add("Without an answer the status is 'unchecked', and configurations are only compared with each other.",
-    ("  -- expect = { %s = function(i, v, p) return ... end },  -- i counts from 0; v holds the inputs")
-    :format(example_result(draft.lists[1].lines)))
+  add("A crash or a stray write names these lengths as the likely cause. Take out those that are right.",
+    next(draft.guessed) and ("  guessed = %s,"):format(list_lua(H.keys(draft.guessed), D.literal)))
+  add("This is stored with its results.", draft.doubt and ("  doubt = %s,"):format(D.literal(draft.doubt)))
+  add("What is right. Without any of the first three the status is 'unchecked', and all configurations must agree.",
+    answer_lua(draft))
   add("The work of one launch, which turns its time into GB/s and GFLOP/s.", work_lua(draft, "bytes"))
   add(nil, work_lua(draft, "flops"))
   return table.concat(lines, "\n") .. "\n}\n"

@@ -5,7 +5,8 @@ local D = H.draft
 local MOST_VALUES_TRIED, MOST_VARIANTS = 32, 256
 
 local function define_text(name, value)
-  if math.type(value) == "integer" and value >= 0 then return value .. "@" .. name end
+  local number = type(value) == "string" and H.literal_value(value) or value
+  if math.type(number) == "integer" and number >= 0 then return number .. "@" .. name end
   return value == true and "1" or value and H.text_of(value) or nil
 end
 
@@ -49,7 +50,8 @@ end
 local function condition_of(job, point, names)
   local clauses = {}
   for i, name in ipairs(names) do
-    clauses[i] = job.defines[name] and ("%s == %s"):format(D.field(name), D.literal(point[name]))
+    local value = type(point[name]) == "string" and H.literal_value(point[name]) or point[name]
+    clauses[i] = job.defines[name] and ("%s == %s"):format(D.field(name), D.literal(value))
       or ("%sp.device.has(%q)"):format(point[name] and "" or "not ", name)
   end
   return table.concat(clauses, " and ")
@@ -74,6 +76,24 @@ local function widths_of(draft, variants)
   return widths
 end
 
+local COARSEST_FIRST = { "char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half", "float", "double" }
+
+--- For each buffer whose number type varies: the coarsest of its types, whose values all of them can hold.
+local function coarsest_of(variants)
+  local seen, coarsest = {}, {}
+  for _, variant in ipairs(variants) do
+    for _, parameter in ipairs(variant.kernel) do
+      seen[parameter.name] = H.merge(seen[parameter.name], { [(parameter.type.name or ""):match("^%a*")] = true })
+    end
+  end
+  for name, scalars in pairs(seen) do
+    for _, scalar in ipairs(#H.keys(scalars) > 1 and COARSEST_FIRST or {}) do
+      coarsest[name] = coarsest[name] or scalars[scalar] and scalar
+    end
+  end
+  return coarsest
+end
+
 local function has_unknown_type(kernel)
   for _, parameter in ipairs(kernel) do
     if parameter.type.unknown then return true end
@@ -96,7 +116,7 @@ function D.arg_lists(draft)
     variants[#variants + 1] = kernel and not has_unknown_type(kernel) and { kernel = kernel, point = point } or nil
   end
   variants[1] = variants[1] or { kernel = draft.kernel, point = points[1] }
-  draft.widths, draft.inferred = widths_of(draft, variants), {}
+  draft.widths, draft.coarsest, draft.inferred = widths_of(draft, variants), coarsest_of(variants), {}
   for _, variant in ipairs(variants) do
     draft.clues = D.clues(variant.kernel)
     local lines = D.arg_lines(draft, variant.kernel)

@@ -1,5 +1,6 @@
 #include "suite/functions.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/hash.h"
@@ -7,6 +8,7 @@
 #include "suite/formula.h"
 
 enum { GRAIN = 1 << 15, FINGERPRINT_NUMBERS = 48, PROOF_NUMBERS = 256 };
+static const double PIECE_NS = 10e6; /* so that a few slow numbers are shared among the cores too */
 
 /* One function of an index, to be called for a range that goes into `bytes`, or for each of `wanted`. */
 typedef struct {
@@ -17,6 +19,7 @@ typedef struct {
     char *bytes;
     Expectation *wanted;
     const Formula *formula; /* or NULL */
+    atomic_size_t unstated; /* numbers of the range for which it gave nil */
     bool is_planned[PARALLEL_MOST_THREADS];
 } Batch;
 
@@ -32,7 +35,8 @@ static void push_views(lua_State *lua, const Plan *plan, const View *views) {
 
 /* The stack holds the batch, the range, the function, and the two things that it takes after the index. */
 static int call_each(lua_State *lua) {
-    const Batch *batch = lua_touserdata(lua, 1);
+    Batch *batch = lua_touserdata(lua, 1);
+    size_t unstated = 0;
     const Arg *arg = &batch->plan->args[batch->arg];
     Suite *suite = state_suite(lua);
     for (lua_Integer i = lua_tointeger(lua, 2), end = lua_tointeger(lua, 3); i < end;
@@ -54,7 +58,9 @@ static int call_each(lua_State *lua) {
             batch->wanted[i] = (Expectation){index, kind != LUA_TNIL, number};
         else if (kind != LUA_TNIL)
             scalar_store(arg_part(arg, index)->scalar, batch->bytes + arg_offset(arg, index), number);
+        unstated += kind == LUA_TNIL;
     }
+    batch->unstated += unstated;
     return 0;
 }
 
@@ -109,7 +115,7 @@ static void run_piece(void *context, size_t thread, uint64_t first, uint64_t end
  * then give what Lua gives for the first numbers. */
 static bool record(const Batch *batch, Formula *formula) {
     const Arg *arg = &batch->plan->args[batch->arg];
-    Batch apart = *batch;
+    Batch apart = {.suite = batch->suite, .plan = batch->plan, .arg = batch->arg, .inputs = batch->inputs};
     Suite *suite = suite_for_thread(&apart, 1);
     push_function(suite, batch);
     bool is_recorded = formula_record(suite, formula);
@@ -129,15 +135,18 @@ static bool record(const Batch *batch, Formula *formula) {
 }
 
 void functions_fill(Suite *suite, const Plan *plan, size_t arg, void *bytes) {
-    functions_expect_all(suite, plan, NULL, arg, bytes);
+    functions_expect_all(suite, plan, NULL, arg, bytes, 0);
 }
 
-void functions_expect_all(Suite *suite, const Plan *plan, const View *inputs, size_t arg, void *bytes) {
+uint64_t functions_expect_all(Suite *suite, const Plan *plan, const View *inputs, size_t arg, void *bytes,
+                              double cost_ns) {
     Batch batch = {.suite = suite, .plan = plan, .arg = arg, .inputs = inputs, .bytes = bytes};
     uint64_t numbers = arg_numbers(&plan->args[arg]);
     Formula formula;
     batch.formula = numbers > GRAIN && record(&batch, &formula) ? &formula : NULL;
-    parallel_for(numbers, GRAIN, run_piece, &batch);
+    uint64_t grain = batch.formula ? GRAIN : (uint64_t)fmin(GRAIN, 1 + PIECE_NS / fmax(cost_ns, 1));
+    parallel_for(numbers, grain, run_piece, &batch);
+    return batch.unstated;
 }
 
 double functions_expect(Suite *suite, const Plan *plan, const View *inputs, size_t arg, Expectation *wanted,

@@ -9,8 +9,10 @@ void functions_fill(Suite *suite, const Plan *plan, size_t arg, void *bytes);
 /* A hash of some of the input's numbers, which tells whether another configuration makes another input. */
 uint64_t functions_fingerprint(Suite *suite, const Plan *plan, size_t arg);
 
-/* Writes the whole expected output, on all cores, and leaves the numbers for which `expect` returns nil. */
-void functions_expect_all(Suite *suite, const Plan *plan, const View *inputs, size_t arg, void *bytes);
+/* Writes the whole expected output, on all cores. It leaves the numbers for which `expect` returns nil, and
+ * counts them. `cost_ns` is about what one number takes in Lua. */
+uint64_t functions_expect_all(Suite *suite, const Plan *plan, const View *inputs, size_t arg, void *bytes,
+                              double cost_ns);
 
 typedef struct {
     uint64_t index;

@@ -33,11 +33,6 @@ local function image_limit(arg)
     { device.max_image_width, device.max_image_height },
     { device.max_volume_width, device.max_volume_height, device.max_volume_depth },
   })[#arg.shape]
-  if not device.has_images then return "the device has no images" end
-  if #arg.shape == 1 and device.version < 120 then return "1-D images need OpenCL 1.2" end
-  if #arg.shape == 3 and H.is_result(arg) and not device.has("cl_khr_3d_image_writes") then
-    return "the device lacks cl_khr_3d_image_writes"
-  end
   for i, extent in ipairs(arg.shape) do
     if extent > limits[i] then
       return ("the image '%s' is past the device's limit of %s pixels"):format(arg.name, table.concat(limits, "x"))
@@ -45,11 +40,28 @@ local function image_limit(arg)
   end
 end
 
-local function type_limit(kind)
+local function type_feature(kind)
   for _, part in ipairs(kind.parts) do
     if part.scalar == "double" and not (H.device.has("cl_khr_fp64") or H.device.has("cl_amd_fp64")) then
       return "the device lacks cl_khr_fp64"
     end
+  end
+end
+
+local function image_feature(arg)
+  local device = H.device
+  if not device.has_images then return "the device has no images" end
+  if #arg.shape == 1 and device.version < 120 then return "1-D images need OpenCL 1.2" end
+  if #arg.shape == 3 and H.is_result(arg) and not device.has("cl_khr_3d_image_writes") then
+    return "the device lacks cl_khr_3d_image_writes"
+  end
+end
+
+---@return string?
+function H.missing_feature(args)
+  for _, arg in ipairs(args) do
+    local lack = type_feature(arg.type) or arg.type.image and image_feature(arg)
+    if lack then return lack end
   end
 end
 
@@ -61,17 +73,19 @@ local function has_host_copy(arg)
 end
 
 --- Beside an array the harness keeps its answer, its first contents, and its image or host copy.
-local function copies_of(arg)
-  local is_result = H.is_result(arg)
-  return 1 + (is_result and 1 or 0) + (arg.role ~= H.ROLE.input and arg.initial and 1 or 0) + (arg.place > 0 and 1 or 0)
+--- Unless the host states it, the answer for bytes or shorts is kept for both poisons.
+local function copies_of(arg, has_expect)
+  local is_narrow = arg.role == H.ROLE.output and H.scalars[arg.type.parts[1].scalar].size <= 2
+  local answers = not H.is_result(arg) and 0 or is_narrow and not has_expect and 2 or 1
+  return 1 + answers + (arg.role ~= H.ROLE.input and arg.initial and 1 or 0) + (arg.place > 0 and 1 or 0)
 end
 
 ---@return string?
-function H.args_limit(args)
+function H.args_limit(args, has_expect)
   local device, total_bytes, local_bytes = H.device, 0, 0
   for _, arg in ipairs(args) do
     local bytes = arg.count * arg.type.size
-    local limit = type_limit(arg.type) or arg.type.image and image_limit(arg)
+    local limit = arg.type.image and image_limit(arg)
     if limit then return limit end
     if bytes == 0 then return ("'%s' is empty"):format(arg.name) end
     if arg.role == H.ROLE.local_array then
@@ -80,7 +94,7 @@ function H.args_limit(args)
       return ("'%s' needs %.0f bytes; the device allocates at most %d"):format(arg.name, bytes,
         device.max_allocation_bytes - GUARD_BYTES)
     elseif arg.role <= H.ROLE.scratch then
-      total_bytes = total_bytes + bytes * (copies_of(arg) + (has_host_copy(arg) and 1 or 0))
+      total_bytes = total_bytes + bytes * (copies_of(arg, has_expect) + (has_host_copy(arg) and 1 or 0))
     end
   end
   if local_bytes > device.local_memory_bytes then

@@ -99,12 +99,10 @@ static int noise(lua_State *lua) {
 /* rounded("float", x): the number as that type holds it */
 static int rounded(lua_State *lua) {
     Scalar scalar = scalar_from_name(luaL_checkstring(lua, 1), NULL);
-    char bytes[sizeof(double)];
     luaL_argcheck(lua, scalar != SCALAR_COUNT, 1, "not a number type");
     luaL_checknumber(lua, 2);
     lua_settop(lua, 2);
-    scalar_store(scalar, bytes, value_number(lua));
-    push_number(lua, scalar_load(scalar, bytes));
+    push_number(lua, scalar_rounded(scalar, value_number(lua)));
     return 1;
 }
 
@@ -141,11 +139,13 @@ static void set_whole(lua_State *lua, const char *key, uint64_t whole) {
     lua_setfield(lua, -2, key);
 }
 
-/* inspect(name, is_npy): { path, fault } or { path, bytes, count, shape } */
+/* inspect(name, is_npy, is_typed): { path, fault } or { path, bytes, count, shape }. A name that was typed
+ * after a flag starts at the current folder. */
 static int inspect(lua_State *lua) {
     Arena arena = {0};
     const char *path =
-        locate_file(&arena, path_folder(&arena, state_suite(lua)->file.path), lua_tostring(lua, 1));
+        locate_file(&arena, lua_toboolean(lua, 3) ? "." : path_folder(&arena, state_suite(lua)->file.path),
+                    lua_tostring(lua, 1));
     Mapping file = file_map(path);
     Npy npy = {0};
     const char *fault = !file.bytes             ? strerror(errno)

@@ -46,6 +46,8 @@ Outline suite_outline(Suite *suite, Arena *arena, const char *benchmark, Strings
     Outline outline = {
         .is_resized = field_flag(lua, "resized"),
         .baseline = field_settings(lua, arena, "baseline"),
+        .trust = field_settings(lua, arena, "trust"),
+        .doubt = field_text(lua, arena, "doubt"),
         .contrast = field_strings(lua, arena, "contrast"),
         .names = field_strings(lua, arena, "names"),
         .skip = field_text(lua, arena, "skip"),
@@ -54,6 +56,35 @@ Outline suite_outline(Suite *suite, Arena *arena, const char *benchmark, Strings
     outline.axes = field_list(lua, arena, "axes", sizeof(Axis), read_axis, &outline.axis_count);
     lua_settop(lua, 1);
     return outline;
+}
+
+/* The source of the routine whose table is given; nil where a part of it is left to the driver. */
+static int source_text(lua_State *lua) {
+    Arena arena = {0};
+    Routine routine = {0};
+    source_read(state_suite(lua), &arena, &routine);
+    lua_pushstring(lua, routine.is_whole ? routine.text : NULL);
+    arena_free(&arena);
+    return 1;
+}
+
+void suite_require_live_axes(Suite *suite, const char *benchmark, Strings sets) {
+    lua_State *lua = suite->lua;
+    Arena arena = {0};
+    if (lua_getfield(lua, 1, "draft") == LUA_TNIL) {
+        lua_newtable(lua);
+        lua_pushcfunction(lua, source_text);
+        lua_setfield(lua, -2, "source_text");
+        lua_setfield(lua, 1, "draft");
+        state_load(suite, "draft");
+        state_load(suite, "live_axes.lua");
+    }
+    lua_settop(lua, 1);
+    state_push(suite, "require_live_axes");
+    lua_pushstring(lua, benchmark);
+    push_sets(lua, &arena, sets);
+    arena_free(&arena);
+    state_call(suite, 2, 0, LIMIT_COMPUTING_S);
 }
 
 ProblemRecord suite_describe(Suite *suite, Arena *arena, const char *benchmark, Settings size) {

@@ -30,11 +30,16 @@ uint64_t arg_offset(const Arg *arg, uint64_t number) {
     return number / arg->type.part_count * arg->type.size_bytes + arg_part(arg, number)->offset_bytes;
 }
 
-bool plan_states_answer(const Plan *plan) {
+bool plan_compares(const Plan *plan, const Arg *arg) {
+    return arg_is_result(arg) && arg->expected.kind == DATA_NONE && !plan->reference.step_count &&
+           (plan->has_trust || !plan->has_verify);
+}
+
+bool plan_compares_any(const Plan *plan) {
     for (size_t i = 0; i < plan->arg_count; i++)
-        if (plan->args[i].expected.kind != DATA_NONE)
+        if (plan_compares(plan, &plan->args[i]))
             return true;
-    return plan->has_verify || plan->reference.step_count;
+    return false;
 }
 
 uint64_t plan_footprint_bytes(const Plan *plan) {

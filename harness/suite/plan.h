@@ -40,6 +40,8 @@ typedef struct {
     double low, high; /* a constant is `low`; `high` is the limit of DATA_NONZERO */
     uint32_t seed;
     const char *path;
+    bool is_rounded; /* it is generated as `rounding`, so that arrays of several types hold the same values */
+    Scalar rounding;
 } Data;
 
 /* |got - want| <= absolute + relative * (|want| + floor), where floor is the typical |want| if `has_floor`.
@@ -47,6 +49,8 @@ typedef struct {
 typedef struct {
     double absolute, relative;
     bool has_floor;
+    /* Of the default tolerance, else 0: the relative difference that another order of additions can make. */
+    double reordering;
 } Tolerance;
 
 typedef enum { ROLE_INPUT, ROLE_OUTPUT, ROLE_INOUT, ROLE_SCRATCH, ROLE_VALUE, ROLE_LOCAL, ROLE_SAMPLER } Role;
@@ -64,6 +68,9 @@ typedef struct {
     Data initial, expected;
     Tolerance tolerance;
     const void *value;     /* of ROLE_VALUE */
+    bool is_read;          /* the suite's functions may read this value */
+    bool is_unordered;     /* a result whose elements may come in any order */
+    bool is_guessed;       /* clsweep guessed its length */
     bool is_normalized;    /* an image's integers read as 0 to 1; a sampler's coordinates run from 0 to 1 */
     bool is_linear;        /* of a sampler */
     Addressing addressing; /* of a sampler */
@@ -110,13 +117,14 @@ typedef struct {
     size_t variant; /* 0 is the problem itself; the others are the entries of its `also_check` */
     size_t variant_count;
     const char *variant_name;
-    const char *skip; /* why this device cannot run it, or NULL; the rest may then be empty */
+    const char *skip;   /* why this device cannot run it, or NULL; the rest may then be empty */
+    bool lacks_feature; /* that is the reason */
     const Arg *args;
     size_t arg_count;
     Routine routine;
     Routine reference;  /* no steps where there is none */
     bool has_own_steps; /* else its one launch takes all the args in order */
-    bool has_verify, uses_host_clock;
+    bool has_verify, has_trust, uses_host_clock;
     const LayoutFact *layout; /* what the kernel clsweep_layout writes */
     size_t layout_count;
     const char *global_size, *local_size; /* as the database holds them */
@@ -130,7 +138,8 @@ uint64_t arg_bytes(const Arg *arg);
 uint64_t arg_numbers(const Arg *arg);
 const Part *arg_part(const Arg *arg, uint64_t number);
 uint64_t arg_offset(const Arg *arg, uint64_t number);
-/* Whether `expect`, `verify` or `reference` says what is right. */
-bool plan_states_answer(const Plan *plan);
+/* Whether the arg is a result that only other configurations' outputs can be compared with. */
+bool plan_compares(const Plan *plan, const Arg *arg);
+bool plan_compares_any(const Plan *plan);
 /* Of its inputs and outputs. */
 uint64_t plan_footprint_bytes(const Plan *plan);

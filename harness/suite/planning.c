@@ -52,10 +52,14 @@ static Type read_type(lua_State *lua, Arena *arena) {
 static Data read_data(lua_State *lua, Arena *arena, const char *key) {
     Data data = {0};
     if (lua_getfield(lua, -1, key) == LUA_TTABLE) {
-        const char *seed = field_text(lua, arena, "seed");
-        data =
-            (Data){(DataKind)field_whole(lua, "data"), field_or_zero(lua, "low"), field_or_zero(lua, "high"),
-                   seed ? (uint32_t)hash_text(0, seed) : 0, field_text(lua, arena, "path")};
+        const char *seed = field_text(lua, arena, "seed"), *rounding = field_text(lua, arena, "rounding");
+        data = (Data){.kind = (DataKind)field_whole(lua, "data"),
+                      .low = field_or_zero(lua, "low"),
+                      .high = field_or_zero(lua, "high"),
+                      .seed = seed ? (uint32_t)hash_text(0, seed) : 0,
+                      .path = field_text(lua, arena, "path"),
+                      .is_rounded = rounding != NULL,
+                      .rounding = rounding ? scalar_from_name(rounding, NULL) : SCALAR_CHAR};
     }
     lua_pop(lua, 1);
     return data;
@@ -64,8 +68,8 @@ static Data read_data(lua_State *lua, Arena *arena, const char *key) {
 static Tolerance read_tolerance(lua_State *lua) {
     Tolerance tolerance = {0};
     if (lua_getfield(lua, -1, "tolerance") == LUA_TTABLE)
-        tolerance =
-            (Tolerance){field_or_zero(lua, "abs"), field_or_zero(lua, "rel"), field_flag(lua, "floor")};
+        tolerance = (Tolerance){field_or_zero(lua, "abs"), field_or_zero(lua, "rel"),
+                                field_flag(lua, "floor"), field_or_zero(lua, "reordering")};
     lua_pop(lua, 1);
     return tolerance;
 }
@@ -90,6 +94,9 @@ static void read_arg(lua_State *lua, Arena *arena, void *item) {
         .initial = read_data(lua, arena, "initial"),
         .expected = read_data(lua, arena, "expected"),
         .tolerance = read_tolerance(lua),
+        .is_read = field_flag(lua, "is_read"),
+        .is_unordered = field_flag(lua, "unordered"),
+        .is_guessed = field_flag(lua, "is_guessed"),
         .is_normalized = field_flag(lua, "normalized"),
         .is_linear = field_flag(lua, "linear"),
         .addressing = (Addressing)field_whole(lua, "addressing"),
@@ -141,10 +148,12 @@ Plan suite_plan(Suite *suite, Arena *arena, Point point, size_t variant) {
         .variant_count = (size_t)field_whole(lua, "variant_count"),
         .variant_name = field_text(lua, arena, "variant_name"),
         .skip = field_text(lua, arena, "skip"),
+        .lacks_feature = field_flag(lua, "lacks_feature"),
         .routine = read_routine(suite, arena, "routine"),
         .reference = read_routine(suite, arena, "reference"),
         .has_own_steps = field_flag(lua, "has_own_steps"),
         .has_verify = field_flag(lua, "has_verify"),
+        .has_trust = field_flag(lua, "has_trust"),
         .uses_host_clock = field_flag(lua, "host_clock"),
         .global_size = field_text(lua, arena, "global_size"),
         .local_size = field_text(lua, arena, "local_size"),

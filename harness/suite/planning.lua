@@ -3,7 +3,6 @@ local H = ...
 
 local MOST_STEPS = 1 << 16
 local LAUNCH, WRITE, READ, MAP, COPY = 0, 1, 2, 3, 4
-local TOLERANCE_FIELDS = { abs = "number", rel = "number" }
 local REFERENCE_FIELDS = H.merge(H.LAUNCH_FIELDS, {
   source = "string table", code = "string", options = "string", steps = "table function",
   global_size = "number table function", args = "table function",
@@ -11,6 +10,17 @@ local REFERENCE_FIELDS = H.merge(H.LAUNCH_FIELDS, {
 
 --- The latest plan of each variant, for the functions of host.lua.
 H.plans = {}
+
+local read_names
+
+--- Whether the suite has the name as a field, as in v.pitch. An answer may then depend on that value.
+local function is_read(name)
+  if not read_names then
+    read_names = {}
+    for field in H.text:gmatch("[.[]%s*[\"']?([%a_][%w_]*)") do read_names[field] = true end
+  end
+  return read_names[name]
+end
 
 local function list_args(b, p)
   local given, args, by_name = H.resolve(b.args, p), {}, {}
@@ -24,8 +34,11 @@ local function list_args(b, p)
       H.refuse_field(b, "args", "argument %d must come from input(), output(), value() or their like", i)
     end
     if by_name[arg.name] then H.refuse(arg.line, "two arguments are named '%s'", arg.name) end
-    args[i] = H.merge(arg, { index = i - 1 })
+    args[i] = H.merge(arg, { index = i - 1, is_read = arg.role == H.ROLE.value and is_read(arg.name) })
     by_name[arg.name] = args[i]
+  end
+  for _, name in ipairs(b.guessed or {}) do
+    if by_name[name] then by_name[name].is_guessed = true end
   end
   return args, by_name
 end
@@ -102,10 +115,10 @@ local function list_steps(b, p, plan, given)
   return steps
 end
 
-local function options_of(b, p)
+local function options_of(b, p, config)
   local options = {}
   for _, axis in ipairs(b.axes) do
-    local value = axis.forces_build and p[axis.name]
+    local value = axis.forces_build and config[axis.name]
     if value then options[#options + 1] = ("-D%s=%s"):format(axis.name, value == true and 1 or H.text_of(value)) end
   end
   local extra = H.resolve(b.options, p) or ""
@@ -131,37 +144,17 @@ local function reference_of(b, p, plan)
     if H.is_result(arg) then launch.global_size = launch.global_size or arg.shape end
   end
   reference.steps = list_steps(b, p, plan, H.resolve(given.steps, p) or { launch })
+  if not (given.source or given.code or b.steps or type(b.kernel) == "function") and next(b.tune_names)
+    and reference.steps[1].kernel == plan.routine.steps[1].kernel then
+    H.refuse(line, "the reference is the kernel that is tuned; name another, or trust one of its configurations")
+  end
   return reference
-end
-
---- Rounding errors grow with the root of the operations behind each number.
-local function default_tolerance(b, plan, arg)
-  local epsilon = 0
-  for _, part in ipairs(arg.type.parts) do epsilon = math.max(epsilon, H.scalars[part.scalar].epsilon) end
-  local largest = 1 -- without a count of flops, each number of the largest input is taken to be a term
-  for _, other in ipairs(plan.args) do
-    if other.role == H.ROLE.input then largest = math.max(largest, other.count * #other.type.parts) end
-  end
-  local terms = (H.resolve(b.flops, plan.sizes) or largest) / (arg.count * #arg.type.parts)
-  local least, most = 64, 4096
-  if epsilon > 1e-4 then least, most = 4, 16 end
-  return { rel = epsilon * math.min(most, math.max(least, least / 16 * math.sqrt(terms))), floor = true }
-end
-
-local function tolerance_of(b, p, plan, arg)
-  local given, line = H.resolve(b.tolerance, p), b.line
-  if type(given) == "table" and not given.abs and not given.rel then
-    for name in pairs(given) do H.choose(name, H.merge(plan.by_name, TOLERANCE_FIELDS), "field or output", line) end
-    given = given[arg.name]
-  end
-  if type(given) == "number" then return { rel = given, floor = true } end
-  return given and H.check_fields(given, TOLERANCE_FIELDS, line) or default_tolerance(b, plan, arg)
 end
 
 local function add_expectations(b, p, plan)
   local has_result = false
   for name in pairs(b.expect or {}) do
-    if not (plan.by_name[name] and H.is_result(plan.by_name[name])) then
+    if name ~= "*" and not (plan.by_name[name] and H.is_result(plan.by_name[name])) then
       H.refuse_field(b, "expect", "'expect' names '%s', which is no output or inout%s", tostring(name),
         plan.by_name[name] and "" or H.suggest(name, plan.by_name))
     end
@@ -169,15 +162,16 @@ local function add_expectations(b, p, plan)
   for _, arg in ipairs(plan.args) do
     if H.is_result(arg) then
       local expected = b.expect and b.expect[arg.name]
-      if b.expect and expected == nil and not b.verify and not b.reference then
+      if b.expect and expected == nil then expected = b.expect["*"] end
+      if b.expect and expected == nil and not (b.verify or b.reference or b.trust) then
         H.refuse_field(b, "expect", "nothing checks '%s': add it to 'expect', or make it scratch()", arg.name)
       end
       has_result = true
-      arg.expected = expected ~= nil and H.data_of(expected, arg, b.line) or nil
-      arg.tolerance = tolerance_of(b, p, plan, arg)
+      arg.expected = expected and H.data_of(expected, arg, b.line) or nil
+      arg.tolerance = H.tolerance_of(b, p, plan, arg)
     end
   end
-  if not has_result and (b.expect or b.verify or b.reference) then
+  if not has_result and (b.expect or b.verify or b.reference or b.trust) then
     H.refuse_field(b, "args", "there is no output() or inout() to check")
   end
 end
@@ -188,6 +182,16 @@ local function variant_name(record)
   return table.concat(words, " ")
 end
 
+--- The suite's reason to skip, and whether it asked about the device for it.
+local function skip_of(b, p)
+  local asks_device = false
+  local watched = setmetatable({}, { __pairs = function() return pairs(p) end, __index = function(_, key)
+    asks_device = asks_device or key == "device"
+    return p[key]
+  end })
+  return b.skip(watched) or nil, asks_device
+end
+
 function H.plan(name, size, config, variant)
   local b = H.benchmark(name)
   size = H.merge(size, b.variants[variant])
@@ -195,17 +199,18 @@ function H.plan(name, size, config, variant)
   local plan = { benchmark = b, p = p, sizes = H.point(b, size), variant_count = #b.variants + 1,
                  variant_name = variant_name(b.variants[variant] or {}), local_size = H.local_text(p.local_size) }
   H.plans[variant] = plan
-  plan.skip = b.skip and b.skip(p) or nil
+  if b.skip then plan.skip, plan.lacks_feature = skip_of(b, p) end
   if plan.skip then
     plan.skip = plan.skip == true and "the suite skips it" or tostring(plan.skip)
     return plan
   end
   plan.args, plan.by_name = list_args(b, p)
-  plan.declared, plan.routine = #plan.args, program_of(b, options_of(b, p))
+  plan.declared, plan.routine = #plan.args, program_of(b, options_of(b, p, config))
   plan.routine.steps = list_steps(b, p, plan, b.steps and H.resolve(b.steps, p) or { { step = LAUNCH } })
   plan.routine.probe, plan.layout = H.layout_probe(plan.args)
   plan.reference = reference_of(b, p, plan)
-  plan.skip = H.args_limit(plan.args) or plan.skip
+  local lack = H.missing_feature(plan.args)
+  plan.skip, plan.lacks_feature = lack or H.args_limit(plan.args, b.expect ~= nil) or plan.skip, lack ~= nil
   if not plan.skip then add_expectations(b, p, plan) end
   if b.steps and b.global_size then
     plan.global_size = table.concat(H.extents(H.resolve(b.global_size, p), "the global size", b.line), "x")
@@ -213,6 +218,7 @@ function H.plan(name, size, config, variant)
   for _, step in ipairs(plan.routine.steps) do
     plan.global_size = plan.global_size or step.global and table.concat(step.global, "x")
   end
+  plan.has_trust = b.trust ~= nil
   plan.has_own_steps, plan.has_verify, plan.host_clock = b.steps ~= nil, b.verify ~= nil, b.clock == "host"
   return plan
 end

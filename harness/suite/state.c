@@ -11,8 +11,8 @@ enum { MOST_LUA_MIB = 256 };
 
 const char *const effort_names[3] = {"quick", "normal", "full"};
 
-static const char *const chunks[] = {"checks",   "types", "words",   "benchmarks", "limits",
-                                     "planning", "host",  "answers", "sandbox"};
+static const char *const chunks[] = {"checks", "types",     "typed",    "words", "answer_flags", "benchmarks",
+                                     "limits", "tolerance", "planning", "host",  "answers",      "sandbox"};
 
 static void *allocate(void *context, void *block, size_t old_bytes, size_t new_bytes) {
     Suite *suite = context;
@@ -79,22 +79,30 @@ static void push_device(lua_State *lua, const Device *device, Effort effort) {
                                           : "discrete");
 }
 
+void state_load(Suite *suite, const char *prefix) {
+    prefix = arena_format(&suite->arena, "harness/suite/%s", prefix);
+    for (const Embedded *file = embedded_files; file->path; file++) {
+        if (!text_starts_with(file->path, prefix))
+            continue;
+        if (luaL_loadbuffer(suite->lua, file->bytes, file->size_bytes,
+                            arena_format(&suite->arena, "@%s", file->path)))
+            refuse(suite->lua);
+        lua_pushvalue(suite->lua, 1);
+        state_call(suite, 1, 0, LIMIT_DESCRIBING_S);
+    }
+}
+
 static void load_harness(Suite *suite) {
     lua_State *lua = suite->lua;
     lua_newtable(lua);
     set_text(lua, "path", suite->file.path);
     set_text(lua, "chunk", arena_format(&suite->arena, "@%s", suite->file.path));
     set_text(lua, "text", suite->file.text);
+    set_text(lua, "answer_flags", suite->file.answer_flags);
     natives_register(lua);
     formula_register(lua);
-    for (size_t i = 0; i < COUNT_OF(chunks); i++) {
-        const Embedded *file = embedded_find(arena_format(&suite->arena, "harness/suite/%s.lua", chunks[i]));
-        if (luaL_loadbuffer(lua, file->bytes, file->size_bytes,
-                            arena_format(&suite->arena, "@%s", file->path)))
-            refuse(lua);
-        lua_pushvalue(lua, 1);
-        state_call(suite, 1, 0, LIMIT_DESCRIBING_S);
-    }
+    for (size_t i = 0; i < COUNT_OF(chunks); i++)
+        state_load(suite, arena_format(&suite->arena, "%s.lua", chunks[i]));
 }
 
 static void read_name(lua_State *lua, Arena *arena, void *item) {
@@ -108,8 +116,9 @@ static void read_about(lua_State *lua, Arena *arena, void *item) {
 Suite *suite_open(const SuiteFile *file, const Device *device, Effort effort) {
     Suite *suite = memory_zeroed(1, sizeof *suite);
     Arena *arena = &suite->arena;
-    suite->file = (SuiteFile){arena_text(arena, file->name), arena_text(arena, file->path),
-                              arena_text(arena, file->text), file->is_builtin};
+    suite->file =
+        (SuiteFile){arena_text(arena, file->name), arena_text(arena, file->path),
+                    arena_text(arena, file->text), file->is_builtin, arena_text(arena, file->answer_flags)};
     suite->device = device;
     suite->effort = effort;
     lua_State *lua = suite->lua = lua_newstate(allocate, suite);

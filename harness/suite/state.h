@@ -33,6 +33,8 @@ struct Suite {
     double stuck_s;
 };
 
+/* Runs the .lua files of this folder whose names start with `prefix`, each with H as its argument. */
+void state_load(Suite *suite, const char *prefix);
 /* Pushes H[name]. */
 void state_push(Suite *suite, const char *name);
 /* Calls the function under its arguments. An error, or running past `limit_s`, ends the process. */

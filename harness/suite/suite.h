@@ -16,6 +16,8 @@ typedef struct {
     const char *path; /* sources and data are found relative to it */
     const char *text;
     bool is_builtin; /* `path` and its sources are embedded files */
+    /* One line for each of --trust, --expect, --reference and --tolerance, as FLAG=VALUE; or NULL. */
+    const char *answer_flags;
 } SuiteFile;
 
 typedef struct Suite Suite;
@@ -41,6 +43,8 @@ typedef struct {
     const Axis *axes;
     size_t axis_count;
     Settings baseline; /* the values that the suite states; often not all */
+    Settings trust;    /* likewise, of the configurations that are known to be right */
+    const char *doubt; /* that the suite itself states, or NULL */
     Strings contrast;  /* axes whose every value gets a carefully measured best */
     Strings names;     /* that --set can replace */
     const char *skip;  /* a feature that the device lacks, or NULL */
@@ -48,6 +52,9 @@ typedef struct {
 
 /* `sets` are texts of the form NAME=V[,V...]; names that the benchmark lacks are passed over. */
 Outline suite_outline(Suite *suite, Arena *arena, const char *benchmark, Strings sets);
+
+/* Fails with EXIT_USAGE where an axis changes neither the program nor its launch. */
+void suite_require_live_axes(Suite *suite, const char *benchmark, Strings sets);
 
 /* The fields that follow from the suite: names, size, work, headline, roof, clock and is_featured. */
 ProblemRecord suite_describe(Suite *suite, Arena *arena, const char *benchmark, Settings size);

@@ -21,6 +21,12 @@ function H.type_of(given, line)
   return H.choose(given, plain, "type", line)
 end
 
+--- Of a scalar or a vector, by name.
+---@return integer?
+function H.type_bytes(name)
+  return plain[name] and plain[name].size
+end
+
 ---@return integer
 local function round_up(offset, align)
   return (offset + align - 1) // align * align

@@ -36,14 +36,31 @@ function words.nonzero(limit, seed)
   return range("nonzero", -limit, limit, seed)
 end
 
+local round_number = words.rounded
+
+--- rounded("half", x) is the number as that type holds it; rounded("half", random(0, 1)) is such data.
+function words.rounded(scalar, given)
+  if type(given) ~= "table" or not given.high then return round_number(scalar, given) end
+  H.choose(scalar, H.scalars, "type", H.line())
+  return H.merge(given, { rounding = scalar })
+end
+
+--- "npy", "raw" or nothing, by the end of a file's name.
+function H.file_kind(name)
+  return ({ npy = "npy", bin = "raw", raw = "raw" })[name:lower():match("%.(%a+)$") or ""]
+end
+
+--- `is_typed`: the name comes from a flag, and so starts at the current folder.
+function H.data_file(kind, name, is_typed)
+  if type(name) ~= "string" then H.refuse(H.line(), "%s needs a file name", kind) end
+  local file = H.inspect(name, kind == "npy", is_typed)
+  if file.fault then H.refuse(H.line(), "%s: %s", file.path, file.fault) end
+  file.data = H.DATA[kind]
+  return file
+end
+
 for _, kind in ipairs { "npy", "raw" } do
-  words[kind] = function(name)
-    if type(name) ~= "string" then H.refuse(H.line(), "%s needs a file name", kind) end
-    local file = H.inspect(name, kind == "npy")
-    if file.fault then H.refuse(H.line(), "%s: %s", file.path, file.fault) end
-    file.data = H.DATA[kind]
-    return file
-  end
+  words[kind] = function(name) return H.data_file(kind, name) end
 end
 
 --- A struct's function answers for one element; C asks for one number.
@@ -62,7 +79,7 @@ end
 ---@return table
 function H.data_of(given, arg, line)
   if type(given) == "table" and given.data then return H.merge({ seed = arg.name }, given) end
-  if type(given) == "number" and math.abs(given) <= LARGEST_EXACT then
+  if type(given) == "number" and given >= -LARGEST_EXACT and given <= LARGEST_EXACT then
     return { data = H.DATA.constant, low = given }
   end
   local compute = given
@@ -102,7 +119,9 @@ local function array(role, name, kind, shape, data, options)
   if role == "scratch" and type(data) == "table" and data.memory then data, options = nil, data end
   arg.shape = H.extents(shape, "the length of '" .. name .. "'", arg.line)
   arg.count = H.product(arg.shape)
-  options = H.check_fields(options or {}, { memory = "string" }, arg.line)
+  options = H.check_fields(options or {}, { memory = "string", unordered = "boolean" }, arg.line)
+  if options.unordered and not H.is_result(arg) then H.refuse(arg.line, "only an output or inout is unordered") end
+  arg.unordered = options.unordered
   arg.place = H.choose(options.memory or "device", PLACE, "memory", arg.line)
   if arg.type.image then arg.place = arg.type.image.buffer and BUFFER_IMAGE or IMAGE end
   arg.normalized = arg.type.image and arg.type.image.normalized
@@ -131,6 +150,10 @@ function words.value(name, kind, given)
   H.flatten(arg.type, given, arg.numbers, 1)
   for i, part in ipairs(arg.type.parts) do
     local number, facts = arg.numbers[i], H.scalars[part.scalar]
+    if H.is_huge(number) then
+      number = part.scalar == "ulong" and H.whole_literal(number) or tonumber(number)
+      arg.numbers[i] = number
+    end
     if type(number) ~= "number" then H.refuse(arg.line, "'%s%s' needs a number", name, part.label) end
     local most = 2.0 ^ (8 * facts.size - (facts.signed and 1 or 0))
     local least = (facts.signed or facts.size == 8) and -most or 0

@@ -54,19 +54,32 @@ static Block *take_block(size_t size_bytes) {
     return &blocks[block_count++];
 }
 
-Buffer buffer_new(size_t size_bytes, const char *name) {
+static size_t front_guard_bytes(void) {
     size_t alignment_bytes = (size_t)session.device.alignment_bits / 8;
-    cl_buffer_region region = {alignment_bytes > GUARD_BYTES ? alignment_bytes : GUARD_BYTES, size_bytes};
-    Block *block = take_block(region.origin + size_bytes + GUARD_BYTES);
+    return alignment_bytes > GUARD_BYTES ? alignment_bytes : GUARD_BYTES;
+}
+
+size_t buffer_guarded_bytes(size_t size_bytes) {
+    return front_guard_bytes() + size_bytes + GUARD_BYTES;
+}
+
+Buffer buffer_within(cl_mem parent, size_t size_bytes, const char *name) {
+    cl_buffer_region region = {front_guard_bytes(), size_bytes};
     cl_int code;
     cl_mem handle =
-        cl.CreateSubBuffer(block->handle, CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region, &code);
+        cl.CreateSubBuffer(parent, CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region, &code);
     session_require(code, "clCreateSubBuffer");
-    block->is_busy = true;
     /* A signalling NaN, which any arithmetic changes; and another for each array, so that copying it shows
      * too. */
     uint32_t guard_word = 0x7FA00101U | ((uint32_t)hash_text(0, name) & 0xFFFFF);
-    return (Buffer){block->handle, handle, region.origin, size_bytes, guard_word};
+    return (Buffer){parent, handle, region.origin, size_bytes, guard_word};
+}
+
+Buffer buffer_new(size_t size_bytes, const char *name) {
+    Block *block = take_block(buffer_guarded_bytes(size_bytes));
+    Buffer buffer = buffer_within(block->handle, size_bytes, name);
+    block->is_busy = true;
+    return buffer;
 }
 
 void buffer_release(Buffer *buffer) {

@@ -17,6 +17,9 @@ typedef struct {
 /* Its contents are undefined, and its guard zones not yet written. Buffers of one `name` get one guard word.
  */
 Buffer buffer_new(size_t size_bytes, const char *name);
+/* The same within memory of the caller's, which has buffer_guarded_bytes(). */
+Buffer buffer_within(cl_mem parent, size_t size_bytes, const char *name);
+size_t buffer_guarded_bytes(size_t size_bytes);
 /* Does nothing to {0}, which it leaves. */
 void buffer_release(Buffer *buffer);
 /* Held by buffers now. */

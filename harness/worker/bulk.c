@@ -134,7 +134,8 @@ bool bulk_generate(const Buffer *buffer, const Arg *arg, const Data *data) {
         bulk_fill(buffer, 0);
         return true;
     }
-    if (!data_is_generated(data) || !arg->type.is_dense || scalar_facts[scalar].size_bytes != 4 || !fits)
+    if (!data_is_generated(data) || (data->is_rounded && data->rounding != scalar) || !arg->type.is_dense ||
+        scalar_facts[scalar].size_bytes != 4 || !fits)
         return false;
     if (data->kind == DATA_CONSTANT) {
         bulk_fill(buffer, bits_of(scalar, data->low));

@@ -10,7 +10,7 @@
 
 #include "base/hash.h"
 
-enum { MOST_BYTES = 512 << 20, HASH_DIGITS = 16 };
+enum { HASH_DIGITS = 16 };
 
 static const char *cache_folder(Arena *arena) {
     static const char *const places[][2] = {
@@ -37,15 +37,20 @@ const char *cache_path(Arena *arena, const Device *device, const Routine *routin
     return arena_format(arena, "%s/%s.program", folder, hash_hex(arena, hash));
 }
 
+const char *cache_answer_path(Arena *arena, uint64_t hash) {
+    const char *folder = cache_folder(arena);
+    return folder ? arena_format(arena, "%s/%s.answer", folder, hash_hex(arena, hash)) : NULL;
+}
+
 void cache_note_use(const char *path) {
     utimensat(AT_FDCWD, path, NULL, 0);
 }
 
 /* The folder may be one of the user's. A `.part` is what a builder was writing when it was stopped. */
-static bool is_ours(const char *name) {
-    return strspn(name, "0123456789abcdef") == HASH_DIGITS &&
-           (text_equal(name + HASH_DIGITS, ".program") ||
-            fnmatch(".program.*.part", name + HASH_DIGITS, 0) == 0);
+static bool is_ours(const char *name, const char *ending) {
+    const char *rest = name + strspn(name, "0123456789abcdef");
+    return rest == name + HASH_DIGITS && text_starts_with(rest, ending) &&
+           (!rest[strlen(ending)] || fnmatch(".*.part", rest + strlen(ending), 0) == 0);
 }
 
 typedef struct {
@@ -59,7 +64,7 @@ static int latest_first(const void *left, const void *right) {
     return (a < b) - (a > b);
 }
 
-void cache_prune(void) {
+static void prune(const char *ending, int64_t most_bytes) {
     Arena arena = {0};
     const char *path = cache_folder(&arena);
     DIR *folder = path ? opendir(path) : NULL;
@@ -67,7 +72,8 @@ void cache_prune(void) {
     size_t count = 0;
     struct stat facts;
     for (const struct dirent *entry; folder && (entry = readdir(folder));)
-        if (is_ours(entry->d_name) && fstatat(dirfd(folder), entry->d_name, &facts, AT_SYMLINK_NOFOLLOW) == 0)
+        if (is_ours(entry->d_name, ending) &&
+            fstatat(dirfd(folder), entry->d_name, &facts, AT_SYMLINK_NOFOLLOW) == 0)
             *ARENA_PUSH(&arena, files, count) =
                 (Kept){arena_text(&arena, entry->d_name), facts.st_mtime, facts.st_size};
     if (count)
@@ -75,10 +81,15 @@ void cache_prune(void) {
     int64_t total_bytes = 0;
     for (size_t i = 0; i < count; i++) {
         total_bytes += files[i].size_bytes;
-        if (total_bytes > MOST_BYTES)
+        if (total_bytes > most_bytes)
             unlinkat(dirfd(folder), files[i].name, 0);
     }
     if (folder)
         closedir(folder);
     arena_free(&arena);
+}
+
+void cache_prune(void) {
+    prune(".program", INT64_C(512) << 20);
+    prune(".answer", INT64_C(4) << 30);
 }

@@ -3,101 +3,191 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/summary.h"
-#include "base/hash.h"
 #include "base/numbers.cl.h"
-#include "worker/stage.h"
 
-enum { RUN_NUMBERS = 16, SKIP_ELEMENTS = 64 };
+/* Equal bytes are passed over in stretches of this many numbers. */
+enum { STRETCH = 256 };
+/* Differences are a fault, not rounding, where nearly all of a dozen or more lean one way, or where nearly
+ * all other numbers are exactly equal. */
+enum { FEWEST_IN_PATTERN = 12 };
+static const double NEARLY_ALL = 0.95;
+/* Units in the last place that adding a change to an inout may cost. */
+static const double SUM_ULPS = 4;
 
-bool compare_is_poison(Scalar scalar, const void *number, uint32_t word) {
-    const uint32_t words[] = {word, word, word};
-    size_t size_bytes = scalar_facts[scalar].size_bytes;
-    return memcmp(number, words, size_bytes) == 0 || memcmp(number, (const char *)words + 1, size_bytes) == 0;
+char *window_at(const Window *window, uint64_t number) {
+    return window->bytes + (arg_offset(window->arg, number) - arg_offset(window->arg, window->first));
 }
 
-bool compare_close(Scalar scalar, const void *got, const void *want, Tolerance tolerance) {
-    if (memcmp(got, want, scalar_facts[scalar].size_bytes) == 0)
-        return true;
-    Number a = scalar_load(scalar, got), b = scalar_load(scalar, want);
-    if (!a.is_real) {
-        uint64_t distance = (uint64_t)a.whole - (uint64_t)b.whole;
-        bool is_above = scalar == SCALAR_ULONG ? (uint64_t)a.whole > (uint64_t)b.whole : a.whole > b.whole;
-        return (double)(is_above ? distance : -distance) <= tolerance.absolute;
+static Scalar scalar_at(const Window *window, uint64_t number) {
+    return arg_part(window->arg, number)->scalar;
+}
+
+size_t window_bytes(const Window *window) {
+    uint64_t last = window->end - 1;
+    return (size_t)(window_at(window, last) - window->bytes) +
+           scalar_facts[scalar_at(window, last)].size_bytes;
+}
+
+Number window_number(const Window *window, uint64_t number) {
+    return scalar_load(scalar_at(window, number), window_at(window, number));
+}
+
+static bool has_same_bytes(const Window *left, const Window *right, uint64_t first, uint64_t last) {
+    Scalar scalar = scalar_at(left, last);
+    const char *start = window_at(left, first);
+    return scalar == scalar_at(right, last) && left->arg->type.is_dense == right->arg->type.is_dense &&
+           memcmp(start, window_at(right, first),
+                  (size_t)(window_at(left, last) - start) + scalar_facts[scalar].size_bytes) == 0;
+}
+
+static bool holds(const Window *window, uint64_t number, uint32_t poison) {
+    const uint32_t fill[] = {poison, poison, poison};
+    return memcmp(window_at(window, number), (const char *)fill + arg_offset(window->arg, number) % 4,
+                  scalar_facts[scalar_at(window, number)].size_bytes) == 0;
+}
+
+bool window_is_untouched(const Window *window, const Window *before, uint64_t number) {
+    if (!before)
+        return holds(window, number, window->poison);
+    if (scalar_at(window, number) != scalar_at(before, number))
+        return window_number(window, number).real == window_number(before, number).real;
+    return has_same_bytes(window, before, number, number);
+}
+
+size_t compare_floor_index(const Arg *arg, uint64_t number) {
+    return arg->type.is_struct ? (size_t)(number % arg->type.part_count % COMPARE_MOST_FLOORS) : 0;
+}
+
+/* A byte may equal the poison by chance. */
+static bool is_unwritten(const Window *window, uint64_t number) {
+    return scalar_facts[scalar_at(window, number)].size_bytes > 1 &&
+           (holds(window, number, POISON) || holds(window, number, OTHER_POISON));
+}
+
+static double distance_of(Number a, Number b) {
+    if (a.is_real || b.is_real || fabs(a.real - b.real) > 0x1p62)
+        return fabs(a.real - b.real);
+    return fabs((double)(int64_t)((uint64_t)a.whole - (uint64_t)b.whole));
+}
+
+typedef enum { GRADE_EQUAL, GRADE_CLOSE, GRADE_DOUBTFUL, GRADE_SURE } Grade;
+
+static bool judges_change(const Tally *tally, const Arg *arg) {
+    return tally->tolerance.has_floor && arg->role == ROLE_INOUT && !arg->is_unordered;
+}
+
+static Grade grade_reals(const Tally *tally, const Window *got, const Window *before, uint64_t number,
+                         double a, double b) {
+    Tolerance tolerance = tally->tolerance;
+    size_t index = compare_floor_index(got->arg, number);
+    double absolute =
+        tolerance.absolute + (tolerance.has_floor ? tolerance.relative * tally->floors->value[index] : 0);
+    bool is_close = NUMBERS_CLOSE(a, b, absolute, tolerance.relative);
+    double distance = fabs(a - b), loose = tally->allows_reordering ? tolerance.reordering : 0;
+    bool may_be_rounding = is_close || NUMBERS_CLOSE(a, b, loose * tally->floors->value[index], loose);
+    if (before && judges_change(tally, got->arg)) {
+        double start = window_number(before, number).real,
+               change = fabs(b - start) + tally->floors->change[index];
+        double of_sum = SUM_ULPS * scalar_facts[scalar_at(got, number)].epsilon * fabs(b);
+        may_be_rounding &= a != start && (is_close || !(distance > loose * change));
+        is_close &= !(distance > tolerance.relative * change + of_sum);
     }
-    if (isnan(a.real) && isnan(b.real))
-        return !compare_is_poison(scalar, got, POISON) && !compare_is_poison(scalar, got, OTHER_POISON) &&
-               !compare_is_poison(scalar, want, POISON) && !compare_is_poison(scalar, want, OTHER_POISON);
-    return NUMBERS_CLOSE(a.real, b.real, tolerance.absolute, tolerance.relative);
+    return is_close ? GRADE_CLOSE : may_be_rounding ? GRADE_DOUBTFUL : GRADE_SURE;
 }
 
-uint64_t compare_next_difference(const Arg *arg, const char *got, const char *want, Tolerance tolerance,
-                                 uint64_t from) {
-    uint64_t numbers = arg_numbers(arg), stretch = SKIP_ELEMENTS * arg->type.part_count;
-    for (uint64_t i = from; i < numbers; i++) {
-        uint64_t offset = arg_offset(arg, i);
-        if (i % stretch == 0 && i + stretch <= numbers &&
-            memcmp(got + offset, want + offset, SKIP_ELEMENTS * arg->type.size_bytes) == 0)
-            i += stretch - 1;
-        else if (!compare_close(arg_part(arg, i)->scalar, got + offset, want + offset, tolerance))
-            return i;
+/* NaN matches only a NaN that is no poison. Integers may differ by the absolute tolerance alone. */
+static Grade grade_of(const Tally *tally, const Window *got, const Window *want, const Window *before,
+                      uint64_t number) {
+    Number a = window_number(got, number), b = window_number(want, number);
+    if (scalar_at(got, number) != scalar_at(want, number) && !before &&
+        window_is_untouched(got, NULL, number) && window_is_untouched(want, NULL, number))
+        return GRADE_EQUAL;
+    if (!a.is_real && !b.is_real) {
+        double distance = distance_of(a, b);
+        return distance == 0 ? GRADE_EQUAL : distance <= tally->tolerance.absolute ? GRADE_CLOSE : GRADE_SURE;
     }
-    return numbers;
+    if (a.real == b.real)
+        return GRADE_EQUAL;
+    if (!isnan(a.real) || !isnan(b.real))
+        return grade_reals(tally, got, before, number, a.real, b.real);
+    return has_same_bytes(got, want, number, number) ||
+                   (!is_unwritten(got, number) && !is_unwritten(want, number))
+               ? GRADE_EQUAL
+               : GRADE_SURE;
 }
 
-/* Run 0 is the start and run 1 the end. Of the others, half lie across the end of a row, where there are
- * rows. */
-static uint64_t run_start(const Arg *arg, uint64_t run, uint64_t last) {
-    uint64_t row = arg->shape[0] * arg->type.part_count, start = hash_bytes(0, &run, sizeof run) % (last + 1);
-    if (run < 2)
-        return run * last;
-    if (arg->dimensions > 1 && run % 8 == 2)
-        return start % row < last ? start % row : last;
-    if (arg->dimensions > 1 && run % 8 == 3)
-        return last - (start % row < last ? start % row : last);
-    return arg->dimensions > 1 && run % 2 && start >= row && row >= RUN_NUMBERS
-               ? start / row * row - RUN_NUMBERS / 2
-               : start;
-}
-
-Spread compare_read_spread(const Arg *arg, const Buffer *buffer, size_t runs) {
-    uint64_t numbers = arg_numbers(arg), length = numbers < RUN_NUMBERS ? numbers : RUN_NUMBERS;
-    size_t count = runs * (size_t)length;
-    Spread spread = {ARENA_NEW(&session.arena, uint64_t, count),
-                     arena_zeroed(&session.arena, count, sizeof(double)), count};
-    for (size_t run = 0; run < runs; run++) {
-        uint64_t first = run_start(arg, run, numbers - length), last = first + length - 1,
-                 base = arg_offset(arg, first);
-        size_t size_bytes =
-            (size_t)(arg_offset(arg, last) - base) + scalar_facts[arg_part(arg, last)->scalar].size_bytes;
-        char *bytes = arena_zeroed(&session.arena, size_bytes, 1);
-        buffer_read(buffer, (size_t)base, size_bytes, bytes);
-        /* Interleaved, so that any leading part of the spread reaches many runs. */
-        for (uint64_t i = 0; i < length; i++) {
-            uint64_t index = run == 1
-                                 ? last - i
-                                 : first + (i + (run ? length / 2 - run / 2 % 2 * (length > 1) : 0)) % length;
-            size_t at = (size_t)i * runs + run;
-            spread.indices[at] = index;
-            memcpy(spread.numbers[at], bytes + arg_offset(arg, index) - base,
-                   scalar_facts[arg_part(arg, index)->scalar].size_bytes);
+/* The first number from `*number` on whose grade is at least `least`. */
+static Grade next_of_grade(const Tally *tally, const Window *got, const Window *want, const Window *before,
+                           uint64_t *number, Grade least) {
+    for (uint64_t i = *number; i < got->end; i++) {
+        if (i % STRETCH == 0 && i + STRETCH <= got->end && has_same_bytes(got, want, i, i + STRETCH - 1)) {
+            i += STRETCH - 1;
+            continue;
+        }
+        Grade grade = grade_of(tally, got, want, before, i);
+        if (grade >= least) {
+            *number = i;
+            return grade;
         }
     }
-    return spread;
+    *number = got->end;
+    return GRADE_EQUAL;
 }
 
-double compare_typical_size(const Arg *arg, Spread spread) {
-    double *sizes = ARENA_NEW(&session.arena, double, spread.count);
-    size_t count = 0;
-    for (size_t i = 0; i < spread.count; i++) {
-        Number number = scalar_load(arg_part(arg, spread.indices[i])->scalar, spread.numbers[i]);
-        if (number.is_real && isfinite(number.real) && number.real != 0)
-            sizes[count++] = fabs(number.real);
+uint64_t compare_next_difference(const Tally *tally, const Window *got, const Window *want,
+                                 const Window *before, uint64_t from) {
+    next_of_grade(tally, got, want, before, &from, GRADE_DOUBTFUL);
+    return from;
+}
+
+static void add_fault(Faults *faults, const Window *got, const Window *want, uint64_t number) {
+    Number a = window_number(got, number), b = window_number(want, number);
+    double distance = distance_of(a, b);
+    if (!faults->count)
+        *faults = (Faults){0, number, a, b, is_unwritten(got, number), is_unwritten(want, number), 0, 0, 0};
+    faults->count++;
+    faults->largest = fmax(faults->largest, isnan(distance) ? (double)INFINITY : distance);
+    faults->total += isfinite(distance) ? distance : 0;
+    faults->balance += isfinite(distance) ? a.real - b.real : 0;
+}
+
+void compare_add(Tally *tally, const Window *got, const Window *want, const Window *before) {
+    Grade grade;
+    for (uint64_t i = got->first; (grade = next_of_grade(tally, got, want, before, &i, GRADE_CLOSE)); i++) {
+        tally->inexact++;
+        if (grade == GRADE_CLOSE)
+            continue;
+        double a = window_number(got, i).real, b = window_number(want, i).real;
+        double start = before ? window_number(before, i).real : 0;
+        tally->above += a > b;
+        tally->larger += fabs(a) > fabs(b);
+        tally->nearer += fabs(a - start) < fabs(b - start);
+        add_fault(&tally->doubtful, got, want, i);
+        if (grade == GRADE_SURE)
+            add_fault(&tally->sure, got, want, i);
     }
-    return count ? summary_median(sizes, count) : 0;
 }
 
-Tolerance compare_tolerance(Tolerance tolerance, double typical_size) {
-    return (Tolerance){tolerance.absolute + (tolerance.has_floor ? tolerance.relative * typical_size : 0),
-                       tolerance.relative, false};
+static bool is_one_sided(uint64_t part, uint64_t count) {
+    return count >= FEWEST_IN_PATTERN &&
+           fmax((double)part, (double)(count - part)) >= NEARLY_ALL * (double)count;
+}
+
+const Faults *compare_faults(const Tally *tally) {
+    uint64_t count = tally->doubtful.count;
+    bool is_isolated = (double)tally->inexact <= (1 - NEARLY_ALL) * tally->floors->written;
+    if (count && (is_isolated || is_one_sided(tally->above, count) || is_one_sided(tally->larger, count) ||
+                  is_one_sided(tally->nearer, count)))
+        return &tally->doubtful;
+    return tally->sure.count ? &tally->sure : NULL;
+}
+
+Tolerance compare_plain_bound(const Tally *tally, const Arg *arg) {
+    Tolerance tolerance = tally->tolerance;
+    double floor = tolerance.has_floor ? tally->floors->value[0] : 0, relative = tolerance.relative;
+    if (judges_change(tally, arg)) {
+        floor = fmin(floor, tally->floors->change[0]);
+        relative = fmin(relative, SUM_ULPS * scalar_facts[arg->type.parts->scalar].epsilon);
+    }
+    return (Tolerance){.absolute = tolerance.absolute + tolerance.relative * floor, .relative = relative};
 }

@@ -5,7 +5,7 @@
 #include "worker/event.h"
 #include "worker/signature.h"
 
-static const char *extents_text(const uint64_t *extents, size_t dimensions) {
+const char *kernel_extents_text(const uint64_t *extents, size_t dimensions) {
     Text text = {0};
     for (size_t d = 0; d < dimensions; d++)
         text_add(&text, "%s%llu", d ? "x" : "", (unsigned long long)extents[d]);
@@ -23,7 +23,7 @@ static void honour_required_size(const Signature *signature, Step *step) {
     }
     if (!fits)
         session_give_up(STATUS_SKIPPED, "kernel '%s' has reqd_work_group_size %s", step->kernel,
-                        extents_text(required, 3));
+                        kernel_extents_text(required, 3));
 }
 
 Step kernel_fit(const Program *program, const Plan *plan, const Step *step) {
@@ -103,11 +103,12 @@ _Noreturn static void explain_refusal(cl_kernel kernel, const Step *step, cl_int
     if (code == CL_INVALID_WORK_ITEM_SIZE &&
         step->local[0]) /* a reqd_work_group_size, which no plan knew of */
         session_give_up(STATUS_SKIPPED, "the local size %s is past the device's limit of %lldx%lldx%lld",
-                        extents_text(step->local, step->dimensions), (long long)session.device.max_group_x,
-                        (long long)session.device.max_group_y, (long long)session.device.max_group_z);
+                        kernel_extents_text(step->local, step->dimensions),
+                        (long long)session.device.max_group_x, (long long)session.device.max_group_y,
+                        (long long)session.device.max_group_z);
     if (is_past_limit && (code == CL_OUT_OF_RESOURCES || code == CL_INVALID_WORK_GROUP_SIZE))
         session_give_up(STATUS_SKIPPED, "the local size %s is past the limit of %zu for kernel '%s'",
-                        extents_text(step->local, step->dimensions), limit, step->kernel);
+                        kernel_extents_text(step->local, step->dimensions), limit, step->kernel);
     if (code == CL_OUT_OF_RESOURCES)
         session_give_up(
             STATUS_LAUNCH_ERROR,

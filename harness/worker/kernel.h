@@ -12,3 +12,6 @@ void kernel_check_layout(Program *program, const Plan *plan);
 
 /* `offset` may be NULL. */
 cl_event kernel_enqueue(const Program *program, const Stage *stage, const Step *step, const uint64_t *offset);
+
+/* "16x16", in the request's arena. */
+const char *kernel_extents_text(const uint64_t *extents, size_t dimensions);

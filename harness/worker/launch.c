@@ -6,6 +6,7 @@
 
 #include "base/hash.h"
 #include "base/host.h"
+#include "base/settings.h"
 #include "worker/event.h"
 #include "worker/kernel.h"
 
@@ -28,6 +29,26 @@ Launcher launch_prepare(const Plan *plan, const Routine *routine) {
     if (launcher.program && routine == &plan->routine)
         kernel_check_layout(launcher.program, plan);
     return launcher;
+}
+
+Settings launch_local_sizes(const Launcher *launcher) {
+    enum { MOST_NAMED = 32 };
+    Settings sizes = {0};
+    bool is_plain = true;
+    for (const Step *step = launcher->steps; step < launcher->steps + launcher->routine->step_count; step++) {
+        if (step->kind != STEP_LAUNCH || sizes.count == MOST_NAMED)
+            continue;
+        const char *text = step->local[0] ? kernel_extents_text(step->local, step->dimensions) : "auto";
+        const char *name = step->label;
+        const Setting *known;
+        for (size_t number = 2; (known = settings_find(sizes, name)) && !text_equal(known->text, text);
+             number++)
+            name = arena_format(&session.arena, "%s %zu", step->label, number);
+        if (!known)
+            sizes = settings_with(&session.arena, sizes, (Setting){name, text, NAN, false});
+        is_plain &= text_equal(text, launcher->stage->plan->local_size);
+    }
+    return is_plain ? (Settings){0} : sizes;
 }
 
 /* A driver that compiles at a first launch does so before the event runs, and that is no part of --timeout.
@@ -76,7 +97,7 @@ static cl_event enqueue_slice(const Launcher *launcher, const Step *step, size_t
 }
 
 static double run_first(const Launcher *launcher, const Step *step, size_t slice, size_t slices) {
-    session_announce(PHASE_BUILD);
+    session_announce(PHASE_LAUNCH_START);
     cl_event event = enqueue_slice(launcher, step, slice, slices);
     await_start(event);
     return event_duration_ns(event, step->label);
@@ -205,6 +226,13 @@ Timing launch_run(const Launcher *launcher, LaunchMode mode, double *steps_ns) {
     double tick_ns = fmax(fmax((double)session.device.timer_resolution_ns, event_tick_ns()), 1000);
     double slack_ns = (double)(events + pendings.count) * tick_ns;
     timing.is_plausible = timing.event_ns <= 1.01 * timing.host_ns + slack_ns;
+    return timing;
+}
+
+Timing launch_for_outputs(const Launcher *launcher, uint32_t poison) {
+    stage_poison(launcher->stage, poison);
+    Timing timing = launch_run(launcher, LAUNCH_FIRST, NULL);
+    stage_collect(launcher->stage);
     return timing;
 }
 

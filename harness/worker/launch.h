@@ -15,6 +15,10 @@ typedef struct {
 /* Builds the program, and gives up where a step does not fit its kernel. Needs no stage yet. */
 Launcher launch_prepare(const Plan *plan, const Routine *routine);
 
+/* The local size of each launch by its label, where the kernel or the steps chose another than the plan
+ * names. */
+Settings launch_local_sizes(const Launcher *launcher);
+
 /* Slices the steps that allow it, where one launch would risk a watchdog. It tries a small piece first, and
  * so leaves the outputs undefined. `leader_ns`, the time of a like routine or NAN, spares a fast device the
  * trying. */
@@ -32,6 +36,9 @@ typedef enum {
 
 /* Adds each step's time to `steps_ns`, unless that is NULL. */
 Timing launch_run(const Launcher *launcher, LaunchMode mode, double *steps_ns);
+
+/* Poisons the outputs, runs the steps, and leaves the results in their buffers. */
+Timing launch_for_outputs(const Launcher *launcher, uint32_t poison);
 
 /* Makes the driver compile for each launch, with as little of it as brings that about. */
 void launch_prime(const Launcher *launcher);

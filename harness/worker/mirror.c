@@ -55,6 +55,7 @@ static void make_image(Mirror *mirror, const Arg *arg) {
     if (code == CL_IMAGE_FORMAT_NOT_SUPPORTED || code == CL_INVALID_IMAGE_FORMAT_DESCRIPTOR ||
         code == CL_INVALID_IMAGE_SIZE) {
         mirror_release(mirror);
+        session.reply.lacks_feature = code != CL_INVALID_IMAGE_SIZE;
         session_give_up(STATUS_SKIPPED, "the device has no %zu-D images of %s%s at this size (%s)",
                         arg->dimensions, arg->is_normalized ? "normalized " : "", arg->type.name,
                         opencl_error_name(code));
@@ -70,7 +71,10 @@ Mirror mirror_new(const Arg *arg) {
     if (arg_is_image(arg)) {
         make_image(&mirror, arg);
     } else if (arg->place == PLACE_SHARED) {
-        mirror.handle = plain_buffer(CL_MEM_ALLOC_HOST_PTR, size_bytes);
+        mirror.backing = plain_buffer(CL_MEM_ALLOC_HOST_PTR, buffer_guarded_bytes(size_bytes));
+        mirror.shared = buffer_within(mirror.backing, size_bytes, arg->name);
+        mirror.handle = mirror.shared.handle;
+        buffer_write_guards(&mirror.shared);
     } else if (arg->place == PLACE_HOST) {
         mirror.host = memory_zeroed(size_bytes, 1);
     } else if (arg->place == PLACE_PINNED) {
@@ -101,7 +105,9 @@ static const size_t ORIGIN[3];
 
 /* The buffer that holds a mirror's bytes, where one does. */
 static Buffer buffer_under(const Mirror *mirror, size_t size_bytes) {
-    return (Buffer){.parent = mirror->backing ? mirror->backing : mirror->handle, .size_bytes = size_bytes};
+    return (Buffer){.parent = mirror->backing ? mirror->backing : mirror->handle,
+                    .offset_bytes = mirror->shared.offset_bytes,
+                    .size_bytes = size_bytes};
 }
 
 void mirror_push(const Mirror *mirror, const Buffer *from) {

@@ -7,7 +7,8 @@
 typedef struct {
     Place place;
     cl_mem handle;  /* for kernels and transfers; NULL for host memory */
-    cl_mem backing; /* the buffer under a buffer image, or under pinned memory */
+    cl_mem backing; /* the buffer under a buffer image, or under pinned or shared memory */
+    Buffer shared;  /* that memory between its guard zones */
     void *host;
     size_t region[3];
 } Mirror;

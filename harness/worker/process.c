@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
@@ -26,7 +27,7 @@ enum {
     STACK_MIB = 8 * sizeof(void *)
 };
 /* The suite's functions have a limit for each call, but a whole answer at full effort takes very many. */
-static const double HOST_DEADLINE_S = 3600, COMPILE_ALLOWANCE_S = 1;
+static const double HOST_DEADLINE_S = 3600, SLOW_ANSWER_S = 10, COMPILE_ALLOWANCE_S = 1;
 
 static struct Child {
     pid_t pid;
@@ -198,9 +199,14 @@ static Phase phase_of(const Process *process) {
 }
 
 static const char *activity_of(const Process *process) {
-    static const char *const activities[PHASE_COUNT] = {"starting the driver",      "building",
-                                                        "in the first launch",      "checking",
-                                                        "in the suite's functions", "being timed"};
+    static const char *const activities[PHASE_COUNT] = {[PHASE_START] = "starting the driver",
+                                                        [PHASE_BUILD] = "building",
+                                                        [PHASE_LAUNCH_START] = "in the first launch",
+                                                        [PHASE_FIRST_LAUNCH] = "in the first launch",
+                                                        [PHASE_CHECK] = "checking",
+                                                        [PHASE_HOST] = "in the suite's functions",
+                                                        [PHASE_ANSWER] = "computing the answer",
+                                                        [PHASE_TIME] = "being timed"};
     return activities[phase_of(process)];
 }
 
@@ -249,10 +255,17 @@ static bool is_overdue(Arena *arena, Process *process, Reply *reply) {
         process->serial_seen_s = now_s;
     }
     Phase phase = phase_of(process);
+    static bool has_explained;
+    if (phase == PHASE_ANSWER && now_s - process->serial_seen_s > SLOW_ANSWER_S && !has_explained) {
+        has_explained = true;
+        note("computing the whole answer from 'expect'. It is kept for later runs; a 'reference' kernel is "
+             "faster.");
+    }
     bool is_launch = phase == PHASE_FIRST_LAUNCH || phase == PHASE_TIME;
-    double limit_s = is_launch             ? process->deadlines.launch_s
-                     : phase == PHASE_HOST ? HOST_DEADLINE_S
-                                           : process->deadlines.build_s;
+    double limit_s = is_launch               ? process->deadlines.launch_s
+                     : phase == PHASE_HOST   ? HOST_DEADLINE_S
+                     : phase == PHASE_ANSWER ? (double)INFINITY
+                                             : process->deadlines.build_s;
     if (now_s - process->serial_seen_s <= limit_s + (phase == PHASE_FIRST_LAUNCH ? COMPILE_ALLOWANCE_S : 0))
         return false;
     const char *message =

@@ -43,6 +43,7 @@ void protocol_request(Wire *wire, Request *request) {
     wire_text(wire, &request->suite.path, false);
     wire_text(wire, &request->suite.text, false);
     WIRE_FLAG(wire, request->suite.is_builtin);
+    wire_text(wire, &request->suite.answer_flags, true);
     WIRE_ENUM(wire, request->effort, EFFORT_FULL);
     wire_text(wire, &request->point.benchmark, false);
     carry_settings(wire, &request->point.size);
@@ -52,6 +53,11 @@ void protocol_request(Wire *wire, Request *request) {
     WIRE_FLAG(wire, request->has_passed);
     WIRE_NUMBER(wire, request->sampling);
     wire_text(wire, &request->dump_prefix, true);
+    WIRE_ARRAY(wire, request->peers, request->peer_count);
+    for (size_t i = 0; i < request->peer_count; i++)
+        carry_settings(wire, &request->peers[i]);
+    WIRE_FLAG(wire, request->trusts_peer);
+    WIRE_FLAG(wire, request->wants_digest);
 }
 
 void protocol_signatures(Wire *wire, Signatures *signatures) {
@@ -92,6 +98,13 @@ void protocol_reply(Wire *wire, Reply *reply) {
     WIRE_ENUM(wire, reply->status, STATUS_COUNT - 1);
     wire_text(wire, &reply->message, !reply->fatal);
     wire_text(wire, &reply->checked, true);
+    wire_text(wire, &reply->digest, true);
+    wire_text(wire, &reply->effect, true);
+    reply->group = wire_small(wire, reply->group, PROTOCOL_MOST_PEERS);
+    reply->rival = wire_small(wire, reply->rival, PROTOCOL_MOST_PEERS);
+    WIRE_FLAG(wire, reply->differs_from_peer);
+    WIRE_FLAG(wire, reply->is_race);
+    WIRE_FLAG(wire, reply->lacks_feature);
     WIRE_FLAG(wire, reply->is_unfit);
     WIRE_FLAG(wire, reply->revokes);
     WIRE_FLAG(wire, reply->is_hopeless);
@@ -103,6 +116,8 @@ void protocol_reply(Wire *wire, Reply *reply) {
     }
     carry_settings(wire, &reply->metrics);
     carry_settings(wire, &reply->shares);
+    carry_settings(wire, &reply->doubts);
+    carry_settings(wire, &reply->launch_sizes);
     carry_inventory(wire, &reply->inventory);
     protocol_signatures(wire, &reply->signatures);
 }

@@ -15,10 +15,12 @@ enum { WORKER_SOCKET = 3, WORKER_BEACON = 4 };
 
 typedef enum {
     PHASE_START,
-    PHASE_BUILD, /* also a driver's compiling at a first launch */
+    PHASE_BUILD,
+    PHASE_LAUNCH_START, /* in which a driver may compile; the kernel may be running already */
     PHASE_FIRST_LAUNCH,
-    PHASE_CHECK, /* filling and comparing on the device */
-    PHASE_HOST,  /* the suite's functions */
+    PHASE_CHECK,  /* filling and comparing on the device */
+    PHASE_HOST,   /* the suite's functions */
+    PHASE_ANSWER, /* those too, for a whole answer */
     PHASE_TIME,
     PHASE_COUNT
 } Phase;
@@ -37,18 +39,24 @@ typedef enum {
     REQUEST_MEASURE,
 } RequestKind;
 
+enum { PROTOCOL_MOST_PEERS = 6 };
+
 typedef struct {
     RequestKind kind;
     const Device *device;
     SuiteFile suite;
     Effort effort;
     Point point;
-    uint64_t source_hash;    /* as the supervisor read the source; 0 for any */
-    Bundle bundle;           /* that the point's program is built in; it may be empty */
-    bool has_passed;         /* a check before */
-    bool check;              /* else it has passed before, and is only timed */
+    uint64_t source_hash; /* as the supervisor read the source; 0 for any */
+    Bundle bundle;        /* that the point's program is built in; it may be empty */
+    bool has_passed;      /* a check before */
+    bool check;           /* all of it; else it has passed before, and only its outputs are looked at again */
     SamplingRule sampling;   /* `most` may be 0 */
     const char *dump_prefix; /* with `check`: each output is saved as this, its name and ".npy" */
+    Settings *peers;         /* configurations whose outputs it is compared with, where no answer is stated */
+    size_t peer_count;
+    bool trusts_peer; /* there is one, and it is right */
+    bool wants_digest;
 } Request;
 
 typedef enum { SPACE_GLOBAL, SPACE_LOCAL, SPACE_CONSTANT, SPACE_PRIVATE } AddressSpace;
@@ -76,14 +84,22 @@ typedef struct {
     ExitCode fatal; /* not EXIT_OK where the worker ended with `message` */
     Status status;
     const char *message;
-    const char *checked; /* as TrialRecord has it; a vote adds ":LAYOUT:OUTPUT", two hashes */
-    bool is_unfit;       /* the worker may be damaged, and must be replaced */
-    bool revokes;        /* the host overruled the answer by which earlier configurations passed */
-    bool is_hopeless;    /* the device has no context or no clock: every configuration would end so */
+    const char *checked; /* as TrialRecord has it */
+    const char *digest;  /* of the outputs, where it was asked for */
+    const char *effect;  /* what the launch failed to give, as in effect.h; or NULL */
+    size_t group;        /* the peer that it agrees with; else their number */
+    size_t rival;        /* with `differs_from_peer`: the one that the message is about */
+    bool differs_from_peer;
+    bool is_race;       /* its output varied from launch to launch */
+    bool lacks_feature; /* the reason for `skipped` */
+    bool is_unfit;      /* the worker may be damaged, and must be replaced */
+    bool revokes;       /* the host overruled the answer by which earlier configurations passed */
+    bool is_hopeless;   /* the device has no context or no clock: every configuration would end so */
     double *times_ns;
     size_t time_count, batch;
-    Settings metrics; /* from `verify` */
-    Settings shares;  /* each step label's share of the time, where there are several */
+    Settings metrics;              /* from `verify` */
+    Settings shares;               /* each step label's share of the time, where there are several */
+    Settings doubts, launch_sizes; /* as in TrialRecord */
     Inventory inventory;
     Signatures signatures;
 } Reply;

@@ -12,12 +12,9 @@
 #include "opencl/discovery.h"
 #include "worker/answer.h"
 #include "worker/bulk.h"
+#include "worker/setup.h"
 #include "worker/timing.h"
 #include "worker/verdict.h"
-#include "worker/vote.h"
-
-/* The variant that is being checked, to be named where it fails. */
-static const char *variant_name;
 
 static void send_reply(Reply *reply) {
     Wire wire = {0};
@@ -50,6 +47,7 @@ _Noreturn static void *watch_supervisor(void *unused) {
 static void open_suite(const Request *request) {
     static uint64_t open_key;
     uint64_t key = hash_text(hash_text(request->effort, request->suite.path), request->suite.text);
+    key = hash_text(key, request->suite.answer_flags ? request->suite.answer_flags : "");
     session_announce(PHASE_HOST);
     if (session.suite && key != open_key)
         suite_close(session.suite);
@@ -60,68 +58,64 @@ static void open_suite(const Request *request) {
                                     settings_json(&session.arena, request->point.size));
 }
 
-static const Plan *plan_for(size_t variant) {
-    Plan *plan = ARENA_NEW(&session.arena, Plan, 1);
-    session_announce(PHASE_HOST);
-    *plan = suite_plan(session.suite, &session.arena, session.request->point, variant);
-    session_announce(PHASE_CHECK);
-    uint64_t known_hash = variant || plan->skip ? 0 : session.request->source_hash;
-    if (known_hash && plan->routine.source_hash != known_hash)
-        fail(EXIT_USAGE, "%s: the source of '%s' was changed during the run", session.request->suite.path,
-             plan->point.benchmark);
-    return plan;
-}
-
-static Launcher set_up(const Plan *plan) {
-    Launcher launcher = launch_prepare(plan, &plan->routine);
-    Stage *stage = ARENA_NEW(&session.arena, Stage, 1);
-    *stage = stage_load(plan);
-    launcher.stage = stage;
-    launch_choose_slices(&launcher, session.request->sampling.leader_ns);
-    return launcher;
+/* Launching a peer plans another configuration, so the request's own comes last. */
+static const Plan *plan_with_peers(size_t variant, uint32_t poison, Peer ***peers) {
+    *peers = peers_prepare(variant, poison);
+    return setup_plan(session.request->point.config, variant);
 }
 
 /* A variant that this configuration cannot run, such as a size that its local size does not divide, is passed
  * over. */
-static void check_variants(size_t count) {
-    for (size_t variant = 1; variant < count; variant++) {
-        const Plan *plan = plan_for(variant);
-        if (plan->skip)
-            continue;
-        variant_name = plan->variant_name;
-        Launcher launcher = set_up(plan);
-        verdict_reach(&launcher);
-        stage_check_intact(launcher.stage);
-    }
-    variant_name = NULL;
+static void check_further(size_t variant, uint32_t poison) {
+    Peer **peers;
+    const Plan *plan = plan_with_peers(variant, poison, &peers);
+    if (plan->skip)
+        return;
+    session.context_note =
+        variant ? arena_format(&session.arena, "in the check with %s", plan->variant_name) : NULL;
+    Launcher launcher = setup_launcher(plan);
+    verdict_reach(&launcher, peers, poison);
+    stage_check_intact(launcher.stage);
+    session.context_note = NULL;
 }
 
-static void measure(const Plan *plan) {
+/* A byte or a short that was never written may hold the right number by chance, but not under both poisons.
+ * An unordered answer holds the first poison where it is open. */
+static bool needs_other_poison(const Plan *plan) {
+    bool is_narrow = false;
+    for (const Arg *arg = plan->args; arg < plan->args + plan->arg_count; arg++) {
+        if (arg->is_unordered && arg->expected.kind == DATA_FUNCTION)
+            return false;
+        for (size_t i = 0; arg->role == ROLE_OUTPUT && i < arg->type.part_count; i++)
+            is_narrow |= arg->type.parts[i].scalar <= SCALAR_USHORT;
+    }
+    return is_narrow;
+}
+
+static void measure(void) {
+    Peer **peers;
+    const Plan *plan = plan_with_peers(0, POISON, &peers);
     if (plan->skip)
         session_give_up(STATUS_SKIPPED, "%s", plan->skip);
     if (!plan->uses_host_clock)
         timing_require_clock();
-    Launcher launcher = set_up(plan);
-    Timing first;
-    if (session.request->check) {
-        first = verdict_reach(&launcher);
-    } else {
-        stage_restore(launcher.stage);
-        first = launch_run(&launcher, LAUNCH_FIRST, NULL);
-    }
-    timing_sample(&launcher, first);
+    Launcher launcher = setup_launcher(plan);
+    session.reply.launch_sizes = launch_local_sizes(&launcher);
+    timing_sample(&launcher, verdict_reach(&launcher, peers, POISON));
     if (!session.request->check)
         return;
     stage_check_intact(launcher.stage);
-    Reply own = session.reply;
-    check_variants(plan->variant_count);
-    own.revokes |= session.reply.revokes;
-    session.reply = own;
+    Settings metrics = session.reply.metrics;
+    if (needs_other_poison(plan))
+        check_further(0, OTHER_POISON);
+    for (size_t variant = 1; variant < plan->variant_count; variant++)
+        check_further(variant, POISON);
+    session.reply.metrics = metrics;
 }
 
 static void prepare(const Plan *plan) {
     if (session.request->kind == REQUEST_PRIME) {
-        Launcher launcher = set_up(plan);
+        Launcher launcher = setup_launcher(plan);
         stage_restore(launcher.stage);
         launch_prime(&launcher);
     } else {
@@ -142,9 +136,9 @@ static void serve(const Request *request) {
     }
     open_suite(request);
     if (request->kind == REQUEST_MEASURE)
-        measure(plan_for(0));
+        measure();
     else
-        prepare(plan_for(0));
+        prepare(setup_plan(request->point.config, 0));
 }
 
 static void serve_one(void) {
@@ -162,12 +156,12 @@ static void serve_one(void) {
     session.request = &request;
     session.reply = (Reply){0};
     session.serial++;
-    variant_name = NULL;
+    session.context_note = NULL;
     if (!setjmp(session.give_up))
         serve(&request);
-    else if (variant_name)
+    else if (session.context_note)
         session.reply.message =
-            arena_format(&session.arena, "in the check with %s: %s", variant_name, session.reply.message);
+            arena_format(&session.arena, "%s: %s", session.context_note, session.reply.message);
     if (session.queue && !session.reply.is_unfit)
         cl.Finish(session.queue); /* transfers may still use the arena */
     send_reply(&session.reply);
@@ -176,7 +170,7 @@ static void serve_one(void) {
 
 static void forget_answers(void) {
     answer_forget_all();
-    vote_forget_all();
+    peers_forget_unused();
 }
 
 void serve_requests(void) {

@@ -16,8 +16,9 @@ typedef struct {
     Arena arena; /* emptied after each request */
     const Request *request;
     Suite *suite;
-    uint64_t problem_key; /* a hash of the request's suite, benchmark and size */
-    uint64_t serial;      /* counts the requests */
+    uint64_t problem_key;     /* a hash of the request's suite, benchmark and size */
+    uint64_t serial;          /* counts the requests */
+    const char *context_note; /* what is going on, to start the message of a failure with; or NULL */
     Reply reply;
     jmp_buf give_up;
 } Session;

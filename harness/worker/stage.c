@@ -25,27 +25,44 @@ static void release(Array *array) {
     *array = (Array){0};
 }
 
-/* Generated data is the same in any problem. A function's may differ by configuration, which its fingerprint
- * shows. */
-static uint64_t key_of(const Plan *plan, size_t index) {
+/* Equal for arrays that hold the same values, as far as their types can. A function's may differ by
+ * configuration, which its fingerprint shows. */
+static uint64_t values_key(const Plan *plan, size_t index) {
     const Arg *arg = &plan->args[index];
     const Data *data = &arg->initial;
-    bool is_own = (data->kind != DATA_NONE && !data_is_generated(data)) || arg->type.is_struct;
+    Scalar scalar = data->is_rounded ? data->rounding : arg->type.parts->scalar;
     uint64_t facts[] = {arg->role,
-                        arg->place,
+                        arg_numbers(arg),
+                        data->kind,
+                        data->seed,
+                        data->kind == DATA_RANDOM && scalar_is_real(scalar),
+                        data->kind == DATA_RAW ? scalar : 0,
+                        data->kind == DATA_FUNCTION ? functions_fingerprint(session.suite, plan, index) : 0};
+    uint64_t key =
+        hash_bytes(hash_bytes(0, facts, sizeof facts), (double[]){data->low, data->high}, 2 * sizeof(double));
+    return hash_text(hash_text(hash_text(key, arg->name), arg->type.is_struct ? arg->type.name : ""),
+                     data->path ? data->path : "");
+}
+
+/* Equal for the same bytes too. */
+static uint64_t bytes_key(const Arg *arg, uint64_t of_values) {
+    uint64_t facts[] = {arg->type.parts->scalar, arg_bytes(arg), arg->initial.is_rounded,
+                        arg->initial.rounding};
+    return hash_bytes(of_values, facts, sizeof facts);
+}
+
+/* Equal for the same kind of memory too. Generated data is the same in any problem. */
+static uint64_t array_key(const Plan *plan, const Arg *arg, uint64_t of_bytes) {
+    bool is_own =
+        (arg->initial.kind != DATA_NONE && !data_is_generated(&arg->initial)) || arg->type.is_struct;
+    uint64_t facts[] = {arg->place,
                         arg->is_normalized,
                         arg->dimensions,
                         arg->shape[0],
                         arg->shape[1],
                         arg->shape[2],
-                        arg->type.size_bytes,
-                        data->kind,
-                        data->seed,
-                        is_own ? session.problem_key + plan->variant : 0,
-                        data->kind == DATA_FUNCTION ? functions_fingerprint(session.suite, plan, index) : 0};
-    uint64_t key =
-        hash_bytes(hash_bytes(0, facts, sizeof facts), (double[]){data->low, data->high}, 2 * sizeof(double));
-    return hash_text(hash_text(hash_text(key, arg->name), arg->type.name), data->path ? data->path : "");
+                        is_own ? session.problem_key + plan->variant : 0};
+    return hash_text(hash_bytes(of_bytes, facts, sizeof facts), arg->type.name);
 }
 
 static Array *find(uint64_t key) {
@@ -126,16 +143,19 @@ static Array *make(uint64_t key, const Plan *plan, size_t index) {
 Stage stage_load(const Plan *plan) {
     Arena *arena = &session.arena;
     Stage stage = {plan, ARENA_NEW(arena, Array *, plan->arg_count), ARENA_NEW(arena, View, plan->arg_count),
-                   session.problem_key + plan->variant};
+                   session.problem_key + plan->variant, 0};
     uint64_t *keys = ARENA_NEW(arena, uint64_t, plan->arg_count), needed_bytes = 0;
     size_t needed_arrays = 0;
     loads++;
     session_announce(PHASE_HOST);
     for (size_t i = 0; i < plan->arg_count; i++) {
         const Arg *arg = &plan->args[i];
+        if (arg->is_read)
+            stage.key = hash_bytes(stage.key, arg->value, arg->type.size_bytes);
         if (!arg_is_array(arg))
             continue;
-        Array *kept = find(keys[i] = key_of(plan, i));
+        uint64_t of_values = values_key(plan, i), of_bytes = bytes_key(arg, of_values);
+        Array *kept = find(keys[i] = array_key(plan, arg, of_bytes));
         if (kept && kept->is_ready) {
             kept->problem_key = session.problem_key;
             kept->last_used = loads;
@@ -144,8 +164,10 @@ Stage stage_load(const Plan *plan) {
             needed_bytes += arg_bytes(arg) * (arg->role == ROLE_INPUT ? 1 : arg->role == ROLE_INOUT ? 3 : 2);
             needed_arrays++;
         }
-        if (arg->role != ROLE_SCRATCH)
-            stage.key = hash_bytes(stage.key, &keys[i], sizeof keys[i]);
+        if (arg->role != ROLE_SCRATCH) {
+            stage.key = hash_bytes(stage.key, &of_bytes, sizeof of_bytes);
+            stage.layout = hash_bytes(stage.layout, &of_values, sizeof of_values);
+        }
     }
     session_announce(PHASE_CHECK);
     if (needed_arrays)
@@ -178,8 +200,9 @@ void stage_restore(const Stage *stage) {
 
 void stage_poison(const Stage *stage, uint32_t word) {
     for (size_t i = 0; i < stage->plan->arg_count; i++) {
-        const Array *array = stage->arrays[i];
+        Array *array = stage->arrays[i];
         if (array && stage->plan->args[i].initial.kind == DATA_NONE) {
+            array->poison = word;
             bulk_fill(&array->buffer, word);
             mirror_push(&array->mirror, &array->buffer);
         }
@@ -201,7 +224,8 @@ void stage_check_intact(const Stage *stage) {
         const Array *array = stage->arrays[i];
         if (!array)
             continue;
-        const char *place = buffer_broken_guard(&array->buffer);
+        const char *place =
+            buffer_broken_guard(array->mirror.shared.handle ? &array->mirror.shared : &array->buffer);
         if (arg->role == ROLE_INPUT)
             mirror_pull(&array->mirror, &array->buffer);
         if (!place && (arg->role != ROLE_INPUT || bulk_hash(&array->buffer) == array->hash))

@@ -2,11 +2,8 @@
  */
 #pragma once
 
+#include "worker/compare.h"
 #include "worker/mirror.h"
-
-/* NaN as half, float and double, and rare as an integer. Two words, so that an unwritten number cannot match
- * both. */
-static const uint32_t POISON = 0x7FF97FF9U, OTHER_POISON = 0xFFFCFFFCU;
 
 typedef struct {
     uint64_t key, problem_key, first_used, last_used;
@@ -15,14 +12,16 @@ typedef struct {
     Buffer first_contents; /* of an array that launches change */
     void *host_contents;   /* the first contents, where they cannot be made on demand */
     uint32_t hash;         /* of an input, else of the first contents */
+    uint32_t poison;       /* of an array without first contents: its latest fill */
     bool is_ready;
 } Array;
 
 typedef struct {
     const Plan *plan;
-    Array **arrays; /* one for each arg; NULL where it is no array */
-    View *inputs;   /* what the suite's functions may see of each arg */
-    uint64_t key;   /* of the problem, the inputs and the outputs' shapes: equal keys have equal answers */
+    Array **arrays;  /* one for each arg; NULL where it is no array */
+    View *inputs;    /* what the suite's functions may see of each arg */
+    uint64_t key;    /* of the problem, the inputs and the outputs' lengths: equal keys have equal answers */
+    uint64_t layout; /* equal where the arrays hold the same values, whatever their number types */
 } Stage;
 
 /* Valid until the next call. */

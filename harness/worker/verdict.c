@@ -1,179 +1,50 @@
 #include "worker/verdict.h"
 
 #include <math.h>
-#include <string.h>
 
+#include "analysis/digest.h"
+#include "base/hash.h"
 #include "base/host.h"
+#include "base/settings.h"
 #include "suite/functions.h"
-#include "worker/answer.h"
 #include "worker/bulk.h"
-#include "worker/compare.h"
+#include "worker/contents.h"
+#include "worker/difference.h"
 #include "worker/dump.h"
-#include "worker/vote.h"
+#include "worker/effect.h"
 
-enum { BATCH = 64, WINDOW_BYTES = 4 << 20 };
-/* Once a configuration is known to be wrong, the host goes on deciding only this long. */
-static const double COUNTING_S = 0.5;
+/* A race need not show on every launch. A leader is launched again, and so is a wrong configuration, to see
+ * whether it stays wrong in the same way. */
+enum { MOST_LAUNCHES = 16, REMEMBERED = 16 };
+static const double LEADER_LAUNCHES_S = 0.02, WRONG_LAUNCHES_S = 0.25;
+/* Faults whose sums are this close are the same but for rounding. */
+static const double SAME_FAULT = 1e-3;
 
-/* An output that differs from its answer. The host holds a window of each, since on a board two whole copies
- * could be more than is left of the memory. */
 typedef struct {
+    const Launcher *launcher;
     const Stage *stage;
-    size_t index;
-    const Arg *arg;
-    Answer *answer;
-    Tolerance tolerance;
-    Arg window;    /* the output, as if it were only that long */
-    uint64_t base; /* the window's first number */
-    char *got, *want;
-    double deadline_s;
-    uint64_t faults, first_fault;
-    bool is_amended;
-} Dispute;
+    Answer **answers; /* that the suite states */
+    Peer *const *peers;
+    uint32_t poison;
+} Check;
 
-static void count_fault(Dispute *dispute, uint64_t number) {
-    if (!dispute->faults++ || number < dispute->first_fault)
-        dispute->first_fault = number;
-}
+/* Of one launch. */
+typedef struct {
+    Difference difference;    /* from a stated answer, else from the first peer of its layout */
+    const char *verify_fault; /* or NULL */
+    size_t group;             /* the peer that it agrees with, else the number of peers */
+    size_t rival;             /* the peer of `difference` */
+    bool wrote_unstated;
+} Finding; /* one that agrees with a later peer keeps its difference from the first */
 
-/* The answer takes the host's number; where the host states none, it takes the kernel's, to be asked no more.
- */
-static void decide(Dispute *dispute, Expectation *open, size_t count) {
-    const Stage *stage = dispute->stage;
-    functions_expect(session.suite, stage->plan, stage->inputs, dispute->index, open, count);
-    for (size_t i = 0; i < count; i++) {
-        Scalar scalar = arg_part(dispute->arg, open[i].index)->scalar;
-        size_t size_bytes = scalar_facts[scalar].size_bytes;
-        uint64_t offset = arg_offset(dispute->arg, open[i].index - dispute->base);
-        char truth[sizeof(double)];
-        memcpy(truth, dispute->got + offset, size_bytes);
-        if (open[i].is_stated) {
-            scalar_store(scalar, truth, open[i].number);
-            if (!compare_close(scalar, dispute->got + offset, truth, dispute->tolerance))
-                count_fault(dispute, open[i].index);
-            if (dispute->answer->has_vouched &&
-                !compare_close(scalar, dispute->want + offset, truth, dispute->tolerance))
-                session.reply.revokes = true;
-        }
-        memcpy(dispute->want + offset, truth, size_bytes);
-        dispute->is_amended = true;
+static Difference first_difference(const Stage *stage, Answer **answers, bool *wrote_unstated) {
+    Difference difference = {0};
+    for (size_t i = 0; i < stage->plan->arg_count && !difference.arg; i++) {
+        if (answers[i])
+            difference = difference_find(stage, i, answers[i]);
+        *wrote_unstated |= difference.wrote_unstated;
     }
-}
-
-static bool host_must_decide(const Dispute *dispute, uint64_t number) {
-    if (dispute->arg->expected.kind != DATA_FUNCTION)
-        return false;
-    /* A whole answer is final, except where `expect` gave nil: there it holds poison, or some kernel's
-     * number. */
-    return dispute->answer->kind == ANSWER_SAMPLED || dispute->answer->has_open_numbers ||
-           compare_is_poison(arg_part(dispute->arg, number)->scalar,
-                             dispute->want + arg_offset(dispute->arg, number - dispute->base), POISON);
-}
-
-static void settle(Dispute *dispute) {
-    Expectation open[BATCH];
-    size_t count = 0;
-    uint64_t numbers = arg_numbers(&dispute->window);
-    bool is_asking = !dispute->faults || host_now_s() < dispute->deadline_s;
-    session_announce(PHASE_HOST);
-    for (uint64_t i = 0; (i = compare_next_difference(&dispute->window, dispute->got, dispute->want,
-                                                      dispute->tolerance, i)) < numbers;
-         i++) {
-        if (is_asking && host_must_decide(dispute, dispute->base + i))
-            open[count++].index = dispute->base + i;
-        else
-            count_fault(dispute, dispute->base + i);
-        if (count == BATCH) {
-            decide(dispute, open, count);
-            count = 0;
-            is_asking = !dispute->faults || host_now_s() < dispute->deadline_s;
-        }
-    }
-    if (count)
-        decide(dispute, open, count);
-    session_announce(PHASE_CHECK);
-}
-
-/* No configuration has passed by this kernel's answer yet. */
-static bool is_untried(const Answer *answer) {
-    return answer->kind == ANSWER_SAMPLED && !answer->has_vouched;
-}
-
-/* Poison matches nothing, so the host will decide wherever a kernel's answer is not finite. */
-static void reopen_non_finite(const Arg *arg, void *want) {
-    Scalar scalar = arg->type.is_struct ? SCALAR_CHAR : arg->type.parts->scalar;
-    const uint32_t poison[] = {OTHER_POISON, OTHER_POISON};
-    float *floats = want;
-    double *doubles = want;
-    for (size_t i = 0, count = (size_t)arg_bytes(arg) / 4; scalar == SCALAR_FLOAT && i < count; i++)
-        if (!isfinite(floats[i]))
-            memcpy(&floats[i], poison, sizeof *floats);
-    for (size_t i = 0, count = (size_t)arg_bytes(arg) / 8; scalar == SCALAR_DOUBLE && i < count; i++)
-        if (!isfinite(doubles[i]))
-            memcpy(&doubles[i], poison, sizeof *doubles);
-}
-
-/* Returns whether the answer was amended. */
-static bool settle_window(Dispute *dispute, uint64_t first_element, uint64_t elements) {
-    size_t offset_bytes = (size_t)first_element * dispute->arg->type.size_bytes;
-    Buffer want = dispute->answer->buffer;
-    dispute->window.count = elements;
-    dispute->base = first_element * dispute->arg->type.part_count;
-    dispute->is_amended = false;
-    want.offset_bytes += offset_bytes;
-    want.size_bytes = (size_t)arg_bytes(&dispute->window);
-    buffer_read(&dispute->stage->arrays[dispute->index]->buffer, offset_bytes, want.size_bytes, dispute->got);
-    buffer_read(&want, 0, want.size_bytes, dispute->want);
-    if (is_untried(dispute->answer))
-        reopen_non_finite(&dispute->window, dispute->want);
-    settle(dispute);
-    if (dispute->is_amended)
-        buffer_write(&want, dispute->want);
-    return dispute->is_amended;
-}
-
-static const char *fault_against(const Stage *stage, size_t index, Answer *answer) {
-    const Arg *arg = &stage->plan->args[index];
-    const Buffer *output = &stage->arrays[index]->buffer;
-    Tolerance tolerance = compare_tolerance(arg->tolerance, answer->typical_size);
-    if (bulk_agree(output, &answer->buffer, &arg->type, tolerance, is_untried(answer)))
-        return NULL;
-    if (bulk_hash(&answer->buffer) != answer->hash) {
-        session.reply.is_unfit = true;
-        session_give_up(STATUS_WRONG, "it wrote far out of bounds, into the expected answer for '%s'",
-                        arg->name);
-    }
-    size_t most = WINDOW_BYTES / arg->type.size_bytes + 1;
-    most = most < arg->count ? most : (size_t)arg->count;
-    Dispute dispute = {stage,
-                       index,
-                       arg,
-                       answer,
-                       tolerance,
-                       *arg,
-                       .got = arena_zeroed(&session.arena, most, arg->type.size_bytes),
-                       .want = arena_zeroed(&session.arena, most, arg->type.size_bytes),
-                       .deadline_s = host_now_s() + COUNTING_S};
-    char got[sizeof(double)], want[sizeof(double)]; /* at the first fault */
-    bool is_amended = false;
-    for (uint64_t first = 0; first < arg->count; first += most) {
-        is_amended |= settle_window(&dispute, first, arg->count - first < most ? arg->count - first : most);
-        if (dispute.faults && dispute.first_fault >= dispute.base) {
-            uint64_t offset = arg_offset(arg, dispute.first_fault - dispute.base);
-            size_t size_bytes = scalar_facts[arg_part(arg, dispute.first_fault)->scalar].size_bytes;
-            memcpy(got, dispute.got + offset, size_bytes);
-            memcpy(want, dispute.want + offset, size_bytes);
-        }
-    }
-    answer->has_open_numbers |= is_amended;
-    if (is_amended)
-        answer->hash = bulk_hash(&answer->buffer);
-    if (!dispute.faults)
-        return NULL;
-    return answer_describe_fault(arg, dispute.first_fault, got, want,
-                                 arena_format(&session.arena, "%llu of %llu",
-                                              (unsigned long long)dispute.faults,
-                                              (unsigned long long)arg_numbers(arg)));
+    return difference;
 }
 
 static const char *fault_by_verify(const Stage *stage) {
@@ -189,61 +60,223 @@ static const char *fault_by_verify(const Stage *stage) {
     return fault;
 }
 
-static const char *check_name(const Plan *plan, Answer **answers) {
-    static const char *const names[] = {"whole", "sampled", "reference"};
-    const Answer *weakest = NULL;
+static void compare_with_peers(const Check *check, Finding *finding) {
+    for (size_t i = 0; i < session.request->peer_count; i++) {
+        if (!check->peers[i] || check->peers[i]->layout != check->stage->layout)
+            continue;
+        Difference difference = first_difference(check->stage, peers_answers(check->peers[i], check->stage),
+                                                 &finding->wrote_unstated);
+        if (!difference.arg) {
+            finding->group = i;
+            return;
+        }
+        if (!finding->difference.arg) {
+            finding->difference = difference;
+            finding->rival = i;
+        }
+    }
+}
+
+static Finding examine(const Check *check) {
+    Finding finding = {.group = session.request->peer_count};
+    finding.difference = first_difference(check->stage, check->answers, &finding.wrote_unstated);
+    if (!finding.difference.arg && check->stage->plan->has_verify)
+        finding.verify_fault = fault_by_verify(check->stage);
+    if (!finding.difference.arg && !finding.verify_fault)
+        compare_with_peers(check, &finding);
+    return finding;
+}
+
+static bool has_fault(const Finding *finding) {
+    return finding->difference.arg || finding->verify_fault;
+}
+
+static uint64_t hash_outputs(const Stage *stage) {
+    uint64_t hash = stage->key;
+    for (size_t i = 0; i < stage->plan->arg_count; i++)
+        if (arg_is_result(&stage->plan->args[i]))
+            hash = hash_bytes(hash, &(uint32_t){bulk_hash(&stage->arrays[i]->buffer)}, sizeof(uint32_t));
+    return hash;
+}
+
+static bool is_same_fault(const Finding *one, const Finding *other) {
+    const Faults *a = &one->difference.faults, *b = &other->difference.faults;
+    return text_equal(one->verify_fault, other->verify_fault) &&
+           one->difference.arg == other->difference.arg && a->count == b->count &&
+           fabs(a->total - b->total) <= SAME_FAULT * a->total;
+}
+
+static bool fault_varies(const Check *check, const Finding *first) {
+    uint64_t hash = hash_outputs(check->stage);
+    double end_s = host_now_s() + WRONG_LAUNCHES_S;
+    for (int launches = 1; launches < MOST_LAUNCHES && (launches == 1 || host_now_s() < end_s); launches++) {
+        launch_for_outputs(check->launcher, check->poison);
+        if (hash_outputs(check->stage) == hash)
+            continue;
+        Finding again = examine(check);
+        if (!is_same_fault(first, &again))
+            return true;
+    }
+    return false;
+}
+
+/* The weakest of its checks. A result without an answer needs none where the launch left it alone. */
+static const char *check_name(const Check *check) {
+    const Plan *plan = check->stage->plan;
+    const char *name = plan->has_verify ? "verify" : NULL;
     for (size_t i = 0; i < plan->arg_count; i++)
-        if (answers[i] && (!weakest || answers[i]->kind > weakest->kind))
-            weakest = answers[i];
-    return weakest ? names[weakest->kind] : "verify";
+        if (check->answers[i] && !text_equal(name, "reference"))
+            name = check->answers[i]->kind == ANSWER_REFERENCE ? "reference" : "whole";
+    if (session.request->trusts_peer && plan_compares_any(plan))
+        return "trusted";
+    for (size_t i = 0; i < plan->arg_count && name; i++)
+        if (plan_compares(plan, &plan->args[i]) &&
+            contents_effect(contents_of(check->stage, i)) != EFFECT_NONE)
+            name = NULL;
+    return name ? name : "compared";
 }
 
-static void judge(const Stage *stage, Answer **answers) {
-    const Plan *plan = stage->plan;
-    const char *fault = NULL;
-    for (size_t i = 0; i < plan->arg_count && !fault; i++)
-        fault = answers[i] ? fault_against(stage, i, answers[i]) : NULL;
-    if (!fault && plan->has_verify)
-        fault = fault_by_verify(stage);
-    session.reply.checked = check_name(plan, answers);
-    for (size_t i = 0; i < plan->arg_count; i++) {
-        if (answers[i] && !fault)
-            answers[i]->has_vouched = true;
-        else if (answers[i] && answers[i]->kind == ANSWER_SAMPLED && !answers[i]->has_vouched &&
-                 !plan->reference.step_count)
-            answer_forget(answers[i]); /* it came from this very configuration */
-    }
-    if (fault) {
-        stage_check_intact(stage); /* a stray write is the more telling fault, and spoils the worker */
-        stage_check_kept(stage);
-        session_give_up(STATUS_WRONG, "%s", fault);
+/* Of the problem itself, and not of a further size or the other poison. */
+static bool is_main(const Check *check) {
+    return !check->stage->plan->variant && check->poison == POISON;
+}
+
+static bool is_between_peers(const Finding *finding) {
+    return finding->difference.arg && finding->difference.answer->kind == ANSWER_CONFIGURATION &&
+           !session.request->trusts_peer;
+}
+
+/* `passed_before`: an earlier launch on the same poison was right. */
+_Noreturn static void fail_check(const Check *check, const Finding *finding, bool passed_before) {
+    const Stage *stage = check->stage;
+    Reply *reply = &session.reply;
+    stage_check_intact(stage); /* a stray write is the more telling fault, and spoils the worker */
+    stage_check_kept(stage);
+    bool is_disputed = is_between_peers(finding), is_new = finding->group == session.request->peer_count;
+    const Difference *difference = &finding->difference;
+    const char *fault = difference->arg ? difference_text(difference, is_disputed) : finding->verify_fault;
+    const char *hint = difference->arg ? difference_order_hint(stage, difference) : NULL;
+    reply->differs_from_peer =
+        finding->difference.arg && finding->difference.answer->kind == ANSWER_CONFIGURATION;
+    reply->checked = check_name(check);
+    reply->group = finding->group;
+    reply->rival = finding->rival;
+    reply->effect = is_disputed ? effect_fault(stage, NULL) : NULL;
+    if (is_disputed && is_new && !passed_before && is_main(check))
+        peers_keep_own(stage);
+    reply->is_race = passed_before || fault_varies(check, finding);
+    if (!hint && difference->arg && !reply->is_race)
+        hint = difference_rounding_hint(difference);
+    session_give_up(is_disputed ? STATUS_DISPUTED : STATUS_WRONG, "%s%s%s%s", fault,
+                    reply->is_race ? ". Its output varies from launch to launch, as with a data race" : "",
+                    hint ? ". " : "", hint ? hint : "");
+}
+
+static void add_doubt(const char *mark, const char *sentence) {
+    session.reply.doubts =
+        settings_with(&session.arena, session.reply.doubts, (Setting){mark, sentence, NAN, false});
+}
+
+static void name_check(const Check *check, const Finding *finding) {
+    const Plan *plan = check->stage->plan;
+    Reply *reply = &session.reply;
+    reply->checked = check_name(check);
+    if (text_equal(reply->checked, "compared"))
+        reply->status = STATUS_UNCHECKED;
+    if (finding->wrote_unstated && !plan->has_verify) {
+        reply->status = STATUS_UNCHECKED;
+        reply->checked = "partial";
+        add_doubt("partly checked", "it writes numbers for which 'expect' gives nil");
     }
 }
 
-/* A byte that was never written may hold the right number by chance, but not under both poisons. */
-static uint32_t poison_for(const Plan *plan) {
-    bool is_narrow = false;
-    for (const Arg *arg = plan->args; arg < plan->args + plan->arg_count; arg++) {
-        if (arg_is_result(arg) && arg->expected.kind == DATA_NONE)
-            return POISON;
-        is_narrow |= arg->role == ROLE_OUTPUT && arg->type.parts->scalar <= SCALAR_USHORT;
+/* Of what it was compared with, which does not depend on the configuration that wins. */
+static const char *digest_of(const Check *check, const Finding *finding) {
+    const Stage *stage = check->stage;
+    bool has_peer = finding->group < session.request->peer_count;
+    Answer **of_peer = has_peer ? peers_answers(check->peers[finding->group], stage) : check->answers;
+    Text text = {0};
+    digest_write_layout(&text, stage->layout);
+    size_t bare_length = text.length;
+    for (size_t i = 0; i < stage->plan->arg_count; i++) {
+        const Answer *answer = check->answers[i] ? check->answers[i] : of_peer[i];
+        if (answer)
+            contents_digest(contents_in(stage, i, answer->arg, &answer->buffer), &text);
+        else if (plan_compares(stage->plan, &stage->plan->args[i]))
+            contents_digest(contents_of(stage, i), &text);
     }
-    return is_narrow && session.request->has_passed ? OTHER_POISON : POISON;
+    bool has_array = text.length > bare_length;
+    const char *digest = text_finish(&text, &session.arena);
+    return has_array ? digest : NULL;
 }
 
-Timing verdict_reach(const Launcher *launcher) {
+/* The first launch of the problem itself has passed. */
+static void conclude(const Check *check, const Finding *finding) {
+    const Stage *stage = check->stage;
+    const Request *request = session.request;
+    Reply *reply = &session.reply;
+    bool is_alone = plan_compares_any(stage->plan) && finding->group == request->peer_count;
+    if (is_alone && request->trusts_peer)
+        session_give_up(STATUS_SKIPPED,
+                        "its arrays differ from the trusted configuration's in length or in data, "
+                        "so nothing checks it");
+    reply->group = finding->group;
+    if (is_alone)
+        peers_keep_own(stage);
+    if ((reply->effect = effect_fault(stage, check->answers))) {
+        stage_check_intact(stage);
+        session_give_up(STATUS_NO_OUTPUT, "the launch %s, so nothing shows that it did its work",
+                        reply->effect);
+    }
+    name_check(check, finding);
+    const char *nan_array = effect_nan_array(stage);
+    if (nan_array)
+        add_doubt("NaN output", arena_format(&session.arena, "it writes only NaN to '%s'", nan_array));
+    if (request->wants_digest)
+        reply->digest = digest_of(check, finding);
+}
+
+/* Outputs that a leader has passed with need no second look. */
+static void check_leader(const Check *check, bool has_just_passed) {
+    static uint64_t passed[REMEMBERED];
+    static size_t count;
+    uint64_t hash = hash_outputs(check->stage);
+    for (size_t i = 0; i < REMEMBERED; i++)
+        if (passed[i] == hash)
+            return;
+    Finding finding = has_just_passed ? (Finding){0} : examine(check);
+    if (has_fault(&finding))
+        fail_check(check, &finding, true);
+    passed[count++ % REMEMBERED] = hash;
+}
+
+Timing verdict_reach(const Launcher *launcher, Peer *const *peers, uint32_t poison) {
+    const Request *request = session.request;
     const Stage *stage = launcher->stage;
-    Answer **answers = answer_prepare(launcher);
-    stage_poison(stage, poison_for(stage->plan));
-    Timing timing = launch_run(launcher, LAUNCH_FIRST, NULL);
-    stage_collect(stage);
-    if (session.request->dump_prefix && !stage->plan->variant)
-        dump_outputs(stage, session.request->dump_prefix);
-    if (plan_states_answer(stage->plan)) {
-        judge(stage, answers);
-    } else {
-        session.reply.status = STATUS_UNCHECKED;
-        session.reply.checked = vote_cast(stage);
+    Check check = {launcher, stage, answer_prepare(launcher, poison), peers, poison};
+    double end_s = host_now_s() + LEADER_LAUNCHES_S;
+    Timing timing = launch_for_outputs(launcher, check.poison);
+    if (!request->check) {
+        check_leader(&check, false);
+        return timing;
+    }
+    if (request->dump_prefix && is_main(&check))
+        dump_outputs(stage, request->dump_prefix);
+    Finding finding = examine(&check);
+    if (has_fault(&finding))
+        fail_check(&check, &finding, false);
+    for (size_t i = 0; i < stage->plan->arg_count; i++)
+        if (check.answers[i])
+            check.answers[i]->has_vouched = true;
+    if (!is_main(&check))
+        return timing;
+    conclude(&check, &finding);
+    if (!request->has_passed)
+        return timing;
+    check_leader(&check, true);
+    for (int launches = 1; launches < MOST_LAUNCHES && host_now_s() < end_s; launches++) {
+        launch_for_outputs(launcher, check.poison);
+        check_leader(&check, false);
     }
     return timing;
 }

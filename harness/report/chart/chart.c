@@ -1,4 +1,5 @@
 #include "report/chart/chart.h"
+#include "store/doubts.h"
 
 #include <math.h>
 
@@ -87,8 +88,12 @@ void chart_add_note(Chart *chart, const char *text) {
 const char *chart_cite(Chart *chart, const Entry *entry) {
     const Result *result = &entry->result;
     selection_note_visit(chart->arena, &chart->visits, entry);
-    if (result->trial.status == STATUS_UNCHECKED && !entry->subject->is_imported)
-        chart_add_note(chart, "Includes results that are unchecked: their suite states no answer.");
+    for (size_t i = 0; i < entry->doubts.count; i++)
+        chart_add_note(chart, text_equal(entry->doubts.items[i].name, DOUBT_UNCHECKED)
+                                  ? "Includes results that are unchecked: no answer is stated for them."
+                                  : arena_format(chart->arena, "%s/%s on %s: %s.", result->problem->suite,
+                                                 result->problem->benchmark, entry->subject->short_name,
+                                                 entry->doubts.items[i].name));
     return arena_format(chart->arena, "%s/%s%s%s, %srun %lld", result->problem->suite,
                         result->problem->benchmark, *entry->size_text ? " " : "", entry->size_text,
                         entry->subject->is_reference ? "reference " : "", (long long)result->run->id);

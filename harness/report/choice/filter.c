@@ -60,11 +60,11 @@ static bool has_setting(Settings size, const char *wanted) {
         size_t length = strlen(setting->name);
         if (strncmp(wanted, setting->name, length) != 0 || wanted[length] != '=')
             continue;
+        const char *value = wanted + length + 1;
         char *end;
-        double number = strtod(wanted + length + 1, &end);
-        if (*end == '^')
-            number = pow(number, strtod(end + 1, &end));
-        return text_equal(wanted + length + 1, setting->text) || (!*end && number == setting->number);
+        double number = strtod(value, &end);
+        return text_equal(value, setting->text) || (!*end && number == setting->number) ||
+               (text_power(value) > 0 && text_power(value) == setting->number);
     }
     return false;
 }

@@ -8,6 +8,7 @@
 #include "report/choice/filter.h"
 #include "report/choice/subjects.h"
 #include "report/text/figures.h"
+#include "store/doubts.h"
 
 /* One pass over one database. */
 typedef struct {
@@ -85,6 +86,7 @@ static void take_problem(void *context, int64_t problem, size_t workload) {
         entry.absence = "no rate";
     if (entry.absence)
         entry.rate.value = entry.rate.low = entry.rate.high = NAN;
+    entry.doubts = entry.absence ? (Settings){0} : doubts_of(walk->store, arena, &entry.result);
     entry.size = store_settings(walk->store, arena, entry.result.problem->size);
     entry.size_text = selection_size_text(arena, entry.size);
     entry.is_featured = entry.result.problem->is_featured || walk->selection->filter->sizes.count;

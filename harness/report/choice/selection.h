@@ -27,6 +27,7 @@ typedef struct {
     Result result;       /* the winner, else a configuration that shows why there is none */
     Rate rate;           /* NAN without a winner */
     const char *absence; /* NULL with a winner, else why not: skipped, wrong, unfinished... */
+    Settings doubts;     /* about the winner, as doubts_of() gives them */
     Settings size;
     const char *size_text;
     bool is_featured;

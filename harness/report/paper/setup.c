@@ -5,10 +5,11 @@
 
 #include "report/choice/subjects.h"
 #include "report/text/figures.h"
+#include "store/doubts.h"
 
 /* What the results that clsweep measured have in common, and where they differ. */
 typedef struct {
-    Strings versions, days, clocks, checks, strategies;
+    Strings versions, days, clocks, checks, strategies, doubts;
     int64_t least_samples, most_samples;
     size_t count, unchecked;
 } Method;
@@ -70,7 +71,13 @@ static void note_method(Method *method, Arena *arena, const Entry *entry) {
     add_known(arena, &method->versions, result->run->clsweep_version);
     add_known(arena, &method->days, arena_format(arena, "%.10s", result->run->started_at));
     add_known(arena, &method->clocks, result->problem->clock);
-    add_known(arena, &method->checks, result->trial.checked);
+    add_known(arena, &method->checks, result->trial.status == STATUS_OK ? result->trial.checked : NULL);
+    for (const Setting *doubt = entry->doubts.items;
+         doubt && doubt < entry->doubts.items + entry->doubts.count; doubt++)
+        if (!text_equal(doubt->name, DOUBT_UNCHECKED))
+            add_known(arena, &method->doubts,
+                      arena_format(arena, "For %s/%s on %s, %s.", result->problem->suite,
+                                   result->problem->benchmark, entry->subject->short_name, doubt->text));
     add_known(arena, &method->strategies, result->problem->strategy);
     if (!method->count++ || result->trial.samples < method->least_samples)
         method->least_samples = result->trial.samples;
@@ -99,10 +106,11 @@ static void add_method(Text *out, Arena *arena, const Method *method) {
         "given",      "from a given list",    "shard",   "within one shard of a split search",
         NULL};
     static const char *const checks[] = {
-        "whole",   "in full on the host",
-        "sampled", "against a kernel whose answer the host verified at sampled indices",
-        "verify",  "by the benchmark's own test",
-        "vote",    "against the other configurations",
+        "whole",     "in full on the host",
+        "sampled",   "against a kernel whose answer the host verified at sampled indices",
+        "reference", "in full against a reference kernel",
+        "trusted",   "in full against a configuration known to be right",
+        "verify",    "by the benchmark's own test",
         NULL};
     static const char *const clocks[] = {
         "event", "with OpenCL profiling events that were checked against the host's clock", "host",
@@ -132,6 +140,8 @@ static void add_method(Text *out, Arena *arena, const Method *method) {
     if (method->most_samples > method->least_samples)
         text_add(out, " to %lld", (long long)method->most_samples);
     text_add(out, " samples, and the 95%% confidence interval of that median. A GB is a billion bytes.");
+    for (size_t i = 0; i < method->doubts.count; i++)
+        text_add(out, " %s", method->doubts.items[i]);
 }
 
 static void add_opening(Text *out, const Method *method, Strings devices) {

@@ -6,6 +6,7 @@
 #include "report/choice/lineup.h"
 #include "report/choice/subjects.h"
 #include "report/summary/overview.h"
+#include "store/doubts.h"
 
 typedef struct {
     const char *absence; /* else the rest is set */
@@ -42,11 +43,11 @@ static Figure figure_of(const Selection *selection, const Line *line, const Entr
 static TableCell *add_figure(Table *table, Figure figure, const Entry *entry) {
     if (figure.absence)
         return table_add(table, figure.absence);
-    bool is_unchecked = entry->result.trial.status == STATUS_UNCHECKED && !entry->subject->is_imported;
-    TableCell *cell = table_add(table, arena_format(table->arena, "%s%s%s%s", figure.digits.value,
-                                                    figure.digits.margin ? " ± " : "",
-                                                    figure.digits.margin ? figure.digits.margin : "",
-                                                    is_unchecked ? " (unchecked)" : ""));
+    const char *marks = doubts_marks(table->arena, entry->doubts);
+    TableCell *cell = table_add(
+        table, arena_format(table->arena, "%s%s%s%s", figure.digits.value, figure.digits.margin ? " ± " : "",
+                            figure.digits.margin ? figure.digits.margin : "",
+                            *marks ? arena_format(table->arena, " (%s)", marks) : ""));
     cell->order = figure.rate.value;
     return cell;
 }
@@ -112,12 +113,13 @@ static void add_row(Table *table, const Selection *selection, const Line *line, 
     table_add(table, result->run->source);
     table_add(table, result->device->name);
     table_add(table, result->run->uuid);
+    table_add(table, doubts_marks(table->arena, entry->doubts));
 }
 
 Table winners_long(const Selection *selection, const Subject *baseline, bool is_for_programs) {
-    Table table = {selection->arena, .alignment = is_for_programs ? "lllrrlllllll" : "lllrll"};
+    Table table = {selection->arena, .alignment = is_for_programs ? "lllrrllllllll" : "lllrll"};
     table_add_all(&table, is_for_programs ? "benchmark|size|device|value|margin|unit|configuration|status|"
-                                            "origin|source|device_name|run_uuid"
+                                            "origin|source|device_name|run_uuid|doubts"
                                           : "Benchmark|Size|Device|Best|Unit|Configuration");
     Lineup lineup = lineup_of(selection);
     for (const Line *line = lineup.lines; line && line < lineup.lines + lineup.count; line++)

@@ -4,10 +4,10 @@
 #include <string.h>
 
 #include "analysis/rate.h"
-#include "base/sensors.h"
 #include "report/text/distinct.h"
 #include "report/text/figures.h"
 #include "report/text/grid.h"
+#include "store/doubts.h"
 #include "store/survey_roofs.h"
 
 enum { FAILURES_SHOWN = 3 }; /* of one problem, unless every configuration is asked for */
@@ -20,11 +20,10 @@ typedef struct {
     Roofs roofs;
 } Page;
 
-/* The rows from `first` on that share its device, or its problem. */
-static Results group_at(Results all, size_t first, bool by_problem) {
+/* The rows from `first` on that share its device. */
+static Results device_at(Results all, size_t first) {
     Results group = {all.rows + first, 1};
-    while (first + group.count < all.count && group.rows[group.count].device == group.rows->device &&
-           (!by_problem || group.rows[group.count].problem == group.rows->problem))
+    while (first + group.count < all.count && group.rows[group.count].device == group.rows->device)
         group.count++;
     return group;
 }
@@ -58,13 +57,28 @@ static void add_figure(Page *page, Grid *grid, const Result *row) {
     grid_cell(grid, "%s", figure_time(arena, row->trial.median_ns));
 }
 
+static Roofline roofline_of(Page *page, const Result *row) {
+    return survey_roofline(&page->roofs, page->store, row, row->problem->roof);
+}
+
+static const char *excess_of(Page *page, const Result *row) {
+    return roofline_excess(&page->arena, roofline_of(page, row), row->problem, row->trial.median_ns);
+}
+
 static const char *share_of(Page *page, const Result *row) {
-    Roofline roofline = survey_roofline(&page->roofs, page->store, row, row->problem->roof);
-    double share = roofline_share(roofline, row->problem, row->trial.median_ns);
+    double share = roofline_share(roofline_of(page, row), row->problem, row->trial.median_ns);
     if (isnan(share))
         return "";
-    const char *flag = text_equal(row->problem->cache, "exceeds") ? " ABOVE" : " cached";
-    return arena_format(&page->arena, "%.0f%%%s", 100 * share, roofline_exceeded(share) ? flag : "");
+    const char *flag = excess_of(page, row) ? " ABOVE" : roofline_exceeded(share) ? " cached" : "";
+    return arena_format(&page->arena, "%.0f%%%s", 100 * share, flag);
+}
+
+/* Its roofline may have been measured since its run ended. */
+static Settings doubts_about(Page *page, Result row) {
+    const char *excess = status_has_time(row.trial.status) ? excess_of(page, &row) : NULL;
+    if (excess)
+        doubt_add(page->store, &page->arena, &row.trial, DOUBT_ABOVE, excess);
+    return doubts_of(page->store, &page->arena, &row);
 }
 
 static const char *why_no_winner(Page *page, Results problem) {
@@ -103,11 +117,33 @@ static void add_winner(Page *page, Grid *grid, Results problem) {
     grid_cell(grid, "%s",
               isnan(baseline_ns) ? ""
                                  : arena_format(&page->arena, "%.2fx", baseline_ns / best->trial.median_ns));
-    Reading reading = reading_in(store_settings(page->store, &page->arena, best->trial.metrics));
-    grid_cell(grid, "%s%s%s%s", overview_config(page->store, &page->arena, &best->trial),
+    const char *marks = doubts_marks(&page->arena, doubts_about(page, *best));
+    grid_cell(grid, "%s%s%s", overview_config(page->store, &page->arena, &best->trial),
               ties ? arena_format(&page->arena, " (%zu tied)", ties) : "",
-              best->trial.status == STATUS_UNCHECKED ? " (unchecked)" : "",
-              reading.is_throttled ? " (throttled)" : "");
+              *marks ? arena_format(&page->arena, " (%s)", marks) : "");
+}
+
+/* Those of the winner, which is marked in the table if its size is shown there. */
+static void print_doubts(Page *page, Results problem) {
+    for (const Result *row = problem.rows; row < problem.rows + problem.count; row++) {
+        Settings doubts = row->trial.is_best ? doubts_about(page, *row) : (Settings){0};
+        const char *size = doubts.count ? size_of(page, row->problem) : "";
+        for (size_t i = 0; i < doubts.count; i++)
+            if (!text_equal(doubts.items[i].name, DOUBT_UNCHECKED))
+                fprintf(page->out, "  %s\n",
+                        grid_plain(arena_format(&page->arena, "warning: %s/%s%s%s: %s", row->problem->suite,
+                                                row->problem->benchmark, *size ? " " : "", size,
+                                                doubts.items[i].text),
+                                   false));
+    }
+}
+
+static void print_inputs(Page *page, const ProblemRecord *problem) {
+    Settings inputs = store_settings(page->store, &page->arena, problem->inputs);
+    for (size_t i = 0; i < inputs.count; i++)
+        fprintf(page->out, "    %s\n",
+                grid_plain(arena_format(&page->arena, "%s: %s", inputs.items[i].name, inputs.items[i].text),
+                           false));
 }
 
 static void print_configs(Page *page, Results problem) {
@@ -124,15 +160,18 @@ static void print_configs(Page *page, Results problem) {
             for (size_t column = 0; column < 3; column++)
                 grid_cell(&grid, "%s", "");
         grid_cell(&grid, "%lld", (long long)trial->samples);
-        grid_cell(&grid, "%s%s%s%s%s%s", status_name(trial->status), trial->is_best ? ", best" : "",
-                  trial->is_tie ? ", tied" : "", trial->is_baseline ? ", baseline" : "",
-                  trial->status == STATUS_SKIPPED ? ": " : "",
+        const char *marks =
+            doubts_marks(&page->arena, store_settings(page->store, &page->arena, trial->doubts));
+        grid_cell(&grid, "%s%s%s%s%s%s%s%s", status_name(trial->status), trial->is_best ? ", best" : "",
+                  trial->is_tie ? ", tied" : "", trial->is_baseline ? ", baseline" : "", *marks ? ", " : "",
+                  marks, trial->status == STATUS_SKIPPED ? ": " : "",
                   trial->status == STATUS_SKIPPED && trial->message ? trial->message : "");
     }
     fprintf(page->out, "\n  %s\n",
             grid_plain(arena_format(&page->arena, "%s/%s %s", record->suite, record->benchmark,
                                     size_of(page, record)),
                        false));
+    print_inputs(page, record);
     grid_print(&grid, page->out, 4);
 }
 
@@ -145,14 +184,17 @@ static void print_failures(Page *page, Results problem) {
         if (status_has_time(trial->status) || trial->status == STATUS_SKIPPED)
             continue;
         size_t known = seen.list.count;
-        if ((known >= FAILURES_SHOWN && page->detail != OVERVIEW_CONFIGS) ||
+        if ((known >= FAILURES_SHOWN && trial->status != STATUS_DISPUTED &&
+             page->detail != OVERVIEW_CONFIGS) ||
             distinct_add(&page->arena, &seen, trial->message ? trial->message : "") < known) {
-            others++;
+            others += trial->status != STATUS_DISPUTED;
             continue;
         }
         char *title = arena_format(&page->arena, "%s: %s/%s %s, %s", status_name(trial->status),
                                    row->problem->suite, row->problem->benchmark, size_of(page, row->problem),
-                                   overview_config(page->store, &page->arena, trial));
+                                   trial->status == STATUS_DISPUTED
+                                       ? "all configurations"
+                                       : overview_config(page->store, &page->arena, trial));
         fprintf(page->out, "\n  %s\n", grid_plain(title, false));
         Strings lines = text_split(&page->arena, trial->message ? trial->message : "", "\n");
         for (size_t i = 0; i < lines.count; i++)
@@ -195,15 +237,17 @@ static void print_device(Page *page, Results device) {
     grid_heading(&grid, "benchmark|size|best|95% interval|time|roofline|gain|winning configuration");
     Results problem;
     for (size_t first = 0; first < device.count; first += problem.count) {
-        problem = group_at(device, first, true);
+        problem = results_of_problem(device, first);
         const ProblemRecord *shown = problem.rows->problem;
         if (page->detail != OVERVIEW_FEATURED || shown->is_featured || !features_any(device, shown))
             add_winner(page, &grid, problem);
     }
     grid_print(&grid, page->out, 2);
+    for (size_t first = 0; first < device.count; first += problem.count)
+        print_doubts(page, problem = results_of_problem(device, first));
     print_answers(page, device);
     for (size_t first = 0; first < device.count; first += problem.count) {
-        problem = group_at(device, first, true);
+        problem = results_of_problem(device, first);
         if (page->detail == OVERVIEW_CONFIGS)
             print_configs(page, problem);
         print_failures(page, problem);
@@ -224,7 +268,7 @@ void overview_print(FILE *out, Store *store, const RunRecord *run, OverviewDetai
     fprintf(out, "%s\n", grid_plain(text_finish(&title, &page.arena), false));
     Results all = store_results(store, &page.arena, (ResultScope){.run = run->id}), device;
     for (size_t first = 0; first < all.count; first += device.count) {
-        device = group_at(all, first, false);
+        device = device_at(all, first);
         print_device(&page, device);
     }
     arena_free(&page.arena);

@@ -4,8 +4,10 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/settings.h"
 #include "report/choice/filter.h"
 #include "report/text/figures.h"
+#include "store/doubts.h"
 
 static double time_over(const Pick *pick, bool is_baseline) {
     for (const Result *row = pick->trials.rows; row < pick->trials.rows + pick->trials.count; row++)
@@ -34,7 +36,7 @@ static void add_config(Text *json, const TrialRecord *trial) {
     add_number(json, "ci_high_ns", trial->ci_high_ns);
 }
 
-static void add_pick(Text *json, const Pick *pick) {
+static void add_pick(Text *json, Arena *arena, Store *store, const Pick *pick) {
     const Result *result = pick->result;
     const char *texts[][2] = {{"suite", result->problem->suite},
                               {"benchmark", result->problem->benchmark},
@@ -53,6 +55,9 @@ static void add_pick(Text *json, const Pick *pick) {
     add_number(json, "gflop_per_s", result->problem->flops / result->trial.median_ns);
     add_number(json, "gain", 1 / time_over(pick, true));
     add_number(json, "loss", fmax(0, time_over(pick, false) - 1));
+    text_add(json, ",\n   \"launch_sizes\": %s, \"doubts\": %s",
+             result->trial.launch_sizes ? result->trial.launch_sizes : "null",
+             settings_json(arena, doubts_of(store, arena, result)));
     text_add(json, ",\n   \"ties\": [");
     const char *gap = "";
     for (size_t i = 0; i < pick->trials.count && !pick->is_common; i++) {
@@ -67,12 +72,14 @@ static void add_pick(Text *json, const Pick *pick) {
 }
 
 void picks_write_json(Text *text, Picks picks) {
+    Arena arena = {0};
     text_add(text, "[");
     for (size_t i = 0; i < picks.count; i++) {
         text_add(text, "%s\n", i ? "," : "");
-        add_pick(text, &picks.items[i]);
+        add_pick(text, &arena, picks.store, &picks.items[i]);
     }
     text_add(text, "\n]\n");
+    arena_free(&arena);
 }
 
 static bool is_word_byte(char byte) {
@@ -134,14 +141,16 @@ static void add_string(Text *text, const char *string) {
     text_add(text, "\"");
 }
 
-/* A define's text reached the compiler as code, and is code here too; any other text is a string. */
-static bool is_code(Arena *arena, const TrialRecord *trial, const Setting *setting) {
-    const char *option = arena_format(arena, "-D%s=%s", setting->name, setting->text);
-    bool is_plain = !strstr(setting->text, "/*") && !strstr(setting->text, "//");
-    for (const char *byte = setting->text; *byte; byte++)
-        is_plain = is_plain && (is_word_byte(*byte) || strchr("+-*/%().<>&|", *byte));
-    return !isnan(setting->number) ||
-           (is_plain && trial->build_options && strstr(trial->build_options, option));
+/* A define as it reached the compiler, if that is safe as code; else NULL. */
+static const char *code_of(Arena *arena, const TrialRecord *trial, const Setting *setting) {
+    Strings options = text_split(arena, trial->build_options ? trial->build_options : "", " ");
+    const char *start = arena_format(arena, "-D%s=", setting->name), *code = NULL;
+    for (size_t i = options.count; i-- > 0;)
+        code = text_starts_with(options.items[i], start) ? options.items[i] + strlen(start) : code;
+    bool is_plain = code && !strstr(code, "/*") && !strstr(code, "//");
+    for (const char *byte = code; is_plain && *byte; byte++)
+        is_plain = is_word_byte(*byte) || strchr("+-*/%().<>&|^~!=?:,[]", *byte);
+    return is_plain && !strstr(code, "??") ? code : isnan(setting->number) ? NULL : setting->text;
 }
 
 static void add_setting(Text *text, Arena *arena, const char *scope, const TrialRecord *trial,
@@ -155,10 +164,11 @@ static void add_setting(Text *text, Arena *arena, const char *scope, const Trial
         return;
     }
     text_add(text, "#define %s ", name);
-    if (setting->is_boolean || is_code(arena, trial, setting))
-        text_add(text, "%s", setting->is_boolean ? "1" : setting->text);
+    const char *code = setting->is_boolean ? "1" : code_of(arena, trial, setting);
+    if (code)
+        text_add(text, "%s", code);
     else
-        add_string(text, setting->text);
+        add_string(text, setting->text ? setting->text : "");
     text_add(text, "\n");
 }
 
@@ -172,16 +182,37 @@ static void add_extents(Text *text, Arena *arena, const char *name, const char *
         text_add(text, "#define %s_%c %s\n", name, "XYZ"[i], extents.items[i]);
 }
 
+/* Where its launches have different sizes, each has macros of its own. */
+static void add_local_sizes(Text *text, Arena *arena, Store *store, const char *scope,
+                            const TrialRecord *trial) {
+    Settings launches = store_settings(store, arena, trial->launch_sizes);
+    bool is_one_size = true;
+    for (size_t i = 0; i < launches.count; i++)
+        is_one_size &= text_equal(launches.items[i].text, launches.items->text);
+    if (is_one_size)
+        add_extents(text, arena, arena_format(arena, "%sLOCAL_SIZE", scope),
+                    launches.count ? launches.items->text : trial->local_size);
+    for (size_t i = 0; i < launches.count && !is_one_size; i++) {
+        Text name = {0};
+        text_add(&name, "%s%s", scope,
+                 *scope || !isdigit((unsigned char)*launches.items[i].name) ? "" : "STEP_");
+        add_name_part(&name, launches.items[i].name);
+        text_add(&name, "LOCAL_SIZE");
+        add_extents(text, arena, text_finish(&name, arena), launches.items[i].text);
+    }
+}
+
 static const char *title_of(Arena *arena, Store *store, const Pick *pick) {
     const Result *result = pick->result;
-    return arena_format(arena, "%s/%s %s on %s: %s%s%s%s", result->problem->suite, result->problem->benchmark,
-                        figure_settings(arena, store_settings(store, arena, result->problem->size)),
-                        result->device->name, figure_time(arena, result->trial.median_ns),
-                        result->trial.is_best ? ""
-                                              : arena_format(arena, ", %.1f%% behind the winner there",
-                                                             100 * fmax(0, time_over(pick, false) - 1)),
-                        result->trial.status == STATUS_UNCHECKED ? ", unchecked" : "",
-                        text_equal(result->run->origin, "measured") ? "" : ", imported");
+    const char *marks = doubts_marks(arena, doubts_of(store, arena, result));
+    return arena_format(
+        arena, "%s/%s %s on %s: %s%s%s%s%s", result->problem->suite, result->problem->benchmark,
+        figure_settings(arena, store_settings(store, arena, result->problem->size)), result->device->name,
+        figure_time(arena, result->trial.median_ns),
+        result->trial.is_best ? ""
+                              : arena_format(arena, ", %.1f%% behind the winner there",
+                                             100 * fmax(0, time_over(pick, false) - 1)),
+        *marks ? ", " : "", marks, text_equal(result->run->origin, "measured") ? "" : ", imported");
 }
 
 static bool shares_macros(const Pick *left, const Pick *right) {
@@ -198,6 +229,9 @@ void picks_write_header(Text *text, Picks picks, const char *prefix) {
     for (const Pick *pick = picks.items; pick < picks.items + picks.count; pick++) {
         text_add(text, "%s", pick > picks.items && shares_macros(pick - 1, pick) ? "" : "\n");
         add_comment(text, title_of(&arena, picks.store, pick));
+        Settings doubts = store_settings(picks.store, &arena, pick->result->trial.doubts);
+        for (size_t i = 0; i < doubts.count; i++)
+            add_comment(text, arena_format(&arena, "Warning: %s.", doubts.items[i].text));
         if (pick + 1 < picks.items + picks.count && shares_macros(pick, pick + 1))
             continue;
         const char *scope = scope_of(&arena, picks, pick, prefix);
@@ -210,9 +244,8 @@ void picks_write_header(Text *text, Picks picks, const char *prefix) {
             add_setting(text, &arena, scope, trial, &config.items[i]);
             has_namesake |= text_starts_with(config.items[i].name, "LOCAL_SIZE_");
         }
-        add_extents(text, &arena,
-                    arena_format(&arena, "%s%sLOCAL_SIZE", scope, has_namesake ? "LAUNCH_" : ""),
-                    trial->local_size);
+        add_local_sizes(text, &arena, picks.store,
+                        arena_format(&arena, "%s%s", scope, has_namesake ? "LAUNCH_" : ""), trial);
     }
     arena_free(&arena);
 }

@@ -2,7 +2,12 @@
 
 #include <math.h>
 
+#include "analysis/digest.h"
+#include "base/settings.h"
 #include "store/repeats.h"
+
+/* The chance of a verdict from noise alone. Rounds may be added and judged again, up to three times. */
+static const double LEVEL = 0.05, LEVEL_OF_ROUNDS = 0.003;
 
 typedef struct {
     Doubt doubt;
@@ -39,15 +44,56 @@ static double ratio_of(const Pairing *row) {
     return first.lower_is_better ? second.value / first.value : first.value / second.value;
 }
 
+/* Each round's best time, among the configurations that took part in all of them. */
+static Times best_by_round(Arena *arena, const Entry *entry) {
+    Store *store = entry->subject->store;
+    Times best = repeats_by_worker(store, arena, entry->result.trial.id);
+    Results trials = selection_trials(arena, entry);
+    for (size_t i = 0; i < trials.count; i++) {
+        Times own = repeats_by_worker(store, arena, trials.rows[i].trial.id);
+        for (size_t round = 0; round < best.count && own.count == best.count; round++)
+            best.times_ns[round] = fmin(best.times_ns[round], own.times_ns[round]);
+    }
+    return best;
+}
+
 static bool weigh_rounds(Arena *arena, Pairing *row) {
-    Store *store = row->first->subject->store;
-    Times first = repeats_by_worker(store, arena, row->first->result.trial.id);
-    Times second = repeats_by_worker(store, arena, row->second->result.trial.id);
+    Times first = best_by_round(arena, row->first), second = best_by_round(arena, row->second);
     if (first.count != second.count || first.count < 2 || !has_one_size(row))
         return false;
     row->contrast = contrast_of_rounds(first, second);
     row->basis = "rounds";
     return true;
+}
+
+static const char *input_difference(Arena *arena, Store *store, const char *first, const char *second) {
+    Settings sides[] = {store_settings(store, arena, first), store_settings(store, arena, second)};
+    Text text = {0};
+    for (size_t side = 0; side < 2; side++) {
+        for (size_t i = 0; i < sides[side].count; i++) {
+            const char *name = sides[side].items[i].name;
+            const Setting *a = settings_find(sides[0], name), *b = settings_find(sides[1], name);
+            if (side ? !a : !b || !text_equal(a->text, b->text))
+                text_add(&text, "%s'%s' is %s in A, and %s in B", text.length ? "; " : "", name,
+                         a ? a->text : "absent", b ? b->text : "absent");
+        }
+    }
+    return text.length ? text_finish(&text, arena) : NULL;
+}
+
+static void compare_data(Arena *arena, Pairing *row) {
+    if (!row->first || !row->second || !has_one_size(row))
+        return;
+    const Result *a = &row->first->result, *b = &row->second->result;
+    if (a->problem->inputs && b->problem->inputs)
+        row->inputs =
+            input_difference(arena, row->first->subject->store, a->problem->inputs, b->problem->inputs);
+    DigestContext context = {text_equal(a->problem->source_hash, b->problem->source_hash) &&
+                                 text_equal(a->problem->data_hash, b->problem->data_hash),
+                             text_equal(a->device->name, b->device->name) &&
+                                 text_equal(a->device->driver, b->device->driver)};
+    if (a->problem->outputs && b->problem->outputs)
+        row->outputs = digest_difference(arena, a->problem->outputs, b->problem->outputs, context);
 }
 
 static void weigh(const Comparison *comparison, Pairing *row) {
@@ -98,6 +144,7 @@ static const Entry *twin_entry(const Topic *topic, const Subject *subject, const
 
 static void add_row(const Comparison *comparison, Matchup *matchup, Pairing row) {
     weigh(comparison, &row);
+    compare_data(comparison->arena, &row);
     *ARENA_PUSH(comparison->arena, matchup->rows, matchup->count) = row;
 }
 
@@ -146,7 +193,8 @@ static void judge(const Comparison *comparison, Matchup *matchup) {
     for (Pairing *row = matchup->rows; row && row < matchup->rows + matchup->count; row++)
         if (!isnan(row->contrast.ratio))
             *ARENA_PUSH(comparison->arena, contrasts, matchup->ratio_count) = &row->contrast;
-    contrast_judge(contrasts, matchup->ratio_count, comparison->least_change);
+    contrast_judge(contrasts, matchup->ratio_count, comparison->least_change,
+                   comparison->is_interleaved ? LEVEL_OF_ROUNDS : LEVEL);
     matchup->mean = contrast_mean(contrasts, matchup->ratio_count, comparison->least_change);
 }
 
@@ -174,8 +222,10 @@ void comparison_make(Comparison *comparison, const Selection *first, const Selec
     for (const Subject *subject = first->subjects;
          subject && subject < first->subjects + first->subject_count; subject++) {
         const Subject *twin = twin_subject(first, second, subject);
-        if (!twin)
+        if (!twin) {
+            comparison->lost = subject;
             continue;
+        }
         Matchup *matchup = ARENA_PUSH(comparison->arena, comparison->items, comparison->count);
         *matchup = (Matchup){subject, .second = twin};
         pair_topics(comparison, matchup, first, second);
@@ -193,9 +243,12 @@ void comparison_make(Comparison *comparison, const Selection *first, const Selec
              comparison->second_name);
 }
 
-const char *comparison_verdict(Arena *arena, const Pairing *row) {
+const char *comparison_verdict(const Comparison *comparison, const Pairing *row) {
+    Arena *arena = comparison->arena;
     static const char *const names[] = {"no change", "slower", "faster", "inconclusive",
                                         "uncertainty unknown"};
+    if (row->outputs && comparison->requires_same_outputs)
+        return "outputs differ";
     if (!isnan(row->contrast.ratio))
         return names[row->contrast.verdict];
     if (!row->first || !row->second)
@@ -203,4 +256,9 @@ const char *comparison_verdict(Arena *arena, const Pairing *row) {
     if (row->second->absence)
         return arena_format(arena, "%s in B", row->second->absence);
     return row->first->absence ? arena_format(arena, "%s in A", row->first->absence) : "different units";
+}
+
+const char *comparison_row_name(Arena *arena, const Pairing *row) {
+    const char *size = (row->first ? row->first : row->second)->size_text;
+    return arena_format(arena, "%s%s%s", row->topic->name, *size ? " " : "", size);
 }

@@ -6,9 +6,10 @@
 
 typedef struct {
     const Topic *topic;
-    const Entry *first, *second; /* one is NULL where only the other side has the problem */
-    const char *basis;           /* of the interval: rounds, workers, runs, one process or none */
-    Contrast contrast;           /* the second time over the first; its ratio is NAN where either has none */
+    const Entry *first, *second;  /* one is NULL where only the other side has the problem */
+    const char *basis;            /* of the interval: rounds, workers, runs, one process or none */
+    Contrast contrast;            /* the second time over the first; its ratio is NAN where either has none */
+    const char *inputs, *outputs; /* how they differ between the sides, or NULL */
 } Pairing;
 
 /* One device with itself, or with another. */
@@ -24,17 +25,24 @@ typedef struct {
     const char *first_name, *second_name; /* as the user gave them */
     bool is_interleaved;                  /* two suites of one run, whose workers took turns */
     double least_change;                  /* 0.02 is 2% */
+    double most_change;                   /* of --fail-above, likewise; else NAN */
+    bool requires_same_outputs;           /* a row whose outputs differ has no other verdict */
     bool has_one_pair;                    /* each version has one benchmark, so their names need not match */
     Arena *arena;
     Matchup *items;
     size_t count;
+    const Subject *lost; /* a device of the first side that the second lacks, or NULL */
 } Comparison;
 
-/* Fills in the last four fields. Fails with EXIT_USAGE where the sides have nothing in common. */
+/* Fills in the last five fields. Fails with EXIT_USAGE where the sides have nothing in common. */
 void comparison_make(Comparison *comparison, const Selection *first, const Selection *second);
 
-/* "no change", "slower", "faster", "inconclusive", "uncertainty unknown", or why there is no ratio. */
-const char *comparison_verdict(Arena *arena, const Pairing *row);
+/* "no change", "slower", "faster", "inconclusive", "uncertainty unknown", "outputs differ", or why there is
+ * no ratio. */
+const char *comparison_verdict(const Comparison *comparison, const Pairing *row);
+
+/* Its benchmark and size. */
+const char *comparison_row_name(Arena *arena, const Pairing *row);
 
 /* As the first three of FindingsFormat. */
 typedef enum { COMPARISON_TEXT, COMPARISON_JSON, COMPARISON_MARKDOWN } ComparisonFormat;

@@ -2,11 +2,14 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/settings.h"
 #include "report/text/escape.h"
 #include "report/text/figures.h"
 #include "report/text/grid.h"
 #include "report/verdict/comparison.h"
+#include "report/verdict/gate.h"
 #include "report/verdict/wording.h"
+#include "store/doubts.h"
 
 enum { COLUMNS = 7 };
 #define HEADING "benchmark|size|A|B|time B/A|95% interval|verdict"
@@ -37,13 +40,22 @@ static bool lacks_spread(Contrast contrast) {
     return !isnan(contrast.ratio) && isnan(contrast.chance);
 }
 
-/* Row `index`, or after the last one the geometric mean. */
-static Cells cells_of(Arena *arena, const Matchup *matchup, size_t index) {
+/* The geometric mean, as a row. */
+static Pairing mean_of(const Matchup *matchup) {
     Pairing mean = {.contrast = matchup->mean};
+    for (size_t i = 0; i < matchup->count && !mean.outputs; i++)
+        mean.outputs = matchup->rows[i].outputs;
+    return mean;
+}
+
+/* Row `index`, or after the last one the geometric mean. */
+static Cells cells_of(const Comparison *comparison, const Matchup *matchup, size_t index) {
+    Arena *arena = comparison->arena;
+    Pairing mean = mean_of(matchup);
     const Pairing *row = index < matchup->count ? &matchup->rows[index] : &mean;
     Contrast contrast = row->contrast;
     Cells cells = {{"geometric mean", "", "", "", ratio_text(arena, contrast.ratio), "-",
-                    comparison_verdict(arena, row)}};
+                    comparison_verdict(comparison, row)}};
     if (!isnan(contrast.low))
         cells.items[5] = arena_format(arena, "%s to %s%s", ratio_text(arena, contrast.low),
                                       ratio_text(arena, contrast.high), lacks_spread(contrast) ? " ?" : "");
@@ -76,11 +88,52 @@ static const char *footnote_of(const Comparison *comparison) {
     return NULL;
 }
 
-static void write_grid(Text *out, const Matchup *matchup, Arena *arena) {
+static void add_remark(Arena *arena, Strings *remarks, const Pairing *row, const char *what,
+                       const char *detail) {
+    if (detail)
+        *ARENA_PUSH(arena, remarks->items, remarks->count) =
+            arena_format(arena, "%s: %s: %s.", comparison_row_name(arena, row), what, detail);
+}
+
+static void add_side_remarks(const Comparison *comparison, Strings *remarks, const Pairing *row,
+                             bool is_second) {
+    const Entry *entry = is_second ? row->second : row->first;
+    if (entry && entry->absence && status_is_fault(entry->result.trial.status) && comparison->is_interleaved)
+        add_remark(comparison->arena, remarks, row, is_second ? "in B" : "in A", entry->result.trial.message);
+    for (size_t i = 0; entry && i < entry->doubts.count; i++)
+        if (!text_equal(entry->doubts.items[i].name, DOUBT_UNCHECKED))
+            add_remark(comparison->arena, remarks, row, is_second ? "in B" : "in A",
+                       entry->doubts.items[i].text);
+}
+
+/* What the table has no room for, a sentence each. */
+static Strings remarks_of(const Comparison *comparison, const Matchup *matchup) {
+    Arena *arena = comparison->arena;
+    Strings remarks = {0};
+    for (const Pairing *row = matchup->rows; row && row < matchup->rows + matchup->count; row++) {
+        add_remark(arena, &remarks, row, "the inputs differ", row->inputs);
+        add_remark(arena, &remarks, row, "the outputs differ", row->outputs);
+        if (!isnan(row->contrast.ratio) &&
+            !row->first->result.problem->outputs != !row->second->result.problem->outputs)
+            add_remark(arena, &remarks, row, "the outputs were not compared",
+                       "only one side has recorded them");
+        add_side_remarks(comparison, &remarks, row, false);
+        add_side_remarks(comparison, &remarks, row, true);
+    }
+    return remarks;
+}
+
+static void write_sentences(Text *out, Arena *arena, Strings sentences, bool is_markdown) {
+    for (size_t i = 0; i < sentences.count; i++)
+        text_add(out, "%s%s%s\n", i ? "" : "\n", is_markdown ? "- " : "",
+                 (is_markdown ? escape_markdown : escape_line)(arena, sentences.items[i]));
+}
+
+static void write_grid(Text *out, const Comparison *comparison, const Matchup *matchup) {
     Grid grid = {.alignment = "llrrrll"};
     grid_heading(&grid, HEADING);
     for (size_t i = 0; i < row_count(matchup); i++) {
-        Cells cells = cells_of(arena, matchup, i);
+        Cells cells = cells_of(comparison, matchup, i);
         for (size_t column = 0; column < COLUMNS; column++)
             grid_cell(&grid, "%s", cells.items[column]);
     }
@@ -95,11 +148,12 @@ static void write_grid(Text *out, const Matchup *matchup, Arena *arena) {
     free(bytes);
 }
 
-static void write_table(Text *out, const Matchup *matchup, Arena *arena) {
+static void write_table(Text *out, const Comparison *comparison, const Matchup *matchup) {
+    Arena *arena = comparison->arena;
     wording_markdown_row(out, arena, text_split(arena, HEADING, "|").items, COLUMNS);
     text_add(out, "|---|---|--:|--:|--:|---|---|\n");
     for (size_t i = 0; i < row_count(matchup); i++)
-        wording_markdown_row(out, arena, cells_of(arena, matchup, i).items, COLUMNS);
+        wording_markdown_row(out, arena, cells_of(comparison, matchup, i).items, COLUMNS);
 }
 
 static void write_for_people(Text *out, const Comparison *comparison, bool is_markdown) {
@@ -111,20 +165,22 @@ static void write_for_people(Text *out, const Comparison *comparison, bool is_ma
         text_add(out, "%s%sA: %s\n%sB: %s\n\n", matchup == comparison->items ? "" : "\n", bullet,
                  escape(arena, side_text(arena, comparison->first_name, matchup->first)), bullet,
                  escape(arena, side_text(arena, comparison->second_name, matchup->second)));
-        (is_markdown ? write_table : write_grid)(out, matchup, arena);
+        (is_markdown ? write_table : write_grid)(out, comparison, matchup);
+        write_sentences(out, arena, remarks_of(comparison, matchup), is_markdown);
     }
     if (footnote_of(comparison))
         text_add(out, "\n%s\n", footnote_of(comparison));
+    write_sentences(out, arena, gate_of(comparison).reasons, is_markdown);
 }
 
-static void write_json_contrast(Text *out, Arena *arena, const Pairing *row) {
-    text_add(out, "{\"verdict\":\"%s\"", comparison_verdict(arena, row));
+static void write_json_contrast(Text *out, const Comparison *comparison, const Pairing *row) {
+    text_add(out, "{\"verdict\":\"%s\"", comparison_verdict(comparison, row));
     wording_json_number(out, "ratio", row->contrast.ratio);
     wording_json_number(out, "ratio_low", row->contrast.low);
     wording_json_number(out, "ratio_high", row->contrast.high);
 }
 
-static void write_json_side(Text *out, const char *key, const Entry *entry) {
+static void write_json_side(Text *out, Arena *arena, const char *key, const Entry *entry) {
     wording_json_raw(out, key, entry ? "{" : NULL);
     if (!entry)
         return;
@@ -135,24 +191,29 @@ static void write_json_side(Text *out, const char *key, const Entry *entry) {
     wording_json_raw(out, "config", result->trial.config);
     wording_json_text(out, "local_size", result->trial.local_size);
     wording_json_number(out, "median_ns", entry->absence ? (double)NAN : result->trial.median_ns);
+    wording_json_raw(out, "doubts", settings_json(arena, entry->doubts));
     text_add(out, "}");
 }
 
-static void write_json_matchup(Text *out, Arena *arena, const Matchup *matchup) {
+static void write_json_matchup(Text *out, const Comparison *comparison, const Matchup *matchup) {
     text_add(out, "{\"rows\":[");
-    for (const Pairing *row = matchup->rows; row && row < matchup->rows + matchup->count; row++) {
-        text_add(out, "%s\n", row == matchup->rows ? "" : ",");
-        write_json_contrast(out, arena, row);
+    for (size_t i = 0; i < matchup->count; i++) {
+        const Pairing *row = &matchup->rows[i];
+        text_add(out, "%s\n", i ? "," : "");
+        write_json_contrast(out, comparison, row);
+        wording_json_text(out, "inputs_differ", row->inputs);
+        wording_json_text(out, "outputs_differ", row->outputs);
         wording_json_text(out, "basis", row->basis);
         wording_json_text(out, "suite", row->topic->suite);
         wording_json_text(out, "benchmark", row->topic->benchmark);
-        write_json_side(out, "a", row->first);
-        write_json_side(out, "b", row->second);
+        write_json_side(out, comparison->arena, "a", row->first);
+        write_json_side(out, comparison->arena, "b", row->second);
         text_add(out, "}");
     }
     text_add(out, "],\n\"geometric_mean\":%s", matchup->ratio_count ? "" : "null");
     if (matchup->ratio_count) {
-        write_json_contrast(out, arena, &(Pairing){.contrast = matchup->mean});
+        Pairing mean = mean_of(matchup);
+        write_json_contrast(out, comparison, &mean);
         text_add(out, "}");
     }
     wording_json_text(out, "device_a", matchup->first->device->name);
@@ -168,10 +229,16 @@ void comparison_write(Text *out, const Comparison *comparison, ComparisonFormat 
     text_add(out, "{\"interleaved\":%s", comparison->is_interleaved ? "true" : "false");
     wording_json_text(out, "a", comparison->first_name);
     wording_json_text(out, "b", comparison->second_name);
-    text_add(out, ",\"devices\":[");
+    Strings reasons = gate_of(comparison).reasons;
+    text_add(out, ",\"gate\":[");
+    for (size_t i = 0; i < reasons.count; i++) {
+        text_add(out, "%s", i ? "," : "");
+        text_add_json(out, reasons.items[i]);
+    }
+    text_add(out, "],\"devices\":[");
     for (size_t i = 0; i < comparison->count; i++) {
         text_add(out, "%s", i ? "," : "");
-        write_json_matchup(out, comparison->arena, &comparison->items[i]);
+        write_json_matchup(out, comparison, &comparison->items[i]);
     }
     text_add(out, "]}\n");
 }

@@ -1,10 +1,12 @@
 #include "report/verdict/findings.h"
+#include "store/doubts.h"
+#include "store/read.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 const char *finding_kind_name(FindingKind kind) {
-    static const char *const names[] = {"device_shift", "missing", "failed",
+    static const char *const names[] = {"device_shift", "missing", "failed",     "output_changed",
                                         "regression",   "suspect", "improvement"};
     return names[kind];
 }
@@ -51,7 +53,9 @@ static void add_change(Findings *findings, const HistoryDevice *device, const Hi
                                                {"the pinned configuration is", "the best configuration is"}};
     finding->message = arena_format(findings->arena, "%s %s%s", subjects[series != NULL][is_best],
                                     verdict.ratio > 1 ? "slower" : "faster",
-                                    kind == FINDING_SUSPECT ? ", but not yet beyond doubt" : "");
+                                    kind == FINDING_SUSPECT ? ", but not yet beyond doubt"
+                                    : verdict.is_recurring  ? " on some nights, again and again"
+                                                            : "");
 }
 
 /* Where the pinned configuration is also the best, the two tracks tell one story. Until a sweep has looked
@@ -60,7 +64,7 @@ static void judge_series(Findings *findings, const HistoryDevice *device, size_t
     const HistorySeries *series = &device->series[number];
     TrackVerdict best = watch_verdict(device->best, number), pinned = watch_verdict(device->pinned, number);
     *ARENA_PUSH(findings->arena, findings->judged, findings->judged_count) =
-        (Judged){device, series, series->timed_night == tonight && best.state == TRACK_LEARNING};
+        (Judged){device, series, series->timed_night == tonight && best.state == TRACK_LEARNING, {0}};
     if (series->timed_night != tonight)
         return;
     bool is_one = config_key_equal(series->pinned, series->winner);
@@ -85,6 +89,22 @@ static void judge_device(Findings *findings, const HistoryDevice *device, int to
             judge_series(findings, device, i, tonight);
 }
 
+static void look_at_winners(Findings *findings) {
+    Results winners = store_results(findings->store, findings->arena,
+                                    (ResultScope){.run = findings->run->id, .only_winners = true});
+    for (const Result *winner = winners.rows; winner && winner < winners.rows + winners.count; winner++) {
+        Settings doubts = doubts_of(findings->store, findings->arena, winner);
+        const HistorySeries *series =
+            doubts.count ? history_series(history_device(findings->history, winner->device->device_id),
+                                          winner->problem)
+                         : NULL;
+        for (size_t i = 0; series && i < findings->judged_count; i++)
+            if (findings->judged[i].series == series)
+                findings->judged[i].doubts = doubts;
+        findings_add_changed_output(findings, winner);
+    }
+}
+
 static int gravest_first(const void *left, const void *right) {
     const Finding *a = left, *b = right;
     double size_a = fabs(log(a->ratio)), size_b = fabs(log(b->ratio));
@@ -106,6 +126,7 @@ Findings findings_of(Store *store, Arena *arena, const RunRecord *run) {
         if (history->devices[i].seen_night == tonight)
             judge_device(&findings, &history->devices[i], tonight);
     findings_add_absences(&findings);
+    look_at_winners(&findings);
     if (findings.count)
         qsort(findings.items, findings.count, sizeof *findings.items, gravest_first);
     return findings;

@@ -9,6 +9,7 @@ typedef enum {
     FINDING_DEVICE_SHIFT,
     FINDING_MISSING,
     FINDING_FAILED,
+    FINDING_OUTPUT_CHANGED,
     FINDING_REGRESSION,
     FINDING_SUSPECT,
     FINDING_IMPROVEMENT,
@@ -31,6 +32,7 @@ typedef struct {
     const HistoryDevice *device;
     const HistorySeries *series;
     bool lacks_history;
+    Settings doubts; /* about its winner */
 } Judged;
 
 typedef struct {
@@ -67,3 +69,5 @@ Finding *findings_add(Findings *findings, FindingKind kind, const HistoryDevice 
                       const HistorySeries *series, int since_night);
 /* Adds what is missing from the run, or failed in it. */
 void findings_add_absences(Findings *findings);
+/* Adds a finding where the outputs of `winner`'s problem are no longer those that were last accepted. */
+void findings_add_changed_output(Findings *findings, const Result *winner);

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/files.h"
+#include "campaign/targets.h"
 #include "report/choice/filter.h"
 #include "report/verdict/findings.h"
 #include "store/json.h"
@@ -23,25 +24,13 @@ static bool has_sibling(const Findings *findings, const HistoryDevice *device, c
     return false;
 }
 
-/* A target as SUITE or SUITE/BENCHMARK, which a file's folder and extension are no part of. */
-static const char *plain_target(Arena *arena, const char *target) {
-    if (text_ends_with(target, ".lua") || text_ends_with(target, ".cl"))
-        return path_stem(arena, target);
-    const char *inside = strstr(target, ".lua/");
-    if (!inside)
-        return target;
-    inside += strlen(".lua");
-    return arena_format(arena, "%s%s",
-                        path_stem(arena, arena_bytes(arena, target, (size_t)(inside - target))), inside);
-}
-
 /* Whether the run named this benchmark, or took its suite whole. */
 static bool is_targeted(const Findings *findings, const Json *selection, const Workload *workload) {
     const char *prefix = arena_format(findings->arena, "%s/", workload->suite);
     bool is_picked_from = false;
     for (const Json *target = json_first(selection, "targets"); target && target->text;
          target = target->next) {
-        const char *name = plain_target(findings->arena, target->text);
+        const char *name = targets_plain_name(findings->arena, target->text);
         bool picks = text_starts_with(name, prefix);
         if (text_equal(name, workload->suite) ||
             (picks && text_equal(name + strlen(prefix), workload->benchmark)))
@@ -90,19 +79,14 @@ static void add_missing(Findings *findings, const Json *selection, const History
     }
 }
 
-/* A loser that is skipped or stopped for being slow has done nothing wrong. */
-static bool is_fault(Status status) {
-    return status < STATUS_COUNT && !status_has_time(status) && status != STATUS_SKIPPED &&
-           status != STATUS_TIMEOUT;
-}
-
 static void add_failure(Findings *findings, const HistoryDevice *device, const HistorySeries *series,
                         const TrialRecord *trial, int since_night, const char *what) {
     Finding *finding = findings_add(findings, FINDING_FAILED, device, series, since_night);
     bool explains = trial->message && *trial->message;
     finding->config = (ConfigKey){trial->config, trial->local_size};
-    finding->message = arena_format(findings->arena, "%s: %s%s%.200s", what, status_name(trial->status),
-                                    explains ? ": " : "", explains ? trial->message : "");
+    finding->message =
+        arena_format(findings->arena, "%s: %s%s%.*s", what, status_name(trial->status), explains ? ": " : "",
+                     trial->status == STATUS_DISPUTED ? 2000 : 200, explains ? trial->message : "");
 }
 
 /* `trials` are those of one problem. It makes one finding at most, of its gravest kind. */
@@ -122,13 +106,18 @@ static void add_failed(Findings *findings, Results trials) {
             pinned = trial;
         if (!telling || telling->status == STATUS_SKIPPED)
             telling = trial;
-        if (!fresh && is_fault(trial->status) && !is_fault(journal_earlier_status(findings->store, row)))
+        if (!fresh && status_is_fault(trial->status) &&
+            !status_is_fault(journal_earlier_status(findings->store, row)))
             fresh = trial;
     }
-    if (!has_figure && telling && (series->timed_night != NEVER || telling->status != STATUS_SKIPPED))
+    /* Another tool's file, or an export of format 1, does not say why something was skipped. */
+    bool is_excused = trials.rows->problem->lacks || !text_equal(findings->run->origin, "measured");
+    if (!has_figure && telling &&
+        (series->timed_night != NEVER || telling->status != STATUS_SKIPPED || !is_excused))
         add_failure(findings, device, series, pinned ? pinned : telling,
                     series->timed_night == NEVER ? series->first_night : series->timed_night + 1,
-                    "no configuration gave a time");
+                    telling->status == STATUS_DISPUTED ? "its configurations disagree"
+                                                       : "no configuration gave a time");
     else if (pinned)
         add_failure(findings, device, series, pinned, series->pinned_night + 1,
                     "the pinned configuration failed");
@@ -142,9 +131,7 @@ void findings_add_absences(Findings *findings) {
     for (size_t i = 0; i < findings->history->device_count; i++)
         add_missing(findings, selection, &findings->history->devices[i]);
     Results all = store_results(findings->store, findings->arena, (ResultScope){.run = findings->run->id});
-    for (size_t first = 0, end = 0; first < all.count; first = end) {
-        while (end < all.count && all.rows[end].problem == all.rows[first].problem)
-            end++;
-        add_failed(findings, (Results){all.rows + first, end - first});
-    }
+    Results problem;
+    for (size_t first = 0; first < all.count; first += problem.count)
+        add_failed(findings, problem = results_of_problem(all, first));
 }

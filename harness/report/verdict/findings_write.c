@@ -1,10 +1,12 @@
 /* Findings as text, JSON, Markdown and JUnit XML. */
 #include <math.h>
 
+#include "base/settings.h"
 #include "report/summary/overview.h"
 #include "report/text/escape.h"
 #include "report/verdict/findings.h"
 #include "report/verdict/wording.h"
+#include "store/doubts.h"
 
 /* A finding as people read it. A part that does not apply is "". */
 typedef struct {
@@ -66,6 +68,25 @@ static const char *headline_of(const Findings *findings) {
     return unjudged && unjudged == findings->judged_count ? "No verdict yet" : "OK: no regression";
 }
 
+static void add_doubts(Strings *remarks, const Findings *findings) {
+    Arena *arena = findings->arena;
+    size_t unchecked = 0;
+    for (const Judged *judged = findings->judged;
+         judged && judged < findings->judged + findings->judged_count; judged++) {
+        for (size_t i = 0; i < judged->doubts.count; i++) {
+            if (text_equal(judged->doubts.items[i].name, DOUBT_UNCHECKED))
+                unchecked++;
+            else
+                *ARENA_PUSH(arena, remarks->items, remarks->count) =
+                    arena_format(arena, "Warning: %s on %s: %s.", name_of(findings, judged->series),
+                                 judged->device->name, judged->doubts.items[i].text);
+        }
+    }
+    if (unchecked)
+        *ARENA_PUSH(arena, remarks->items, remarks->count) =
+            arena_format(arena, "No answer is stated for %zu series, so they are unchecked.", unchecked);
+}
+
 /* What a reader needs to know about the run itself, a sentence each. */
 static Strings remarks_of(const Findings *findings) {
     Arena *arena = findings->arena;
@@ -81,6 +102,7 @@ static Strings remarks_of(const Findings *findings) {
             arena,
             "Too little history to judge the times of %zu series: each needs %d earlier runs of this label.",
             unjudged, TRACK_FEWEST);
+    add_doubts(&remarks, findings);
     Settings conditions = journal_conditions(findings->store, arena, run->id);
     Text text = {0};
     for (size_t i = 0; i < conditions.count; i++)
@@ -167,7 +189,18 @@ static void write_json(Text *out, const Findings *findings) {
         text_add(out, "%s\"%s\":", i ? "," : "", conditions.items[i].name);
         text_add_json(out, conditions.items[i].text);
     }
-    text_add(out, "},\"findings\":[");
+    text_add(out, "},\"doubted\":[");
+    for (size_t i = 0, count = 0; i < findings->judged_count; i++) {
+        const Judged *judged = &findings->judged[i];
+        if (!judged->doubts.count)
+            continue;
+        text_add(out, "%s\n{\"doubts\":%s", count++ ? "," : "",
+                 settings_json(findings->arena, judged->doubts));
+        wording_json_text(out, "device", judged->device->name);
+        wording_json_workload(out, judged->series->workload);
+        text_add(out, "}");
+    }
+    text_add(out, "],\"findings\":[");
     for (size_t i = 0; i < findings->count; i++) {
         text_add(out, "%s\n", i ? "," : "");
         write_json_finding(out, &findings->items[i]);
@@ -193,6 +226,8 @@ static void add_case(Cases *cases, const Findings *findings, Judged judged) {
         text_add(&lines, "%s: %s\n", finding_kind_name(finding->kind),
                  sentence_of(arena, phrases_of(findings, finding)));
     }
+    for (size_t i = 0; i < judged.doubts.count; i++)
+        text_add(&lines, "%s: %s\n", judged.doubts.items[i].name, judged.doubts.items[i].text);
     const char *body = escape_html(arena, text_finish(&lines, arena));
     bool fails = gravest && finding_fails(gravest);
     text_add(&cases->xml, "<testcase classname=\"%s\" name=\"%s\">", escape_html(arena, judged.device->name),
@@ -202,7 +237,7 @@ static void add_case(Cases *cases, const Findings *findings, Judged judged) {
                  finding_kind_name(gravest->kind), escape_html(arena, gravest->message), body);
     else if (judged.lacks_history)
         text_add(&cases->xml, "<skipped message=\"too little history\"/>");
-    else if (gravest)
+    if (!fails && *body)
         text_add(&cases->xml, "<system-out>%s</system-out>", body);
     text_add(&cases->xml, "</testcase>\n");
     cases->tests++;
@@ -215,7 +250,7 @@ static void write_junit(Text *out, const Findings *findings) {
     for (const Finding *finding = findings->items; finding && finding < findings->items + findings->count;
          finding++)
         if (!finding->series || finding->kind == FINDING_MISSING)
-            add_case(&cases, findings, (Judged){finding->device, finding->series, false});
+            add_case(&cases, findings, (Judged){finding->device, finding->series, false, {0}});
     for (size_t i = 0; i < findings->judged_count; i++)
         add_case(&cases, findings, findings->judged[i]);
     text_add(

@@ -1,4 +1,5 @@
--- The files of this folder, in order of name, make a new database. Only the `results` view is public.
+-- The files of the folder format-N, in order of name, turn a database of format N-1 into one of format N. A new
+-- database goes through all of them. A released folder never changes. Only the `results` view is public.
 -- harness/base/records.h explains the columns.
 
 CREATE TABLE runs (

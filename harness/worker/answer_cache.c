@@ -1,0 +1,80 @@
+#include "worker/answer_cache.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/files.h"
+#include "base/hash.h"
+#include "base/settings.h"
+#include "worker/cache.h"
+
+static const double LEAST_COST_S = 0.02, READ_BYTES_PER_S = 1e9;
+
+typedef struct {
+    uint64_t unstated, hash;
+} Trailer;
+_Static_assert(sizeof(Trailer) == ANSWER_CACHE_TRAILER_BYTES, "the trailer follows the answer");
+
+static uint64_t hash_arg(uint64_t hash, const Arg *arg, const View *view) {
+    const Data *data = &arg->initial;
+    const double facts[] = {arg->role,
+                            (double)arg->count,
+                            (double)arg->type.size_bytes,
+                            data->kind,
+                            data->low,
+                            data->high,
+                            data->seed,
+                            data->is_rounded ? data->rounding + 1 : 0};
+    hash = hash_bytes(hash_text(hash_text(hash, arg->name), arg->type.name), facts, sizeof facts);
+    return view->bytes ? hash_bytes(hash, view->bytes, (size_t)arg_bytes(arg)) : hash;
+}
+
+const char *answer_cache_path(const Stage *stage, size_t index, double cost_ns) {
+    const Plan *plan = stage->plan;
+    const Arg *own = &plan->args[index];
+    const char *suite = session.request->suite.text;
+    /* The cost of a few numbers is not measured, and each may be a sum over a whole input. */
+    if (own->expected.kind != DATA_FUNCTION ||
+        (cost_ns > 0 && cost_ns * (double)arg_numbers(own) < LEAST_COST_S * 1e9))
+        return NULL;
+    session_announce(PHASE_HOST);
+    const char *texts[] = {CLSWEEP_VERSION,       suite,
+                           plan->point.benchmark, own->name,
+                           plan->variant_name,    settings_json(&session.arena, plan->point.size)};
+    uint64_t hash = 0;
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        hash = hash_text(hash, texts[i]);
+    if (strstr(suite, "device"))
+        hash = hash_text(hash + session.request->effort, device_json(&session.arena, &session.device));
+    for (size_t i = 0; i < plan->arg_count; i++)
+        if (i == index ||
+            (stage->inputs[i].arg && (plan->args[i].role != ROLE_VALUE || plan->args[i].is_read)))
+            hash = hash_arg(hash, &plan->args[i], &stage->inputs[i]);
+    session_announce(PHASE_CHECK);
+    return cache_answer_path(&session.arena, hash);
+}
+
+bool answer_cache_read(const char *path, void *bytes, size_t size_bytes, uint64_t *unstated) {
+    Mapping file = path ? file_map(path) : (Mapping){0};
+    Trailer trailer = {0};
+    bool is_whole = file.bytes && file.size_bytes == size_bytes + sizeof trailer;
+    if (is_whole) {
+        memcpy(bytes, file.bytes, size_bytes);
+        memcpy(&trailer, (const char *)file.bytes + size_bytes, sizeof trailer);
+        is_whole = hash_bytes(trailer.unstated, bytes, size_bytes) == trailer.hash;
+        cache_note_use(path);
+    }
+    file_unmap(file);
+    *unstated = trailer.unstated;
+    return is_whole;
+}
+
+void answer_cache_write(const char *path, void *bytes, size_t size_bytes, uint64_t unstated, double spent_s) {
+    if (!path || spent_s < LEAST_COST_S + 2 * (double)size_bytes / READ_BYTES_PER_S)
+        return;
+    Trailer trailer = {unstated, hash_bytes(unstated, bytes, size_bytes)};
+    memcpy((char *)bytes + size_bytes, &trailer, sizeof trailer);
+    mode_t mask = umask(077); /* it is made from the user's data */
+    file_write(path, bytes, size_bytes + sizeof trailer);
+    umask(mask);
+}
