@@ -30,6 +30,8 @@ benchmark "all" { kernel = "k", tune = { BUG = { 0, 2 } }, global_size = 64, loc
   expect = { sum = function(i, v) return 7 + v.start[i] end, out = function(i, v) return 2 * v["in"][i] end,
     z = plus_1, read = plus_1, mapped = plus_1 } }
 """
+# Permissions mean nothing to root until it gives these up.
+AS_USER = ["setpriv", "--bounding-set", "-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
 
 
 def write_workload(clsweep):

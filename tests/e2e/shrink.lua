@@ -55,6 +55,8 @@ local function shrunk(name, own, disguise)
     end
     return false
   end
+  -- The count of primes is one number, which the host always computes.
+  if disguise.by_reference and own.reference and own.expect then fields.expect = { count = own.expect.count } end
   fields.also_check = small("also_check") or own.also_check
   fields.baseline = not disguise.no_baseline and own.baseline or nil
   fields.featured, fields.contrast, fields.roof = nil, nil, false

@@ -182,5 +182,7 @@ def test_a_filled_cell_can_win(clsweep):
 
 def test_a_filled_cell_must_agree_with_the_winner(clsweep):
     done = spin(clsweep, "--budget", "0.001", spoils="p.cost", code=1, **APART)
-    assert costs(clsweep, "status = 'wrong'") == [(1, 2)]
-    assert "best across all 2: none" in done.stdout
+    disputed = costs(clsweep, "status = 'disputed'")
+    assert (1, 2) in disputed
+    assert not {size for size, _ in disputed} & {size for size, _ in costs(clsweep, "median_ns NOTNULL")}
+    assert "The outputs differ" in done.stdout

@@ -48,7 +48,7 @@ BODY_FIELDS = """global_size = 5,
       value("step", Body, { tag = 0, at = { 1, 10, 100 }, weights = { 0, 0 }, count = 7 }) },
     expect = { out = function(i, v)
       return { at = { v["in"][i].at[1] + 1, 12, 3 + v.step.at[3] }, count = 7 - i,
-          weights = v["in"][i].weights } end }"""
+          weights = v["in"][i].weights, tag = v["in"][i].tag } end }"""
 BODY_TYPE = """local Body = struct("Body",
     { {"tag", "char"}, {"at", "float3"}, {"weights", "float", 2}, {"count", "int"} })"""
 

@@ -63,14 +63,14 @@ def test_a_late_failure_among_the_samples_leaves_no_time(clsweep):
 def test_a_slow_device_stays_under_its_watchdog(clsweep):
     use_layer(clsweep, board="g52", slowdown=10)
     [row] = run(clsweep, "steps=20000", fields="slice = true,")
-    assert row["status"] == "ok"
+    assert (row["status"], row["checked"]) == ("unchecked", "partial")
     assert row["metrics"]["slices"] > 1
     assert not logged(clsweep, "watchdog")
 
 
 def test_memory_that_the_system_needs_is_left_to_it(clsweep):
     use_layer(clsweep, board="g52")
-    [row] = run(clsweep, f"n={200 << 20}")
+    [row] = run(clsweep, f"n={200 << 20}", code=1)
     assert row["status"] == "skipped"
     assert f"at most {512 << 20} " in row["message"]
     assert not logged(clsweep, "out-of-memory")
@@ -79,7 +79,7 @@ def test_memory_that_the_system_needs_is_left_to_it(clsweep):
 def test_the_hosts_copy_of_an_input_counts_as_the_boards_memory(clsweep):
     use_layer(clsweep, board="g52")
     inputs = 'args = function() return { output("y", "uint", 1), input("x", "uchar", 300 << 20, 7) } end,'
-    [row] = run(clsweep, fields=inputs)
+    [row] = run(clsweep, fields=inputs, code=1)
     assert row["status"] == "skipped"
     assert f"need {(600 << 20) + 8} bytes" in row["message"]
 
@@ -87,7 +87,7 @@ def test_the_hosts_copy_of_an_input_counts_as_the_boards_memory(clsweep):
 def test_a_coarse_timer_is_timed_in_batches(clsweep):
     use_layer(clsweep, tick_ns=100_000)
     [row] = run(clsweep, "steps=20")
-    assert row["status"] == "ok"
+    assert (row["status"], row["checked"]) == ("unchecked", "partial")
     sets = clsweep.query("SELECT batch, times_ns FROM samples")
     assert min(round(one["batch"] * min(json.loads(one["times_ns"]))) for one in sets) >= 16 * 100_000
 
@@ -143,7 +143,7 @@ def test_without_sensors_nothing_is_recorded(clsweep):
 
 def test_a_local_size_past_the_limit_of_one_dimension_is_skipped(clsweep):
     use_layer(clsweep, fault="kernel=walk:1+:-55")
-    [row] = run(clsweep)
+    [row] = run(clsweep, code=1)
     assert row["status"] == "skipped" and "the local size 32 is past the device's limit" in row["message"]
 
 

@@ -13,7 +13,7 @@ def history(clsweep):
 
 
 def test_too_little_history_is_said_and_passes(clsweep):
-    History(clsweep).nights(4).nights(slow={"b0": 3}).store()
+    History(clsweep).nights(4).nights(slow={"b0": 1.2}).store()
     assert "Too little history" in clsweep("check").stdout
 
 

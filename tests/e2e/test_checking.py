@@ -14,10 +14,10 @@ SLOW = {
 }
 
 
-def test_the_host_overrules_an_answer_that_earlier_rows_passed_by(clsweep):
+def test_a_slow_expect_is_computed_whole(clsweep):
     _, rows = run_scale(clsweep, tune="{ BUG = { 10, 0 } }", code=1, **SLOW)
     assert statuses(rows) == {10: "wrong", 0: "ok"}
-    assert {row["checked"] for row in rows} == {"sampled"}
+    assert {row["checked"] for row in rows} == {"whole"}
 
 
 def test_a_hole_in_a_sampled_answer_is_found(clsweep):
@@ -38,15 +38,16 @@ def test_a_reference_kernel_is_the_answer(clsweep):
     assert statuses(rows) == {10: "wrong", 0: "ok"} and rows[0]["checked"] == "reference"
 
 
-def test_without_an_answer_the_odd_one_out_cannot_win(clsweep):
+def test_without_an_answer_a_majority_is_no_evidence(clsweep):
     _, rows = run_scale(clsweep, tune="{ BUG = { 10, 0, 9 } }", expect=None, code=1)
-    assert statuses(rows) == {10: "wrong", 0: "unchecked", 9: "unchecked"}
+    assert statuses(rows) == dict.fromkeys([10, 0, 9], "disputed")
 
 
 def test_nil_leaves_an_index_open_for_every_configuration(clsweep):
     expect = "{ y = function(i, v) if i ~= 515 then return v.a * v.x[i] end end }"
     _, rows = run_scale(clsweep, tune="{ BUG = { 10, 2, 0, 1 } }", expect=expect, code=1)
-    assert statuses(rows) == {10: "ok", 2: "ok", 0: "ok", 1: "wrong"}
+    assert statuses(rows) == {10: "unchecked", 2: "ok", 0: "unchecked", 1: "wrong"}  # 2 leaves 515 alone
+    assert {row["checked"] for row in rows if row["status"] == "unchecked"} == {"partial"}
 
 
 def test_a_tolerance_is_as_stated(clsweep):

@@ -7,11 +7,9 @@ import subprocess
 from contextlib import closing
 
 import pytest
-from faults import finished, started
+from faults import AS_USER, finished, started
 
 CSV = "started_at,device,benchmark,median_ns\n2026-01-0{}T00:00:00Z,board,copy,1000\n"
-# Permissions mean nothing to root until it gives these up.
-AS_USER = ["setpriv", "--bounding-set", "-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
 
 
 @pytest.fixture(autouse=True)

@@ -70,13 +70,14 @@ def test_nan_does_not_slip_through_verify(clsweep):
 
 
 @pytest.mark.parametrize(("truth", "status"), [("1", "wrong"), ("math.huge", "ok")])
-def test_the_host_decides_wherever_a_sampled_answer_is_not_finite(clsweep, truth, status):
+def test_the_host_decides_wherever_a_references_answer_is_not_finite(clsweep, truth, status):
     source = """__kernel void k(__global float *y) {
         y[get_global_id(0)] = get_global_id(0) == 32771 ? INFINITY : 1; }"""
-    fields = f"""global_size = 1 << 16, args = {{ output("y", "float", 1 << 16) }},
+    source += source.replace(" k(", " plain(")
+    fields = f"""global_size = 1 << 16, reference = "plain", args = {{ output("y", "float", 1 << 16) }},
         expect = {{ y = function(i) for _ = 1, 36000 do end return i == 32771 and {truth} or 1 end }}"""
     _, (row,) = run_code(clsweep, source, fields, code=None)
-    assert (row["status"], row["checked"]) == (status, "sampled")
+    assert (row["status"], row["checked"]) == (status, "reference")
 
 
 def test_an_unwritten_byte_that_equals_the_poison_cannot_win(clsweep):
@@ -149,13 +150,14 @@ def test_a_new_worker_does_not_hide_that_sampled_outputs_disagree(clsweep):
         assert statuses(rows) == {10: "wrong", 5: "crashed", 0: "ok"}
 
 
-def test_a_new_worker_does_not_split_a_vote(clsweep):
+def test_a_new_worker_keeps_the_groups_of_the_last(clsweep):
     source = """__kernel void k(__global float *y, int turn) {
         y[turn == 3 ? (size_t)turn << 42 : 0] = turn == 5 ? 2 : 1 + turn * 1e-6f; }"""
     fields = """params = { turn = { 0, 1, 2, 3, 4, 5 } }, global_size = 1,
         args = function(p) return { output("y", "float", 1), value("turn", "int", p.turn) } end"""
     _, rows = run_code(clsweep, source, fields, code=1)
-    assert statuses(rows, "turn") == dict.fromkeys([0, 1, 2, 4], "unchecked") | {3: "crashed", 5: "wrong"}
+    assert statuses(rows, "turn") == dict.fromkeys([0, 1, 2, 4, 5], "disputed") | {3: "crashed"}
+    assert "group 1: turn=0,1,2,4 (4 configurations)\ngroup 2: turn=5 " in rows[0]["message"]
 
 
 def test_an_input_that_differs_in_one_number_is_not_taken_for_the_last_one(clsweep):

@@ -157,8 +157,8 @@ def test_a_stepping_clock_moves_no_deadline_and_no_time(clsweep):
 
 def test_a_driver_that_dies_at_each_start_is_not_started_for_each_row(clsweep):
     env = layer(fault="clCreateContext:1+:crash", log="calls")
-    _, rows = run_scale(clsweep, params="{ copy = { 1, 2, 3, 4, 5, 6, 7, 8 } }", env=env, code=1)
-    assert statuses(rows, "copy") == dict.fromkeys(range(1, 9), "crashed")
+    _, rows = run_scale(clsweep, local_size="{ 1, 2, 4, 8, 16, 32, 64, 128 }", env=env, code=1)
+    assert [row["status"] for row in rows] == ["crashed"] * 8
     assert (clsweep.folder / "calls").read_text().count(" fault ") <= 4
 
 

@@ -3,12 +3,15 @@
 It was written by `run`, `nightly`, `accept`, `import` and an interrupted `run`, on PoCL."""
 
 import json
+import resource
 import shutil
+import signal
 import sqlite3
 from contextlib import closing
 
 import pytest
 from conftest import ROOT
+from faults import AS_USER, finished
 
 FIXTURE = ROOT / "tests/data/format-1.db"
 
@@ -69,3 +72,65 @@ def test_answers_conditions_and_acceptances_are_read_also_after_a_merge(clsweep,
     assert "256 numbers" in clsweep("show", "first \u2713", "--db", database, code=None).stdout
     verdict = clsweep("check", "nightly", "--db", database).stdout  # a regression, but for its acceptance
     assert "os_kernel Linux" in verdict
+
+
+def version(clsweep):
+    return clsweep.query("PRAGMA user_version")[0]["user_version"]
+
+
+def add_a_row(clsweep, **options):
+    path = clsweep.write("new.csv", "started_at,device,benchmark,median_ns\n2030-01-01,new,copy,9\n")
+    return finished(clsweep, "import", path, **options)[0]
+
+
+@pytest.mark.parametrize("mode", [0o644, 0o444])
+def test_reading_and_merging_leave_the_file_as_it_is(clsweep, mode):
+    clsweep.db.chmod(mode)
+    for words in (["show"], ["check", "nightly"], ["table"], ["merge", clsweep.db, "--db", "merged.db"]):
+        code, errors = finished(clsweep, *words, prefix=AS_USER)
+        assert code == 0, errors
+    assert clsweep.db.read_bytes() == FIXTURE.read_bytes()
+    assert as_set(clsweep.query("SELECT * FROM results", db=clsweep.folder / "merged.db")) == as_set(RESULTS)
+
+
+def test_writing_migrates_it_to_the_schema_of_a_new_database(clsweep):
+    assert (add_a_row(clsweep), version(clsweep)) == (0, 2)
+    clsweep("import", "new.csv", "--db", "new.db")
+    schema = "SELECT sql FROM sqlite_master ORDER BY name"
+    assert clsweep.query(schema) == clsweep.query(schema, db=clsweep.folder / "new.db")
+
+
+@pytest.mark.unsanitized
+@pytest.mark.parametrize("is_killed", [False, True])
+def test_a_migration_that_runs_out_of_room_or_is_killed_changes_nothing(clsweep, is_killed):
+    """The log grows a page at a time. A write past the limit fails, or ends the process with SIGXFSZ."""
+    with closing(
+        sqlite3.connect(clsweep.db)
+    ) as holder:  # a log longer than the index that SQLite makes for it
+        holder.executescript("CREATE TABLE padding AS SELECT zeroblob(40000); DROP TABLE padding")
+        files = {path: path.read_bytes() for path in clsweep.db.parent.iterdir() if path.suffix != ".db-shm"}
+    log_bytes = len(files[clsweep.db.with_suffix(".db-wal")])
+    versions = set()
+    for limit_bytes in range(log_bytes, log_bytes + 60000, 3000):
+        for path, contents in files.items():
+            path.write_bytes(contents)
+
+        def limit(limit_bytes=limit_bytes):
+            signal.signal(signal.SIGXFSZ, signal.SIG_DFL if is_killed else signal.SIG_IGN)
+            resource.setrlimit(resource.RLIMIT_FSIZE, (limit_bytes, limit_bytes))
+
+        add_a_row(clsweep, preexec_fn=limit, restore_signals=False)
+        versions.add(version(clsweep))
+        assert clsweep.query("PRAGMA integrity_check") == [{"integrity_check": "ok"}]
+        assert ("doubts" in clsweep.results()[0]) == (version(clsweep) == 2)
+        assert (add_a_row(clsweep), version(clsweep)) == (0, 2)
+        assert as_set(clsweep.results("device != 'new'")) == as_set(RESULTS)
+    assert versions == {1, 2}
+
+
+def test_a_winner_among_outputs_that_differed_is_marked(clsweep):
+    with closing(sqlite3.connect(clsweep.db)) as connection, connection:
+        connection.execute(
+            "UPDATE trials SET checked = printf('vote:0000000a:%08x', id) WHERE median_ns NOTNULL"
+        )
+    assert "disputed" in clsweep("export").stdout

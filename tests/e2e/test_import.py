@@ -269,3 +269,24 @@ def test_typed_dates_below_exported_ones_are_settled_by_a_later_line(clsweep):
     clsweep("import", clsweep.write("a.csv", HEADER + rows))
     days = [row["started_at"][:10] for row in clsweep.results("1 ORDER BY median_ns")]
     assert days == ["2026-03-14", "2026-04-01", "2026-04-13"]
+
+
+def test_google_benchmark_divides_its_rates_by_processor_time_unless_the_name_says_otherwise(clsweep):
+    times = {"real_time": 2e6, "cpu_time": 2e4, "time_unit": "ns"}
+    entries = [
+        {"name": "sleep", "bytes_per_second": 5e10} | times,
+        {"name": "wall/real_time", "bytes_per_second": 5e8} | times,
+        {"name": "gpu/manual_time/threads:2", "bytes_per_second": 5e8} | times,
+    ]
+    clsweep(
+        "import",
+        clsweep.write("waits.json", json.dumps({"context": {"date": "2026-01-01"}, "benchmarks": entries})),
+    )
+    assert [row["gb_per_s"] for row in clsweep.results()] == pytest.approx([0.5] * 3)
+
+
+def test_a_size_may_be_a_power(clsweep):
+    sizes = ["n=1048576", "n=2^20", "2^20", "n=1<<20"]
+    rows = "".join(f"2026-03-1{day},G,a/b,{size},5000\n" for day, size in enumerate(sizes))
+    clsweep("import", clsweep.write("sizes.csv", "started_at,device,benchmark,size,median_ns\n" + rows))
+    assert [row["size"] for row in clsweep.results()] == ['{"n":1048576}'] * 4

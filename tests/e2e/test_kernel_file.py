@@ -80,7 +80,7 @@ def test_arguments_reach_the_kernel(clsweep):
     assert row["gb_per_s"] == pytest.approx(800 / row["median_ns"])
 
 
-def test_a_define_that_disagrees_with_the_others_cannot_win(clsweep):
+def test_a_define_that_disagrees_with_the_others_leaves_no_winner(clsweep):
     clsweep.write("twice.cl", VECTORS)
     flags = "--global n/VEC --arg n=2^10 --set VEC=1,2,4,8 --local 16"
     run(clsweep, "twice.cl", *flags.split(), code=1)
@@ -88,10 +88,10 @@ def test_a_define_that_disagrees_with_the_others_cannot_win(clsweep):
         json.loads(row["config"])["VEC"]: (row["global_size"], row["status"]) for row in clsweep.results()
     }
     assert rows == {
-        1: ("1024", "unchecked"),
-        2: ("512", "unchecked"),
-        4: ("256", "unchecked"),
-        8: ("128", "wrong"),
+        1: ("1024", "disputed"),
+        2: ("512", "disputed"),
+        4: ("256", "disputed"),
+        8: ("128", "disputed"),
     }
 
 

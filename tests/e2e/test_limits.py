@@ -104,5 +104,5 @@ def test_an_npy_file_past_the_devices_memory_is_skipped_unread(clsweep):
     path.write_bytes(header((1 << 38,)))
     os.truncate(path, 1 << 41)
     fields = 'global_size = 1, args = { output("y", "float", 1), input("x", "float", npy("x.npy")) }'
-    _, (row,) = run_code(clsweep, "", fields)
+    _, (row,) = run_code(clsweep, "", fields, code=1)
     assert row["status"] == "skipped" and "allocates at most" in row["message"]

@@ -68,9 +68,9 @@ def test_it_sweeps_only_when_due(clsweep):
     change(clsweep, "UPDATE devices SET driver = 'older'")
     nightly(clsweep)
     assert measured(clsweep, 3) == measured(clsweep, 4) == [200, 8000]
-    write(clsweep, steps="300")
+    write(clsweep, steps="210")
     nightly(clsweep)
-    assert measured(clsweep, 5) == [300]
+    assert measured(clsweep, 5) == [210]
 
 
 @pytest.mark.parametrize(

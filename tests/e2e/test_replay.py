@@ -39,7 +39,7 @@ def test_a_cache_and_a_database_of_one_space_replay_alike(tmp_path):
     cache = tmp_path / "cache.json"
     cache.write_text(json.dumps({"tune_params_keys": list(AXES), "tune_params": AXES, "cache": rows}))
     with closing(sqlite3.connect(tmp_path / "run.db")) as database, database:
-        database.executescript((ROOT / "harness/store/schema/10-results.sql").read_text())
+        database.executescript((ROOT / "harness/store/schema/format-1/10-results.sql").read_text())
         database.executescript(
             """INSERT INTO runs (id, uuid, state, label, started_at, host, origin)
             VALUES (1, '', '', '', '', '', '');

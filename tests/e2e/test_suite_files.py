@@ -55,7 +55,7 @@ def test_files_saved_on_windows_give_the_same_result(clsweep):
 
 
 def test_a_missing_feature_is_one_skipped_row_and_no_finding(clsweep):
-    _, rows = run_scale(clsweep, requires='"cl_no_such_thing"', local_size="{ 8, 16 }")
+    _, rows = run_scale(clsweep, requires='"cl_no_such_thing"', local_size="{ 8, 16 }", code=3)
     assert [(row["status"], row["message"]) for row in rows] == [
         ("skipped", "the device lacks cl_no_such_thing")
     ]
@@ -64,7 +64,7 @@ def test_a_missing_feature_is_one_skipped_row_and_no_finding(clsweep):
 def test_a_written_volume_needs_its_extension(clsweep):
     args = '{ output("y", image("float"), { 4, 4, 4 }) }'
     lacking = "function(device) device.has = function() return false end return true end"
-    _, (row,) = run_scale(clsweep, args=args, expect=None, requires=lacking)
+    _, (row,) = run_scale(clsweep, args=args, expect=None, requires=lacking, code=3)
     assert (row["status"], row["message"]) == ("skipped", "the device lacks cl_khr_3d_image_writes")
 
 

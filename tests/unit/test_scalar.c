@@ -3,9 +3,9 @@
 #include <stdarg.h>
 #include <stddef.h>
 
-#include <cmocka.h>
-
 #include "base/scalar.h"
+
+#include <cmocka.h> /* last: it makes `fail` a macro */
 
 static unsigned half_bits(double real) {
     uint16_t bits;

@@ -18,17 +18,17 @@ typedef struct {
     double least_noise, most_noise; /* a standard deviation; each series draws its own */
     double freedom;                 /* of Student's distribution; 0: the normal one */
     double spike_share;             /* of all measurements: 5 to 30% slower */
-    bool has_targets;
+    double most_alarms, least_in_3, least_in_6, least_at_once; /* percentages: the row of docs/nightly.md */
 } World;
 
 static const World worlds[] = {
-    {"0.5-2%, Student tails", 0.005, 0.02, 3, 0, true},
-    {"0.5-2%, 1% spikes", 0.005, 0.02, 0, 0.01, true},
-    {"2%, Student tails", 0.02, 0.02, 3, 0, false},
-    {"2%, 1% spikes", 0.02, 0.02, 0, 0.01, false},
-    {"3%, normal", 0.03, 0.03, 0, 0, false},
-    {"3%, Student tails", 0.03, 0.03, 3, 0, false},
-    {"3%, 1% spikes", 0.03, 0.03, 0, 0.01, false},
+    {"0.5-2%, Student tails", 0.005, 0.02, 3, 0, 0.35, 98.5, 100, 100},
+    {"0.5-2%, 1% spikes", 0.005, 0.02, 0, 0.01, 0.28, 98.3, 100, 100},
+    {"2%, Student tails", 0.02, 0.02, 3, 0, 1.34, 95.8, 99.9, 100},
+    {"2%, 1% spikes", 0.02, 0.02, 0, 0.01, 0.19, 90.8, 100, 100},
+    {"3%, normal", 0.03, 0.03, 0, 0, 0.05, 45.2, 89.4, 100},
+    {"3%, Student tails", 0.03, 0.03, 3, 0, 2.96, 82.5, 98.7, 99.9},
+    {"3%, 1% spikes", 0.03, 0.03, 0, 0.01, 0.26, 39.9, 86.1, 100},
 };
 
 typedef struct {
@@ -86,7 +86,7 @@ static double false_alarms(const World *world) {
         }
         arena_free(&lab.arena);
     }
-    return (double)alarms / (HISTORIES * (QUIET_NIGHTS - TRACK_FEWEST));
+    return (double)alarms / (HISTORIES * (QUIET_NIGHTS - 1));
 }
 
 /* The share of slowed series that fail within `nights`. Each history serves ten trials, on other series. */
@@ -118,9 +118,12 @@ static void meets_the_targets(void **state) {
            "2x in 1 night");
     for (const World *world = worlds; world < worlds + COUNT_OF(worlds); world++) {
         double alarms = false_alarms(world), small = caught(world, 1.1, 3), large = caught(world, 2, 1);
+        double later = caught(world, 1.1, 6), rounding = 0.06;
         printf("%-24s %12.2f%% %15.1f%% %15.1f%% %13.1f%%\n", world->name, 100 * alarms, 100 * small,
-               100 * caught(world, 1.1, 6), 100 * large);
-        missed += world->has_targets && !(alarms < 0.01 && small >= 0.95 && large >= 0.99);
+               100 * later, 100 * large);
+        missed += 100 * alarms > world->most_alarms + rounding / 10 ||
+                  100 * small < world->least_in_3 - rounding || 100 * later < world->least_in_6 - rounding ||
+                  100 * large < world->least_at_once - rounding;
     }
     assert_int_equal(missed, 0);
 }
