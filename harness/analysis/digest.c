@@ -44,20 +44,29 @@ static uint64_t mixed(uint64_t bits) {
 static double place_of(double real, int scale) {
     uint64_t unit = (uint64_t)(1023 + 2 * scale) << 52;
     return isnan(real) ? NAN_PLACE
-                       : copysign((double)(bits_of(fabs(real) + real_of(unit)) - unit) * 0x1p-52, real);
+                       : copysign((double)(int64_t)(bits_of(fabs(real) + real_of(unit)) - unit) * 0x1p-52, real);
 }
 
-void digest_add(Digest *digest, Number number) {
-    uint64_t random = mixed(++digest->count);
-    uint64_t bits = !number.is_real      ? (uint64_t)number.whole
-                    : isnan(number.real) ? 1
-                                         : bits_of(number.real + 0);
+void digest_add(Digest *digest, uint64_t index, const Number *number) {
+    uint64_t random = mixed(index + 1);
+    digest->count++;
+    uint64_t bits = !number->is_real      ? (uint64_t)number->whole
+                    : isnan(number->real) ? 1
+                                         : bits_of(number->real + 0);
     digest->hash += mixed(random ^ bits);
-    digest->is_real |= number.is_real && !isnan(number.real);
+    digest->is_real |= number->is_real && !isnan(number->real);
     /* From 0.5 to 1.5 in size, so that two numbers that change places do not cancel. */
-    double weight = (0.5 + (double)(random >> 40) * 0x1p-24) * (random & DIGEST_SUMS ? 1 : -1);
+    double weight = copysign(0.5 + (double)(int32_t)(random >> 40) * 0x1p-24, real_of(random << 32));
     for (int i = 0; i < 2; i++)
-        digest->sums[i][random % DIGEST_SUMS] += weight * place_of(number.real, digest->scale + i);
+        digest->sums[i][random % DIGEST_SUMS] += weight * place_of(number->real, digest->scale + i);
+}
+
+void digest_join(Digest *digest, const Digest *part) {
+    digest->count += part->count;
+    digest->hash += part->hash;
+    digest->is_real |= part->is_real;
+    for (size_t i = 0; i < 2 * DIGEST_SUMS; i++)
+        digest->sums[i / DIGEST_SUMS][i % DIGEST_SUMS] += part->sums[i / DIGEST_SUMS][i % DIGEST_SUMS];
 }
 
 void digest_write_layout(Text *text, uint64_t layout) {

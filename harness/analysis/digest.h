@@ -26,8 +26,10 @@ typedef struct {
 } Digest;
 
 Digest digest_start(double typical_size);
-/* The numbers come in order. One that was never written is NaN. */
-void digest_add(Digest *digest, Number number);
+/* A number that was never written is NaN. */
+void digest_add(Digest *digest, uint64_t index, const Number *number);
+/* Adds the numbers of `part`, which has the same scale. */
+void digest_join(Digest *digest, const Digest *part);
 
 /* A problem's text is its `layout`, which is equal where the arrays and their data are, and then each array.
  */

@@ -8,9 +8,12 @@
 #include "analysis/magnitudes.h"
 #include "base/hash.h"
 #include "worker/bulk.h"
+#include "base/parallel.h"
 
 /* A long array's floors come from this many windows, unless those hold nothing but masks. */
 enum { WINDOW_NUMBERS = 1 << 16, SURVEYED_WINDOWS = 8, FIRST_LOOK = 1024 };
+/* A digest reads this many windows at once, and spreads them over the cores. */
+enum { DIGEST_WINDOWS = 32 };
 
 Contents contents_in(const Stage *stage, size_t index, const Arg *arg, const Buffer *buffer) {
     return (Contents){arg, buffer, stage->arrays[index], &stage->plan->args[index], NULL};
@@ -57,8 +60,7 @@ static Window read_window(const Arg *arg, const Buffer *buffer, uint64_t first, 
 bool contents_read(Reader *reader, uint64_t first, uint64_t most) {
     static char *rooms[2][2];
     const Contents *contents = &reader->contents;
-    uint64_t numbers = arg_numbers(contents->arg),
-             end = first + (most < WINDOW_NUMBERS ? most : WINDOW_NUMBERS);
+    uint64_t numbers = arg_numbers(contents->arg), end = first + most;
     if (first >= numbers)
         return false;
     end = end < numbers ? end : numbers;
@@ -158,6 +160,23 @@ Effect contents_effect(Contents contents) {
     return effect;
 }
 
+typedef struct {
+    const Window *window;
+    int scale;
+    Digest parts[DIGEST_WINDOWS];
+} Digesting;
+
+static void digest_part(void *context, size_t thread, uint64_t first, uint64_t end) {
+    (void)thread;
+    Digesting *work = context;
+    Digest part = {.scale = work->scale};
+    for (uint64_t i = work->window->first + first; i < work->window->first + end; i++) {
+        Number number = window_number(work->window, i);
+        digest_add(&part, i, &number);
+    }
+    work->parts[first / WINDOW_NUMBERS] = part;
+}
+
 void contents_digest(Contents contents, Text *text) {
     const Arg *arg = contents.arg;
     Floors floors = contents_floors(contents);
@@ -172,8 +191,11 @@ void contents_digest(Contents contents, Text *text) {
     digest.written = floors.written;
     digest.change = arg->is_unordered || arg->type.is_struct ? 0 : floors.change[0];
     for (Reader reader = {.contents = arg->is_unordered ? contents_sorted(contents, 0) : contents};
-         contents_next(&reader);)
-        for (uint64_t i = reader.window.first; i < reader.window.end; i++)
-            digest_add(&digest, window_number(&reader.window, i));
+         contents_read(&reader, reader.window.end, (uint64_t)DIGEST_WINDOWS * WINDOW_NUMBERS);) {
+        Digesting work = {.window = &reader.window, .scale = digest.scale};
+        parallel_for(reader.window.end - reader.window.first, WINDOW_NUMBERS, digest_part, &work);
+        for (size_t i = 0; i < DIGEST_WINDOWS; i++)
+            digest_join(&digest, &work.parts[i]);
+    }
     digest_write(text, &session.arena, &digest);
 }

@@ -28,7 +28,7 @@ typedef struct {
     const Window *before; /* points to `start` for an inout that is not sorted; else NULL */
 } Reader;
 
-/* Reads up to `most` numbers from `first` on, and no more than a window holds. False past the end. */
+/* Reads up to `most` numbers from `first` on. False past the end. */
 bool contents_read(Reader *reader, uint64_t first, uint64_t most);
 /* The window after the last one. */
 bool contents_next(Reader *reader);
