@@ -6,16 +6,26 @@
 /* Groups are apart where this many bins between them are empty. */
 enum { GAP_BINS = 2 };
 
+static void add_to_bin(struct MagnitudeBin *bin, struct MagnitudeBin more) {
+    bin->least = !bin->count || more.least < bin->least ? more.least : bin->least;
+    bin->most = more.most > bin->most ? more.most : bin->most;
+    bin->count += more.count;
+}
+
 void magnitudes_add(Magnitudes *magnitudes, double number) {
     double size = fabs(number);
     uint64_t bits;
     memcpy(&bits, &size, sizeof bits);
     magnitudes->has_zero |= size == 0;
-    if (size == 0 || !isfinite(size))
-        return;
-    struct MagnitudeBin *bin = &magnitudes->bins[bits >> 52];
-    bin->least = !bin->count++ || size < bin->least ? size : bin->least;
-    bin->most = size > bin->most ? size : bin->most;
+    if (size != 0 && isfinite(size))
+        add_to_bin(&magnitudes->bins[bits >> 52], (struct MagnitudeBin){1, size, size});
+}
+
+void magnitudes_join(Magnitudes *magnitudes, const Magnitudes *others) {
+    magnitudes->has_zero |= others->has_zero;
+    for (size_t i = 0; i < MAGNITUDE_BINS; i++)
+        if (others->bins[i].count)
+            add_to_bin(&magnitudes->bins[i], others->bins[i]);
 }
 
 /* How many numbers of each bin count. Returns their sum. */

@@ -17,6 +17,7 @@ typedef struct {
 
 /* NaN and infinities are passed over. */
 void magnitudes_add(Magnitudes *magnitudes, double number);
+void magnitudes_join(Magnitudes *magnitudes, const Magnitudes *others);
 
 /* About the median size, leaving out values that only repeat, and groups that lie apart from the others
  * within a factor of two: those are masks, or need no allowance for cancellation. Where that leaves none it

@@ -19,6 +19,7 @@ end
 local function default_tolerance(b, plan, arg)
   local epsilon, terms = 0, terms_of(b, plan, arg)
   for _, part in ipairs(arg.type.parts) do epsilon = math.max(epsilon, H.scalars[part.scalar].epsilon) end
+  if epsilon == 0 then return {} end
   local least, most = 64, 4096
   if epsilon > 1e-4 then least, most = 4, 16 end
   local rel = epsilon * math.min(most, math.max(least, least / 16 * math.sqrt(terms)))

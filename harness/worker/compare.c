@@ -140,15 +140,24 @@ uint64_t compare_next_difference(const Tally *tally, const Window *got, const Wi
     return from;
 }
 
-static void add_fault(Faults *faults, const Window *got, const Window *want, uint64_t number) {
+static void join_faults(Faults *faults, const Faults *later) {
+    if (!faults->count) {
+        *faults = *later;
+        return;
+    }
+    faults->count += later->count;
+    faults->largest = fmax(faults->largest, later->largest);
+    faults->total += later->total;
+    faults->balance += later->balance;
+}
+
+static Faults fault_at(const Window *got, const Window *want, uint64_t number) {
     Number a = window_number(got, number), b = window_number(want, number);
     double distance = distance_of(a, b);
-    if (!faults->count)
-        *faults = (Faults){0, number, a, b, is_unwritten(got, number), is_unwritten(want, number), 0, 0, 0};
-    faults->count++;
-    faults->largest = fmax(faults->largest, isnan(distance) ? (double)INFINITY : distance);
-    faults->total += isfinite(distance) ? distance : 0;
-    faults->balance += isfinite(distance) ? a.real - b.real : 0;
+    return (Faults){1, number, a, b, is_unwritten(got, number), is_unwritten(want, number),
+                    .largest = isnan(distance) ? (double)INFINITY : distance,
+                    .total = isfinite(distance) ? distance : 0,
+                    .balance = isfinite(distance) ? a.real - b.real : 0};
 }
 
 void compare_add(Tally *tally, const Window *got, const Window *want, const Window *before) {
@@ -157,15 +166,25 @@ void compare_add(Tally *tally, const Window *got, const Window *want, const Wind
         tally->inexact++;
         if (grade == GRADE_CLOSE)
             continue;
-        double a = window_number(got, i).real, b = window_number(want, i).real;
+        Faults fault = fault_at(got, want, i);
+        double a = fault.got.real, b = fault.want.real;
         double start = before ? window_number(before, i).real : 0;
         tally->above += a > b;
         tally->larger += fabs(a) > fabs(b);
         tally->nearer += fabs(a - start) < fabs(b - start);
-        add_fault(&tally->doubtful, got, want, i);
+        join_faults(&tally->doubtful, &fault);
         if (grade == GRADE_SURE)
-            add_fault(&tally->sure, got, want, i);
+            join_faults(&tally->sure, &fault);
     }
+}
+
+void compare_join(Tally *tally, const Tally *later) {
+    tally->inexact += later->inexact;
+    tally->above += later->above;
+    tally->larger += later->larger;
+    tally->nearer += later->nearer;
+    join_faults(&tally->doubtful, &later->doubtful);
+    join_faults(&tally->sure, &later->sure);
 }
 
 static bool is_one_sided(uint64_t part, uint64_t count) {

@@ -56,6 +56,8 @@ typedef struct {
 
 /* `got` and `want` may be of different number types. `before` is as for window_is_untouched. */
 void compare_add(Tally *tally, const Window *got, const Window *want, const Window *before);
+/* Adds a tally of later numbers. */
+void compare_join(Tally *tally, const Tally *later);
 /* NULL where the arrays agree. */
 const Faults *compare_faults(const Tally *tally);
 

@@ -9,11 +9,11 @@
 #include "base/hash.h"
 #include "worker/bulk.h"
 #include "base/parallel.h"
+#include "base/host.h"
 
 /* A long array's floors come from this many windows, unless those hold nothing but masks. */
 enum { WINDOW_NUMBERS = 1 << 16, SURVEYED_WINDOWS = 8, FIRST_LOOK = 1024 };
-/* A digest reads this many windows at once, and spreads them over the cores. */
-enum { DIGEST_WINDOWS = 32 };
+
 
 Contents contents_in(const Stage *stage, size_t index, const Arg *arg, const Buffer *buffer) {
     return (Contents){arg, buffer, stage->arrays[index], &stage->plan->args[index], NULL};
@@ -85,6 +85,31 @@ bool contents_next(Reader *reader) {
     return contents_read(reader, reader->window.end, WINDOW_NUMBERS);
 }
 
+bool contents_next_batch(Reader *reader) {
+    uint64_t windows = (uint64_t)fmin(CONTENTS_MOST_PIECES, 2.0 * (double)host_cores());
+    return contents_read(reader, reader->window.end, windows * WINDOW_NUMBERS);
+}
+
+typedef struct {
+    const Window *window;
+    PieceBody *body;
+    void *context;
+} Sharing;
+
+static void take_piece(void *context, size_t thread, uint64_t first, uint64_t end) {
+    (void)thread;
+    const Sharing *sharing = context;
+    Window piece = *sharing->window;
+    piece.end = piece.first + end;
+    piece.first += first;
+    piece.bytes = window_at(sharing->window, piece.first);
+    sharing->body(sharing->context, (size_t)(first / WINDOW_NUMBERS), &piece);
+}
+
+void contents_share(const Window *window, PieceBody *body, void *context) {
+    parallel_for(window->end - window->first, WINDOW_NUMBERS, take_piece, &(Sharing){window, body, context});
+}
+
 void contents_write(const Reader *reader) {
     Buffer part = *reader->contents.buffer;
     part.offset_bytes += (size_t)arg_offset(reader->window.arg, reader->window.first);
@@ -104,35 +129,65 @@ uint64_t contents_hash_elements(Contents contents) {
     return sum;
 }
 
+/* What the pieces in one place of each batch held. */
+typedef struct {
+    Magnitudes *sizes; /* of the values and of the changes, for each floor */
+    uint64_t written;
+} Sizes;
+
+typedef struct {
+    Reader reader;
+    size_t floor_count;
+    Sizes pieces[CONTENTS_MOST_PIECES];
+} Survey;
+
+static void survey_piece(void *context, size_t place, const Window *piece) {
+    Survey *survey = context;
+    const Window *before = survey->reader.before;
+    Sizes found = survey->pieces[place];
+    found.sizes = found.sizes ? found.sizes : memory_zeroed(2 * survey->floor_count, sizeof *found.sizes);
+    for (uint64_t i = piece->first; i < piece->end; i++) {
+        if (window_is_untouched(piece, before, i))
+            continue;
+        double real = window_number(piece, i).real;
+        Magnitudes *own = &found.sizes[2 * compare_floor_index(piece->arg, i)];
+        found.written += real != 0;
+        magnitudes_add(own, real);
+        if (before)
+            magnitudes_add(own + 1, real - window_number(before, i).real);
+    }
+    survey->pieces[place] = found;
+}
+
 /* Every `step`th window. Returns whether the sizes found there have a spread. */
 static bool survey(Contents contents, uint64_t step, Floors *floors) {
-    static Magnitudes *sizes; /* of the values and of the changes, for each floor */
+    static Survey survey; /* static, so that giving up leaks nothing */
     const Arg *arg = contents.arg;
     size_t count = arg->type.is_struct ? (size_t)fmin((double)arg->type.part_count, COMPARE_MOST_FLOORS) : 1;
-    free(sizes);
-    sizes = memory_zeroed(2 * count, sizeof *sizes);
-    Reader reader = {.contents = contents};
-    double seen = 0, written = 0;
-    for (uint64_t first = 0; contents_read(&reader, first, WINDOW_NUMBERS); first += step * WINDOW_NUMBERS) {
-        for (uint64_t i = first; i < reader.window.end; i++) {
-            if (window_is_untouched(&reader.window, reader.before, i))
-                continue;
-            double real = window_number(&reader.window, i).real;
-            Magnitudes *own = &sizes[2 * compare_floor_index(arg, i)];
-            written += real != 0;
-            magnitudes_add(own, real);
-            if (reader.before)
-                magnitudes_add(own + 1, real - window_number(reader.before, i).real);
-        }
-        seen += (double)(reader.window.end - first);
+    for (size_t i = 0; i < CONTENTS_MOST_PIECES; i++)
+        free(survey.pieces[i].sizes);
+    survey = (Survey){.reader = {.contents = contents}, .floor_count = count};
+    Reader *reader = &survey.reader;
+    double seen = 0;
+    for (uint64_t first = 0;
+         step > 1 ? contents_read(reader, first, WINDOW_NUMBERS) : contents_next_batch(reader);
+         first += step * WINDOW_NUMBERS) {
+        contents_share(&reader->window, survey_piece, &survey);
+        seen += (double)(reader->window.end - reader->window.first);
+    }
+    Sizes *all = survey.pieces;
+    for (const Sizes *piece = all + 1; piece < all + CONTENTS_MOST_PIECES && piece->sizes; piece++) {
+        all->written += piece->written;
+        for (size_t i = 0; i < 2 * count; i++)
+            magnitudes_join(&all->sizes[i], &piece->sizes[i]);
     }
     bool is_spread, unused;
     for (size_t i = count; i-- > 0;) {
-        floors->value[i] = magnitudes_typical(&sizes[2 * i], &is_spread);
-        floors->change[i] = magnitudes_typical(&sizes[2 * i + 1], &unused);
+        floors->value[i] = magnitudes_typical(&all->sizes[2 * i], &is_spread);
+        floors->change[i] = magnitudes_typical(&all->sizes[2 * i + 1], &unused);
     }
-    floors->written = written / seen * (double)arg_numbers(arg);
-    return magnitudes_typical(sizes, &is_spread) > 0 && is_spread;
+    floors->written = (double)all->written / seen * (double)arg_numbers(arg);
+    return magnitudes_typical(all->sizes, &is_spread) > 0 && is_spread;
 }
 
 Floors contents_floors(Contents contents) {
@@ -160,21 +215,13 @@ Effect contents_effect(Contents contents) {
     return effect;
 }
 
-typedef struct {
-    const Window *window;
-    int scale;
-    Digest parts[DIGEST_WINDOWS];
-} Digesting;
-
-static void digest_part(void *context, size_t thread, uint64_t first, uint64_t end) {
-    (void)thread;
-    Digesting *work = context;
-    Digest part = {.scale = work->scale};
-    for (uint64_t i = work->window->first + first; i < work->window->first + end; i++) {
-        Number number = window_number(work->window, i);
-        digest_add(&part, i, &number);
+static void digest_piece(void *digests, size_t place, const Window *piece) {
+    Digest digest = ((Digest *)digests)[place];
+    for (uint64_t i = piece->first; i < piece->end; i++) {
+        Number number = window_number(piece, i);
+        digest_add(&digest, i, &number);
     }
-    work->parts[first / WINDOW_NUMBERS] = part;
+    ((Digest *)digests)[place] = digest;
 }
 
 void contents_digest(Contents contents, Text *text) {
@@ -191,11 +238,13 @@ void contents_digest(Contents contents, Text *text) {
     digest.written = floors.written;
     digest.change = arg->is_unordered || arg->type.is_struct ? 0 : floors.change[0];
     for (Reader reader = {.contents = arg->is_unordered ? contents_sorted(contents, 0) : contents};
-         contents_read(&reader, reader.window.end, (uint64_t)DIGEST_WINDOWS * WINDOW_NUMBERS);) {
-        Digesting work = {.window = &reader.window, .scale = digest.scale};
-        parallel_for(reader.window.end - reader.window.first, WINDOW_NUMBERS, digest_part, &work);
-        for (size_t i = 0; i < DIGEST_WINDOWS; i++)
-            digest_join(&digest, &work.parts[i]);
+         contents_next_batch(&reader);) {
+        Digest pieces[CONTENTS_MOST_PIECES];
+        for (size_t i = 0; i < CONTENTS_MOST_PIECES; i++)
+            pieces[i] = (Digest){.scale = digest.scale};
+        contents_share(&reader.window, digest_piece, pieces);
+        for (size_t i = 0; i < CONTENTS_MOST_PIECES; i++)
+            digest_join(&digest, &pieces[i]);
     }
     digest_write(text, &session.arena, &digest);
 }

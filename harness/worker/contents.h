@@ -32,6 +32,14 @@ typedef struct {
 bool contents_read(Reader *reader, uint64_t first, uint64_t most);
 /* The window after the last one. */
 bool contents_next(Reader *reader);
+/* Likewise, and long enough for all the cores. */
+bool contents_next_batch(Reader *reader);
+
+/* Calls `body` on all the cores, once for each piece of the window. `place` counts the pieces from 0. */
+enum { CONTENTS_MOST_PIECES = 32 };
+typedef void PieceBody(void *context, size_t place, const Window *piece);
+void contents_share(const Window *window, PieceBody *body, void *context);
+
 /* Writes the window back, after a change. */
 void contents_write(const Reader *reader);
 

@@ -61,6 +61,7 @@ typedef struct {
     Answer *answer;
     Tally tally;
     Reader got, want;
+    Tally pieces[CONTENTS_MOST_PIECES];
     bool is_amended, wrote_unstated;
     bool keeps_window; /* the window of the answer holds nothing that only this output gave it */
 } Comparison;
@@ -116,19 +117,30 @@ static bool ask_host(Comparison *comparison) {
     return asked > 0;
 }
 
+static void compare_piece(void *context, size_t place, const Window *piece) {
+    Comparison *comparison = context;
+    Tally tally = start_tally(piece->arg, comparison->answer);
+    compare_add(&tally, piece, &comparison->want.window, comparison->got.before);
+    comparison->pieces[place] = tally;
+}
+
 static void compare_windows(Comparison *comparison) {
-    double deadline_s = host_now_s() + DECIDING_S;
-    while (contents_next(&comparison->got) && contents_next(&comparison->want)) {
+    for (double deadline_s = host_now_s() + DECIDING_S;;) {
         bool may_ask = comparison->answer->asks_host && !comparison->got.contents.sorted &&
                        (!comparison->tally.sure.count || host_now_s() < deadline_s);
+        bool (*next)(Reader *) = may_ask ? contents_next : contents_next_batch;
+        if (!next(&comparison->got) || !next(&comparison->want))
+            break;
         comparison->keeps_window = true;
         if (may_ask && ask_host(comparison) && comparison->keeps_window) {
             session_announce(PHASE_CHECK);
             contents_write(&comparison->want);
             comparison->is_amended = true;
         }
-        compare_add(&comparison->tally, &comparison->got.window, &comparison->want.window,
-                    comparison->got.before);
+        memset(comparison->pieces, 0, sizeof comparison->pieces);
+        contents_share(&comparison->got.window, compare_piece, comparison);
+        for (size_t i = 0; i < CONTENTS_MOST_PIECES; i++)
+            compare_join(&comparison->tally, &comparison->pieces[i]);
     }
     session_announce(PHASE_CHECK);
 }
@@ -255,7 +267,6 @@ const char *difference_in_sample(const Stage *stage, size_t index, Answer *answe
     const Arg *arg = answer->arg;
     uint64_t runs = (uint64_t)fmax(FEWEST_RUNS, fmin(MOST_RUNS, most / 4));
     uint64_t length = (uint64_t)fmax(4, fmin(RUN_NUMBERS, most / (double)runs));
-    add_floors(stage, index, answer);
     Tally tally = start_tally(arg, answer);
     Reader got = {.contents = contents_of_answer(stage, index, answer)};
     for (uint64_t run = 0; run < runs; run++) {
@@ -275,6 +286,8 @@ const char *difference_in_sample(const Stage *stage, size_t index, Answer *answe
         compare_add(&tally, &got.window, &want, got.before);
     }
     session_announce(PHASE_CHECK);
+    if (tally.sure.count && add_floors(stage, index, answer))
+        return difference_in_sample(stage, index, answer, most);
     const char *among = arena_format(&session.arena, "%llu sampled", (unsigned long long)runs * length);
     return tally.sure.count ? faults_text(arg, arg, &tally.sure, among, false) : NULL;
 }
