@@ -43,8 +43,9 @@ static uint64_t mixed(uint64_t bits) {
 /* The bits of a positive double are its logarithm, linear between powers of two. */
 static double place_of(double real, int scale) {
     uint64_t unit = (uint64_t)(1023 + 2 * scale) << 52;
-    return isnan(real) ? NAN_PLACE
-                       : copysign((double)(int64_t)(bits_of(fabs(real) + real_of(unit)) - unit) * 0x1p-52, real);
+    return isnan(real)
+               ? NAN_PLACE
+               : copysign((double)(int64_t)(bits_of(fabs(real) + real_of(unit)) - unit) * 0x1p-52, real);
 }
 
 void digest_add(Digest *digest, uint64_t index, const Number *number) {
@@ -52,7 +53,7 @@ void digest_add(Digest *digest, uint64_t index, const Number *number) {
     digest->count++;
     uint64_t bits = !number->is_real      ? (uint64_t)number->whole
                     : isnan(number->real) ? 1
-                                         : bits_of(number->real + 0);
+                                          : bits_of(number->real + 0);
     digest->hash += mixed(random ^ bits);
     digest->is_real |= number->is_real && !isnan(number->real);
     /* From 0.5 to 1.5 in size, so that two numbers that change places do not cancel. */

@@ -154,7 +154,12 @@ static void join_faults(Faults *faults, const Faults *later) {
 static Faults fault_at(const Window *got, const Window *want, uint64_t number) {
     Number a = window_number(got, number), b = window_number(want, number);
     double distance = distance_of(a, b);
-    return (Faults){1, number, a, b, is_unwritten(got, number), is_unwritten(want, number),
+    return (Faults){1,
+                    number,
+                    a,
+                    b,
+                    is_unwritten(got, number),
+                    is_unwritten(want, number),
                     .largest = isnan(distance) ? (double)INFINITY : distance,
                     .total = isfinite(distance) ? distance : 0,
                     .balance = isfinite(distance) ? a.real - b.real : 0};

@@ -7,13 +7,12 @@
 #include "analysis/digest.h"
 #include "analysis/magnitudes.h"
 #include "base/hash.h"
-#include "worker/bulk.h"
-#include "base/parallel.h"
 #include "base/host.h"
+#include "base/parallel.h"
+#include "worker/bulk.h"
 
 /* A long array's floors come from this many windows, unless those hold nothing but masks. */
 enum { WINDOW_NUMBERS = 1 << 16, SURVEYED_WINDOWS = 8, FIRST_LOOK = 1024 };
-
 
 Contents contents_in(const Stage *stage, size_t index, const Arg *arg, const Buffer *buffer) {
     return (Contents){arg, buffer, stage->arrays[index], &stage->plan->args[index], NULL};
@@ -82,10 +81,6 @@ bool contents_read(Reader *reader, uint64_t first, uint64_t most) {
 }
 
 bool contents_next(Reader *reader) {
-    return contents_read(reader, reader->window.end, WINDOW_NUMBERS);
-}
-
-bool contents_next_batch(Reader *reader) {
     uint64_t windows = (uint64_t)fmin(CONTENTS_MOST_PIECES, 2.0 * (double)host_cores());
     return contents_read(reader, reader->window.end, windows * WINDOW_NUMBERS);
 }
@@ -96,25 +91,29 @@ typedef struct {
     void *context;
 } Sharing;
 
+static Window part_of(const Window *window, uint64_t first, uint64_t end) {
+    return (Window){window->arg, window_at(window, first), first, end, window->poison};
+}
+
 static void take_piece(void *context, size_t thread, uint64_t first, uint64_t end) {
     (void)thread;
     const Sharing *sharing = context;
-    Window piece = *sharing->window;
-    piece.end = piece.first + end;
-    piece.first += first;
-    piece.bytes = window_at(sharing->window, piece.first);
+    Window piece = part_of(sharing->window, sharing->window->first + first, sharing->window->first + end);
     sharing->body(sharing->context, (size_t)(first / WINDOW_NUMBERS), &piece);
 }
 
-void contents_share(const Window *window, PieceBody *body, void *context) {
-    parallel_for(window->end - window->first, WINDOW_NUMBERS, take_piece, &(Sharing){window, body, context});
+size_t contents_share(const Window *window, PieceBody *body, void *context) {
+    uint64_t numbers = window->end - window->first;
+    parallel_for(numbers, WINDOW_NUMBERS, take_piece, &(Sharing){window, body, context});
+    return (size_t)((numbers + WINDOW_NUMBERS - 1) / WINDOW_NUMBERS);
 }
 
-void contents_write(const Reader *reader) {
+void contents_write(const Reader *reader, uint64_t first, uint64_t end) {
+    Window changed = part_of(&reader->window, first, end);
     Buffer part = *reader->contents.buffer;
-    part.offset_bytes += (size_t)arg_offset(reader->window.arg, reader->window.first);
-    part.size_bytes = window_bytes(&reader->window);
-    buffer_write(&part, reader->window.bytes);
+    part.offset_bytes += (size_t)arg_offset(changed.arg, first);
+    part.size_bytes = window_bytes(&changed);
+    buffer_write(&part, changed.bytes);
 }
 
 uint64_t contents_hash_elements(Contents contents) {
@@ -122,7 +121,7 @@ uint64_t contents_hash_elements(Contents contents) {
     uint64_t sum = 0, numbers = WINDOW_NUMBERS / type->part_count * type->part_count;
     for (Reader reader = {.contents = contents}; contents_read(&reader, reader.window.end, numbers);) {
         for (uint64_t i = reader.window.first; i < reader.window.end; i += type->part_count) {
-            Window element = {contents.arg, window_at(&reader.window, i), i, i + type->part_count, 0};
+            Window element = part_of(&reader.window, i, i + type->part_count);
             sum += hash_bytes(type->parts->scalar, element.bytes, window_bytes(&element));
         }
     }
@@ -169,8 +168,7 @@ static bool survey(Contents contents, uint64_t step, Floors *floors) {
     survey = (Survey){.reader = {.contents = contents}, .floor_count = count};
     Reader *reader = &survey.reader;
     double seen = 0;
-    for (uint64_t first = 0;
-         step > 1 ? contents_read(reader, first, WINDOW_NUMBERS) : contents_next_batch(reader);
+    for (uint64_t first = 0; step > 1 ? contents_read(reader, first, WINDOW_NUMBERS) : contents_next(reader);
          first += step * WINDOW_NUMBERS) {
         contents_share(&reader->window, survey_piece, &survey);
         seen += (double)(reader->window.end - reader->window.first);
@@ -238,12 +236,11 @@ void contents_digest(Contents contents, Text *text) {
     digest.written = floors.written;
     digest.change = arg->is_unordered || arg->type.is_struct ? 0 : floors.change[0];
     for (Reader reader = {.contents = arg->is_unordered ? contents_sorted(contents, 0) : contents};
-         contents_next_batch(&reader);) {
+         contents_next(&reader);) {
         Digest pieces[CONTENTS_MOST_PIECES];
         for (size_t i = 0; i < CONTENTS_MOST_PIECES; i++)
             pieces[i] = (Digest){.scale = digest.scale};
-        contents_share(&reader.window, digest_piece, pieces);
-        for (size_t i = 0; i < CONTENTS_MOST_PIECES; i++)
+        for (size_t i = 0, count = contents_share(&reader.window, digest_piece, pieces); i < count; i++)
             digest_join(&digest, &pieces[i]);
     }
     digest_write(text, &session.arena, &digest);

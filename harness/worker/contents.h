@@ -30,18 +30,16 @@ typedef struct {
 
 /* Reads up to `most` numbers from `first` on. False past the end. */
 bool contents_read(Reader *reader, uint64_t first, uint64_t most);
-/* The window after the last one. */
+/* The window after the last one, long enough for all the cores. */
 bool contents_next(Reader *reader);
-/* Likewise, and long enough for all the cores. */
-bool contents_next_batch(Reader *reader);
+/* Writes a part of the window back, after a change. */
+void contents_write(const Reader *reader, uint64_t first, uint64_t end);
 
-/* Calls `body` on all the cores, once for each piece of the window. `place` counts the pieces from 0. */
+/* Calls `body` on all the cores, once for each piece of such a window. Returns the number of pieces, which
+ * `place` counts from 0. */
 enum { CONTENTS_MOST_PIECES = 32 };
 typedef void PieceBody(void *context, size_t place, const Window *piece);
-void contents_share(const Window *window, PieceBody *body, void *context);
-
-/* Writes the window back, after a change. */
-void contents_write(const Reader *reader);
+size_t contents_share(const Window *window, PieceBody *body, void *context);
 
 /* A hash that the order of the elements does not change. */
 uint64_t contents_hash_elements(Contents contents);

@@ -54,6 +54,12 @@ static bool agrees_on_device(const Stage *stage, size_t index, const Answer *ans
                       is_untried(answer));
 }
 
+typedef struct {
+    Window got;
+    Tally tally;
+    bool needs_host;
+} Piece;
+
 /* The host's part in comparing one output. */
 typedef struct {
     const Stage *stage;
@@ -61,9 +67,9 @@ typedef struct {
     Answer *answer;
     Tally tally;
     Reader got, want;
-    Tally pieces[CONTENTS_MOST_PIECES];
+    Piece pieces[CONTENTS_MOST_PIECES];
     bool is_amended, wrote_unstated;
-    bool keeps_window; /* the window of the answer holds nothing that only this output gave it */
+    bool keeps_piece; /* this piece of the answer holds nothing that only this output gave it */
 } Comparison;
 
 static Window single(const Window *window, uint64_t number, char *bytes) {
@@ -89,15 +95,15 @@ static void decide(Comparison *comparison, Expectation *open, size_t count) {
                 compare_next_difference(&comparison->tally, &old, &new, before, each->index) == each->index;
         } else if (!window_is_untouched(got, before, each->index)) {
             comparison->wrote_unstated = true;
-            comparison->keeps_window = false;
+            comparison->keeps_piece = false;
         }
         memcpy(held, truth, scalar_facts[scalar].size_bytes);
     }
 }
 
-/* Has the host decide where the windows differ. Returns whether it was asked anything. */
-static bool ask_host(Comparison *comparison) {
-    const Window *got = &comparison->got.window, *want = &comparison->want.window;
+/* Has the host decide where a piece differs from the answer. */
+static void ask_host(Comparison *comparison, const Window *got) {
+    const Window *want = &comparison->want.window;
     Expectation open[BATCH];
     size_t asked = 0;
     for (uint64_t i = got->first; i < got->end; i++) {
@@ -114,35 +120,42 @@ static bool ask_host(Comparison *comparison) {
     }
     if (asked % BATCH)
         decide(comparison, open, asked % BATCH);
-    return asked > 0;
 }
 
-static void compare_piece(void *context, size_t place, const Window *piece) {
+static void compare_piece(void *context, size_t place, const Window *got) {
     Comparison *comparison = context;
-    Tally tally = start_tally(piece->arg, comparison->answer);
-    compare_add(&tally, piece, &comparison->want.window, comparison->got.before);
-    comparison->pieces[place] = tally;
+    const Window *want = &comparison->want.window;
+    Piece piece = {*got, start_tally(got->arg, comparison->answer), false};
+    compare_add(&piece.tally, got, want, comparison->got.before);
+    piece.needs_host = piece.tally.doubtful.count > 0;
+    for (uint64_t i = got->first; i < got->end && !piece.needs_host && is_untried(comparison->answer); i++)
+        piece.needs_host = !isfinite(window_number(want, i).real);
+    comparison->pieces[place] = piece;
+}
+
+static void amend_piece(Comparison *comparison, size_t place) {
+    Window got = comparison->pieces[place].got;
+    comparison->keeps_piece = true;
+    ask_host(comparison, &got);
+    session_announce(PHASE_CHECK);
+    if (comparison->keeps_piece)
+        contents_write(&comparison->want, got.first, got.end);
+    comparison->is_amended |= comparison->keeps_piece;
+    compare_piece(comparison, place, &got);
 }
 
 static void compare_windows(Comparison *comparison) {
-    for (double deadline_s = host_now_s() + DECIDING_S;;) {
-        bool may_ask = comparison->answer->asks_host && !comparison->got.contents.sorted &&
-                       (!comparison->tally.sure.count || host_now_s() < deadline_s);
-        bool (*next)(Reader *) = may_ask ? contents_next : contents_next_batch;
-        if (!next(&comparison->got) || !next(&comparison->want))
-            break;
-        comparison->keeps_window = true;
-        if (may_ask && ask_host(comparison) && comparison->keeps_window) {
-            session_announce(PHASE_CHECK);
-            contents_write(&comparison->want);
-            comparison->is_amended = true;
+    double deadline_s = host_now_s() + DECIDING_S;
+    bool may_ask = comparison->answer->asks_host && !comparison->got.contents.sorted;
+    while (contents_next(&comparison->got) && contents_next(&comparison->want)) {
+        size_t count = contents_share(&comparison->got.window, compare_piece, comparison);
+        for (size_t i = 0; i < count; i++) {
+            if (may_ask && comparison->pieces[i].needs_host &&
+                (!comparison->tally.sure.count || host_now_s() < deadline_s))
+                amend_piece(comparison, i);
+            compare_join(&comparison->tally, &comparison->pieces[i].tally);
         }
-        memset(comparison->pieces, 0, sizeof comparison->pieces);
-        contents_share(&comparison->got.window, compare_piece, comparison);
-        for (size_t i = 0; i < CONTENTS_MOST_PIECES; i++)
-            compare_join(&comparison->tally, &comparison->pieces[i]);
     }
-    session_announce(PHASE_CHECK);
 }
 
 static Difference compare_on_host(const Stage *stage, size_t index, Answer *answer, bool sorts) {
