@@ -1,5 +1,5 @@
 # `make` builds build/clsweep. Further goals live in make/*.mk, one topic a file.
-VERSION := 0.1.0
+VERSION := 0.2.0
 BUILD ?= build
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
