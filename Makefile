@@ -38,7 +38,7 @@ include $(sort $(wildcard make/*.mk))
 $(BUILD)/clsweep: $(OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(OBJECTS) $(LIBRARIES)
 
-$(BUILD)/%.o: %.c | $(BUILD)/generated/commands.inc
+$(BUILD)/%.o: %.c Makefile | $(BUILD)/generated/commands.inc
 	@mkdir -p $(@D)
 	$(CC) $(PROJECT_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 

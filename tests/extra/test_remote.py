@@ -108,6 +108,18 @@ def test_a_kernel_file_travels_with_its_includes(clsweep, board):
     assert clsweep.results("is_best AND host = 'board'")
 
 
+def test_the_expected_answer_travels_too(clsweep, board):
+    path = clsweep.write("count.cl", "kernel void count(global int *y) { y[get_global_id(0)] = STEP; }")
+    np.save(clsweep.folder / "twos.npy", np.full(256, 2, np.int32))
+    words = ("--global=256", "--local=64", "--set=STEP=1,2", "--expect=y=twos.npy")
+    clsweep("run", path, "--on=board", *words, *QUICK, code=1)
+    assert board.files() == ["count.cl", "twos.npy"]
+    assert {row["config"]: row["status"] for row in clsweep.results()} == {
+        '{"STEP":1}': "wrong",
+        '{"STEP":2}': "ok",
+    }
+
+
 def test_a_winner_from_here_is_measured_there(clsweep, board):
     clsweep("run", "scale.lua", "--set=repeat=1", *QUICK)
     clsweep("run", "scale.lua", "--set=repeat=900,2", *QUICK)
