@@ -25,6 +25,10 @@ local function tuning(device, kind)
            BODY = device.effort == "full" and { 128, 256, 512, 1024 } or { 512 } }
 end
 
+local REFERENCE_OPTIONS = {
+  float = "-DNUMBER=float", double = "-DNUMBER=double -DFP64", half = "-DNUMBER=float -DHALF", uint = "-DNUMBER=uint",
+}
+
 --- `kind.answer(x, iterations)` is what becomes of one number.
 local function arithmetic(name, kind)
   local function packing(p) return kind.type == "half" and is_nvidia(p.device) and 2 or 1 end
@@ -60,7 +64,11 @@ local function arithmetic(name, kind)
       value("items", "uint", items(p)),
       value("iterations", "uint", p.iterations),
     } end,
-    reference = kind.reference,
+    reference = function(p) return {
+      source = "../kernels/peak_reference.cl", kernel = kind.reference_kernel or "multiply_adds",
+      options = REFERENCE_OPTIONS[kind.type], global_size = p.n, local_size = 64, round_up = true, slice = true,
+      args = { "y", "x", "factors", value("copies", "uint", packing(p)), value("n", "uint", p.n), "iterations" },
+    } end,
     expect = { y = function(i, v, p) return kind.answer(v.x[i], p.iterations) end },
     tolerance = { abs = 0 },
     flops = kind.type ~= "uint" and operations or nil,
@@ -106,11 +114,7 @@ arithmetic("int8_dot", {
     return device.nvidia_sm >= 61 or device.has("cl_arm_integer_dot_product_accumulate_int8")
       or device.has("cl_khr_integer_dot_product"), "the device lacks cl_khr_integer_dot_product"
   end,
-  reference = function(p) return {
-    source = "../kernels/peak_reference.cl", kernel = "int8_dot", global_size = p.n,
-    local_size = 64, round_up = true, slice = true,
-    args = { "y", "x", "factors", value("n", "uint", p.n), "iterations" },
-  } end,
+  reference_kernel = "int8_dot",
   answer = function(x, iterations)
     for _ = 1, iterations do
       local bytes = x ~ 0x80808080 -- each signed byte, plus 128
@@ -142,6 +146,7 @@ benchmark "tensor_fp16" {
     input("b", "half", 128 * p.tiles, nonzero(7)),
     value("iterations", "uint", p.iterations),
   } end,
+  reference = { source = "../kernels/peak_reference.cl", kernel = "tensor", options = REFERENCE_OPTIONS.float },
   expect = { d = function(i, v, p) return p.iterations * dot(v.a, v.b, 16, i // 8 % 16 * 16, 1,
     i // 128 * 128 + i % 8 * 16) end },
   tolerance = { abs = 0 },

@@ -36,7 +36,8 @@ static bool is_worth_building(const Backlog *backlog, const Routine *routine) {
 
 static Task *add(Backlog *backlog, const Job *job, Bundle bundle, RequestKind kind) {
     Task *task = &backlog->tasks[backlog->count++];
-    uint64_t program = bundle.count ? bundle_hash(bundle) : job->plan->routine.program_hash;
+    const Routine *routine = kind == REQUEST_BUILD_REFERENCE ? &job->plan->reference : &job->plan->routine;
+    uint64_t program = bundle.count ? bundle_hash(bundle) : routine->program_hash;
     *task = (Task){job->request, program, TASK_WAITING, backlog->tasks, false};
     task->request.bundle = bundle;
     task->request.kind = kind;
@@ -47,6 +48,15 @@ static Task *add(Backlog *backlog, const Job *job, Bundle bundle, RequestKind ki
     return task;
 }
 
+/* Only the measurer learns whether it needs the reference, so PoCL's cores are not spent on it ahead. */
+static void add_reference(Backlog *backlog, const Job *job) {
+    const Routine *reference = &job->plan->reference;
+    if (!job->plan->skip && reference->step_count && !device_is_pocl(backlog->device) &&
+        reference->program_hash != job->plan->routine.program_hash && is_worth_building(backlog, reference) &&
+        learn(backlog, reference->program_hash))
+        add(backlog, job, (Bundle){0}, REQUEST_BUILD_REFERENCE);
+}
+
 size_t backlog_fill(Backlog *backlog, const Job *jobs, size_t count, size_t workers) {
     backlog->tasks = memory_resize(backlog->tasks, 2 * count, sizeof(Task));
     backlog->count = 0;
@@ -54,6 +64,7 @@ size_t backlog_fill(Backlog *backlog, const Job *jobs, size_t count, size_t work
     for (size_t i = 0; i < count; i++) {
         const Job *job = &jobs[i];
         const Routine *routine = &job->plan->routine;
+        add_reference(backlog, job);
         if (job->plan->skip || !is_worth_building(backlog, routine))
             continue;
         Bundle bundle = bundler_for(&backlog->bundler, job);
@@ -108,7 +119,8 @@ Task *backlog_take(Backlog *backlog, uint64_t last_program, bool is_measurer) {
 void backlog_finish(Backlog *backlog, Task *task, bool cost_its_worker) {
     task->state = TASK_DONE;
     for (size_t i = 0; i < backlog->count && cost_its_worker; i++)
-        backlog->tasks[i].request.kind = REQUEST_BUILD;
+        if (backlog->tasks[i].request.kind == REQUEST_PRIME)
+            backlog->tasks[i].request.kind = REQUEST_BUILD;
 }
 
 TaskState backlog_claim(Backlog *backlog, uint64_t program) {

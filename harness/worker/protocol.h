@@ -31,10 +31,11 @@ typedef struct {
 } Beacon;
 
 typedef enum {
-    REQUEST_LIST,      /* the devices; the other fields are unused */
-    REQUEST_OPEN,      /* a context on the device; with `check`, the harness's own kernels too */
-    REQUEST_BUILD,     /* the point's program */
-    REQUEST_PRIME,     /* that, and the start of a launch, where the driver compiles only then */
+    REQUEST_LIST,            /* the devices; the other fields are unused */
+    REQUEST_OPEN,            /* a context on the device; with `check`, the harness's own kernels too */
+    REQUEST_BUILD,           /* the point's program */
+    REQUEST_BUILD_REFERENCE, /* the program of its reference kernel */
+    REQUEST_PRIME,     /* its own program, and the start of a launch, where the driver compiles only then */
     REQUEST_SIGNATURE, /* the kernels of the point's program, and their parameters */
     REQUEST_MEASURE,
 } RequestKind;

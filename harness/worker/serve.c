@@ -118,6 +118,8 @@ static void prepare(const Plan *plan) {
         Launcher launcher = setup_launcher(plan);
         stage_restore(launcher.stage);
         launch_prime(&launcher);
+    } else if (session.request->kind == REQUEST_BUILD_REFERENCE) {
+        program_for(&plan->reference);
     } else {
         session.reply.signatures = program_for(&plan->routine)->signatures;
     }

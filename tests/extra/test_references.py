@@ -8,7 +8,6 @@ CASES = [
     *(
         (path.stem.removesuffix("_reference"), None, ())
         for path in sorted((ROOT / "kernels").glob("*_reference.cl"))
-        if path.stem != "peak_reference"  # PoCL 3 has no dot product of bytes
     ),
     *(("image", name, ("via=image1",)) for name in ("random_1d", "linear_2d")),
     *(("image", name, ("via=image4",)) for name in ("interpolate_1d", "interpolate_2d", "nv12_to_rgb")),
