@@ -13,9 +13,12 @@ PARALLEL_MAKE = $(MAKE) --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j
 TYPED := DEVICE SUITE DB EFFORT ON PREFIX DESTDIR
 $(foreach name,$(TYPED),$(if $(value $(name)),$(eval override export $(name) := $$(value $(name)))))
 
+# CC with its option for C23. It is looked for when it is first used, since `make bench` may have to install it.
+COMPILER = $(eval COMPILER := $(or $(shell scripts/compiler.sh $(if $(filter default,$(origin CC)),,$(CC))), \
+	$(error clsweep needs a C23 compiler: GCC 13 or later, or clang 19 or later. On Debian, `make bench` installs one)))$(COMPILER)
 WARNINGS := -Wall -Wextra -Wconversion
 PACKAGES := lua5.4 sqlite3 libxxhash
-PROJECT_FLAGS = -std=c11 -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 -DCLSWEEP_VERSION='"$(VERSION)"' \
+PROJECT_FLAGS = -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 -DCLSWEEP_VERSION='"$(VERSION)"' \
 	-ffp-contract=off -Iharness -I$(BUILD)/generated $(shell $(PKG_CONFIG) --cflags $(PACKAGES))
 # STATIC=1 links everything but the C library into the executable, for a machine that lacks the libraries.
 BUNDLED = -llua5.4 -lsqlite3 -lxxhash -lcsv
@@ -36,14 +39,14 @@ all: $(BUILD)/clsweep
 include $(sort $(wildcard make/*.mk))
 
 $(BUILD)/clsweep: $(OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $(OBJECTS) $(LIBRARIES)
+	$(COMPILER) $(CFLAGS) $(LDFLAGS) -o $@ $(OBJECTS) $(LIBRARIES)
 
 $(BUILD)/%.o: %.c Makefile | $(BUILD)/generated/commands.inc
 	@mkdir -p $(@D)
-	$(CC) $(PROJECT_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+	$(COMPILER) $(PROJECT_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
 $(BUILD)/generated/embedded.o: $(BUILD)/generated/embedded.c
-	$(CC) $(PROJECT_FLAGS) $(CFLAGS) -c -o $@ $<
+	$(COMPILER) $(PROJECT_FLAGS) $(CFLAGS) -c -o $@ $<
 
 $(BUILD)/generated/embedded.c: $(EMBEDDED) $(BUILD)/generated/embedded.list scripts/embed.sh
 	@scripts/embed.sh $(EMBEDDED) > $@.new && mv $@.new $@

@@ -2,9 +2,9 @@
  * hold then is no leak, so leaks are looked for only when main() returns. */
 static int is_cut_short;
 
-_Noreturn void __real_exit(int code);
+[[noreturn]] void __real_exit(int code);
 
-_Noreturn void __wrap_exit(int code) {
+[[noreturn]] void __wrap_exit(int code) {
     is_cut_short = 1;
     __real_exit(code);
 }

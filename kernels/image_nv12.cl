@@ -11,10 +11,10 @@ typedef VECTOR(int, PIXELS) Ints;
 /* On an int or a vector of them. A channel has 8 bits of fraction; the constants hold the offsets and the
  * rounding. */
 #define CHANNEL(sum) min(max(sum, (Ints)0), (Ints)0xFFFF)
-#define RGBA(y, u, v)                                                \
-    (CHANNEL(298 * (y) + (409 * (v)-56992)) >> 8 |                   \
-     (CHANNEL(298 * (y) + (34784 - 100 * (u)-208 * (v))) & 0xFF00) | \
-     (CHANNEL(298 * (y) + (516 * (u)-70688)) & 0xFF00) << 8 | (int)0xFF000000)
+#define RGBA(y, u, v)                                                  \
+    (CHANNEL(298 * (y) + (409 * (v) - 56992)) >> 8 |                   \
+     (CHANNEL(298 * (y) + (34784 - 100 * (u) - 208 * (v))) & 0xFF00) | \
+     (CHANNEL(298 * (y) + (516 * (u) - 70688)) & 0xFF00) << 8 | (int)0xFF000000)
 
 #if PIXELS == 1
 __kernel void to_rgba(__global int *restrict rgba, __global const uchar *restrict luma,

@@ -24,11 +24,11 @@ __constant sampler_t EXACT = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CL
 #else
 #define OLD_BOARD(type) __global const type *restrict
 #define NEW_BOARD(type) __global type *restrict
-#define GET_CELL(column, y) board[(size_t)(y)*pitch * CELLS + (column)]
+#define GET_CELL(column, y) board[(size_t)(y) * pitch * CELLS + (column)]
 #define GET_WORDS(word, y) VECTOR_AT(&GET_WORD(word, y, s0))
-#define GET_WORD(word, y, lane) ((__global const uint *)board)[(y)*pitch + (word)]
-#define SET_CELL(column, y, cell) (next[(size_t)(y)*pitch * CELLS + (column)] = (cell))
-#define SET_WORDS(word, y, cells) put_aligned((__global uint *)next + ((y)*pitch + (word)), cells)
+#define GET_WORD(word, y, lane) ((__global const uint *)board)[(y) * pitch + (word)]
+#define SET_CELL(column, y, cell) (next[(size_t)(y) * pitch * CELLS + (column)] = (cell))
+#define SET_WORDS(word, y, cells) put_aligned((__global uint *)next + ((y) * pitch + (word)), cells)
 #endif
 
 /* `pitch` counts words. */

@@ -74,12 +74,12 @@ __kernel void pad(__global REAL *restrict to, __global const REAL *restrict from
     }                                                       \
     AWAIT_COPIES;                                           \
     barrier(CLK_LOCAL_MEM_FENCE);
-#define READ_FRAGMENTS(side, depth)                                            \
-    UNROLLED_FOR(int i = 0; i < TM / VEC; i++) {                               \
-        a_part[side][i].all = a_tile[turn][(depth)*A_ROW + down + i * HIGH];   \
-    }                                                                          \
-    UNROLLED_FOR(int i = 0; i < TN / VEC; i++) {                               \
-        b_part[side][i].all = b_tile[turn][(depth)*B_ROW + across + i * WIDE]; \
+#define READ_FRAGMENTS(side, depth)                                              \
+    UNROLLED_FOR(int i = 0; i < TM / VEC; i++) {                                 \
+        a_part[side][i].all = a_tile[turn][(depth) * A_ROW + down + i * HIGH];   \
+    }                                                                            \
+    UNROLLED_FOR(int i = 0; i < TN / VEC; i++) {                                 \
+        b_part[side][i].all = b_tile[turn][(depth) * B_ROW + across + i * WIDE]; \
     }
 
 /* Back and forth along the rows, so that one factor is always the last multiplication's. */

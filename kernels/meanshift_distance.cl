@@ -21,7 +21,7 @@ typedef VECTOR(uint, VEC) Pixels;
     UNROLLED_FOR(int i = 0; i < CHAINS; i++) { \
         statement;                             \
     }
-#define CHANNEL(pixels, k) VECTOR(convert_float, VEC)(VECTOR(as_int, VEC)((pixels) >> 8 * (k)&255))
+#define CHANNEL(pixels, k) VECTOR(convert_float, VEC)(VECTOR(as_int, VEC)((pixels) >> 8 * (k) & 255))
 
 __kernel void plain(__global float *restrict out, __global const uchar4 *restrict pixels,
                     __global const float *restrict centres, int count, int width, int height, int pitch) {

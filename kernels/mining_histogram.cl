@@ -8,7 +8,7 @@
 
 enum { BINS = 256, BLOCK = 256, LOADS = 4 };
 
-#define BIN(record) ((record) >> 24 >> ((record)&skew))
+#define BIN(record) ((record) >> 24 >> ((record) & skew))
 
 #if defined(IN_GLOBAL)
 __kernel void histogram(__global uint *counts, __global const uint *restrict records, uint n, uint skew,

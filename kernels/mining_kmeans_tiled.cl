@@ -14,7 +14,7 @@ enum { CREWS = GROUP / CREW, LISTS_EACH = K / CREWS };
 
 #ifdef STAGED
 /* The quarters are shuffled, so that reading one quarter of eight points meets no bank twice. */
-#define QUARTER(point, q) tile[(point)*QUARTERS + ((q) ^ (point) / 2 % QUARTERS)]
+#define QUARTER(point, q) tile[(point) * QUARTERS + ((q) ^ (point) / 2 % QUARTERS)]
 #else
 #define QUARTER(point, q) points[(size_t)(first + (point)) * QUARTERS + (q)]
 #endif

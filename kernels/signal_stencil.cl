@@ -6,7 +6,7 @@
 #define LANE float
 #include "rows.h"
 
-#define AT(x, y, z) (in + (((z)*ny + (y)) * pitch + (x)))
+#define AT(x, y, z) (in + (((z) * ny + (y)) * pitch + (x)))
 
 __kernel void plain(__global float *restrict out, __global const float *restrict in, float own, float other,
                     int nx, int ny, int nz, int pitch) {

@@ -68,7 +68,7 @@ INLINE Line line_of(Lanes low, Lanes high, int4 beside) {
 }
 
 #define LIFT_LINES(STEP, a, b, c) \
-    { STEP(a.even, b.even, c.even), STEP(a.odd, b.odd, c.odd), STEP(a.beside, b.beside, c.beside) }
+    {STEP(a.even, b.even, c.even), STEP(a.odd, b.odd, c.odd), STEP(a.beside, b.beside, c.beside)}
 
 INLINE void put_line(__global int *out, Line line, int x, int row, int width) {
     Lanes detail = DETAIL(line.even, line.odd, FOLLOWING(line.even, line.beside.s2));

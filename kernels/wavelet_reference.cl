@@ -14,10 +14,11 @@ int centre_of(int i, int extent) {
     return i < smooth ? 2 * i : 2 * (i - smooth) + 1;
 }
 
-#define DETAIL(sample, odd) (sample(odd) - ((sample((odd)-1) + sample((odd) + 1)) >> 1))
-#define LIFTED(sample, centre)             \
-    ((centre) % 2 ? DETAIL(sample, centre) \
-                  : sample(centre) + ((DETAIL(sample, (centre)-1) + DETAIL(sample, (centre) + 1) + 2) >> 2))
+#define DETAIL(sample, odd) (sample(odd) - ((sample((odd) - 1) + sample((odd) + 1)) >> 1))
+#define LIFTED(sample, centre)    \
+    ((centre) % 2                 \
+         ? DETAIL(sample, centre) \
+         : sample(centre) + ((DETAIL(sample, (centre) - 1) + DETAIL(sample, (centre) + 1) + 2) >> 2))
 
 int lifted_column(__global const int *column, int centre, int height, int pitch) {
 #define DOWN(y) column[(size_t)mirrored(y, height) * pitch]
@@ -31,6 +32,6 @@ __kernel void transform(__global int *out, __global const int *in, int width, in
     int columns[5];
     for (int i = across % 2; i < 5 - across % 2; i++)
         columns[i] = lifted_column(in + mirrored(across + i - 2, width), down, height, pitch);
-#define ACROSS(column) columns[(column)-across + 2]
+#define ACROSS(column) columns[(column) - across + 2]
     out[(size_t)y * width + x] = LIFTED(ACROSS, across);
 }

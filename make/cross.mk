@@ -19,6 +19,6 @@ build/cross/%/libraries/libcsv.a: scripts/cross-libraries.sh
 # Zig's runtime cannot choose among clones of a function by processor.
 build/clsweep-%: build/cross/%/libraries/libcsv.a build/venv/cross/ready FORCE
 	+$(MAKE) BUILD=build/cross/$* PKG_CONFIG=true CPPFLAGS='-isystem $(<D)' LDFLAGS='-s -L$(<D)' \
-		CFLAGS='-O2 -Wno-enum-float-conversion -DNO_TARGET_CLONES' \
+		CFLAGS='-O2 -DNO_TARGET_CLONES' \
 		CC='build/venv/cross/bin/python -m ziglang cc -target $(word 2,$(CROSS_$*)) -mcpu=$(word 3,$(CROSS_$*))' all
 	cp build/cross/$*/clsweep $@

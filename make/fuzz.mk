@@ -7,11 +7,11 @@ FUZZ_FLAGS := -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-r
 .PHONY: fuzz
 fuzz:
 	@scripts/install-packages.sh build extra
-	+@$(PARALLEL_MAKE) -s BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(FUZZ_FLAGS)' $(FUZZ:%=run-fuzz-%)
+	+@$(PARALLEL_MAKE) -s BUILD=$(BUILD)/fuzz CC=clang-22 CFLAGS='$(FUZZ_FLAGS)' $(FUZZ:%=run-fuzz-%)
 
 .PRECIOUS: $(BUILD)/fuzz_% $(BUILD)/tests/fuzz/%.o
 $(BUILD)/fuzz_%: $(BUILD)/tests/fuzz/fuzz_%.o $(LIBRARY_OBJECTS)
-	$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(LIBRARIES)
+	$(COMPILER) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(LIBRARIES)
 
 run-fuzz-%: $(BUILD)/fuzz_%
 	mkdir -p $(BUILD)/corpus/$*

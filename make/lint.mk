@@ -7,7 +7,7 @@ lint format:
 	+@$(PARALLEL_MAKE) -s run-linters
 
 run-linters: build/venv/lint/ready $(BUILD)/generated/commands.inc
-	@TOOLS=$(<D)/bin PYTHON=$(PYTHON) JOBS=$(JOBS) C_FLAGS='$(subst ',,$(PROJECT_FLAGS))' scripts/lint.sh $(FILES)
+	@TOOLS=$(<D)/bin PYTHON=$(PYTHON) JOBS=$(JOBS) C_FLAGS='-std=c23 $(subst ',,$(PROJECT_FLAGS))' scripts/lint.sh $(FILES)
 
 # The harness again, with warnings as errors.
 strict:

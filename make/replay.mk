@@ -3,7 +3,7 @@
 replay: $(BUILD)/replay
 
 $(BUILD)/replay: $(BUILD)/scripts/replay/replay.o $(LIBRARY_OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
+	$(COMPILER) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
 
 test-programs: replay
 

@@ -3,4 +3,4 @@ test-programs: $(BUILD)/tests/shim.so
 
 $(BUILD)/tests/shim.so: tests/shim/shim.c
 	@mkdir -p $(@D)
-	$(CC) -std=c11 -O2 $(WARNINGS) -shared -fPIC -o $@ $< -ldl
+	$(COMPILER) -O2 $(WARNINGS) -shared -fPIC -o $@ $< -ldl

@@ -11,11 +11,11 @@ test:
 test-programs: all $(UNIT_TESTS) $(if $(LAYER_SOURCES),$(BUILD)/tests/layer.so)
 
 $(UNIT_TESTS): %: %.o $(LIBRARY_OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lcmocka $(LIBRARIES)
+	$(COMPILER) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lcmocka $(LIBRARIES)
 
 # It stands for a driver, and is not sanitized: a second copy of the runtime would clash with the one in the executable.
 $(BUILD)/tests/layer.so: $(LAYER_SOURCES) $(wildcard tests/layer/*.h)
 	@mkdir -p $(@D)
-	$(CC) $(PROJECT_FLAGS) $(WARNINGS) $(filter-out -fsanitize=%,$(CFLAGS)) -shared -fPIC -o $@ $(LAYER_SOURCES) -lm -ldl -pthread
+	$(COMPILER) $(PROJECT_FLAGS) $(WARNINGS) $(filter-out -fsanitize=%,$(CFLAGS)) -shared -fPIC -o $@ $(LAYER_SOURCES) -lm -ldl -pthread
 
 -include $(UNIT_TESTS:=.d)

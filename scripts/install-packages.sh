@@ -34,12 +34,22 @@ offered() {
     done
 }
 
+# GCC, unless this release's is older than 13; then its newest clang.
+compiler() {
+    if LC_ALL=C apt-cache policy gcc | grep -qE 'Candidate: ([0-9]+:)?([0-9]|1[0-2])\.'; then
+        apt-cache pkgnames clang- | grep -E '^clang-(19|[2-9][0-9])$' | sort | tail -n 1
+    else
+        echo gcc
+    fi
+}
+
+# The compiler is chosen again after the update, since apt may have had no lists before.
 install() {
     say "installing${sudo:+ through sudo}: $* (NO_INSTALL=1 turns this off)"
     $sudo apt-get -qq update || say "apt-get update failed; trying with the lists at hand"
     # shellcheck disable=SC2046 # package names hold no blanks
     $sudo ${guard:+"$guard"} env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 -o Dpkg::Use-Pty=0 \
-        install --no-install-recommends --no-remove $(offered "$@") >&2
+        install --no-install-recommends --no-remove $(offered "$@" ${lacks_compiler:+$(compiler)}) >&2
 }
 
 [ "${NO_INSTALL:-0}" = 0 ] || exit 0
@@ -48,7 +58,7 @@ if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
     exit 0
 fi
 
-missing='' optional='' status=0
+missing='' optional='' lacks_compiler='' status=0
 for group; do
     if [ "$group" = --optional ]; then
         optional=yes
@@ -56,6 +66,9 @@ for group; do
     fi
     [ -f "$lists/$group.txt" ] || { say "no package group '$group' in $lists"; exit 2; }
     lacking=$(missing_in "$group")
+    if [ "$group" = build ] && [ -z "${CC:-}" ] && ! "$(dirname "$0")/compiler.sh" >/dev/null; then
+        lacks_compiler=yes lacking="$lacking$(compiler | sed 's/^/ /')"
+    fi
     [ -z "$lacking" ] || [ -n "$optional" ] || status=3
     missing="$missing $lacking"
 done

@@ -18,16 +18,16 @@ lint() {
 # Files in a `broken` folder are wrong on purpose.
 mapfile -t files < <(printf '%s\n' "${files[@]}" | grep -v /broken/)
 if [[ ${REWRITE:-} ]]; then
-    lint '\.(c|h|cl)$' clang-format -i
+    lint '\.(c|h|cl)$' clang-format-22 -i
     lint '\.py$' "$TOOLS/ruff" check --quiet --fix-only
     lint '\.py$' "$TOOLS/ruff" format --quiet
     exit "$status"
 fi
-lint '\.(c|h|cl)$' clang-format --dry-run --Werror
+lint '\.(c|h|cl)$' clang-format-22 --dry-run --Werror
 lint '\.(ba)?sh$|^\.ci/run$' shellcheck --external-sources
 lint '\.lua$' luacheck --quiet --formatter plain
 lint '\.py$' "$TOOLS/ruff" check --quiet
 lint '\.py$' "$TOOLS/ruff" format --quiet --check
 lint '^(scripts|harness)/.*\.py$' -n 1 "$TOOLS/mypy" --python-executable "$PYTHON" --no-error-summary
-lint '\.c$' -P "$JOBS" -I {} clang-tidy --quiet {} -- "${c_flags[@]}" 2> >(grep -v ' generated\.$' >&2)
+lint '\.c$' -P "$JOBS" -I {} clang-tidy-22 --quiet {} -- "${c_flags[@]}" 2> >(grep -v ' generated\.$' >&2)
 exit "$status"

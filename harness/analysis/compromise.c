@@ -5,7 +5,7 @@
 #include "analysis/portability.h"
 
 /* Below 1, so that a row that is good in many columns ranks before one that has won a single column. */
-static const double LIKELY_EFFICIENCY = 0.8;
+static constexpr double LIKELY_EFFICIENCY = 0.8;
 
 static double score_of(Efficiencies table, size_t row) {
     return portability_of(table.cells + row * table.column_count, table.column_count);

@@ -5,11 +5,11 @@
 #include "analysis/robust.h"
 
 /* Equal medians show a coarse timer, not the absence of noise. */
-static const double LEAST_VARIANCE = 1e-8;
+static constexpr double LEAST_VARIANCE = 1e-8;
 
-static const double LARGE_CHANGE = 0.1;
+static constexpr double LARGE_CHANGE = 0.1;
 
-/* Of the logarithms of `times` over `bases`, which may be NULL. */
+/* Of the logarithms of `times` over `bases`, which may be nullptr. */
 static double log_variance(const double *times, const double *bases, size_t count, double *mean) {
     double sum = 0, squares = 0, n = (double)count;
     for (size_t i = 0; i < count; i++) {
@@ -23,14 +23,14 @@ static double log_variance(const double *times, const double *bases, size_t coun
 
 Doubt contrast_doubt_of_workers(Times medians) {
     if (medians.count < 2)
-        return (Doubt){0};
+        return (Doubt){};
     double mean, n = (double)medians.count, of_median = medians.count > 2 ? 1.45 : 1;
-    return (Doubt){of_median * log_variance(medians.times_ns, NULL, medians.count, &mean) / n, n - 1};
+    return (Doubt){of_median * log_variance(medians.times_ns, nullptr, medians.count, &mean) / n, n - 1};
 }
 
 Doubt contrast_doubt_of_runs(Times figures) {
     if (figures.count < 3)
-        return (Doubt){0};
+        return (Doubt){};
     double *steps = figures.times_ns;
     size_t count = figures.count - 1;
     for (size_t i = 0; i < count; i++)

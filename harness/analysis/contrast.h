@@ -2,7 +2,6 @@
  * unit of evidence is the median of a process. No I/O. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct {

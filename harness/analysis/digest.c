@@ -8,13 +8,14 @@
 #include "base/files.h"
 
 /* Where a NaN lies on the scale; an infinity is at most 2048 from zero. */
-static const double NAN_PLACE = 4096;
+static constexpr double NAN_PLACE = 4096;
 /* The least relative difference that the sums' digits can show. */
-static const double RESOLUTION = 1e-12;
+static constexpr double RESOLUTION = 1e-12;
 /* Another compiler may round a conversion to an integer the other way, here and there. */
-static const double WHOLE_ROUNDING = 2e-3;
+static constexpr double WHOLE_ROUNDING = 2e-3;
 /* Of an inout's typical change; and of the sum's own rounding, as a share of the tolerance. */
-static const double CHANGE_SHARE = 0.05, SUM_SHARE = 1.0 / 32;
+static constexpr double CHANGE_SHARE = 0.05;
+static constexpr double SUM_SHARE = 1.0 / 32;
 
 Digest digest_start(double typical_size) {
     return (Digest){.scale =
@@ -120,7 +121,7 @@ static const char *array_difference(Arena *arena, const Digest *a, const Digest 
         return arena_format(arena, "'%s' has %" PRIu64 " numbers, against %" PRIu64, b->name, b->count,
                             a->count);
     if (a->hash == b->hash && a->is_real == b->is_real)
-        return NULL;
+        return nullptr;
     int scale = a->scale == b->scale ? a->scale + 1 : a->scale > b->scale ? a->scale : b->scale;
     if (abs(a->scale - b->scale) > 1)
         return arena_format(arena, "the numbers of '%s' are of another size", b->name);
@@ -130,7 +131,7 @@ static const char *array_difference(Arena *arena, const Digest *a, const Digest 
     double distance = sqrt(squares / fmax(fmax(a->written, b->written), 1));
     double allowed = fmax(allowance(a, unit, context), allowance(b, unit, context));
     if (allowed > 0 && distance <= allowed)
-        return NULL;
+        return nullptr;
     return distance >= 1 || distance < RESOLUTION
                ? arena_format(arena, "'%s' differs", b->name)
                : arena_format(arena, "'%s' differs by about %.2g%% (root mean square)", b->name,
@@ -155,13 +156,13 @@ static const Digest *namesake(Digests digests, const char *name) {
     for (size_t i = 0; i < digests.count; i++)
         if (text_equal(digests.items[i].name, name))
             return &digests.items[i];
-    return NULL;
+    return nullptr;
 }
 
 const char *digest_difference(Arena *arena, const char *first, const char *second, DigestContext context) {
     Digests a = digests_read(arena, first), b = digests_read(arena, second);
     if (context.has_same_source && !text_equal(a.layout, b.layout))
-        return NULL; /* they are of configurations that lay their arrays out differently */
+        return nullptr; /* they are of configurations that lay their arrays out differently */
     for (size_t i = 0; i < a.count; i++) {
         const Digest *own = &a.items[i], *twin = namesake(b, own->name);
         if (!twin && a.count == b.count && !namesake(a, b.items[i].name))
@@ -171,5 +172,5 @@ const char *digest_difference(Arena *arena, const char *first, const char *secon
         if (difference)
             return difference;
     }
-    return NULL;
+    return nullptr;
 }

@@ -43,5 +43,5 @@ typedef struct {
     bool has_same_driver; /* and device */
 } DigestContext;
 
-/* NULL where two such texts agree, else how they differ: "'out' differs by about 35%". */
+/* nullptr where two such texts agree, else how they differ: "'out' differs by about 35%". */
 const char *digest_difference(Arena *arena, const char *first, const char *second, DigestContext context);

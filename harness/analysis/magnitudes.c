@@ -46,7 +46,7 @@ static uint64_t weigh(const struct MagnitudeBin *bins, uint64_t *weights) {
 
 double magnitudes_typical(const Magnitudes *magnitudes, bool *is_spread) {
     const struct MagnitudeBin *bins = magnitudes->bins;
-    uint64_t weights[MAGNITUDE_BINS] = {0}, total = weigh(bins, weights), below = 0;
+    uint64_t weights[MAGNITUDE_BINS] = {}, total = weigh(bins, weights), below = 0;
     *is_spread = total > 0;
     for (size_t i = 0; i < MAGNITUDE_BINS; i++) {
         if (!total && bins[i].count)

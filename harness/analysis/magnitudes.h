@@ -1,12 +1,11 @@
 /* The typical size of an array's numbers, where some of them may be a mask or a sentinel. No I/O. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 enum { MAGNITUDE_BINS = 2048 };
 
-/* A histogram with one bin for each binary exponent. Starts as {0}. */
+/* A histogram with one bin for each binary exponent. Starts as {}. */
 typedef struct {
     struct MagnitudeBin {
         uint64_t count;

@@ -28,6 +28,6 @@ Rate rate_of(const ProblemRecord *problem, const TrialRecord *trial) {
     case HEADLINE_LATENCY:
         return time_per_work(problem->items, problem->item, trial);
     default:
-        return time_per_work(1, NULL, trial);
+        return time_per_work(1, nullptr, trial);
     }
 }

@@ -7,7 +7,10 @@
 
 /* A slow night is 10% and six spreads above the faster nights. One of 1.4 times counts three times, and eight
  * are enough. */
-static const double LEAST_SIZE = 0.095, CLEAR_SPREADS = 6, LARGE = 0.34, ACCEPTED_MARGIN = 1.25;
+static constexpr double LEAST_SIZE = 0.095;
+static constexpr double CLEAR_SPREADS = 6;
+static constexpr double LARGE = 0.34;
+static constexpr double ACCEPTED_MARGIN = 1.25;
 enum { ENOUGH = 8, LARGE_WEIGHT = 3, FEWEST_CLEAN_NIGHTS = 6 };
 
 void recurrence_fit(Recurrence *recurrence, double *calm, size_t count) {

@@ -2,12 +2,11 @@
  * times. Times are natural logarithms. No I/O, no allocation. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 
 enum { RECURRENCE_NIGHTS = 24 };
 
-/* Starts as {0}. */
+/* Starts as {}. */
 typedef struct {
     double fast_level, spread; /* of the faster half of the calm nights, which slow nights leave alone */
     double accepted;           /* slowdowns up to this size are meant */

@@ -34,7 +34,7 @@ bool roofline_exceeded(double share) {
 
 const char *roofline_excess(Arena *arena, Roofline roofline, const ProblemRecord *problem, double time_ns) {
     if (!has_roofline(problem))
-        return NULL;
+        return nullptr;
     double arithmetic = least_arithmetic_ns(roofline, problem) / time_ns;
     double memory = least_memory_ns(roofline, problem) / time_ns;
     if (roofline_exceeded(arithmetic))
@@ -49,5 +49,5 @@ const char *roofline_excess(Arena *arena, Roofline roofline, const ProblemRecord
             "its bandwidth is %.0f%% of the device's best, with data too large for the caches: the "
             "count of bytes or that best is wrong",
             100 * memory);
-    return NULL;
+    return nullptr;
 }

@@ -16,6 +16,6 @@ double roofline_share(Roofline roofline, const ProblemRecord *problem, double ti
 
 /* Above the roofline by more than noise. */
 bool roofline_exceeded(double share);
-/* Why such a time cannot be true, or NULL. A cache explains a bandwidth above the roofline, and never
+/* Why such a time cannot be true, or nullptr. A cache explains a bandwidth above the roofline, and never
  * arithmetic. */
 const char *roofline_excess(Arena *arena, Roofline roofline, const ProblemRecord *problem, double time_ns);

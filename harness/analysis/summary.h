@@ -1,7 +1,6 @@
 /* Order statistics over launch times. No I/O, no allocation. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct {

@@ -6,21 +6,23 @@
 #include "analysis/robust.h"
 
 /* Evidence is a log-likelihood ratio. tests/unit/test_simulation.c measures what these figures give. */
-static const double BAR = 8.5;           /* for one false alarm in 100 nights of 500 series */
-static const double BAR_PER_NIGHT = 1.5; /* a longer stretch has more chances to look slow */
-static const double BAR_OF_ONE = 5;      /* for a single series, tested because its source changed */
-static const double BAR_TO_RETURN = 3.5; /* that a shift is over */
-static const double MOST_OF_A_NIGHT = 4; /* any one night may be an accident */
+static constexpr double BAR = 8.5;           /* for one false alarm in 100 nights of 500 series */
+static constexpr double BAR_PER_NIGHT = 1.5; /* a longer stretch has more chances to look slow */
+static constexpr double BAR_OF_ONE = 5;      /* for a single series, tested because its source changed */
+static constexpr double BAR_TO_RETURN = 3.5; /* that a shift is over */
+static constexpr double MOST_OF_A_NIGHT = 4; /* any one night may be an accident */
 
-static const double LARGE = 0.56;           /* 1.75 times: needs one night */
-static const double LARGE_EXPLAINED = 0.34; /* 1.4 times, where the source or driver changed */
-static const double LARGE_CONFIRMED = 0.18; /* 1.2 times, where fresh workers agree as well */
-static const double LARGE_ALONE = 0.92;     /* 2.5 times, where nothing else speaks for it */
-static const double LARGE_EARLY = 0.3;      /* 1.35 times: held apart before the noise is known */
-static const double CLEAR_NOISES = 6;
+static constexpr double LARGE = 0.56;           /* 1.75 times: needs one night */
+static constexpr double LARGE_EXPLAINED = 0.34; /* 1.4 times, where the source or driver changed */
+static constexpr double LARGE_CONFIRMED = 0.18; /* 1.2 times, where fresh workers agree as well */
+static constexpr double LARGE_ALONE = 0.92;     /* 2.5 times, where nothing else speaks for it */
+static constexpr double LARGE_EARLY = 0.3;      /* 1.35 times: held apart before the noise is known */
+static constexpr double CLEAR_NOISES = 6;
 
-static const double USUAL_NOISE = 0.02, USUAL_NOISE_NIGHTS = 2; /* assumed until a series knows better */
-static const double LEAST_NOISE = 0.005;
+/* Assumed until a series knows better. */
+static constexpr double USUAL_NOISE = 0.02;
+static constexpr double USUAL_NOISE_NIGHTS = 2;
+static constexpr double LEAST_NOISE = 0.005;
 
 enum { REFIT_NIGHTS = 15, SETTLING_NIGHTS = 10 };
 
@@ -166,7 +168,7 @@ static bool is_explained(const Track *track) {
 
 /* Unless something was changed, the nights of one spell count as one. */
 static void add_stray(Track *track, const TrackNight *night) {
-    TrackNight *last = track->stray_count ? &track->strays[track->stray_count - 1] : NULL;
+    TrackNight *last = track->stray_count ? &track->strays[track->stray_count - 1] : nullptr;
     track->is_edited |= night->is_edited;
     if (last && last->spell == night->spell && !night->changed_with && !is_explained(track)) {
         last->log_ns = night->log_ns;

@@ -7,16 +7,13 @@
 #pragma once
 
 #include "analysis/recurrence.h"
-#include <stdbool.h>
 #include <stddef.h>
 
-enum {
-    TRACK_FEWEST = 5,  /* nights before any verdict but on a large slowdown */
-    TRACK_PINNED = 30, /* calm nights after which the level no longer follows */
-    TRACK_CALM = 60,   /* calm nights that the noise is learnt from */
-    TRACK_POOLED = 12, /* straying nights whose evidence is pooled */
-    TRACK_LAGS = 3,    /* nights that a verdict needs, unless the change is large */
-};
+static constexpr int TRACK_FEWEST = 5;  /* nights before any verdict but on a large slowdown */
+static constexpr int TRACK_PINNED = 30; /* calm nights after which the level no longer follows */
+static constexpr int TRACK_CALM = 60;   /* calm nights that the noise is learnt from */
+static constexpr int TRACK_POOLED = 12; /* straying nights whose evidence is pooled */
+static constexpr int TRACK_LAGS = 3;    /* nights that a verdict needs, unless the change is large */
 
 /* The least change that is ever reported: 5%. */
 #define TRACK_LEAST_CHANGE 0.0488
@@ -32,7 +29,7 @@ typedef struct {
     double crowd;      /* the share of the device's series that were slow that night, but not for long */
 } TrackNight;
 
-/* Starts as {0}. */
+/* Starts as {}. */
 typedef struct {
     double level, own_noise;
     double noise; /* own_noise, drawn towards that of like series by track_pool_noise() */

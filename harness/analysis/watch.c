@@ -80,7 +80,7 @@ static double own_part(const WatchSeries *series, double common) {
 /* A night on which many series were slow, and did not stay so, was a noisy one. */
 static void count_crowds(Watch *watch, double crowds[TRACK_LAGS]) {
     enum { ALL_SLOW = (1 << TRACK_LAGS) - 1 };
-    size_t count = 0, slow[TRACK_LAGS] = {0};
+    size_t count = 0, slow[TRACK_LAGS] = {};
     for (WatchSeries *series = watch->series; series < watch->series + watch->series_count; series++) {
         if (!is_judged(series))
             continue;

@@ -19,7 +19,7 @@ const DeviceField device_fields[] = {
     NUMBER(max_group_z), FLAG(has_images), NUMBER(max_image_buffer), NUMBER(max_image_width),
     NUMBER(max_image_height), NUMBER(max_volume_width), NUMBER(max_volume_height), NUMBER(max_volume_depth),
     NUMBER(nvidia_sm), NUMBER(last_cache_bytes), NUMBER(usable_bytes), NUMBER(uncached_bytes),
-    NUMBER(loader_index), TEXT(driver_file), TEXT(extensions), {0},
+    NUMBER(loader_index), TEXT(driver_file), TEXT(extensions), {},
 };
 // clang-format on
 
@@ -52,7 +52,7 @@ bool device_runs_on_host(const Device *device) {
 }
 
 char *device_json(Arena *arena, const Device *device) {
-    Text json = {0};
+    Text json = {};
     for (const DeviceField *field = device_fields; field->name; field++) {
         text_add(&json, "%s\"%s\": ", field == device_fields ? "{" : ", ", field->name);
         if (field->kind == FIELD_TEXT)
@@ -78,8 +78,8 @@ static bool matches(Arena *arena, const Device *device, const char *term) {
            text_equal(device->device_id, term) || (strcasecmp(term, "pocl") == 0 && device_is_pocl(device));
 }
 
-_Noreturn static void refuse_term(Arena *arena, Devices all, const char *term) {
-    Text found = {0};
+[[noreturn]] static void refuse_term(Arena *arena, Devices all, const char *term) {
+    Text found = {};
     for (const Device *device = all.items; device < all.items + all.count; device++)
         text_add(&found, "%s%lld:%lld %s (%s)", found.length ? ", " : "", (long long)device->platform_index,
                  (long long)device->device_index, device->name, device->type);
@@ -103,7 +103,7 @@ Devices device_select(Arena *arena, Devices all, const char *selection) {
         if (!any)
             refuse_term(arena, all, terms.items[term]);
     }
-    Devices selected = {0};
+    Devices selected = {};
     for (size_t i = 0; i < all.count; i++)
         if (chosen[i])
             *ARENA_PUSH(arena, selected.items, selected.count) = all.items[i];

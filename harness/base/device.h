@@ -38,7 +38,7 @@ typedef struct {
     size_t count;
 } Devices;
 
-/* Every field of Device but lock_id, for code that treats them all alike. Ends with {0}. */
+/* Every field of Device but lock_id, for code that treats them all alike. Ends with {}. */
 typedef struct {
     const char *name;
     enum { FIELD_TEXT, FIELD_NUMBER, FIELD_FLAG } kind;
@@ -55,7 +55,7 @@ bool device_is_rusticl(const Device *device);
 bool device_runs_on_host(const Device *device);
 char *device_json(Arena *arena, const Device *device);
 
-/* Fills in the derived fields. `cpu_model` is the system's name for its processor, or NULL. */
+/* Fills in the derived fields. `cpu_model` is the system's name for its processor, or nullptr. */
 void device_identify(Arena *arena, Devices devices, const char *host, const char *cpu_model);
 
 /* The devices that SEL names. Fails with EXIT_ENVIRONMENT where any part of it matches nothing. */

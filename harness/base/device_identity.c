@@ -5,7 +5,7 @@
 #include "base/device.h"
 #include "base/hash.h"
 
-static const int64_t MIB = 1 << 20;
+static constexpr int64_t MIB = 1 << 20;
 
 /* A revision, such as Mali's "r0p0", comes and goes with the driver. */
 static bool is_revision(const char *word) {
@@ -24,7 +24,7 @@ static const char *normal_model(Arena *arena, const char *name) {
         *at = (char)(inside ? ' ' : tolower((unsigned char)*at));
     }
     Strings words = text_split(arena, plain, " \t");
-    Text model = {0};
+    Text model = {};
     for (size_t i = 0; i < words.count; i++)
         if (!is_revision(words.items[i]))
             text_add(&model, "%s ", words.items[i]);

@@ -9,8 +9,8 @@ typedef struct {
     size_t size_bytes;
 } Embedded;
 
-/* Sorted by path; ends with a NULL path. */
+/* Sorted by path; ends with a nullptr path. */
 extern const Embedded embedded_files[];
 
-/* NULL where there is no such file. */
+/* nullptr where there is no such file. */
 const Embedded *embedded_find(const char *path);

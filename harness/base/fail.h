@@ -12,10 +12,10 @@ typedef enum {
 } ExitCode;
 
 /* Prints one message and exits. An open database transaction is thereby rolled back. */
-_Noreturn void fail(ExitCode code, const char *format, ...) PRINTF_LIKE(2, 3);
+[[noreturn]] void fail(ExitCode code, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Prints one message: a warning, or news of progress. */
 void note(const char *format, ...) PRINTF_LIKE(1, 2);
 
-/* `hook` sees each message before it is printed; `code` is EXIT_OK for a note. NULL removes it. */
+/* `hook` sees each message before it is printed; `code` is EXIT_OK for a note. nullptr removes it. */
 void fail_set_hook(void (*hook)(ExitCode code, const char *message));

@@ -19,21 +19,21 @@ char *file_read(Arena *arena, const char *path, size_t limit_bytes, size_t *size
     if (!file && errno == ENOMEM) /* no fault of the file's */
         fail(EXIT_ENVIRONMENT, "out of memory");
     if (!file)
-        return NULL;
-    Text content = {0};
+        return nullptr;
+    Text content = {};
     char piece[65536];
     struct stat facts;
     bool too_large = fstat(fileno(file), &facts) == 0 && (unsigned long long)facts.st_size > limit_bytes &&
                      facts.st_blocks > 0;
-    for (size_t got; !too_large && (got = fread(piece, 1, sizeof piece, file)) > 0;) {
-        text_append(&content, piece, got);
+    while (!too_large && !feof(file) && !ferror(file)) {
+        text_append(&content, piece, fread(piece, 1, sizeof piece, file));
         too_large = content.length > limit_bytes;
     }
     int error = too_large ? EFBIG : ferror(file) ? errno : 0;
     fclose(file);
     if (size_bytes)
         *size_bytes = content.length;
-    char *bytes = error ? NULL : text_finish(&content, arena);
+    char *bytes = error ? nullptr : text_finish(&content, arena);
     text_free(&content);
     errno = error;
     return bytes;
@@ -44,13 +44,13 @@ char *file_read_text(Arena *arena, const char *path, size_t limit_bytes) {
     char *text = file_read(arena, path, limit_bytes, &size_bytes);
     if (text && strlen(text) != size_bytes)
         fail(EXIT_USAGE, "%s: it holds NUL bytes, as UTF-16 does; save it as UTF-8", path);
-    return text ? text_without_mark(text) : NULL;
+    return text ? text_without_mark(text) : nullptr;
 }
 
 bool file_write(const char *path, const void *bytes, size_t size_bytes) {
-    Arena arena = {0};
+    Arena arena = {};
     const char *draft = arena_format(&arena, "%s.%ld.part", path, (long)getpid());
-    FILE *file = file_make_folder(path_folder(&arena, path)) ? fopen(draft, "wb") : NULL;
+    FILE *file = file_make_folder(path_folder(&arena, path)) ? fopen(draft, "wb") : nullptr;
     bool written = file && fwrite(bytes, 1, size_bytes, file) == size_bytes;
     written = file && fclose(file) == 0 && written && rename(draft, path) == 0;
     int error = errno;
@@ -62,7 +62,7 @@ bool file_write(const char *path, const void *bytes, size_t size_bytes) {
 }
 
 bool file_make_folder(const char *path) {
-    Arena arena = {0};
+    Arena arena = {};
     char *copy = arena_format(&arena, "%s/", path);
     int error = 0;
     for (char *slash = strchr(copy + 1, '/'); slash && !error; slash = strchr(slash + 1, '/')) {
@@ -89,13 +89,13 @@ void file_remove_tree(const char *path) {
 Mapping file_map(const char *path) {
     struct stat facts;
     int file = open(path, O_RDONLY | O_NONBLOCK), error = file < 0 || fstat(file, &facts) != 0 ? errno : 0;
-    Mapping mapping = {NULL, 0};
+    Mapping mapping = {nullptr, 0};
     if (file >= 0 && !error &&
         (!S_ISREG(facts.st_mode) || (unsigned long long)facts.st_size > SIZE_MAX / 2)) {
         error = S_ISREG(facts.st_mode) ? EFBIG : S_ISDIR(facts.st_mode) ? EISDIR : ESPIPE;
     } else if (file >= 0 && !error) {
         size_t size_bytes = (size_t)facts.st_size;
-        const void *bytes = size_bytes ? mmap(NULL, size_bytes, PROT_READ, MAP_PRIVATE, file, 0) : "";
+        const void *bytes = size_bytes ? mmap(nullptr, size_bytes, PROT_READ, MAP_PRIVATE, file, 0) : "";
         error = bytes == MAP_FAILED ? errno : 0;
         mapping = error ? mapping : (Mapping){bytes, size_bytes};
     }

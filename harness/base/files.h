@@ -1,11 +1,9 @@
-/* Whole files and paths. A function that returns false or NULL leaves the reason in errno. */
+/* Whole files and paths. A function that returns false or nullptr leaves the reason in errno. */
 #pragma once
-
-#include <stdbool.h>
 
 #include "base/memory.h"
 
-/* The file's bytes and a NUL; EFBIG past `limit_bytes`. `size_bytes` may be NULL. */
+/* The file's bytes and a NUL; EFBIG past `limit_bytes`. `size_bytes` may be nullptr. */
 char *file_read(Arena *arena, const char *path, size_t limit_bytes, size_t *size_bytes);
 /* As file_read, less a UTF-8 byte-order mark. A NUL, which would cut the text short, ends the process. */
 char *file_read_text(Arena *arena, const char *path, size_t limit_bytes);
@@ -16,7 +14,7 @@ bool file_make_folder(const char *path);
 /* Like `rm -r`. */
 void file_remove_tree(const char *path);
 
-/* A file mapped for reading; `bytes` is NULL where that failed. */
+/* A file mapped for reading; `bytes` is nullptr where that failed. */
 typedef struct {
     const void *bytes;
     size_t size_bytes;

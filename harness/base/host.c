@@ -26,7 +26,7 @@ char *host_timestamp(Arena *arena) {
     char seconds[32];
     const char *offset_s = getenv(HOST_CLOCK_OFFSET_VARIABLE);
     clock_gettime(CLOCK_REALTIME, &now);
-    now.tv_sec += offset_s ? (time_t)strtoll(offset_s, NULL, 10) : 0;
+    now.tv_sec += offset_s ? (time_t)strtoll(offset_s, nullptr, 10) : 0;
     strftime(seconds, sizeof seconds, "%Y-%m-%dT%H:%M:%S", gmtime_r(&now.tv_sec, &utc));
     return arena_format(arena, "%s.%03ldZ", seconds, now.tv_nsec / 1000000);
 }
@@ -40,7 +40,7 @@ char *host_name(Arena *arena) {
 
 const char *host_cpu_model(Arena *arena) {
     FILE *file = fopen("/proc/cpuinfo", "r");
-    const char *model = NULL;
+    const char *model = nullptr;
     for (char line[256]; file && !model && fgets(line, sizeof line, file);) {
         Strings sides = text_split(arena, line, ":");
         if (sides.count == 2 && text_equal(sides.items[0], "model name"))
@@ -67,7 +67,7 @@ char *host_new_uuid(Arena *arena) {
         fail(EXIT_ENVIRONMENT, "the system gives no random bytes for a run's UUID");
     bytes[6] = (bytes[6] & 0x0F) | 0x40;
     bytes[8] = (bytes[8] & 0x3F) | 0x80;
-    Text uuid = {0};
+    Text uuid = {};
     for (size_t i = 0; i < sizeof bytes; i++)
         text_add(&uuid, "%s%02x", i == 4 || i == 6 || i == 8 || i == 10 ? "-" : "", bytes[i]);
     return text_finish(&uuid, arena);

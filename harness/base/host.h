@@ -13,7 +13,7 @@ double host_now_s(void);
 char *host_timestamp(Arena *arena);
 /* $CLSWEEP_HOST, else the host name. */
 char *host_name(Arena *arena);
-/* The processor's name, or NULL where the system gives none. */
+/* The processor's name, or nullptr where the system gives none. */
 const char *host_cpu_model(Arena *arena);
 /* The cores that this process may run on. */
 size_t host_cores(void);

@@ -15,9 +15,9 @@ void interrupt_catch(void) {
     static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
     struct sigaction action = {.sa_handler = ask, .sa_flags = (int)SA_RESETHAND}, before;
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
-        if (sigaction(numbers[i], NULL, &before) == 0 &&
+        if (sigaction(numbers[i], nullptr, &before) == 0 &&
             (before.sa_handler != SIG_IGN || numbers[i] != SIGHUP)) /* nohup */
-            sigaction(numbers[i], &action, NULL);
+            sigaction(numbers[i], &action, nullptr);
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
 }

@@ -1,8 +1,6 @@
 /* Ctrl-C and its like, put off to a moment at which the process can exit in good order. */
 #pragma once
 
-#include <stdbool.h>
-
 /* From now on SIGINT, SIGTERM and SIGHUP only ask; a second one ends the process at once. A closed pipe, or a
  * file past its size limit, is an error of the write, and no signal. */
 void interrupt_catch(void);

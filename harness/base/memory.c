@@ -11,7 +11,7 @@ enum { BLOCK_BYTES = 32768, ALIGNMENT = 16, FIRST_CAPACITY = 4 };
 struct ArenaBlock {
     struct ArenaBlock *next;
     size_t used_bytes, size_bytes;
-    _Alignas(ALIGNMENT) char bytes[];
+    alignas(ALIGNMENT) char bytes[];
 };
 
 static size_t total_bytes(size_t count, size_t size_bytes) {
@@ -56,13 +56,13 @@ char *arena_bytes(Arena *arena, const void *bytes, size_t size_bytes) {
 }
 
 char *arena_text(Arena *arena, const char *text) {
-    return text ? arena_bytes(arena, text, strlen(text)) : NULL;
+    return text ? arena_bytes(arena, text, strlen(text)) : nullptr;
 }
 
 char *arena_vformat(Arena *arena, const char *format, va_list values) {
     va_list again;
     va_copy(again, values);
-    size_t size_bytes = (size_t)vsnprintf(NULL, 0, format, again) + 1;
+    size_t size_bytes = (size_t)vsnprintf(nullptr, 0, format, again) + 1;
     va_end(again);
     char *text = arena_zeroed(arena, size_bytes, 1);
     vsnprintf(text, size_bytes, format, values);

@@ -1,4 +1,4 @@
-/* Allocation that never returns NULL: running out of memory ends the process with EXIT_ENVIRONMENT. */
+/* Allocation that never returns nullptr: running out of memory ends the process with EXIT_ENVIRONMENT. */
 #pragma once
 
 #include <stdarg.h>
@@ -9,7 +9,7 @@
 void *memory_zeroed(size_t count, size_t size_bytes);
 void *memory_resize(void *block, size_t count, size_t size_bytes);
 
-/* Owns many allocations that end together. Starts as {0}. */
+/* Owns many allocations that end together. Starts as {}. */
 typedef struct {
     struct ArenaBlock *blocks;
 } Arena;
@@ -19,7 +19,7 @@ void *arena_zeroed(Arena *arena, size_t count, size_t size_bytes);
 
 /* A copy with a terminating NUL. */
 char *arena_bytes(Arena *arena, const void *bytes, size_t size_bytes);
-/* A copy of `text`; NULL stays NULL. */
+/* A copy of `text`; nullptr stays nullptr. */
 char *arena_text(Arena *arena, const char *text);
 char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 char *arena_vformat(Arena *arena, const char *format, va_list values) PRINTF_LIKE(2, 0);
@@ -28,7 +28,8 @@ void arena_free(Arena *arena);
 /* The same for a loop's every turn: it keeps one block for the next. */
 void arena_clear(Arena *arena);
 
-/* Appends a zeroed item to `array`, which starts as NULL and grows only this way, and points to the item. */
+/* Appends a zeroed item to `array`, which starts as nullptr and grows only this way, and points to the item.
+ */
 #define ARENA_PUSH(arena, array, count) \
     ((array) = arena_grow(arena, array, count, sizeof *(array)), &(array)[(count)++])
 void *arena_grow(Arena *arena, void *array, size_t count, size_t item_bytes);

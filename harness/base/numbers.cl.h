@@ -39,4 +39,4 @@ NUMBERS_FUNCTION int random_nonzero(Word word, Word limit) {
 
 /* False where either is NaN or infinite. Works on vectors too. */
 #define NUMBERS_CLOSE(got, want, absolute, relative) \
-    ((fabs((got) - (want)) <= (absolute) + (relative)*fabs(want)) & (fabs(want) < INFINITY))
+    ((fabs((got) - (want)) <= (absolute) + (relative) * fabs(want)) & (fabs(want) < INFINITY))

@@ -21,7 +21,7 @@ static void take_pieces(Loop *loop, size_t thread) {
 static void *help(void *shared) {
     Loop *loop = shared;
     take_pieces(loop, atomic_fetch_add(&loop->next_thread, 1));
-    return NULL;
+    return nullptr;
 }
 
 void parallel_for(uint64_t count, uint64_t grain, ParallelBody *body, void *context) {
@@ -29,9 +29,9 @@ void parallel_for(uint64_t count, uint64_t grain, ParallelBody *body, void *cont
     pthread_t helpers[PARALLEL_MOST_THREADS];
     size_t started = 0, cores = count > grain ? host_cores() : 1;
     while (started + 1 < cores && started + 1 < PARALLEL_MOST_THREADS && (started + 1) * grain < count &&
-           pthread_create(&helpers[started], NULL, help, &loop) == 0)
+           pthread_create(&helpers[started], nullptr, help, &loop) == 0)
         started++;
     take_pieces(&loop, 0);
     while (started)
-        pthread_join(helpers[--started], NULL);
+        pthread_join(helpers[--started], nullptr);
 }

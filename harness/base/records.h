@@ -1,5 +1,5 @@
-/* What is stored of a run, as plain structs. A number that is absent is NAN; a text that is absent is NULL.
- * An `id` is the row's own in one database. */
+/* What is stored of a run, as plain structs. A number that is absent is NAN; a text that is absent is
+ * nullptr. An `id` is the row's own in one database. */
 #pragma once
 
 #include <stddef.h>
@@ -44,7 +44,7 @@ typedef struct {
     const char *item;           /* what `items` counts: "op", "pixel", "load" */
     Headline headline;
     /* The benchmark whose best rate bounds `flops`, else `items`: "peak/fp32". "" where only memory bandwidth
-     * bounds the work; NULL where no roofline applies. */
+     * bounds the work; nullptr where no roofline applies. */
     const char *roof;
     double footprint_bytes;  /* of its inputs and outputs */
     const char *cache;       /* the footprint against the last cache: fits, partly or exceeds */
@@ -53,7 +53,7 @@ typedef struct {
     const char *data_hash;   /* of the suite file and the data files it reads */
     const char *strategy;    /* exhaustive, partial (cut short), auto, random, or given (named ones alone) */
     const char *inputs;      /* JSON object: each argument's type, length and data, in words */
-    const char *outputs;     /* a digest of its outputs (analysis/digest.h); NULL for a built-in suite */
+    const char *outputs;     /* a digest of its outputs (analysis/digest.h); nullptr for a built-in suite */
     const char *lacks;       /* the feature that the device lacks, where that is why nothing ran */
     double space_size;       /* configurations before `where` */
     bool is_featured;        /* the size at which a summary shows this benchmark */

@@ -3,7 +3,6 @@
 
 #include "base/memory.h"
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -30,7 +29,7 @@ typedef struct {
 } ScalarFacts;
 extern const ScalarFacts scalar_facts[SCALAR_COUNT];
 
-/* Reads "float" or "float4". SCALAR_COUNT for any other name. `lanes` may be NULL. */
+/* Reads "float" or "float4". SCALAR_COUNT for any other name. `lanes` may be nullptr. */
 Scalar scalar_from_name(const char *name, size_t *lanes);
 bool scalar_is_real(Scalar scalar);
 

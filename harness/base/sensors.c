@@ -9,17 +9,17 @@
 
 /* A server has a clock for each core; a board's few clusters are all among the first. */
 enum { MOST_OF_A_KIND = 8 };
-static const double HELD_BELOW = 0.98;
+static constexpr double HELD_BELOW = 0.98;
 
 typedef struct {
-    const char *folders, *names; /* of its clocks; NULL names for all */
+    const char *folders, *names; /* of its clocks; nullptr names for all */
     const char *current, *ceiling, *governor;
     double units_per_mhz;
     const char *zones, *brakes; /* pieces of their types */
 } Kind;
 
 static const Kind cpu = {"/sys/devices/system/cpu/cpufreq/policy*",
-                         NULL,
+                         nullptr,
                          "scaling_cur_freq",
                          "scaling_max_freq",
                          "scaling_governor",
@@ -44,7 +44,7 @@ static bool holds_any(Arena *arena, const char *text, const char *pieces) {
 }
 
 static Strings files_by_type(Arena *arena, const char *pattern, const char *types, const char *file) {
-    Strings folders = system_find(arena, pattern), files = {0};
+    Strings folders = system_find(arena, pattern), files = {};
     for (size_t i = 0; i < folders.count && files.count < MOST_OF_A_KIND; i++)
         if (holds_any(arena, system_line(arena, path_join(arena, folders.items[i], "type")), types))
             *ARENA_PUSH(arena, files.items, files.count) = path_join(arena, folders.items[i], file);
@@ -71,8 +71,8 @@ static void find_clocks(Arena *arena, Sensors *sensors, const Kind *kind) {
 
 Sensors sensors_find(Arena *arena, const Device *device) {
     static const char *const zones = "/sys/class/thermal/thermal_zone*";
-    const Kind *kind = device_runs_on_host(device) ? &cpu : device->has_unified_memory ? &gpu : NULL;
-    Sensors sensors = {0};
+    const Kind *kind = device_runs_on_host(device) ? &cpu : device->has_unified_memory ? &gpu : nullptr;
+    Sensors sensors = {};
     if (!kind)
         return sensors;
     find_clocks(arena, &sensors, kind);
@@ -115,7 +115,7 @@ Reading reading_in(Settings metrics) {
 }
 
 Settings reading_put(Arena *arena, Settings metrics, Reading reading) {
-    Settings all = {0};
+    Settings all = {};
     for (size_t i = 0; i < metrics.count; i++)
         if (!text_equal(metrics.items[i].name, names[2]))
             all = settings_with(arena, all, metrics.items[i]);

@@ -8,7 +8,7 @@ const Setting *settings_find(Settings settings, const char *name) {
     for (size_t i = 0; i < settings.count; i++)
         if (text_equal(settings.items[i].name, name))
             return &settings.items[i];
-    return NULL;
+    return nullptr;
 }
 
 static Settings copy_with_room(Arena *arena, Settings settings) {
@@ -32,7 +32,7 @@ static int by_name(const void *left, const void *right) {
 char *settings_json(Arena *arena, Settings settings) {
     Settings sorted = copy_with_room(arena, settings);
     qsort(sorted.items, sorted.count, sizeof *sorted.items, by_name);
-    Text json = {0};
+    Text json = {};
     text_add(&json, "{");
     for (const Setting *setting = sorted.items; setting < sorted.items + sorted.count; setting++) {
         if (text_equal(setting->name, LOCAL_SIZE))

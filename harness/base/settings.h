@@ -7,7 +7,7 @@
 /* In a configuration that is being measured, the local size is one more setting, as text: "auto", "16x16". */
 #define LOCAL_SIZE "local_size"
 
-/* NULL where there is none. */
+/* nullptr where there is none. */
 const Setting *settings_find(Settings settings, const char *name);
 /* A copy with `setting` in place of its namesake, or added. */
 Settings settings_with(Arena *arena, Settings settings, Setting setting);

@@ -1,8 +1,6 @@
 /* What became of one configuration. */
 #pragma once
 
-#include <stdbool.h>
-
 typedef enum {
     STATUS_OK,
     STATUS_UNCHECKED,

@@ -15,9 +15,9 @@ const char *system_path(Arena *arena, const char *path) {
 }
 
 Strings system_find(Arena *arena, const char *pattern) {
-    Strings found = {0};
-    glob_t paths = {0};
-    size_t count = glob(system_path(arena, pattern), 0, NULL, &paths) == 0 ? paths.gl_pathc : 0;
+    Strings found = {};
+    glob_t paths = {};
+    size_t count = glob(system_path(arena, pattern), 0, nullptr, &paths) == 0 ? paths.gl_pathc : 0;
     for (size_t i = 0; i < count; i++)
         *ARENA_PUSH(arena, found.items, found.count) = arena_text(arena, paths.gl_pathv[i]);
     globfree(&paths);
@@ -37,7 +37,7 @@ static bool read_line(const char *path, char line[LINE_BYTES]) {
 
 const char *system_line(Arena *arena, const char *path) {
     char line[LINE_BYTES];
-    return read_line(path, line) ? arena_text(arena, line) : NULL;
+    return read_line(path, line) ? arena_text(arena, line) : nullptr;
 }
 
 double system_number(const char *path) {

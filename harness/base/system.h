@@ -8,6 +8,6 @@ const char *system_path(Arena *arena, const char *path);
 /* The files that match, in order of name and as system_path gives them. */
 Strings system_find(Arena *arena, const char *pattern);
 
-/* These take a path that the two above gave. A file's first line, or NULL; its first number, or NAN. */
+/* These take a path that the two above gave. A file's first line, or nullptr; its first number, or NAN. */
 const char *system_line(Arena *arena, const char *path);
 double system_number(const char *path);

@@ -64,7 +64,7 @@ void text_add_json_number(Text *text, double number) {
         is_done = snprintf(digits, sizeof digits, "%lld", (long long)number);
     for (int precision = 15; !is_done; precision++) {
         snprintf(digits, sizeof digits, "%.*g", precision, number);
-        is_done = precision == 17 || strtod(digits, NULL) == number;
+        is_done = precision == 17 || strtod(digits, nullptr) == number;
     }
     text_append(text, digits, strlen(digits));
 }
@@ -81,11 +81,11 @@ char *text_finish(Text *text, Arena *arena) {
 
 void text_free(Text *text) {
     free(text->bytes);
-    *text = (Text){0};
+    *text = (Text){};
 }
 
 Strings text_split(Arena *arena, const char *string, const char *separators) {
-    Strings pieces = {0};
+    Strings pieces = {};
     while (*string) {
         const char *start = string, *end = string + strcspn(string, separators);
         string = *end ? end + 1 : end;
@@ -133,7 +133,7 @@ bool text_contains(const char *string, const char *piece) {
 
 static size_t edit_distance(const char *left, const char *right) {
     enum { LONGEST = 64 };
-    size_t row[LONGEST + 1] = {0}, width = strnlen(right, LONGEST);
+    size_t row[LONGEST + 1] = {}, width = strnlen(right, LONGEST);
     for (size_t j = 0; j <= width; j++)
         row[j] = j;
     for (size_t i = 0; i < LONGEST && left[i]; i++) {
@@ -167,6 +167,6 @@ double text_power(const char *string) {
     if (!isdigit((unsigned char)*string) || (*end != '^' && !is_shift))
         return 0;
     const char *power = end + (is_shift ? 2 : 1);
-    double number = is_shift ? base * exp2(strtod(power, NULL)) : pow(base, strtod(power, NULL));
+    double number = is_shift ? base * exp2(strtod(power, nullptr)) : pow(base, strtod(power, nullptr));
     return *power && !power[strspn(power, "0123456789")] && number <= 0x1p53 ? number : 0;
 }

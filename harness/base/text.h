@@ -1,11 +1,9 @@
 /* A growing string, and small questions about strings. */
 #pragma once
 
-#include <stdbool.h>
-
 #include "base/memory.h"
 
-/* Starts as {0}. */
+/* Starts as {}. */
 typedef struct {
     char *bytes;
     size_t length, capacity;
@@ -13,11 +11,11 @@ typedef struct {
 
 void text_append(Text *text, const void *bytes, size_t size_bytes);
 void text_add(Text *text, const char *format, ...) PRINTF_LIKE(2, 3);
-/* A quoted JSON string; `null` for NULL. */
+/* A quoted JSON string; `null` for nullptr. */
 void text_add_json(Text *text, const char *string);
 /* A short JSON number that reads back as `number`; `null` where it is not finite. */
 void text_add_json_number(Text *text, double number);
-/* Never NULL. Valid until the next change. */
+/* Never nullptr. Valid until the next change. */
 const char *text_string(const Text *text);
 /* Moves the string into `arena` and leaves `text` empty. */
 char *text_finish(Text *text, Arena *arena);
@@ -34,7 +32,7 @@ Strings text_split(Arena *arena, const char *string, const char *separators);
 /* Past a UTF-8 byte-order mark, if it starts with one. */
 char *text_without_mark(const char *string);
 
-/* NULL equals only NULL. */
+/* nullptr equals only nullptr. */
 bool text_equal(const char *left, const char *right);
 bool text_is_among(Strings list, const char *string);
 bool text_starts_with(const char *string, const char *prefix);

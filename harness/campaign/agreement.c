@@ -44,7 +44,7 @@ static void note_group(Contest *contest, Entry *entry, const Reply *reply) {
         agreement->peers[group] = entry->config;
         agreement->effects[group] = arena_text(&contest->arena, reply->effect);
         agreement->differences[group] =
-            reply->differs_from_peer ? arena_text(&contest->arena, reply->message) : NULL;
+            reply->differs_from_peer ? arena_text(&contest->arena, reply->message) : nullptr;
         agreement->rivals[group] = reply->rival;
     }
     entry->group = group < agreement->count ? group + 1 : 0;
@@ -87,7 +87,7 @@ void agreement_settle(Contest *contest) {
     }
     qsort(contest->entries, contest->entry_count, sizeof(Entry *), as_measured);
     const char *text = dispute_text(contest);
-    contest->problem.outputs = NULL;
+    contest->problem.outputs = nullptr;
     for (size_t i = 0; i < contest->entry_count; i++) {
         Entry *entry = contest->entries[i];
         if (!entry_has_time(entry) && entry->record.status != STATUS_DISPUTED && !entry->group)

@@ -14,7 +14,7 @@ static Settings config_at(Settings stated_values, const Space *space, uint64_t i
 }
 
 static bool can_run(Contest *contest, Settings config) {
-    Arena arena = {0};
+    Arena arena = {};
     bool can = !suite_plan(contest->suite, &arena, entry_point(contest, config), 0).skip;
     arena_free(&arena);
     return can;

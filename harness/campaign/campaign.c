@@ -49,7 +49,7 @@ static void mark_interrupted(void) {
 
 /* Most faults in a benchmark's functions show at its first configuration. */
 static void rehearse(const Item *item) {
-    Arena arena = {0};
+    Arena arena = {};
     Setting values[SPACE_MOST_AXES];
     space_values(&(Space){.axes = item->outline.axes, .axis_count = item->outline.axis_count}, 0, values);
     Point point = {item->benchmark, item->outline.sizes[0], {values, item->outline.axis_count}};
@@ -91,7 +91,7 @@ static Agenda draw_up(const Campaign *campaign, Arena *arena, const Device *devi
 }
 
 static void check_sets(const Campaign *campaign, Arena *arena, const Agenda *agendas) {
-    Strings names = {0};
+    Strings names = {};
     for (const Agenda *agenda = agendas; agenda < agendas + campaign->devices.count; agenda++)
         for (size_t i = 0; i < agenda->count; i++)
             for (size_t j = 0; j < agenda->items[i].outline.names.count; j++)
@@ -110,8 +110,8 @@ static void check_sets(const Campaign *campaign, Arena *arena, const Agenda *age
 }
 
 static void store_suite_answer(Store *store, int64_t device_row, const Item *item) {
-    Arena arena = {0};
-    Results all = store_results(store, &arena, (ResultScope){.device = device_row}), timed = {0};
+    Arena arena = {};
+    Results all = store_results(store, &arena, (ResultScope){.device = device_row}), timed = {};
     for (size_t i = 0; i < all.count; i++)
         if (text_equal(all.rows[i].problem->suite, item->target->file.name) &&
             status_has_time(all.rows[i].trial.status) && !text_equal(all.rows[i].problem->strategy, "given"))
@@ -125,7 +125,7 @@ static void store_suite_answer(Store *store, int64_t device_row, const Item *ite
         metrics[i] = store_settings(store, &arena, timed.rows[i].trial.metrics);
     }
     const char *answer =
-        timed.count ? suite_answer(item->suite, &arena, (Evidence){timed, sizes, configs, metrics}) : NULL;
+        timed.count ? suite_answer(item->suite, &arena, (Evidence){timed, sizes, configs, metrics}) : nullptr;
     if (answer)
         store_put_answer(store, device_row, item->target->file.name, answer);
     arena_free(&arena);
@@ -236,7 +236,7 @@ RunRecord *campaign_measure(const Campaign *campaign, Arena *arena) {
 /* A race that shows late takes away wins that were given earlier. Those problems are resumed, so that their
  * next best is confirmed in turn; that may show another race. */
 static void replace_racing_winners(const Campaign *campaign, RunRecord *run) {
-    Arena arena = {0};
+    Arena arena = {};
     Campaign again = *campaign;
     again.resumed = run;
     again.is_quiet = true;
@@ -256,7 +256,7 @@ void campaign_complete(const Campaign *campaign, RunRecord *run) {
     store_complete_run(campaign->store, run->id);
     run->state = "complete";
     if (unfinished.store == campaign->store)
-        unfinished.store = NULL;
+        unfinished.store = nullptr;
 }
 
 const RunRecord *campaign_run(const Campaign *campaign, Arena *arena) {

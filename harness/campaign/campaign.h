@@ -14,7 +14,7 @@ typedef struct {
     size_t count;
     bool skips_search; /* with no trials and no baseline either, the problem is left out of the run */
     bool skips_baseline;
-    const char *dispute; /* where its configurations are known to disagree, how; else NULL */
+    const char *dispute; /* where its configurations are known to disagree, how; else nullptr */
 } Shortlist;
 
 /* The problem that a shortlist is for. */
@@ -37,11 +37,11 @@ typedef struct {
     double budget_s;         /* for each problem; 0 leaves it to the effort */
     Deadlines deadlines;
     const char *label, *selection; /* as in RunRecord */
-    const char *dump_folder;       /* or NULL */
-    const RunRecord *resumed;      /* the run to go on with, or NULL for a new one */
+    const char *dump_folder;       /* or nullptr */
+    const RunRecord *resumed;      /* the run to go on with, or nullptr for a new one */
     bool is_quiet;                 /* no lines of progress */
 
-    /* Both may be NULL. `admits` says which configurations are this run's share. */
+    /* Both may be nullptr. `admits` says which configurations are this run's share. */
     Shortlist (*choose)(void *context, Occasion at);
     bool (*admits)(void *context, const ProblemRecord *problem, Settings config);
     void *context;

@@ -16,33 +16,33 @@
 
 extern char **environ;
 
-/* Closes `stream`, which may be NULL. NULL where it has no line. */
+/* Closes `stream`, which may be nullptr. nullptr where it has no line. */
 static const char *first_line(Arena *arena, FILE *stream) {
     char line[256];
     bool has_line = stream && fgets(line, sizeof line, stream);
     if (stream)
         fclose(stream);
-    return has_line ? arena_bytes(arena, line, strcspn(line, "\n")) : NULL;
+    return has_line ? arena_bytes(arena, line, strcspn(line, "\n")) : nullptr;
 }
 
 /* With "-dirty" where tracked files differ from it. */
 static const char *commit_of(Arena *arena, const char *folder) {
     const char *words[] = {"git",     "-C",          folder,        "describe", "--always",
-                           "--dirty", "--abbrev=64", "--exclude=*", NULL};
+                           "--dirty", "--abbrev=64", "--exclude=*", nullptr};
     int ends[2];
     if (pipe(ends) != 0)
-        return NULL;
+        return nullptr;
     pid_t git;
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
     posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-    bool has_started = posix_spawnp(&git, words[0], &actions, NULL, (char **)words, environ) == 0;
+    bool has_started = posix_spawnp(&git, words[0], &actions, nullptr, (char **)words, environ) == 0;
     posix_spawn_file_actions_destroy(&actions);
     close(ends[1]);
     const char *commit = first_line(arena, fdopen(ends[0], "r"));
     if (has_started)
-        waitpid(git, NULL, 0);
+        waitpid(git, nullptr, 0);
     return commit;
 }
 
@@ -57,7 +57,7 @@ static void add_lines(Arena *arena, Strings *lines, const char *pattern) {
 }
 
 static void add_condition(Arena *arena, Settings *conditions, const char *name, Strings values) {
-    Text text = {0};
+    Text text = {};
     for (size_t i = 0; i < values.count; i++)
         text_add(&text, "%s%s", i ? " " : "", values.items[i]);
     if (values.count)
@@ -66,21 +66,21 @@ static void add_condition(Arena *arena, Settings *conditions, const char *name, 
 }
 
 static Strings hottest_zone(Arena *arena) {
-    Strings zones = {0}, hottest = {0};
+    Strings zones = {}, hottest = {};
     add_lines(arena, &zones, "/sys/class/thermal/thermal_zone*/temp");
     double millidegrees = -INFINITY;
     for (size_t i = 0; i < zones.count; i++)
-        millidegrees = fmax(millidegrees, strtod(zones.items[i], NULL));
+        millidegrees = fmax(millidegrees, strtod(zones.items[i], nullptr));
     if (zones.count)
         filter_add_distinct(arena, &hottest, arena_format(arena, "%.0f C", millidegrees / 1000));
     return hottest;
 }
 
 Settings conditions_read(Arena *arena, Targets targets) {
-    Strings commits = {0}, kernel = {0}, governors = {0}, load = {0};
+    Strings commits = {}, kernel = {}, governors = {}, load = {};
     for (const Target *target = targets.items; target < targets.items + targets.count; target++) {
         const char *commit =
-            target->file.is_builtin ? NULL : commit_of(arena, path_folder(arena, target->file.path));
+            target->file.is_builtin ? nullptr : commit_of(arena, path_folder(arena, target->file.path));
         if (commit)
             filter_add_distinct(arena, &commits, commit);
     }
@@ -93,7 +93,7 @@ Settings conditions_read(Arena *arena, Targets targets) {
     if (averages)
         filter_add_distinct(arena, &load, arena_bytes(arena, averages, strcspn(averages, " ")));
 
-    Settings conditions = {0};
+    Settings conditions = {};
     add_condition(arena, &conditions, "commit", commits);
     add_condition(arena, &conditions, "os_kernel", kernel);
     add_condition(arena, &conditions, "governor", governors);

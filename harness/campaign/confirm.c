@@ -13,7 +13,11 @@
 #include "store/write.h"
 
 enum { FEWEST_ROUNDS = 2, MOST_WAVES = 6 };
-static const double NEAR = 1.10, BASELINE_NEAR = 1.5, ROUND_NS = 5e6, PRECISE = 0.004, SLOW_NS = 300e6;
+static constexpr double NEAR = 1.10;
+static constexpr double BASELINE_NEAR = 1.5;
+static constexpr double ROUND_NS = 5e6;
+static constexpr double PRECISE = 0.004;
+static constexpr double SLOW_NS = 300e6;
 
 typedef struct {
     Entry *entry;
@@ -58,7 +62,7 @@ static bool leads_a_contrast(const Contest *contest, size_t index) {
 static Leaders choose(Contest *contest, Arena *arena, size_t wave) {
     qsort(contest->entries, contest->entry_count, sizeof(Entry *), fastest_first);
     size_t most = effort_rules[contest->campaign->effort].most_leaders;
-    Leaders leaders = {0};
+    Leaders leaders = {};
     for (size_t i = 0; i < contest->entry_count && entry_has_time(contest->entries[i]); i++) {
         Entry *entry = contest->entries[i];
         if (entry->is_confirmed)
@@ -111,7 +115,7 @@ static void take_turn(Contest *contest, Arena *arena, Leader *leader) {
 
 /* Returns whether another round could still change the winner or its figure. */
 static bool drop_the_beaten(Leaders leaders) {
-    const TrialRecord *best = NULL;
+    const TrialRecord *best = nullptr;
     for (const Leader *leader = leaders.items; leader < leaders.items + leaders.count; leader++)
         if (!leader->is_out && (!best || leader->entry->record.median_ns < best->median_ns))
             best = &leader->entry->record;
@@ -146,10 +150,10 @@ static void run_wave(Contest *contest, Arena *arena, Leaders leaders, double end
 static void dump(Contest *contest, Arena *arena, Entry *winner) {
     Entry *entry = winner;
     for (size_t i = 0; i < contest->entry_count && !entry; i++)
-        entry = status_has_bad_output(contest->entries[i]->record.status) ? contest->entries[i] : NULL;
+        entry = status_has_bad_output(contest->entries[i]->record.status) ? contest->entries[i] : nullptr;
     if (!entry)
         return;
-    Text name = {0};
+    Text name = {};
     text_add(&name, "%s-%s-", contest->problem.suite, contest->problem.benchmark);
     for (size_t i = 0; i < contest->size.count && contest->outline->size_count > 1; i++)
         text_add(&name, "%s=%s-", contest->size.items[i].name, contest->size.items[i].text);
@@ -168,7 +172,7 @@ static void dump(Contest *contest, Arena *arena, Entry *winner) {
 }
 
 static Entry *mark_winner(Contest *contest) {
-    Entry *winner = NULL;
+    Entry *winner = nullptr;
     qsort(contest->entries, contest->entry_count, sizeof(Entry *), fastest_first);
     for (size_t i = 0; i < contest->entry_count && entry_has_time(contest->entries[i]); i++) {
         Entry *entry = contest->entries[i];
@@ -184,10 +188,10 @@ static Entry *mark_winner(Contest *contest) {
 
 /* The feature that the device lacks, where all was skipped and some of it for that. */
 static const char *lack_of(const Contest *contest) {
-    const char *lack = NULL;
+    const char *lack = nullptr;
     for (size_t i = 0; i < contest->entry_count; i++) {
         if (contest->entries[i]->record.status != STATUS_SKIPPED)
-            return NULL;
+            return nullptr;
         lack = contest->entries[i]->lacks_feature ? contest->entries[i]->record.message : lack;
     }
     return lack;

@@ -18,7 +18,7 @@ const EffortRule effort_rules[3] = {
 };
 
 enum { MOST_BATCH = 256, MOST_EVALUATIONS = 1000000, MOST_RECHECKS = 4 };
-static const double SEARCH_SHARE = 0.85; /* of a budget; the rest confirms */
+static constexpr double SEARCH_SHARE = 0.85; /* of a budget; the rest confirms */
 
 typedef struct {
     Contest *contest;
@@ -96,7 +96,7 @@ static void recheck_all(Contest *contest) {
     for (int pass = 0; is_revoked && pass < MOST_RECHECKS; pass++) {
         is_revoked = false;
         for (size_t i = 0; i < contest->entry_count; i++) {
-            Arena arena = {0};
+            Arena arena = {};
             Job job = entry_job(contest, &arena, contest->entries[i]);
             is_revoked |=
                 entry_has_time(contest->entries[i]) && entry_measure(contest, contest->entries[i], &job);
@@ -211,7 +211,7 @@ static void add_chosen(Sweep *sweep, Settings baseline, Shortlist shortlist) {
         Entry given = {.config = entry_config_of(contest, baseline, &shortlist.trials[i]), .is_given = true};
         given.skip = is_forbidden(contest, baseline, given.config)
                          ? "'where' forbids it on this device at this size"
-                         : NULL;
+                         : nullptr;
         if (!given.skip || shortlist.skips_search)
             add_to_batch(sweep, given);
     }
@@ -237,7 +237,7 @@ static void compete(Sweep *sweep, Settings baseline, double start_s) {
     Shortlist shortlist = campaign->choose ? campaign->choose(campaign->context,
                                                               (Occasion){&contest->arena, contest->device,
                                                                          &contest->problem, contest->outline})
-                                           : (Shortlist){0};
+                                           : (Shortlist){};
     if (shortlist.skips_search && shortlist.skips_baseline && !shortlist.count)
         return;
     Results stored;

@@ -19,7 +19,7 @@ typedef struct {
     Settings config; /* with the local size, where that is an axis */
     TrialRecord record;
     Settings metrics, shares; /* as in Reply */
-    const char *skip;         /* why it cannot even be planned, or NULL */
+    const char *skip;         /* why it cannot even be planned, or nullptr */
     bool is_given;            /* by the caller, who so wants it measured with care */
     bool is_confirmed;
     bool lacks_feature; /* that is why it was skipped */
@@ -32,12 +32,12 @@ typedef struct {
     Settings peers[PROTOCOL_MOST_PEERS];
     const char *effects[PROTOCOL_MOST_PEERS]; /* as in Reply */
     const char
-        *differences[PROTOCOL_MOST_PEERS]; /* from the group `rivals`; NULL for the first of its layout */
+        *differences[PROTOCOL_MOST_PEERS]; /* from the group `rivals`; nullptr for the first of its layout */
     size_t rivals[PROTOCOL_MOST_PEERS];
     size_t count;
     bool is_trusted;
-    const char *broken_trust; /* why the trusted configuration can check nothing, or NULL */
-    const char *dispute;      /* the first difference that nothing settles, or NULL */
+    const char *broken_trust; /* why the trusted configuration can check nothing, or nullptr */
+    const char *dispute;      /* the first difference that nothing settles, or nullptr */
 } Agreement;
 
 typedef struct {
@@ -61,7 +61,7 @@ typedef struct {
     ProblemRecord problem;
     Entry **entries;
     size_t entry_count;
-    const Entry *leader; /* the fastest of the search, or NULL */
+    const Entry *leader; /* the fastest of the search, or nullptr */
     Agreement agreement;
     DataFile *data_files;
     size_t data_file_count;

@@ -33,7 +33,7 @@ static size_t telling_axis(const Contest *contest) {
 
 /* As --trust takes it: the telling axis, else all that have a choice. */
 static const char *config_text(Contest *contest, Settings config, size_t telling) {
-    Text text = {0};
+    Text text = {};
     for (size_t axis = 0; axis < config.count; axis++)
         if (telling == config.count ? contest->outline->axes[axis].count > 1 : axis == telling)
             text_add(&text, "%s%s=%s", text.length ? "," : "", config.items[axis].name,
@@ -44,7 +44,7 @@ static const char *config_text(Contest *contest, Settings config, size_t telling
 /* Returns how many configurations the group has. Group 0 is those that fit none of the others. */
 static size_t list_group(Contest *contest, size_t group, size_t telling, Text *list) {
     bool is_by_axis = telling < contest->outline->axis_count;
-    Strings named = {0};
+    Strings named = {};
     size_t count = 0, most = is_by_axis ? MOST_VALUES : MOST_LISTED;
     for (size_t i = 0; i < contest->entry_count; i++) {
         const Entry *entry = contest->entries[i];
@@ -68,10 +68,10 @@ static size_t list_group(Contest *contest, size_t group, size_t telling, Text *l
 
 static void add_group(Text *text, Contest *contest, size_t group, size_t telling) {
     const Agreement *agreement = &contest->agreement;
-    Text list = {0};
+    Text list = {};
     size_t count = list_group(contest, group, telling, &list);
     const char *members = text_finish(&list, &contest->arena),
-               *effect = group ? agreement->effects[group - 1] : NULL;
+               *effect = group ? agreement->effects[group - 1] : nullptr;
     if (!count)
         return;
     if (group)
@@ -96,13 +96,13 @@ const char *dispute_text(Contest *contest) {
     size_t telling = telling_axis(contest), groups = agreement->is_trusted ? 2 : agreement->count,
            example = 0;
     bool is_explained = false;
-    Text text = {0};
+    Text text = {};
     text_add(&text, agreement->is_trusted
                         ? "Outputs that are all trusted differ, so none wins.\n"
                         : "The outputs differ, and nothing says which is right, so none wins.\n");
     for (size_t group = 1; group <= groups && groups > 1; group++) {
         add_group(&text, contest, group, telling);
-        is_explained |= agreement->differences[group - 1] != NULL;
+        is_explained |= agreement->differences[group - 1] != nullptr;
     }
     if (groups > 1)
         add_group(&text, contest, 0, telling);

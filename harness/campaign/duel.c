@@ -10,10 +10,10 @@
 
 /* Each benchmark of one version, followed by its twin. */
 static Targets taking_turns(const Rounds *rounds, const Target versions[2], size_t leader) {
-    Strings names = {0};
+    Strings names = {};
     for (size_t i = 0; i < rounds->count; i++)
         filter_add_distinct(rounds->arena, &names, rounds->items[i].result.problem->benchmark);
-    Targets turns = {0};
+    Targets turns = {};
     for (size_t i = 0; i < 2 * names.count; i++)
         *ARENA_PUSH(rounds->arena, turns.items, turns.count) =
             (Target){.file = versions[(i + leader) % 2].file, .benchmarks = {&names.items[i / 2], 1}};
@@ -72,7 +72,7 @@ static bool are_twins(const Result *one, const Result *other, bool has_one_bench
 static void enter_winners(Duel *duel, Arena *arena) {
     Results winners =
         store_results(duel->campaign.store, arena, (ResultScope){.run = duel->run->id, .only_winners = true});
-    Strings names = {0};
+    Strings names = {};
     for (size_t i = 0; i < winners.count; i++)
         filter_add_distinct(
             arena, &names,
@@ -103,7 +103,8 @@ Duel *duel_begin(Campaign campaign, const Target versions[2], Arena *arena) {
 void duel_add_rounds(Duel *duel, size_t count, Ids problems) {
     Rounds *rounds = &duel->rounds;
     size_t last = duel->rounds_done + count;
-    for (Repeat *repeat = rounds->items; repeat && repeat < rounds->items + rounds->count; repeat++) {
+    for (size_t at = 0; at < rounds->count; at++) {
+        Repeat *repeat = &rounds->items[at];
         bool is_wanted = !problems.count;
         for (size_t i = 0; i < problems.count; i++)
             is_wanted |= problems.items[i] == repeat->result.problem->id;

@@ -9,7 +9,7 @@
 #include "store/write.h"
 
 enum { FEWEST_SAMPLES = 2 };
-static const double SEARCH_SAMPLES_NS = 100e6;
+static constexpr double SEARCH_SAMPLES_NS = 100e6;
 
 Point entry_point(const Contest *contest, Settings config) {
     return (Point){contest->benchmark, contest->size, config};
@@ -22,7 +22,7 @@ Job entry_job(Contest *contest, Arena *arena, const Entry *entry) {
     if (skip) {
         const Setting *local = settings_find(entry->config, LOCAL_SIZE);
         *plan = (Plan){.skip = skip,
-                       .lacks_feature = contest->outline->skip != NULL,
+                       .lacks_feature = contest->outline->skip != nullptr,
                        .local_size = local ? local->text : "auto"};
     } else {
         *plan = suite_plan(contest->suite, arena, point, 0);
@@ -39,12 +39,12 @@ Job entry_job(Contest *contest, Arena *arena, const Entry *entry) {
 /* Equal for configurations that differ only in how they are launched. */
 static const char *program_hash_of(Arena *arena, const Routine *routine) {
     uint64_t hash = routine->program_hash;
-    const char *last = NULL;
+    const char *last = nullptr;
     for (const Step *step = routine->steps; step && step < routine->steps + routine->step_count; step++) {
         if (step->kernel && !text_equal(step->kernel, last))
             hash = hash_text(hash, last = step->kernel);
     }
-    return last ? hash_hex(arena, hash) : NULL;
+    return last ? hash_hex(arena, hash) : nullptr;
 }
 
 Job entry_name(Contest *contest, Arena *arena, Entry *entry) {
@@ -94,7 +94,7 @@ static void challenge(Contest *contest, const Entry *entry) {
 
 void entry_rank(Contest *contest, const Entry *entry) {
     if (entry == contest->leader) { /* its new figure may be worse */
-        contest->leader = NULL;
+        contest->leader = nullptr;
         for (size_t i = 0; i < contest->entry_count; i++)
             challenge(contest, contest->entries[i]);
     }
@@ -111,7 +111,7 @@ static void add_metric(Text *json, const char *name, double value) {
 static const char *metrics_json(Contest *contest, const Entry *entry) {
     const ProblemRecord *problem = &contest->problem;
     double median_ns = entry->record.median_ns;
-    Text json = {0};
+    Text json = {};
     text_add(&json, "%s", settings_json(&contest->arena, entry->metrics));
     json.length--; /* its closing brace */
     if (problem->headline == HEADLINE_LATENCY)
@@ -143,7 +143,7 @@ void entry_fail(Contest *contest, Entry *entry, Status status, const char *messa
     record->message = arena_text(&contest->arena, message);
     record->samples = 0;
     record->median_ns = record->ci_low_ns = record->ci_high_ns = NAN;
-    record->metrics = record->doubts = NULL;
+    record->metrics = record->doubts = nullptr;
 }
 
 void entry_add_doubt(Contest *contest, Entry *entry, const char *mark, const char *sentence) {
@@ -162,7 +162,7 @@ static const char *with_guessed_lengths(Arena *arena, const Plan *plan, const Re
         message && reply->status == STATUS_CRASHED && (strstr(message, "launch") || strstr(message, "timed"));
     bool may_overrun = is_launch || text_equal(reply->effect, "gave only NaN") ||
                        (message && reply->status == STATUS_WRONG && strstr(message, "out of bounds"));
-    Text names = {0};
+    Text names = {};
     for (const Arg *arg = plan->args; may_overrun && arg < plan->args + plan->arg_count; arg++)
         if (arg->is_guessed)
             text_add(&names, "%s'%s' (%llu)", names.length ? " or " : "", arg->name,
@@ -216,8 +216,9 @@ bool entry_measure(Contest *contest, Entry *entry, Job *job) {
             settings_with(arena, reply.doubts, (Setting){"doubted", contest->outline->doubt, NAN, false});
     entry_fail(contest, entry, reply.status, reply.message);
     entry->record.checked = reply.checked;
-    entry->record.doubts = has_time && reply.doubts.count ? settings_json(arena, reply.doubts) : NULL;
-    entry->record.launch_sizes = reply.launch_sizes.count ? settings_json(arena, reply.launch_sizes) : NULL;
+    entry->record.doubts = has_time && reply.doubts.count ? settings_json(arena, reply.doubts) : nullptr;
+    entry->record.launch_sizes =
+        reply.launch_sizes.count ? settings_json(arena, reply.launch_sizes) : nullptr;
     entry->lacks_feature = reply.lacks_feature;
     entry->metrics = reply.metrics;
     entry->shares = reply.shares;

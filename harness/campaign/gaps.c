@@ -30,7 +30,7 @@ static const Device *device_of(Devices devices, const Race *race) {
     for (size_t i = 0; i < devices.count; i++)
         if (text_equal(devices.items[i].device_id, race->winner->device->device_id))
             return &devices.items[i];
-    return NULL;
+    return nullptr;
 }
 
 static Suite *open_suite(const Campaign *campaign, const Race *race) {
@@ -46,15 +46,15 @@ static Suite *open_suite(const Campaign *campaign, const Race *race) {
             return suite;
         suite_close(suite); /* a resumed run may hold a benchmark that is gone */
     }
-    return NULL;
+    return nullptr;
 }
 
-/* A configuration that a problem's own space does not hold is no gap there. `suite` may be NULL. */
+/* A configuration that a problem's own space does not hold is no gap there. `suite` may be nullptr. */
 static void rule_out_at(Gaps *gaps, const Standings *standings, size_t column, Suite *suite, Space space) {
-    Arena arena = {0};
+    Arena arena = {};
     Store *store = gaps->campaign->store;
     const ProblemRecord *problem = standings->races[column].winner->problem;
-    Point point = {problem->benchmark, store_settings(store, &arena, problem->size), {0}};
+    Point point = {problem->benchmark, store_settings(store, &arena, problem->size), {}};
     for (size_t row = 0; row < standings->table.row_count; row++) {
         size_t cell = row * standings->race_count + column;
         if (standings->cells[cell])
@@ -75,7 +75,7 @@ static void rule_out_strangers(Gaps *gaps, const Standings *standings) {
         Suite *suite = open_suite(gaps->campaign, &standings->races[column]);
         Outline outline =
             suite ? suite_outline(suite, &gaps->arena, first->problem->benchmark, gaps->campaign->sets)
-                  : (Outline){0};
+                  : (Outline){};
         for (; column < standings->race_count && standings->races[column].winner->device == first->device;
              column++)
             rule_out_at(gaps, standings, column, suite,
@@ -113,14 +113,14 @@ static const Gap *gap_at(const Gaps *gaps, const char *device_id, const ProblemR
         if (text_equal(gap->race->winner->device->device_id, device_id) &&
             text_equal(own->size, problem->size) && text_equal(own->benchmark, problem->benchmark) &&
             text_equal(own->suite, problem->suite))
-            return text_equal(own->source_hash, problem->source_hash) ? gap : NULL;
+            return text_equal(own->source_hash, problem->source_hash) ? gap : nullptr;
     }
-    return NULL;
+    return nullptr;
 }
 
 static Shortlist choose_missing(void *context, Occasion at) {
     const Gap *gap = gap_at(context, at.device->device_id, at.problem);
-    return (Shortlist){gap ? gap->trials : NULL, gap ? gap->count : 0, true, true, NULL};
+    return (Shortlist){gap ? gap->trials : nullptr, gap ? gap->count : 0, true, true, nullptr};
 }
 
 static void crown(Store *store, const Race *race, TrialRecord *winner) {
@@ -139,7 +139,7 @@ static void crown(Store *store, const Race *race, TrialRecord *winner) {
 /* `fresh` is one problem of the scratch store; its first row is the yardstick. */
 static void take_in(Store *store, Store *scratch, const Race *race, Results fresh) {
     const TrialRecord *held = &race->winner->trial;
-    TrialRecord challenger = {0};
+    TrialRecord challenger = {};
     for (const Result *row = fresh.rows + 1; row < fresh.rows + fresh.count; row++) {
         TrialRecord trial = row->trial;
         bool has_won = (trial.is_best || trial.is_tie) &&
@@ -160,13 +160,13 @@ static void measure_gaps(Gaps *gaps) {
     Campaign extra = *gaps->campaign;
     extra.store = store_open(":memory:", STORE_WRITE);
     extra.devices = gaps->devices;
-    extra.selection = extra.dump_folder = NULL;
-    extra.resumed = NULL;
+    extra.selection = extra.dump_folder = nullptr;
+    extra.resumed = nullptr;
     extra.is_quiet = true;
     extra.choose = choose_missing;
     extra.context = gaps;
     campaign_run(&extra, &gaps->arena);
-    Results all = store_results(extra.store, &gaps->arena, (ResultScope){0});
+    Results all = store_results(extra.store, &gaps->arena, (ResultScope){});
     store_begin(store);
     for (size_t first = 0, end = 0; first < all.count; first = end) {
         const Result *row = &all.rows[first];
@@ -185,7 +185,7 @@ void gaps_fill(const Campaign *campaign, const RunRecord *run, bool is_asked_for
     Gaps gaps = {.campaign = campaign};
     Results all = store_results(campaign->store, &gaps.arena, (ResultScope){.run = run->id});
     StandingsList list =
-        is_asked_for || standings_are_few(all) ? standings_of(&gaps.arena, all) : (StandingsList){0};
+        is_asked_for || standings_are_few(all) ? standings_of(&gaps.arena, all) : (StandingsList){};
     for (size_t i = 0; i < list.count; i++)
         find_gaps(&gaps, &list.items[i]);
     if (gaps.count && !campaign->is_quiet)

@@ -10,7 +10,7 @@
 enum { MOST_INPUTS = 64 };
 
 static uint64_t hash_data(uint64_t hash, const Data *data) {
-    Mapping file = data->path ? file_map(data->path) : (Mapping){0};
+    Mapping file = data->path ? file_map(data->path) : (Mapping){};
     hash = file.bytes ? hash_bytes(hash, file.bytes, file.size_bytes) : hash;
     file_unmap(file);
     return hash;
@@ -39,10 +39,10 @@ static void add_data(Text *text, Contest *contest, const Plan *plan, size_t inde
 /* As ProblemRecord has them. The suite's latest plan must be this one. */
 static const char *inputs_of(Contest *contest, const Plan *plan) {
     Arena *arena = &contest->arena;
-    Settings inputs = {0};
+    Settings inputs = {};
     for (const Arg *arg = plan->args; arg < plan->args + plan->arg_count && inputs.count < MOST_INPUTS;
          arg++) {
-        Text text = {0};
+        Text text = {};
         if (arg->role == ROLE_VALUE) {
             text_add(&text, "%s", arg->type.name);
             for (const Part *part = arg->type.parts; part < arg->type.parts + arg->type.part_count; part++)
@@ -63,7 +63,7 @@ static const char *inputs_of(Contest *contest, const Plan *plan) {
 
 /* Changes when the file is written or replaced. */
 static uint64_t stamp_of(const char *path) {
-    struct stat facts = {0};
+    struct stat facts = {};
     stat(path, &facts);
     const int64_t parts[] = {(int64_t)facts.st_ino, facts.st_size, facts.st_mtim.tv_sec,
                              facts.st_mtim.tv_nsec};
@@ -94,10 +94,10 @@ void identity_describe(Contest *contest, const Plan *plan) {
     }
     problem->data_hash = hash_hex(&contest->arena, data_hash);
     problem->source_hash =
-        plan->routine.source_hash ? hash_hex(&contest->arena, plan->routine.source_hash) : NULL;
+        plan->routine.source_hash ? hash_hex(&contest->arena, plan->routine.source_hash) : nullptr;
     if (!plan->arg_count)
         return;
-    problem->inputs = plan->skip ? NULL : inputs_of(contest, plan);
+    problem->inputs = plan->skip ? nullptr : inputs_of(contest, plan);
     double cache_bytes = (double)contest->device->last_cache_bytes;
     /* An assumed size has a margin of its own. */
     double margin = contest->device->last_cache_bytes > contest->device->cache_bytes ? 4 : 8;

@@ -36,7 +36,7 @@ static bool await_lock(int file, const char *what) {
 }
 
 static int lock_named(const char *name, const char *what) {
-    Arena arena = {0};
+    Arena arena = {};
     const char *chosen = getenv("CLSWEEP_LOCKS"), *folder = chosen && *chosen ? chosen : "/tmp";
     const char *path = arena_format(&arena, "%s/clsweep-%s.lock", folder, name);
     int file = file_make_folder(folder) ? open_lock(path) : -1;

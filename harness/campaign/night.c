@@ -12,17 +12,17 @@
 #include "campaign/rounds.h"
 
 enum { RECHECK_WORKERS = 4 };
-static const double TIMER_SLACK_DAYS = 0.25; /* so that a weekly sweep keeps its day */
+static constexpr double TIMER_SLACK_DAYS = 0.25; /* so that a weekly sweep keeps its day */
 
 typedef struct {
     const Campaign *campaign;
     NightRule rule;
-    const History *past; /* NULL on the first night */
+    const History *past; /* nullptr on the first night */
 } Night;
 
 static const HistorySeries *series_before(const Night *night, const char *device_id,
                                           const ProblemRecord *problem) {
-    return night->past ? history_series(history_device(night->past, device_id), problem) : NULL;
+    return night->past ? history_series(history_device(night->past, device_id), problem) : nullptr;
 }
 
 static bool offers(const Outline *outline, const Axis *axis, const Setting *setting) {
@@ -58,9 +58,9 @@ static Shortlist choose_pinned(void *context, Occasion at) {
     const Campaign *campaign = night->campaign;
     const HistorySeries *series = series_before(night, at.device->device_id, at.problem);
     if (!series || !series->pinned.config)
-        return (Shortlist){0};
+        return (Shortlist){};
     ConfigKey keys[] = {series->pinned, series->winner};
-    TrialRecord *trials = NULL;
+    TrialRecord *trials = nullptr;
     size_t count = 0;
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         if (is_in_space(campaign->store, at.arena, at.outline, keys[i]))
@@ -79,7 +79,7 @@ static void measure_owed(Rounds *rounds, const char *what) {
 
 static void enter_results(const Night *night, Rounds *rounds, const RunRecord *run) {
     Results all = store_results(night->campaign->store, rounds->arena, (ResultScope){.run = run->id});
-    const HistorySeries *series = NULL;
+    const HistorySeries *series = nullptr;
     for (size_t i = 0; i < all.count; i++) {
         const Result *row = &all.rows[i];
         if (!i || row->problem != row[-1].problem)
@@ -141,7 +141,7 @@ Findings night_run(Campaign campaign, NightRule rule, Arena *arena) {
     Settings conditions = conditions_read(arena, campaign.targets);
     RunRecord last = {.id = journal_latest_run(campaign.store, campaign.label, host_name(arena),
                                                campaign.resumed ? campaign.resumed->id : 0)};
-    Night night = {&campaign, rule, last.id ? history_replay(campaign.store, arena, &last) : NULL};
+    Night night = {&campaign, rule, last.id ? history_replay(campaign.store, arena, &last) : nullptr};
     campaign.choose = choose_pinned;
     campaign.context = &night;
     RunRecord *run = campaign_measure(&campaign, arena);

@@ -23,7 +23,7 @@ static bool has_program(const Result *row, const Result *other) {
 }
 
 static Failure *find_failures(Arena *arena, Results all, size_t *count) {
-    Failure *failures = NULL;
+    Failure *failures = nullptr;
     Results problem;
     *count = 0;
     for (size_t first = 0; first < all.count; first += problem.count) {
@@ -56,11 +56,11 @@ static const char *wrong_elsewhere(Store *store, Arena *arena, const Result *row
                             *size ? " at " : "", size, other->device != row->device ? " on " : "",
                             other->device != row->device ? other->device->name : "");
     }
-    return NULL;
+    return nullptr;
 }
 
 void review_add_doubts(Store *store, int64_t run) {
-    Arena arena = {0};
+    Arena arena = {};
     Roofs roofs = {.arena = &arena};
     size_t failure_count;
     store_begin(store);
@@ -82,7 +82,7 @@ void review_add_doubts(Store *store, int64_t run) {
 }
 
 static ExitCode code_of_problem(Results problem) {
-    bool seen[STATUS_COUNT + 1] = {0}, has_fault = false;
+    bool seen[STATUS_COUNT + 1] = {}, has_fault = false;
     for (size_t i = 0; i < problem.count; i++) {
         seen[problem.rows[i].trial.status] = true;
         has_fault |= status_is_fault(problem.rows[i].trial.status);
@@ -95,7 +95,7 @@ static ExitCode code_of_problem(Results problem) {
 
 /* A lacking feature excuses what was asked for, as long as something else has a time. */
 static ExitCode code_of_untimed(Store *store, Arena *arena, const RunRecord *run, Results all) {
-    const Json *selection = run->selection ? json_parse(store, arena, run->selection) : NULL;
+    const Json *selection = run->selection ? json_parse(store, arena, run->selection) : nullptr;
     if (json_text(selection, "shard")) /* its share may be empty */
         return EXIT_OK;
     bool has_any_time = false;
@@ -122,7 +122,7 @@ static ExitCode code_of_untimed(Store *store, Arena *arena, const RunRecord *run
 }
 
 ExitCode review_exit_code(Store *store, const RunRecord *run) {
-    Arena arena = {0};
+    Arena arena = {};
     Results all = store_results(store, &arena, (ResultScope){.run = run->id}), problem;
     ExitCode code = EXIT_OK;
     for (size_t first = 0; first < all.count; first += problem.count) {

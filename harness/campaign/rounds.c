@@ -31,7 +31,7 @@ static bool is_owed_at(const Repeat *repeat, const char *device_id, const Proble
 
 static Shortlist choose_owed(void *context, Occasion at) {
     const Rounds *rounds = context;
-    TrialRecord *trials = NULL;
+    TrialRecord *trials = nullptr;
     size_t count = 0;
     for (size_t i = 0; i < rounds->count; i++)
         if (is_owed_at(&rounds->items[i], at.device->device_id, at.problem))
@@ -40,7 +40,7 @@ static Shortlist choose_owed(void *context, Occasion at) {
 }
 
 static Devices devices_owed(const Rounds *rounds) {
-    Devices all = rounds->campaign->devices, owed = {0};
+    Devices all = rounds->campaign->devices, owed = {};
     for (const Device *device = all.items; device < all.items + all.count; device++) {
         bool is_owed = false;
         for (size_t i = 0; i < rounds->count; i++)
@@ -101,7 +101,7 @@ static void take(Rounds *rounds, Repeat *repeat, Store *scratch, const TrialReco
 /* Among the results of a problem that were measured again; where all of those failed, among the rest. */
 static void elect(const Rounds *rounds, int64_t problem) {
     Store *store = rounds->campaign->store;
-    const TrialRecord *winner = NULL;
+    const TrialRecord *winner = nullptr;
     for (const Repeat *repeat = rounds->items; repeat < rounds->items + rounds->count; repeat++) {
         const TrialRecord *trial = &repeat->result.trial;
         if (repeat->result.problem->id == problem &&
@@ -120,7 +120,7 @@ static void elect(const Rounds *rounds, int64_t problem) {
 }
 
 static void take_all(Rounds *rounds, Store *scratch) {
-    Results fresh = store_results(scratch, rounds->arena, (ResultScope){0});
+    Results fresh = store_results(scratch, rounds->arena, (ResultScope){});
     store_begin(rounds->campaign->store);
     for (Repeat *repeat = rounds->items; repeat < rounds->items + rounds->count; repeat++) {
         const TrialRecord *trial = &repeat->result.trial;
@@ -148,11 +148,11 @@ bool rounds_measure(Rounds *rounds, Targets targets) {
         return false;
     round.store = store_open(":memory:", STORE_WRITE);
     round.targets = targets;
-    round.selection = round.dump_folder = NULL;
-    round.resumed = NULL;
+    round.selection = round.dump_folder = nullptr;
+    round.resumed = nullptr;
     round.is_quiet = true;
     round.choose = choose_owed;
-    round.admits = NULL;
+    round.admits = nullptr;
     round.context = rounds;
     campaign_run(&round, rounds->arena);
     take_all(rounds, round.store);

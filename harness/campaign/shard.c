@@ -9,7 +9,7 @@
 
 /* A shard's runner-up may well win on another device, or on another day. */
 enum { LEADERS_OF_A_SHARD = 3 };
-static const double NEAR = 1.10;
+static constexpr double NEAR = 1.10;
 
 typedef struct {
     Results *leaders; /* of each shard */
@@ -20,13 +20,14 @@ Shard shard_parse(const char *text) {
     static const char digits[] = "0123456789";
     const char *slash = text ? text + strspn(text, digits) : "";
     if (*slash != '/' || slash[1 + strspn(slash + 1, digits)])
-        return (Shard){0};
-    Shard shard = {strtoul(text, NULL, 10), strtoul(slash + 1, NULL, 10)};
-    return shard.number >= 1 && shard.number <= shard.count && shard.count <= SHARD_MOST ? shard : (Shard){0};
+        return (Shard){};
+    Shard shard = {strtoul(text, nullptr, 10), strtoul(slash + 1, nullptr, 10)};
+    return shard.number >= 1 && shard.number <= shard.count && shard.count <= SHARD_MOST ? shard : (Shard){};
 }
 
 Shard shard_of_run(Store *store, Arena *arena, const RunRecord *run) {
-    return shard_parse(run->selection ? json_text(json_parse(store, arena, run->selection), "shard") : NULL);
+    return shard_parse(run->selection ? json_text(json_parse(store, arena, run->selection), "shard")
+                                      : nullptr);
 }
 
 static bool admits(void *context, const ProblemRecord *problem, Settings config) {
@@ -40,7 +41,7 @@ static bool admits(void *context, const ProblemRecord *problem, Settings config)
 void shard_confine(Campaign *campaign, Arena *arena, Shard shard) {
     Shard *own = ARENA_NEW(arena, Shard, 1);
     *own = shard;
-    campaign->admits = shard.count > 1 ? admits : NULL;
+    campaign->admits = shard.count > 1 ? admits : nullptr;
     campaign->context = own;
 }
 
@@ -92,7 +93,7 @@ static void require_unchanged(const Result *leader, const ProblemRecord *problem
 /* A shard that had a device like this one speaks through that device alone. */
 static Results leaders_for(Arena *arena, Results leaders, const Device *device,
                            const ProblemRecord *problem) {
-    Results alike = {0}, unlike = {0};
+    Results alike = {}, unlike = {};
     for (size_t i = 0; i < leaders.count; i++) {
         const Result *leader = &leaders.rows[i];
         if (!is_same_problem(leader->problem, problem))
@@ -107,10 +108,10 @@ static Results leaders_for(Arena *arena, Results leaders, const Device *device,
 
 static Shortlist choose_finalists(void *context, Occasion at) {
     const Finals *finals = context;
-    TrialRecord *trials = NULL;
+    TrialRecord *trials = nullptr;
     size_t count = 0;
     bool was_measured = false;
-    const char *dispute = NULL;
+    const char *dispute = nullptr;
     for (size_t i = 0; i < finals->count; i++) {
         Results leaders = leaders_for(at.arena, finals->leaders[i], at.device, at.problem);
         was_measured |= leaders.count > 0;
@@ -135,7 +136,7 @@ void shard_hold_finals(Campaign *campaign, Arena *arena, const RunRecord *const 
     Finals *finals = ARENA_NEW(arena, Finals, 1);
     *finals = (Finals){ARENA_NEW(arena, Results, count), count};
     Results *rows = ARENA_NEW(arena, Results, count);
-    Strings races = {0}; /* a program that raced in one shard leads in none */
+    Strings races = {}; /* a program that raced in one shard leads in none */
     for (size_t i = 0; i < count; i++) {
         rows[i] = store_results(campaign->store, arena, (ResultScope){.run = shards[i]->id});
         for (size_t j = 0; j < rows[i].count; j++)

@@ -9,7 +9,7 @@ typedef struct {
     size_t number, count; /* the number is from 1 to the count */
 } Shard;
 
-/* From "I/N". Its count is 0 where the text is anything else, or NULL. */
+/* From "I/N". Its count is 0 where the text is anything else, or nullptr. */
 Shard shard_parse(const char *text);
 /* Its count is 0 where the run is no shard. */
 Shard shard_of_run(Store *store, Arena *arena, const RunRecord *run);

@@ -11,13 +11,13 @@
 
 Targets targets_builtin(Arena *arena) {
     static const char *const passes[] = {"suites/stream.lua", "suites/peak.lua", "suites/"};
-    Targets targets = {0};
+    Targets targets = {};
     for (size_t pass = 0; pass < COUNT_OF(passes); pass++)
         for (const Embedded *file = embedded_files; file->path; file++)
             if (text_starts_with(file->path, passes[pass]) && text_ends_with(file->path, ".lua"))
                 targets_add(arena, &targets,
-                            (SuiteFile){path_stem(arena, file->path), file->path, file->bytes, true, NULL},
-                            NULL);
+                            (SuiteFile){path_stem(arena, file->path), file->path, file->bytes, true, nullptr},
+                            nullptr);
     return targets;
 }
 
@@ -29,7 +29,7 @@ bool target_includes(const Target *target, const char *benchmark) {
 }
 
 void targets_add(Arena *arena, Targets *targets, SuiteFile file, const char *benchmark) {
-    Target *target = NULL;
+    Target *target = nullptr;
     for (size_t i = 0; i < targets->count; i++)
         target = text_equal(targets->items[i].file.name, file.name) ? &targets->items[i] : target;
     if (target && !(text_equal(target->file.path, file.path) && text_equal(target->file.text, file.text)))
@@ -42,7 +42,7 @@ void targets_add(Arena *arena, Targets *targets, SuiteFile file, const char *ben
     if (benchmark)
         *ARENA_PUSH(arena, target->benchmarks.items, target->benchmarks.count) = benchmark;
     else
-        target->benchmarks = (Strings){0};
+        target->benchmarks = (Strings){};
 }
 
 static SuiteFile read_file(Arena *arena, const char *path) {
@@ -52,7 +52,7 @@ static SuiteFile read_file(Arena *arena, const char *path) {
              SUITE_MOST_FILE_BYTES >> 20);
     if (!text)
         fail(EXIT_USAGE, "%s: %s", path, strerror(errno));
-    return (SuiteFile){path_stem(arena, path), path, text, false, NULL};
+    return (SuiteFile){path_stem(arena, path), path, text, false, nullptr};
 }
 
 static SuiteFile find_builtin(Arena *arena, const char *name) {
@@ -73,7 +73,7 @@ static SuiteFile find_builtin(Arena *arena, const char *name) {
 }
 
 static void require_benchmark(const SuiteFile *file, const char *benchmark) {
-    Suite *suite = suite_open(file, NULL, EFFORT_NORMAL);
+    Suite *suite = suite_open(file, nullptr, EFFORT_NORMAL);
     const SuiteContents *contents = suite_contents(suite);
     if (benchmark && !target_includes(&(Target){.benchmarks = {contents->names, contents->count}}, benchmark))
         fail(EXIT_USAGE, "suite '%s' has no benchmark '%s'; did you mean '%s'?", file->name, benchmark,
@@ -84,13 +84,13 @@ static void require_benchmark(const SuiteFile *file, const char *benchmark) {
 void targets_add_named(Arena *arena, Targets *targets, const char *name) {
     if (draft_takes(name))
         fail(EXIT_USAGE, "%s is a kernel file; 'clsweep init' makes a suite file of it", name);
-    const char *inside = text_ends_with(name, ".lua") ? NULL : strstr(name, ".lua/");
+    const char *inside = text_ends_with(name, ".lua") ? nullptr : strstr(name, ".lua/");
     bool is_file = inside || text_ends_with(name, ".lua");
     size_t length = inside    ? (size_t)(inside - name) + strlen(".lua")
                     : is_file ? strlen(name)
                               : strcspn(name, "/");
     const char *suite = arena_bytes(arena, name, length),
-               *benchmark = name[length] && name[length + 1] ? name + length + 1 : NULL;
+               *benchmark = name[length] && name[length + 1] ? name + length + 1 : nullptr;
     SuiteFile file = is_file ? read_file(arena, locate_file(arena, ".", suite)) : find_builtin(arena, suite);
     require_benchmark(&file, benchmark);
     targets_add(arena, targets, file, benchmark);

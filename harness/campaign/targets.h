@@ -19,7 +19,7 @@ Targets targets_builtin(Arena *arena);
 /* Adds SUITE, SUITE/BENCHMARK, FILE.lua or FILE.lua/BENCHMARK. Fails with EXIT_USAGE where there is none
  * such. */
 void targets_add_named(Arena *arena, Targets *targets, const char *name);
-/* `benchmark` may be NULL. */
+/* `benchmark` may be nullptr. */
 void targets_add(Arena *arena, Targets *targets, SuiteFile file, const char *benchmark);
 
 bool target_includes(const Target *target, const char *benchmark);

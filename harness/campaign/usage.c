@@ -28,7 +28,7 @@ static bool is_set(Strings sets, const char *name) {
 void usage_remark(const Usage *usage, Strings sets, const char *title) {
     for (size_t i = 0; i < usage->outline->axis_count && !usage->is_partial; i++) {
         const Axis *axis = &usage->outline->axes[i];
-        Text values = {0};
+        Text values = {};
         for (size_t digit = 0, named = 0; digit < axis->count && named <= MOST_NAMED; digit++)
             if (!usage->is_allowed[i][digit])
                 text_add(&values, "%s%s", values.length ? "," : "",

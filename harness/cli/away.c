@@ -32,13 +32,13 @@ static void pass_on(int number) {
 static void handle_stop_signals(void (*handler)(int)) {
     struct sigaction before;
     for (size_t i = 0; i < COUNT_OF(stop_signals); i++)
-        if (sigaction(stop_signals[i], NULL, &before) == 0 &&
+        if (sigaction(stop_signals[i], nullptr, &before) == 0 &&
             (before.sa_handler != SIG_IGN || stop_signals[i] != SIGHUP)) /* nohup */
-            sigaction(stop_signals[i], &(struct sigaction){.sa_handler = handler}, NULL);
+            sigaction(stop_signals[i], &(struct sigaction){.sa_handler = handler}, nullptr);
 }
 
 static Strings read_hosts(Args *args) {
-    Strings lists = args_all(args, "on"), hosts = {0};
+    Strings lists = args_all(args, "on"), hosts = {};
     for (size_t i = 0; i < lists.count; i++) {
         Strings names = text_split(&args->arena, lists.items[i], ",");
         if (!names.count)
@@ -57,7 +57,7 @@ static Strings read_hosts(Args *args) {
 }
 
 static const char *subfolder_of(Args *args, Strings hosts, size_t index) {
-    return hosts.count > 1 ? path_safe_name(&args->arena, hosts.items[index]) : NULL;
+    return hosts.count > 1 ? path_safe_name(&args->arena, hosts.items[index]) : nullptr;
 }
 
 const char *away_folder(Arena *arena, const char *folder, const char *subfolder) {

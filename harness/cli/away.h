@@ -11,12 +11,12 @@
     {"send", 0, "FILE", "with --on, copy this file too, if clsweep cannot see that it is needed"}
 // clang-format on
 
-/* Reports a run that has come home. `subfolder` is NULL for a lone host; of several, each has its own. */
+/* Reports a run that has come home. `subfolder` is nullptr for a lone host; of several, each has its own. */
 typedef ExitCode AwayReport(Args *args, Store *store, const RunRecord *run, const char *subfolder);
 
 /* Runs the command on every host at once, merges the results, and reports each finished run. A host that
  * fails costs the others nothing. Returns the gravest exit code. */
 ExitCode away_measure(Args *args, AwayReport *report);
 
-/* `subfolder` within `folder`, or `folder` itself where that is NULL. */
+/* `subfolder` within `folder`, or `folder` itself where that is nullptr. */
 const char *away_folder(Arena *arena, const char *folder, const char *subfolder);

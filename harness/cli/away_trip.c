@@ -43,7 +43,7 @@ void away_check(Args *args) {
 static Strings words_for(Args *args, const char *folder) {
     static const char *const at_home[] = {"on", "send", "db", "dump", "report", "output", "no-charts"};
     Arena *arena = &args->arena;
-    Strings words = {0};
+    Strings words = {};
     *ARENA_PUSH(arena, words.items, words.count) = args->command->name;
     for (const struct Given *given = args->given; given < args->given + args->given_count; given++) {
         bool travels = true;
@@ -65,7 +65,7 @@ static Strings words_for(Args *args, const char *folder) {
 }
 
 static const char *json_of(Arena *arena, const Json *json) {
-    Text text = {0};
+    Text text = {};
     if (json)
         json_write(&text, json);
     return text_finish(&text, arena);
@@ -87,7 +87,7 @@ static bool has_ended_meanwhile(Args *args, const Errand *errand) {
 
 static void pick_runs(Args *args, const Errand *errand, Cargo *cargo) {
     Arena *arena = &args->arena;
-    const char *label = args_text(args, "label", NULL);
+    const char *label = args_text(args, "label", nullptr);
     if (is_nightly(args))
         cargo->history =
             store_pick_runs(errand->store, arena, (RunPick){errand->host, label, RUNS_COMPLETE, 0});
@@ -126,7 +126,7 @@ static int go(Args *args, Errand *errand) {
     /* From here on, `args` becomes what the far side will make of those words. */
     from_take_arguments(args);
     const RunRecord *resumed = store_unfinished_run(errand->store, &args->arena, errand->host,
-                                                    args_text(args, "label", NULL), measure_wanted(args));
+                                                    args_text(args, "label", nullptr), measure_wanted(args));
     if (resumed && args_has(args, "resume"))
         measure_inherit(args, errand->store, resumed);
     pick_runs(args, errand, &cargo);
@@ -141,11 +141,11 @@ static int go(Args *args, Errand *errand) {
 }
 
 int away_trip(Args *args, const char *address, const char *subfolder, int64_t *run) {
-    const char *dumps = args_text(args, "dump", NULL);
+    const char *dumps = args_text(args, "dump", nullptr);
     Errand errand = {.address = address,
                      .store = store_open(args_database(args), STORE_WRITE),
                      .database = args_database(args),
-                     .dump_folder = dumps ? away_folder(&args->arena, dumps, subfolder) : NULL,
+                     .dump_folder = dumps ? away_folder(&args->arena, dumps, subfolder) : nullptr,
                      .arena = &args->arena};
     errand_begin(&errand);
     int code = EXIT_OK;

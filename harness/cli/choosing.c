@@ -17,12 +17,12 @@ const Option choosing_options[] = {
     {"run", 0, "RUN", "this run, by id, UUID or label; several put a device beside itself"},
     {"label", 0, "TEXT", "the latest runs with this label; several put a device beside itself"},
     {"name", 0, "DEVICE=NAME", "what to call a device"},
-    {"reference", 0, NULL, "add the reference figures that come with clsweep"},
-    {0},
+    {"reference", 0, nullptr, "add the reference figures that come with clsweep"},
+    {},
 };
 
 static Strings listed(Args *args, const char *name) {
-    Strings given = args_all(args, name), words = {0};
+    Strings given = args_all(args, name), words = {};
     for (size_t i = 0; i < given.count; i++) {
         Strings pieces = text_split(&args->arena, given.items[i], ",");
         if (!pieces.count)

@@ -7,7 +7,7 @@
 extern const Option choosing_options[];
 
 typedef struct {
-    Store *store; /* NULL where there is no database, and --reference stands alone */
+    Store *store; /* nullptr where there is no database, and --reference stands alone */
     Store *reference;
     Filter filter;
 } Choice;
@@ -17,5 +17,6 @@ void choosing_open(Choice *choice, Args *args);
 Selection choosing_load(const Choice *choice, Args *args);
 void choosing_close(Choice *choice);
 
-/* Writes `text` to the file, or with NULL to standard output, and frees it. Never replaces the database. */
+/* Writes `text` to the file, or with nullptr to standard output, and frees it. Never replaces the database.
+ */
 void choosing_deliver(const Args *args, Text *text, const char *path);

@@ -11,7 +11,7 @@ static const Option options[] = {
     {"device", 0, "SEL", "only on these devices"},
     {"size", 0, "NAME=VALUE", "only at this size"},
     {"run", 0, "RUN", "the run whose findings are meant (default: the latest, else the latest nightly)"},
-    {0},
+    {},
 };
 
 /* What the user named, and how much of it there is. */
@@ -32,19 +32,19 @@ static bool names_series(Args *args, Store *store, const Workload *workload) {
            filter_takes_workload(&benchmarks, store, &args->arena, &name);
 }
 
-/* Of the series itself, or with NULL of the device. */
+/* Of the series itself, or with nullptr of the device. */
 static const Finding *finding_about(const Findings *findings, const HistoryDevice *device,
                                     const HistorySeries *series) {
     for (const Finding *finding = findings->items; finding && finding < findings->items + findings->count;
          finding++)
         if (finding->device == device && finding->series == series)
             return finding;
-    return NULL;
+    return nullptr;
 }
 
 static void accept_on_device(Request *request, const Findings *findings, const HistoryDevice *device) {
     Arena *arena = findings->arena;
-    const Finding *whole = finding_about(findings, device, NULL);
+    const Finding *whole = finding_about(findings, device, nullptr);
     size_t accepted = 0;
     for (const HistorySeries *series = device->series;
          series && series < device->series + device->series_count; series++) {
@@ -63,7 +63,8 @@ static void accept_on_device(Request *request, const Findings *findings, const H
         accepted++;
     }
     if (whole && accepted == device->series_count)
-        journal_add_acceptance(findings->store, findings->run->id, device->device_id, NULL, request->reason);
+        journal_add_acceptance(findings->store, findings->run->id, device->device_id, nullptr,
+                               request->reason);
     request->accepted += accepted;
 }
 
@@ -85,7 +86,7 @@ static ExitCode accept_main(Args *args) {
     store_close(store_open(args_database(args), STORE_READ)); /* a misspelt name makes no database */
     Store *store = store_open(args_database(args), STORE_WRITE);
     store_begin(store);
-    accept_in_run(&request, store, args_text(args, "run", NULL));
+    accept_in_run(&request, store, args_text(args, "run", nullptr));
     if (!request.accepted && !args_has(args, "run") && journal_has_label(store, HISTORY_NIGHTLY_LABEL))
         accept_in_run(&request, store, HISTORY_NIGHTLY_LABEL);
     if (!request.named)

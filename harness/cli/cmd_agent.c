@@ -5,8 +5,8 @@
 #include "remote/deploy.h"
 
 static const Option options[] = {
-    {"fingerprint", 0, NULL, "print what this executable was built from, and exit"},
-    {0},
+    {"fingerprint", 0, nullptr, "print what this executable was built from, and exit"},
+    {},
 };
 
 static ExitCode agent_main(Args *args) {

@@ -9,19 +9,19 @@ enum { FORMAT_JSON, FORMAT_HEADER };
 static const Option options[] = {
     {"format", 0, "json|header|c",
      "JSON, or by either name a C header (default: json, or header for a FILE.h)"},
-    {"json", 0, NULL, "the same as --format json"},
+    {"json", 0, nullptr, "the same as --format json"},
     {"output", 'o', "FILE", "write it there instead"},
-    {"common", 0, NULL, "each benchmark's one best configuration across its devices and sizes"},
+    {"common", 0, nullptr, "each benchmark's one best configuration across its devices and sizes"},
     {"prefix", 0, "TEXT", "what every macro's name starts with"},
     {"device", 0, "SEL", "only these devices"},
     {"suite", 0, "NAME[,...]", "only these suites"},
     {"benchmark", 0, "NAME[,...]", "only these benchmarks, each NAME or SUITE/NAME"},
     {"size", 0, "NAME=VALUE[,...]", "only this size, such as n=2^20"},
-    {0},
+    {},
 };
 
 static void add_topic(Arena *arena, Picks *picks, const Topic *topic, bool wants_common) {
-    Results all = {0};
+    Results all = {};
     size_t first = picks->count;
     for (const Entry *entry = topic->entries; entry < topic->entries + topic->count; entry++) {
         if (entry->absence || !(entry->result.trial.median_ns > 0))
@@ -53,13 +53,13 @@ static const char *macro_prefix(Args *args) {
 static ExitCode best_main(Args *args) {
     if (args->operands.count > 1)
         fail(EXIT_USAGE, "best takes one run");
-    const char *path = args_text(args, "output", NULL), *prefix = macro_prefix(args);
+    const char *path = args_text(args, "output", nullptr), *prefix = macro_prefix(args);
     bool suggests_header = path && text_ends_with(path, ".h") && !args_has(args, "json");
     int format = args_choice(args, "format", suggests_header ? FORMAT_HEADER : FORMAT_JSON);
     Choice choice;
     choosing_open(&choice, args);
     const RunRecord *run =
-        store_find_run(choice.store, &args->arena, args->operands.count ? args->operands.items[0] : NULL);
+        store_find_run(choice.store, &args->arena, args->operands.count ? args->operands.items[0] : nullptr);
     const char *uuid = run->uuid;
     choice.filter.runs = (Strings){&uuid, 1};
     Selection selection = choosing_load(&choice, args);
@@ -69,7 +69,7 @@ static ExitCode best_main(Args *args) {
     if (!picks.count)
         fail(EXIT_FINDING, "run %lld has no such winner; 'clsweep show %lld' says why", (long long)run->id,
              (long long)run->id);
-    Text text = {0};
+    Text text = {};
     if (format == FORMAT_JSON)
         picks_write_json(&text, picks);
     else

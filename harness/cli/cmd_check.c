@@ -7,7 +7,7 @@ static ExitCode check_main(Args *args) {
     Store *store = store_open(args_database(args), STORE_READ);
     store_begin_snapshot(store);
     const RunRecord *run =
-        store_find_run(store, &args->arena, args->operands.count ? args->operands.items[0] : NULL);
+        store_find_run(store, &args->arena, args->operands.count ? args->operands.items[0] : nullptr);
     Findings findings = findings_of(store, &args->arena, run);
     ExitCode code = handover_report(args, &findings);
     store_close(store);

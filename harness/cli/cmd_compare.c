@@ -14,16 +14,16 @@ enum { USUAL_ROUNDS = 7, MOST_DOUBLINGS = 3 };
 
 static const Option options[] = {
     {"format", 0, COMPARISON_FORMATS, "how to print the comparison (default: text)"},
-    {"json", 0, NULL, "the same as --format json"},
+    {"json", 0, nullptr, "the same as --format json"},
     {"output", 'o', "FILE", "write it there instead"},
     {"benchmark", 0, "NAME", "only these benchmarks of stored runs"},
     {"least-change", 0, "PERCENT", "call anything smaller no change (default: 2)"},
     {"fail-above", 0, "PERCENT",
      "exit 1 where B is slower by more than this or lost a result, and 2 where that is unknown"},
-    {"allow-different-outputs", 0, NULL, "B is meant to compute something else than A"},
+    {"allow-different-outputs", 0, nullptr, "B is meant to compute something else than A"},
     {"rounds", 0, "N",
      "fresh processes in which two files take turns (default: 7, and up to 56 where that is unclear)"},
-    {0},
+    {},
 };
 
 static void add_word(Arena *arena, Strings *list, const char *word) {
@@ -39,7 +39,7 @@ static bool add_run(Store *store, Arena *arena, Filter *filter, const char *word
 
 static void require_device(Store *store, Arena *arena, const char *word) {
     Visits visits = survey_visits(store, arena, true);
-    Strings names = {0};
+    Strings names = {};
     for (size_t i = 0; i < visits.count; i++) {
         /* A number is a run's id, though many a device has it in its name. */
         if (filter_takes_device(&visits.items[i], word) &&
@@ -47,7 +47,7 @@ static void require_device(Store *store, Arena *arena, const char *word) {
             return;
         filter_add_distinct(arena, &names, visits.items[i].name);
     }
-    Text list = {0};
+    Text list = {};
     for (size_t i = 0; i < names.count; i++)
         text_add(&list, "%s%s", i ? ", " : "", names.items[i]);
     fail(EXIT_USAGE, "'%s' is no run, label or device in the database. Its devices: %s", word,
@@ -70,7 +70,7 @@ static Selection load_side(Args *args, Store *store, const char *word) {
         if (!has_run)
             require_device(store, arena, word);
     }
-    return selection_load(store, NULL, arena, filter);
+    return selection_load(store, nullptr, arena, filter);
 }
 
 static bool names_file(const char *word) {
@@ -84,7 +84,7 @@ static Duel *sweep_sides(Args *args) {
     if (!args_has(args, "label"))
         args_add(args, "--label=compare");
     Strings files = args->operands;
-    Campaign campaign = {0};
+    Campaign campaign = {};
     Target versions[2];
     for (size_t i = 0; i < 2; i++) {
         if (campaign.store)
@@ -102,7 +102,7 @@ static Comparison compare_versions(const Duel *duel, Arena *arena, Comparison co
         Filter *filter = ARENA_NEW(arena, Filter, 1);
         add_word(arena, &filter->runs, duel->run->uuid);
         add_word(arena, &filter->suites, duel->suites[i]);
-        sides[i] = selection_load(duel->campaign.store, NULL, arena, filter);
+        sides[i] = selection_load(duel->campaign.store, nullptr, arena, filter);
     }
     comparison_make(&comparison, &sides[0], &sides[1]);
     return comparison;
@@ -110,7 +110,7 @@ static Comparison compare_versions(const Duel *duel, Arena *arena, Comparison co
 
 /* The problems, of both sides, whose verdict more rounds could settle. */
 static Ids find_unclear(Comparison comparison) {
-    Ids problems = {0};
+    Ids problems = {};
     for (const Matchup *matchup = comparison.items; matchup < comparison.items + comparison.count;
          matchup++) {
         for (const Pairing *row = matchup->rows; row && row < matchup->rows + matchup->count; row++) {
@@ -129,7 +129,7 @@ static Ids find_unclear(Comparison comparison) {
 static Store *measure_sides(Args *args, Comparison *comparison) {
     size_t rounds = (size_t)args_integer(args, "rounds", USUAL_ROUNDS, 2, 999);
     Duel *duel = sweep_sides(args);
-    duel_add_rounds(duel, rounds, (Ids){0});
+    duel_add_rounds(duel, rounds, (Ids){});
     for (int doublings = 0; doublings < MOST_DOUBLINGS && !args_has(args, "rounds"); doublings++) {
         Ids unclear = find_unclear(compare_versions(duel, &args->arena, *comparison));
         if (!unclear.count)
@@ -163,9 +163,9 @@ static ExitCode compare_main(Args *args) {
     comparison.requires_same_outputs = (comparison.is_interleaved || args_has(args, "fail-above")) &&
                                        !args_has(args, "allow-different-outputs");
     Store *store = (comparison.is_interleaved ? measure_sides : load_sides)(args, &comparison);
-    Text text = {0};
+    Text text = {};
     comparison_write(&text, &comparison, format);
-    choosing_deliver(args, &text, args_text(args, "output", NULL));
+    choosing_deliver(args, &text, args_text(args, "output", nullptr));
     ExitCode code =
         comparison.is_interleaved ? review_exit_code(store, comparison.items->first->run) : EXIT_OK;
     static const ExitCode codes[] = {

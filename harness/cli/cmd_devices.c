@@ -6,8 +6,8 @@
 #include "worker/probe.h"
 
 static const Option options[] = {
-    {"json", 0, NULL, "print JSON, with every property"},
-    {0},
+    {"json", 0, nullptr, "print JSON, with every property"},
+    {},
 };
 
 /* An extension is notable where its name holds one of these. */
@@ -17,11 +17,11 @@ static const char *const notable[] = {
 
 static const char *notable_extensions(Arena *arena, const Device *device) {
     Strings all = text_split(arena, device->extensions, " ");
-    Text text = {0};
+    Text text = {};
     for (size_t i = 0; i < all.count; i++) {
         bool is_notable = false;
         for (size_t j = 0; j < COUNT_OF(notable); j++)
-            is_notable |= strstr(all.items[i], notable[j]) != NULL;
+            is_notable |= strstr(all.items[i], notable[j]) != nullptr;
         if (is_notable)
             text_add(&text, "%s%s", text.length ? " " : "", all.items[i]);
     }
@@ -64,7 +64,7 @@ static void print_device(Arena *arena, Devices all, const Device *device) {
         arena_format(arena, "OpenGL %s, DirectX %s", strstr(device->extensions, "_gl_sharing") ? "yes" : "no",
                      strstr(device->extensions, "d3d") || strstr(device->extensions, "dx9") ? "yes" : "no"));
     print_line("extensions", arena_text(arena, notable_extensions(arena, device)));
-    Text identity = {0};
+    Text identity = {};
     text_add(&identity, "%s%s%s", device->device_id, *device->pci_address ? ", at PCI " : "",
              device->pci_address);
     for (const Device *other = all.items; other < all.items + all.count; other++)

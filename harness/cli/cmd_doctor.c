@@ -11,8 +11,8 @@
 
 static const Option options[] = {
     {"device", 0, "SEL", "launch a kernel on these devices only"},
-    {"json", 0, NULL, "print JSON"},
-    {0},
+    {"json", 0, nullptr, "print JSON"},
+    {},
 };
 
 static const char *const levels[] = {"ok", "note", "warning", "problem"};
@@ -25,7 +25,7 @@ static void print_text(Arena *arena, const Symptom *symptom) {
 }
 
 static void print_json(const Doctor *doctor) {
-    Text json = {0};
+    Text json = {};
     for (size_t i = 0; i < doctor->symptom_count; i++) {
         const Symptom *symptom = &doctor->symptoms[i];
         text_add(&json, "%s\n  {\"level\":\"%s\"", i ? "," : "", levels[symptom->level]);
@@ -64,10 +64,10 @@ static ExitCode doctor_main(Args *args) {
     if (args->operands.count > 1)
         fail(EXIT_USAGE, "doctor takes one run at most");
     Doctor doctor = {.arena = &args->arena};
-    const char *name = args->operands.count ? args->operands.items[0] : NULL, *path = args_database(args);
-    Store *store = name || access(path, F_OK) == 0 ? store_open(path, STORE_READ) : NULL;
-    bool has_run = name || (store && store_pick_runs(store, &args->arena, (RunPick){0}).count);
-    const RunRecord *run = has_run ? store_find_run(store, &args->arena, name) : NULL;
+    const char *name = args->operands.count ? args->operands.items[0] : nullptr, *path = args_database(args);
+    Store *store = name || access(path, F_OK) == 0 ? store_open(path, STORE_READ) : nullptr;
+    bool has_run = name || (store && store_pick_runs(store, &args->arena, (RunPick){}).count);
+    const RunRecord *run = has_run ? store_find_run(store, &args->arena, name) : nullptr;
     ExitCode code = examine(&doctor, args_text(args, "device", "all"));
     if (run)
         doctor_examine_run(&doctor, store, run);

@@ -11,14 +11,14 @@
 static const Option options[] = {
     {"format", 'f', EXPORT_FORMATS, "csv by default, or json where the output's name ends so"},
     {"output", 'o', "FILE", "write here, not to standard output"},
-    {"samples", 0, NULL, "the raw times too: one row for each"},
-    {"best", 0, NULL, "only each problem's winner"},
+    {"samples", 0, nullptr, "the raw times too: one row for each"},
+    {"best", 0, nullptr, "only each problem's winner"},
     {"run", 0, "RUN", "this run, as an operand does"},
     {"label", 0, "TEXT", "the runs with this label"},
     {"device", 0, "SEL", "a comma list of cpu, gpu, device ids or pieces of names"},
     {"benchmark", 0, "NAME", "a comma list of SUITE or SUITE/BENCHMARK"},
     {"suite", 0, "NAME", "the same"},
-    {0},
+    {},
 };
 
 static void add_values(Args *args, Strings *list, const char *option, const char *separators) {
@@ -51,7 +51,7 @@ static ExportRequest request_from(Args *args, const char *output) {
 static void refuse_database(const char *path) {
     struct stat facts;
     char start[16] = "";
-    FILE *file = stat(path, &facts) == 0 && S_ISREG(facts.st_mode) ? fopen(path, "rb") : NULL;
+    FILE *file = stat(path, &facts) == 0 && S_ISREG(facts.st_mode) ? fopen(path, "rb") : nullptr;
     bool is_database = file && fgets(start, sizeof start, file) && text_equal(start, "SQLite format 3");
     if (file)
         fclose(file);

@@ -15,16 +15,16 @@ extern const Command run_command;
 static const Option options[] = {
     {"device", 'd', "SEL", "where the winners are named (default: the shards' own selection)"},
     {"label", 0, "TEXT", "of the run that names them"},
-    {"no-charts", 0, NULL, "draw no charts"},
-    {"quiet", 'q', NULL, "show no progress"},
-    {0},
+    {"no-charts", 0, nullptr, "draw no charts"},
+    {"quiet", 'q', nullptr, "show no progress"},
+    {},
 };
 
 typedef struct {
     Store *store;
     Arena *arena;
     const RunRecord *latest;
-    const RunRecord **runs; /* of each shard, or NULL */
+    const RunRecord **runs; /* of each shard, or nullptr */
     size_t count;
 } Split;
 
@@ -48,7 +48,7 @@ static Strings common_options(const Split *split, const RunRecord *run) {
 static const char *command_of(const Split *split, const RunRecord *run) {
     Strings parts[] = {store_strings(split->store, split->arena, run->selection, "$.targets"),
                        common_options(split, run)};
-    Text command = {0};
+    Text command = {};
     text_add(&command, "run");
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         for (size_t j = 0; j < parts[i].count; j++)
@@ -83,7 +83,7 @@ static void enter(Split *split, const RunRecord *run, const char *path) {
 static Split merge_shards(Args *args) {
     for (size_t i = 0; i < args->operands.count; i++) /* a misspelt name stops it before anything is done */
         store_close(store_open(args->operands.items[i], STORE_READ));
-    Split split = {store_open(args_database(args), STORE_WRITE), &args->arena, NULL, NULL, 0};
+    Split split = {store_open(args_database(args), STORE_WRITE), &args->arena, nullptr, nullptr, 0};
     for (size_t i = 0; i < args->operands.count; i++) {
         Ids ids = store_merge(split.store, split.arena, args->operands.items[i]).runs;
         for (size_t j = 0; j < ids.count; j++)
@@ -100,13 +100,13 @@ static Split merge_shards(Args *args) {
 /* Prints a line for each shard. Returns the kinds of machine that the complete ones ran on. */
 static Strings print_shards(const Split *split, ExitCode *gravest) {
     Grid grid = {.alignment = "rrlrrll"};
-    Strings machines = {0};
+    Strings machines = {};
     grid_heading(&grid, "shard|run|state|configurations|failed|host|devices");
     for (size_t i = 0; i < split->count; i++) {
-        Arena arena = {0};
+        Arena arena = {};
         const RunRecord *run = split->runs[i];
-        Results all = run ? store_results(split->store, &arena, (ResultScope){.run = run->id}) : (Results){0};
-        Text kinds = {0};
+        Results all = run ? store_results(split->store, &arena, (ResultScope){.run = run->id}) : (Results){};
+        Text kinds = {};
         size_t failed = 0;
         for (size_t j = 0; j < all.count; j++) {
             const Result *row = &all.rows[j];
@@ -133,7 +133,7 @@ static Strings print_shards(const Split *split, ExitCode *gravest) {
 }
 
 static void require_all(const Split *split, const char *database) {
-    Text lacking = {0};
+    Text lacking = {};
     for (size_t i = 0; i < split->count; i++)
         if (!is_complete(split->runs[i]))
             text_add(&lacking, " %zu/%zu", i + 1, split->count);
@@ -149,14 +149,14 @@ static void require_all(const Split *split, const char *database) {
 /* The shards' own command, as a run of the finals; gather's options come last, and so win. */
 static void become_finals(Args *args, const Split *split) {
     Arena *arena = split->arena;
-    Strings words = store_strings(split->store, arena, split->latest->selection, "$.options"), kept = {0};
+    Strings words = store_strings(split->store, arena, split->latest->selection, "$.options"), kept = {};
     for (size_t i = 0; i < words.count; i++)
         if (!text_starts_with(words.items[i], "--shard=") && !text_starts_with(words.items[i], "--budget="))
             *ARENA_PUSH(arena, kept.items, kept.count) = words.items[i];
     args->command = &run_command;
     args->operands = store_strings(split->store, arena, split->latest->selection, "$.targets");
     measure_put_first(args, kept);
-    Text finals = {0};
+    Text finals = {};
     for (size_t i = 0; i < split->count; i++)
         text_add(&finals, "%s%s", i ? "," : "--finals=", split->runs[i]->uuid);
     args_add(args, text_finish(&finals, arena));

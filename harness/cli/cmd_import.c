@@ -11,21 +11,21 @@ static const Option options[] = {
     {"source", 0, "TEXT", "where the figures were published; by default the file's name"},
     {"decimal", 0, "point|comma", "the decimal mark, where the file leaves 1,234 ambiguous"},
     {"dates", 0, "dmy|mdy", "day or month first, where the file leaves 01/02/2027 ambiguous"},
-    {0},
+    {},
 };
 
 static ImportOptions options_from(Args *args) {
     static const char marks[] = {0, '.', ','};
     static const DateOrder orders[] = {DATES_UNKNOWN, DATES_DAY_FIRST, DATES_MONTH_FIRST};
     ImportOptions chosen = {
-        .label = args_text(args, "label", NULL),
-        .host = args_text(args, "host", NULL),
-        .device = args_text(args, "device", NULL),
-        .source = args_text(args, "source", NULL),
+        .label = args_text(args, "label", nullptr),
+        .host = args_text(args, "host", nullptr),
+        .device = args_text(args, "device", nullptr),
+        .source = args_text(args, "source", nullptr),
         .notation = {.decimal_mark = marks[args_choice(args, "decimal", -1) + 1],
                      .date_order = orders[args_choice(args, "dates", -1) + 1]},
     };
-    const char *date = args_text(args, "date", NULL);
+    const char *date = args_text(args, "date", nullptr);
     if (date && notation_date(chosen.notation, &args->arena, date, &chosen.started_at) != READING_OK)
         fail(EXIT_USAGE, "--date takes a date such as 2027-01-31 or 2027-01-31T22:00:00Z, not '%s'", date);
     return chosen;

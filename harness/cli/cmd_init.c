@@ -11,17 +11,17 @@ static const Option options[] = {
     ANSWER_OPTIONS,
     {"set", 0, "NAME=V[,V...]", "a define to tune, or the values of a size; may be repeated"},
     {"output", 'o', "FILE.lua", "where to write it; - is standard output (default: beside the kernel file)"},
-    {"force", 0, NULL, "replace that file if it exists"},
-    {0},
+    {"force", 0, nullptr, "replace that file if it exists"},
+    {},
 };
 
 static const char *suite_path(Args *args, const char *kernel) {
     Arena *arena = &args->arena;
-    const char *path = args_text(args, "output", NULL);
+    const char *path = args_text(args, "output", nullptr);
     if (!path)
         path = arena_format(arena, "%.*s.lua", (int)(strrchr(kernel, '.') - kernel), kernel);
     if (text_equal(path, "-"))
-        return NULL;
+        return nullptr;
     if (!text_ends_with(path, ".lua"))
         fail(EXIT_USAGE, "%s: a suite file's name ends in .lua", path);
     if (access(path, F_OK) == 0 && !args_has(args, "force"))

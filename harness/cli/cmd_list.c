@@ -3,8 +3,8 @@
 #include "report/text/grid.h"
 
 static const Option options[] = {
-    {"json", 0, NULL, "print JSON"},
-    {0},
+    {"json", 0, nullptr, "print JSON"},
+    {},
 };
 
 static void add_json(Text *json, const Target *target, const SuiteContents *contents) {
@@ -33,13 +33,13 @@ static void add_rows(Grid *grid, const Target *target, const SuiteContents *cont
 }
 
 static ExitCode list_main(Args *args) {
-    Targets targets = args->operands.count ? (Targets){0} : targets_builtin(&args->arena);
+    Targets targets = args->operands.count ? (Targets){} : targets_builtin(&args->arena);
     for (size_t i = 0; i < args->operands.count; i++)
         targets_add_named(&args->arena, &targets, args->operands.items[i]);
-    Text json = {0};
+    Text json = {};
     Grid grid = {.alignment = "ll"};
     for (size_t i = 0; i < targets.count; i++) {
-        Suite *suite = suite_open(&targets.items[i].file, NULL, EFFORT_NORMAL);
+        Suite *suite = suite_open(&targets.items[i].file, nullptr, EFFORT_NORMAL);
         if (i == 0 && !args_has(args, "json"))
             grid_heading(&grid, "name|what it measures");
         if (args_has(args, "json"))

@@ -14,7 +14,7 @@ static void print_roff(const char *request, const char *text) {
                              : *text == '\'' ? "\\(aq"
                              : *text == '"'  ? "\\(dq"
                              : *text == '\n' ? "\n\\&"
-                                             : NULL;
+                                             : nullptr;
         if (escape)
             fputs(escape, stdout);
         else
@@ -85,7 +85,7 @@ static void print_completion(void) {
 
 static const Option options[] = {
     {"format", 0, "man|bash", "the man page (the default), or the completion for bash"},
-    {0},
+    {},
 };
 
 static ExitCode manual_main(Args *args) {

@@ -11,9 +11,9 @@ static const Option options[] = {
     {"workers", 0, "N", "fresh processes that measure each series (default: 3)"},
     {"sweep-every", 0, "DAYS", "search all configurations again this often; 0 is now (default: 7)"},
     {"report", 0, "DIR", "where the report goes (default: nightly, beside the database)"},
-    {"no-charts", 0, NULL, "leave the history chart out of the report"},
+    {"no-charts", 0, nullptr, "leave the history chart out of the report"},
     AWAY_OPTIONS,
-    {0},
+    {},
 };
 
 static void write_report(Args *args, const Findings *findings, const char *subfolder) {
@@ -26,7 +26,7 @@ static void write_report(Args *args, const Findings *findings, const char *subfo
         args_text(args, "report", path_join(arena, path_folder(arena, args_database(args)), "nightly"));
     folder = away_folder(arena, folder, subfolder);
     for (size_t format = 0; format < COUNT_OF(names); format++) {
-        Text text = {0};
+        Text text = {};
         findings_write(&text, findings, (FindingsFormat)format);
         choosing_deliver(args, &text, path_join(arena, folder, names[format]));
     }
@@ -59,7 +59,7 @@ static ExitCode nightly_main(Args *args) {
         return away_measure(args, judge);
     Campaign campaign = measure_campaign(args);
     Findings findings = night_run(campaign, rule, &args->arena);
-    ExitCode code = hand_over(args, &findings, NULL);
+    ExitCode code = hand_over(args, &findings, nullptr);
     store_close(campaign.store);
     return code;
 }

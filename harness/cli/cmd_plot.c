@@ -21,11 +21,11 @@ static const Option options[] = {
     {"baseline", 0, "DEVICE", "compare: speeds relative to this device"},
     {"x", 0, "AXIS", "heatmap, unroll: a tuning axis or local_size; scaling: a size"},
     {"y", 0, "AXIS", "heatmap: the other axis"},
-    {0},
+    {},
 };
 
 static const PlotKind *find_kind(Args *args) {
-    Strings names = {0};
+    Strings names = {};
     for (const PlotKind *kind = plot_kinds; kind->name; kind++) {
         if (strcasecmp(kind->name, args->operands.items[0]) == 0)
             return kind;
@@ -37,9 +37,9 @@ static const PlotKind *find_kind(Args *args) {
 
 static PlotOptions options_of(Args *args, const PlotKind *kind, const Filter *filter) {
     PlotOptions chosen = {
-        .baseline = args_text(args, "baseline", NULL),
-        .x = args_text(args, "x", NULL),
-        .y = args_text(args, "y", NULL),
+        .baseline = args_text(args, "baseline", nullptr),
+        .x = args_text(args, "x", nullptr),
+        .y = args_text(args, "y", nullptr),
         .scale = (PlotScale)args_choice(args, "scale", PLOT_SCALE_AUTO),
         .most_benchmarks = filter->benchmarks.count ? 0 : kind->most_benchmarks,
     };
@@ -47,7 +47,7 @@ static PlotOptions options_of(Args *args, const PlotKind *kind, const Filter *fi
     const char *idle = chosen.baseline && kind->build != plot_compare ? "baseline"
                        : chosen.y && kind->build != plot_heatmap      ? "y"
                        : chosen.x && !takes_x                         ? "x"
-                                                                      : NULL;
+                                                                      : nullptr;
     if (idle)
         fail(EXIT_USAGE, "plot %s has no use for --%s", kind->name, idle);
     return chosen;
@@ -112,7 +112,7 @@ static ExitCode draw_file(Args *args, Chart *chart, const char *path) {
 
 static ExitCode draw_in_terminal(Args *args, Chart *chart) {
     enum { USUAL_COLUMNS = 100, LEAST_COLUMNS = 60, MOST_COLUMNS = 160 };
-    struct winsize window = {0};
+    struct winsize window = {};
     int columns =
         ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col ? window.ws_col - 1 : USUAL_COLUMNS;
     columns = columns < LEAST_COLUMNS ? LEAST_COLUMNS : columns > MOST_COLUMNS ? MOST_COLUMNS : columns;
@@ -139,7 +139,7 @@ static ExitCode draw_one(Args *args, const PlotKind *kind, const Choice *choice)
     if (chosen.most_benchmarks && selection.topic_count > chosen.most_benchmarks)
         note("of the %zu benchmarks, %s draws %zu at most, unless --benchmark names them",
              selection.topic_count, kind->name, chosen.most_benchmarks);
-    const char *path = args_text(args, "output", NULL);
+    const char *path = args_text(args, "output", nullptr);
     return path ? draw_file(args, &chart, path) : draw_in_terminal(args, &chart);
 }
 
@@ -155,7 +155,7 @@ static ExitCode draw_all(Args *args, const Choice *choice) {
 static ExitCode plot_main(Args *args) {
     if (args->operands.count != 1)
         fail(EXIT_USAGE, "plot takes one kind of figure, such as 'compare'; see 'clsweep plot --help'");
-    const PlotKind *kind = strcasecmp(args->operands.items[0], "all") == 0 ? NULL : find_kind(args);
+    const PlotKind *kind = strcasecmp(args->operands.items[0], "all") == 0 ? nullptr : find_kind(args);
     Choice choice;
     choosing_open(&choice, args);
     ExitCode code = kind ? draw_one(args, kind, &choice) : draw_all(args, &choice);

@@ -6,8 +6,8 @@
 static const Option options[] = {
     {"older-than", 0, "DAYS", "only from runs at least this old"},
     {"keep", 0, "RUNS", "not from the latest runs of each label and host"},
-    {"dry-run", 0, NULL, "say what would go, and change nothing"},
-    {0},
+    {"dry-run", 0, nullptr, "say what would go, and change nothing"},
+    {},
 };
 
 static ExitCode prune_main(Args *args) {

@@ -9,7 +9,7 @@
 
 static const Option options[] = {
     {"output", 'o', "DIR", "the folder (default: report, beside the database)"},
-    {0},
+    {},
 };
 
 static const struct {
@@ -20,7 +20,7 @@ static const struct {
 /* A folder that holds an earlier report is clsweep's to write in; in any other, no file may be lost. */
 static void check_folder(Arena *arena, const char *folder) {
     enum { LARGEST_PAGE_BYTES = 1 << 28 };
-    const char *page = file_read(arena, path_join(arena, folder, "index.html"), LARGEST_PAGE_BYTES, NULL);
+    const char *page = file_read(arena, path_join(arena, folder, "index.html"), LARGEST_PAGE_BYTES, nullptr);
     if (page && strstr(page, PAGE_SIGNATURE))
         return;
     for (size_t i = 0; i <= COUNT_OF(summaries); i++) {
@@ -45,11 +45,11 @@ static ExitCode report_main(Args *args) {
     gallery_save(&gallery, &selection);
     GnuplotOutcome outcome = gnuplot_run(gallery.scripts);
     const char *page = path_join(arena, folder, "index.html");
-    Text out = {0};
+    Text out = {};
     page_write(&out, &selection, &gallery, outcome == GNUPLOT_DREW);
     choosing_deliver(args, &out, page);
     for (size_t i = 0; i < COUNT_OF(summaries); i++) {
-        winners_write(&out, &selection, NULL, summaries[i].format, summaries[i].format == TABLE_CSV);
+        winners_write(&out, &selection, nullptr, summaries[i].format, summaries[i].format == TABLE_CSV);
         choosing_deliver(args, &out, path_join(arena, folder, summaries[i].name));
     }
     choosing_close(&choice);

@@ -11,11 +11,11 @@
 
 static const Option options[] = {
     {"from", 0, "RUN[:DEVICE]", "measure that run's winners here, and search nothing"},
-    {"details", 0, NULL, "ties, what each axis is worth, and the best across devices and sizes, for all"},
-    {"no-charts", 0, NULL, "draw no charts"},
+    {"details", 0, nullptr, "ties, what each axis is worth, and the best across devices and sizes, for all"},
+    {"no-charts", 0, nullptr, "draw no charts"},
     AWAY_OPTIONS,
     SHARING_OPTIONS,
-    {0},
+    {},
 };
 
 static ExitCode report(Args *args, Store *store, const RunRecord *run, const char *subfolder) {
@@ -40,7 +40,7 @@ static ExitCode run_main(Args *args) {
     RunRecord *run = campaign_measure(&campaign, &args->arena);
     gaps_fill(&campaign, run, args_has(args, "details"));
     campaign_complete(&campaign, run);
-    ExitCode code = report(args, campaign.store, run, NULL);
+    ExitCode code = report(args, campaign.store, run, nullptr);
     store_close(campaign.store);
     return code;
 }

@@ -4,10 +4,10 @@
 #include "store/survey.h"
 
 static const Option options[] = {
-    {"sizes", 0, NULL, "the winner at every size, not only at the featured ones"},
-    {"configs", 0, NULL, "every configuration"},
-    {"details", 0, NULL, "ties, what each axis is worth, and the best across devices and sizes, for all"},
-    {0},
+    {"sizes", 0, nullptr, "the winner at every size, not only at the featured ones"},
+    {"configs", 0, nullptr, "every configuration"},
+    {"details", 0, nullptr, "ties, what each axis is worth, and the best across devices and sizes, for all"},
+    {},
 };
 
 static ExitCode show_main(Args *args) {
@@ -16,7 +16,7 @@ static ExitCode show_main(Args *args) {
     Store *store = store_open(args_database(args), STORE_READ);
     survey_begin(store);
     const RunRecord *run =
-        store_find_run(store, &args->arena, args->operands.count ? args->operands.items[0] : NULL);
+        store_find_run(store, &args->arena, args->operands.count ? args->operands.items[0] : nullptr);
     OverviewDetail detail = args_has(args, "sizes") ? OVERVIEW_SIZES : OVERVIEW_FEATURED;
     overview_print(stdout, store, run, args_has(args, "configs") ? OVERVIEW_CONFIGS : detail);
     insight_print(stdout, store, run, args_has(args, "details"));

@@ -8,8 +8,8 @@ static const Option options[] = {
     {"format", 0, "markdown|latex|csv", "by default, what the extension says, else markdown"},
     {"layout", 0, "wide|long", "a column for each device, or a row, with its configuration (CSV's default)"},
     {"baseline", 0, "DEVICE", "speeds relative to this device"},
-    {"setup", 0, NULL, "a paper's set-up paragraph, in place of the table"},
-    {0},
+    {"setup", 0, nullptr, "a paper's set-up paragraph, in place of the table"},
+    {},
 };
 
 static TableFormat format_of(Args *args, const char *path) {
@@ -21,7 +21,7 @@ static TableFormat format_of(Args *args, const char *path) {
 }
 
 static ExitCode table_main(Args *args) {
-    const char *path = args_text(args, "output", NULL), *baseline = args_text(args, "baseline", NULL);
+    const char *path = args_text(args, "output", nullptr), *baseline = args_text(args, "baseline", nullptr);
     TableFormat format = format_of(args, path);
     bool is_long = args_choice(args, "layout", format == TABLE_CSV);
     if (args_has(args, "setup") && format == TABLE_CSV)
@@ -29,13 +29,13 @@ static ExitCode table_main(Args *args) {
     Choice choice;
     choosing_open(&choice, args);
     Selection selection = choosing_load(&choice, args);
-    Text out = {0};
+    Text out = {};
     if (args_has(args, "setup"))
         text_add(&out, "%s\n",
                  (format == TABLE_LATEX ? escape_latex : escape_markdown)(&args->arena,
                                                                           setup_paragraph(&selection)));
     else
-        winners_write(&out, &selection, baseline ? selection_find_subject(&selection, baseline) : NULL,
+        winners_write(&out, &selection, baseline ? selection_find_subject(&selection, baseline) : nullptr,
                       format, is_long);
     choosing_deliver(args, &out, path);
     choosing_close(&choice);

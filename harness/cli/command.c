@@ -14,14 +14,14 @@
 const Command *const commands[] = {
 #define COMMAND(name) &name##_command,
 #include "commands.inc"
-    NULL};
+    nullptr};
 
 const Option database_options[] = {
     {"db", 0, "FILE", "the database (default: $CLSWEEP_DB, else results/clsweep.db)"},
-    {0},
+    {},
 };
 
-static const Option help_option = {"help", 'h', NULL, "print this help"};
+static const Option help_option = {"help", 'h', nullptr, "print this help"};
 
 enum { FIRST_LONG_OPTION = 256, HELP_COLUMN = 30 };
 
@@ -31,7 +31,7 @@ typedef struct {
 } Options;
 
 static Options options_of(Arena *arena, const Command *command) {
-    Options all = {0};
+    Options all = {};
     for (size_t i = 0; i < COMMAND_OPTION_TABLES && command->options[i]; i++)
         for (const Option *option = command->options[i]; option->name; option++)
             *ARENA_PUSH(arena, all.items, all.count) = option;
@@ -56,7 +56,7 @@ static void print_help(const Command *command, Options options) {
     }
 }
 
-_Noreturn static void refuse_option(Args *args, Options options, const char *word) {
+[[noreturn]] static void refuse_option(Args *args, Options options, const char *word) {
     const char **names = ARENA_NEW(&args->arena, const char *, options.count);
     for (size_t i = 0; i < options.count; i++)
         names[i] = options.items[i]->name;
@@ -69,7 +69,7 @@ static const Option *option_for(Options options, int code) {
     for (size_t i = 0; i < options.count; i++)
         if (code == FIRST_LONG_OPTION + (int)i || code == options.items[i]->letter)
             return options.items[i];
-    return NULL;
+    return nullptr;
 }
 
 void args_parse(Args *args, const Command *command, int argc, char **argv) {
@@ -79,12 +79,13 @@ void args_parse(Args *args, const Command *command, int argc, char **argv) {
     const char *letters = ":";
     for (size_t i = 0; i < options.count; i++) {
         const Option *option = options.items[i];
-        longs[i] = (struct option){option->name, option->value != NULL, NULL, FIRST_LONG_OPTION + (int)i};
+        longs[i] =
+            (struct option){option->name, option->value != nullptr, nullptr, FIRST_LONG_OPTION + (int)i};
         if (option->letter)
             letters = arena_format(&args->arena, "%s%c%s", letters, option->letter, option->value ? ":" : "");
     }
     optind = 0;
-    for (int code; (code = getopt_long(argc, argv, letters, longs, NULL)) != -1;) {
+    for (int code; (code = getopt_long(argc, argv, letters, longs, nullptr)) != -1;) {
         const Option *option = option_for(options, code);
         if (code == ':')
             fail(EXIT_USAGE, "%s: '%s' needs a value", command->name, argv[optind - 1]);
@@ -111,7 +112,7 @@ void args_add(Args *args, const char *word) {
         const char *spelling = arena_format(&args->arena, "--%s%s", option->name, option->value ? "=" : "");
         if (option->value ? text_starts_with(word, spelling) : text_equal(word, spelling))
             *ARENA_PUSH(&args->arena, args->given, args->given_count) =
-                (struct Given){option, equals ? equals + 1 : NULL};
+                (struct Given){option, equals ? equals + 1 : nullptr};
     }
 }
 
@@ -119,11 +120,11 @@ static const struct Given *last_given(const Args *args, const char *name) {
     for (size_t i = args->given_count; i-- > 0;)
         if (text_equal(args->given[i].option->name, name))
             return &args->given[i];
-    return NULL;
+    return nullptr;
 }
 
 bool args_has(const Args *args, const char *name) {
-    return last_given(args, name) != NULL;
+    return last_given(args, name) != nullptr;
 }
 
 const char *args_text(const Args *args, const char *name, const char *fallback) {
@@ -132,7 +133,7 @@ const char *args_text(const Args *args, const char *name, const char *fallback) 
 }
 
 Strings args_all(Args *args, const char *name) {
-    Strings values = {0};
+    Strings values = {};
     for (size_t i = 0; i < args->given_count; i++)
         if (text_equal(args->given[i].option->name, name))
             *ARENA_PUSH(&args->arena, values.items, values.count) = args->given[i].value;
@@ -140,7 +141,7 @@ Strings args_all(Args *args, const char *name) {
 }
 
 double args_real(const Args *args, const char *name, double fallback, double least, double most) {
-    const char *text = args_text(args, name, NULL);
+    const char *text = args_text(args, name, nullptr);
     if (!text)
         return fallback;
     char *end;

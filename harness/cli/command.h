@@ -3,11 +3,11 @@
 
 #include "base/text.h"
 
-/* A table of these ends with {0}. It feeds both the parser and --help. */
+/* A table of these ends with {}. It feeds both the parser and --help. */
 typedef struct {
     const char *name;  /* without the dashes */
     char letter;       /* the short form, or 0 */
-    const char *value; /* what it takes, such as "FILE", or the choices, "a|b|c"; NULL for a switch */
+    const char *value; /* what it takes, such as "FILE", or the choices, "a|b|c"; nullptr for a switch */
     const char *help;
 } Option;
 
@@ -17,9 +17,9 @@ enum { COMMAND_OPTION_TABLES = 4 };
 
 typedef struct {
     const char *name;
-    const char *operands; /* as --help shows them; NULL where it takes none */
-    const char *summary;  /* one line; NULL hides the command */
-    const char *details;  /* more for its own --help, or NULL */
+    const char *operands; /* as --help shows them; nullptr where it takes none */
+    const char *summary;  /* one line; nullptr hides the command */
+    const char *details;  /* more for its own --help, or nullptr */
     const Option *options[COMMAND_OPTION_TABLES];
     ExitCode (*main)(Args *args);
 } Command;
@@ -31,11 +31,11 @@ struct Args {
     struct Given {
         const Option *option;
         const char *value;
-    } * given;
+    } *given;
     size_t given_count;
 };
 
-/* Every command in order of name; ends with NULL. */
+/* Every command in order of name; ends with nullptr. */
 extern const Command *const commands[];
 
 /* argv[0] is the command's name. Exits after --help, and on bad usage. */

@@ -12,7 +12,7 @@
 
 typedef struct {
     const RunRecord *run;
-    const char *device; /* or NULL */
+    const char *device; /* or nullptr */
 } Origin;
 
 typedef struct {
@@ -28,7 +28,8 @@ static Origin find_origin(Args *args, Store *store) {
     for (; colon > word; colon--) {
         const char *name = arena_bytes(&args->arena, word, (size_t)(colon - word));
         if ((!*colon || *colon == ':') && (journal_has_run(store, name) || journal_has_label(store, name)))
-            return (Origin){store_find_run(store, &args->arena, name), *colon && colon[1] ? colon + 1 : NULL};
+            return (Origin){store_find_run(store, &args->arena, name),
+                            *colon && colon[1] ? colon + 1 : nullptr};
     }
     fail(EXIT_USAGE, "--from %s: %s has no run with that id or label; write RUN or RUN:DEVICE", word,
          args_database(args));
@@ -56,7 +57,7 @@ void from_take_arguments(Args *args) {
     Store *store = store_open(args_database(args), STORE_READ);
     const char *selection = find_origin(args, store).run->selection;
     Strings targets = store_strings(store, &args->arena, selection, "$.targets"),
-            options = store_strings(store, &args->arena, selection, "$.options"), kept = {0};
+            options = store_strings(store, &args->arena, selection, "$.options"), kept = {};
     store_close(store);
     if (args->operands.count && !(args->operands.count == targets.count && is_among(args->operands, targets)))
         return;
@@ -70,7 +71,7 @@ void from_take_arguments(Args *args) {
 /* How unlike two sizes are: the sum of their numbers' log ratios. Sizes that suit a device differ by device.
  */
 static double distance(Settings left, Settings right) {
-    enum { UNLIKE = 1000 };
+    constexpr int UNLIKE = 1000;
     double sum = 0;
     for (size_t i = 0; i < left.count; i++) {
         const Setting *own = &left.items[i], *other = settings_find(right, own->name);
@@ -88,7 +89,7 @@ static bool is_of(const Result *winner, const ProblemRecord *problem) {
 /* Of the winners of one device, which are neighbours from `*next` on. */
 static const Result *nearest_winner(const Winners *from, const ProblemRecord *problem, Settings size,
                                     size_t *next) {
-    const Result *rows = from->winners.rows, *first = rows + *next, *nearest = NULL;
+    const Result *rows = from->winners.rows, *first = rows + *next, *nearest = nullptr;
     double least = INFINITY;
     for (; *next < from->winners.count && rows[*next].device == first->device; ++*next) {
         const Result *row = &rows[*next];
@@ -105,7 +106,7 @@ static const Result *nearest_winner(const Winners *from, const ProblemRecord *pr
 static Shortlist choose_winners(void *context, Occasion at) {
     const Winners *from = context;
     Settings size = store_settings(from->store, at.arena, at.problem->size);
-    TrialRecord *trials = NULL;
+    TrialRecord *trials = nullptr;
     size_t count = 0;
     for (size_t next = 0; next < from->winners.count;) {
         const Result *winner = nearest_winner(from, at.problem, size, &next);
@@ -120,8 +121,8 @@ static Shortlist choose_winners(void *context, Occasion at) {
 static Results winners_of(Args *args, Store *store, Origin origin) {
     Arena *arena = &args->arena;
     Visits visits = survey_visits(store, arena, true);
-    Results winners = {0};
-    Text names = {0};
+    Results winners = {};
+    Text names = {};
     bool has_device = false;
     for (size_t at = 0; at < visits.count; at++) {
         const Visit *visit = &visits.items[at];
@@ -159,7 +160,7 @@ void from_choose(Args *args, Campaign *campaign) {
     Winners *from = ARENA_NEW(&args->arena, Winners, 1);
     Results winners = winners_of(args, campaign->store, origin);
     *from = (Winners){campaign->store, winners, ARENA_NEW(&args->arena, Settings, winners.count),
-                      origin.device != NULL};
+                      origin.device != nullptr};
     for (size_t i = 0; i < winners.count; i++)
         from->sizes[i] = store_settings(campaign->store, &args->arena, winners.rows[i].problem->size);
     if (!has_any(from->winners, campaign->targets))
@@ -171,7 +172,7 @@ void from_choose(Args *args, Campaign *campaign) {
 
 const RunRecord *from_pin(Args *args, Store *store) {
     if (!args_has(args, "from"))
-        return NULL;
+        return nullptr;
     Origin origin = find_origin(args, store);
     args_add(args, arena_format(&args->arena, "--from=%s:%s", origin.run->uuid,
                                 origin.device ? origin.device : ""));

@@ -10,5 +10,5 @@ void from_take_arguments(Args *args);
 /* Makes the campaign measure those winners and the baseline, and search nothing. */
 void from_choose(Args *args, Campaign *campaign);
 
-/* Respells --from so that it holds in any database, and returns its run; NULL without that option. */
+/* Respells --from so that it holds in any database, and returns its run; nullptr without that option. */
 const RunRecord *from_pin(Args *args, Store *store);

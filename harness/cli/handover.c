@@ -4,9 +4,9 @@
 
 const Option handover_options[] = {
     {"format", 0, FINDINGS_FORMATS, "how to print the verdict (default: text)"},
-    {"json", 0, NULL, "the same as --format json"},
+    {"json", 0, nullptr, "the same as --format json"},
     {"output", 'o', "FILE", "write the verdict there instead"},
-    {0},
+    {},
 };
 
 FindingsFormat handover_format(Args *args) {
@@ -15,8 +15,8 @@ FindingsFormat handover_format(Args *args) {
 }
 
 ExitCode handover_report(Args *args, const Findings *findings) {
-    Text text = {0};
+    Text text = {};
     findings_write(&text, findings, handover_format(args));
-    choosing_deliver(args, &text, args_text(args, "output", NULL));
+    choosing_deliver(args, &text, args_text(args, "output", nullptr));
     return findings_exit_code(findings);
 }

@@ -8,24 +8,24 @@
 static bool is_among(const Option *options, const char *name) {
     while (options->name && !text_equal(options->name, name))
         options++;
-    return options->name != NULL;
+    return options->name != nullptr;
 }
 
 bool kernel_file_has_option(const char *name) {
-    return is_among((const Option[]){KERNEL_FILE_OPTIONS, {0}}, name);
+    return is_among((const Option[]){KERNEL_FILE_OPTIONS, {}}, name);
 }
 
 bool kernel_file_has_answer_option(const char *name) {
-    return is_among((const Option[]){ANSWER_OPTIONS, {0}}, name);
+    return is_among((const Option[]){ANSWER_OPTIONS, {}}, name);
 }
 
 /* As in SuiteFile. */
 static const char *answer_flags(Args *args) {
-    Text lines = {0};
+    Text lines = {};
     for (const struct Given *given = args->given; given && given < args->given + args->given_count; given++)
         if (kernel_file_has_answer_option(given->option->name))
             text_add(&lines, "%s=%s\n", given->option->name, given->value);
-    return lines.length ? text_finish(&lines, &args->arena) : NULL;
+    return lines.length ? text_finish(&lines, &args->arena) : nullptr;
 }
 
 Strings kernel_file_sets(Args *args) {
@@ -40,9 +40,9 @@ Strings kernel_file_sets(Args *args) {
 
 DraftRequest kernel_file_request(Args *args, const char *path) {
     return (DraftRequest){.path = path,
-                          .global = args_text(args, "global", NULL),
-                          .bytes = args_text(args, "bytes", NULL),
-                          .flops = args_text(args, "flops", NULL),
+                          .global = args_text(args, "global", nullptr),
+                          .bytes = args_text(args, "bytes", nullptr),
+                          .flops = args_text(args, "flops", nullptr),
                           .answer_flags = answer_flags(args),
                           .sources = args_all(args, "source"),
                           .kernels = args_all(args, "kernel"),
@@ -66,17 +66,17 @@ static SuiteFile suite_for(Args *args, const char *path) {
     for (size_t i = 0; i < draft.remarks.count && !args_has(args, "quiet"); i++)
         note("%s", grid_plain(arena_format(arena, "%s: %s", path, draft.remarks.items[i]), false));
     return (SuiteFile){path_stem(arena, path), arena_format(arena, "%s (as 'init' writes it)", path),
-                       draft.text, false, NULL};
+                       draft.text, false, nullptr};
 }
 
 Targets kernel_file_targets(Args *args) {
-    Targets targets = args->operands.count ? (Targets){0} : targets_builtin(&args->arena);
+    Targets targets = args->operands.count ? (Targets){} : targets_builtin(&args->arena);
     bool has_kernel_file = false;
     for (size_t i = 0; i < args->operands.count; i++) {
         const char *name = args->operands.items[i];
         has_kernel_file |= draft_takes(name);
         if (draft_takes(name))
-            targets_add(&args->arena, &targets, suite_for(args, name), NULL);
+            targets_add(&args->arena, &targets, suite_for(args, name), nullptr);
         else
             targets_add_named(&args->arena, &targets, name);
     }

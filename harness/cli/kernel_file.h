@@ -13,7 +13,7 @@
     {"kernel", 0, "NAME[,NAME...]", "which of the file's kernels, or all"}, \
     {"arg", 0, "NAME=VALUE", "a scalar's value, or an array's length, type, data or file; may be repeated"}, \
     {"where", 0, "CONDITION", "only configurations for which it holds, such as 'BX*BY<=256'"}, \
-    {"round-up", 0, NULL, "the kernel guards its bounds, so any local size will do"}, \
+    {"round-up", 0, nullptr, "the kernel guards its bounds, so any local size will do"}, \
     {"bytes", 0, "FORMULA", "what one launch reads and writes, for GB/s"}, \
     {"flops", 0, "FORMULA", "its arithmetic, for GFLOP/s"}, \
     {"define", 'D', "NAME[=VALUE]", "a define that is not tuned"}, \

@@ -41,7 +41,7 @@ int main(int argc, char **argv) {
         return EXIT_USAGE;
     }
     if (text_equal(argv[1], "help") && argc > 2) {
-        args_parse(&args, find_command(argv[2]), 2, (char *[]){argv[2], "--help", NULL});
+        args_parse(&args, find_command(argv[2]), 2, (char *[]){argv[2], "--help", nullptr});
     } else if (text_equal(argv[1], "--help") || text_equal(argv[1], "-h") || text_equal(argv[1], "help")) {
         print_overview(stdout);
     } else if (text_equal(argv[1], "--version")) {

@@ -23,13 +23,13 @@ const Option measure_options[] = {
     {"timeout", 0, "SECONDS", "stop a launch after this long (default: 30)"},
     {"build-timeout", 0, "SECONDS", "stop a build after this long (default: 180)"},
     {"label", 0, "TEXT", "name the run; runs of one label make a history"},
-    {"resume", 0, NULL, "go on with the latest unfinished run"},
+    {"resume", 0, nullptr, "go on with the latest unfinished run"},
     {"dump", 0, "DIR", "save each winner's outputs there, as .npy"},
-    {"driver-output", 0, NULL, "show what drivers and kernels print, on standard error"},
-    {"quiet", 'q', NULL, "show no progress"},
+    {"driver-output", 0, nullptr, "show what drivers and kernels print, on standard error"},
+    {"quiet", 'q', nullptr, "show no progress"},
     KERNEL_FILE_OPTIONS,
     ANSWER_OPTIONS,
-    {0},
+    {},
 };
 
 static void add_list(Text *json, const char *key, Strings items) {
@@ -60,7 +60,7 @@ static const char *kind_of(const Args *args) {
 
 /* "options" holds what --resume needs to run the same again. */
 static const char *selection_of(Args *args, const Campaign *campaign) {
-    Strings options = {0};
+    Strings options = {};
     for (size_t i = 0; i < args->given_count; i++) {
         const struct Given *given = &args->given[i];
         if (!text_equal(given->option->name, "db") && !text_equal(given->option->name, "resume"))
@@ -68,14 +68,14 @@ static const char *selection_of(Args *args, const Campaign *campaign) {
                 arena_format(&args->arena, "--%s%s%s", given->option->name, given->value ? "=" : "",
                              given->value ? given->value : "");
     }
-    Text json = {0};
+    Text json = {};
     text_add(&json, "{");
     add_list(&json, "targets", args->operands);
     add_list(&json, "set", campaign->sets);
     add_list(&json, "options", options);
     add_text(&json, "command", args->command->name);
     add_text(&json, "kind", kind_of(args));
-    add_text(&json, "shard", args_text(args, "shard", NULL));
+    add_text(&json, "shard", args_text(args, "shard", nullptr));
     add_text(&json, "device", args_text(args, "device", "all"));
     add_text(&json, "effort", effort_names[campaign->effort]);
     return finish_object(&json, &args->arena);
@@ -106,7 +106,7 @@ static void read_options(Args *args, Campaign *campaign) {
     campaign->deadlines = (Deadlines){args_real(args, "timeout", 30, 0.001, 1e7),
                                       args_real(args, "build-timeout", 180, 0.001, 1e7)};
     campaign->label = args_text(args, "label", "");
-    campaign->dump_folder = args_text(args, "dump", NULL);
+    campaign->dump_folder = args_text(args, "dump", nullptr);
     campaign->is_quiet = args_has(args, "quiet");
     campaign->selection = selection_of(args, campaign);
     process_show_output(args_has(args, "driver-output"));
@@ -116,7 +116,7 @@ static void read_options(Args *args, Campaign *campaign) {
  * given must be as it was. */
 const char *measure_wanted(Args *args) {
     bool has_targets = args->operands.count > 0;
-    Text json = {0};
+    Text json = {};
     text_add(&json, "{");
     add_text(&json, "command", args->command->name);
     if (has_targets || !text_equal(kind_of(args), "search"))
@@ -126,9 +126,9 @@ const char *measure_wanted(Args *args) {
     if (has_targets || args_has(args, "set"))
         add_list(&json, "set", kernel_file_sets(args));
     if (has_targets || args_has(args, "shard"))
-        add_text(&json, "shard", args_text(args, "shard", NULL));
+        add_text(&json, "shard", args_text(args, "shard", nullptr));
     if (args_has(args, "device"))
-        add_text(&json, "device", args_text(args, "device", NULL));
+        add_text(&json, "device", args_text(args, "device", nullptr));
     if (args_has(args, "effort"))
         add_text(&json, "effort", effort_names[args_choice(args, "effort", EFFORT_NORMAL)]);
     return finish_object(&json, &args->arena);
@@ -148,7 +148,7 @@ static void find_resumed(Args *args, Campaign *campaign) {
     if (access(args_database(args), F_OK) == 0) {
         campaign->store = store_open(args_database(args), STORE_WRITE);
         campaign->resumed = store_unfinished_run(campaign->store, &args->arena, host_name(&args->arena),
-                                                 args_text(args, "label", NULL), measure_wanted(args));
+                                                 args_text(args, "label", nullptr), measure_wanted(args));
     }
     if (campaign->resumed) {
         measure_inherit(args, campaign->store, campaign->resumed);
@@ -164,7 +164,7 @@ static void find_resumed(Args *args, Campaign *campaign) {
 }
 
 Campaign measure_campaign(Args *args) {
-    Campaign campaign = {0};
+    Campaign campaign = {};
     read_options(args, &campaign);
     if (args_has(args, "resume"))
         find_resumed(args, &campaign);

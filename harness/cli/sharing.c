@@ -27,7 +27,7 @@ static void apply_finals(Args *args, Campaign *campaign, const char *text) {
 }
 
 void sharing_apply(Args *args, Campaign *campaign) {
-    const char *shard = args_text(args, "shard", NULL), *finals = args_text(args, "finals", NULL);
+    const char *shard = args_text(args, "shard", nullptr), *finals = args_text(args, "finals", nullptr);
     if ((shard || finals) && args_has(args, "shard") + args_has(args, "finals") + args_has(args, "from") > 1)
         fail(EXIT_USAGE, "--shard, --finals and --from each choose what is measured; give one");
     if (shard)

@@ -33,7 +33,7 @@ const char *doctor_unless_gpu(const char *type, const char *name) {
     for (size_t i = 0; i < COUNT_OF(pretenders); i++)
         if (text_contains(name, pretenders[i]))
             return "software on the CPU that stands in for a GPU";
-    return text_equal(type, "gpu")           ? NULL
+    return text_equal(type, "gpu")           ? nullptr
            : text_equal(type, "accelerator") ? "an accelerator"
                                              : "a device of unknown type";
 }

@@ -16,7 +16,7 @@ typedef struct {
     Level level;
     const char *check; /* a fixed word, for scripts; docs/doctor.md lists them */
     const char *subject, *cause;
-    const char *fix; /* or NULL */
+    const char *fix; /* or nullptr */
 } Symptom;
 
 typedef struct {
@@ -30,10 +30,10 @@ void doctor_add(Doctor *doctor, Symptom symptom);
 /* Whether any device has `piece` in its name, platform or vendor. */
 bool doctor_has_device(const Doctor *doctor, const char *piece);
 bool doctor_has_gpu(const Doctor *doctor);
-/* NULL for what its driver calls a GPU and is one; else what it is in truth, such as "the CPU". */
+/* nullptr for what its driver calls a GPU and is one; else what it is in truth, such as "the CPU". */
 const char *doctor_unless_gpu(const char *type, const char *name);
 
-/* The first file that matches in the folders where vendors put libraries, or NULL. */
+/* The first file that matches in the folders where vendors put libraries, or nullptr. */
 const char *doctor_find_library(Arena *arena, const char *pattern);
 
 /* The loader, the registered drivers, and vendors' libraries that are not registered. */

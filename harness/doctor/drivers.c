@@ -11,7 +11,7 @@
 static const struct {
     const char *reason, *check, *fix;
 } cures[] = {
-    {ABSENCE_NO_LIBRARY, "loader", NULL}, /* its reason has the fix */
+    {ABSENCE_NO_LIBRARY, "loader", nullptr}, /* its reason has the fix */
     {ABSENCE_BAD_CHOICE, "loader", "Name a library for this machine's architecture in it, or unset it."},
     {ABSENCE_UNLOADABLE, "library",
      "Install what the message names, or the driver again; if the driver is gone, remove its .icd file."},
@@ -118,7 +118,7 @@ const char *doctor_find_library(Arena *arena, const char *pattern) {
         if (found.count)
             return found.items[0];
     }
-    return NULL;
+    return nullptr;
 }
 
 static void look_for_unregistered(Doctor *doctor, Registry registry) {
@@ -128,7 +128,7 @@ static void look_for_unregistered(Doctor *doctor, Registry registry) {
         bool is_known = doctor_has_device(doctor, vendors[v].device);
         for (size_t i = 0; i < registry.count; i++)
             is_known |= text_contains(registry.items[i].library, vendors[v].word);
-        const char *library = is_known ? NULL : doctor_find_library(arena, vendors[v].pattern);
+        const char *library = is_known ? nullptr : doctor_find_library(arena, vendors[v].pattern);
         if (!library)
             continue;
         doctor_add(

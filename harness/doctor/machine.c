@@ -19,8 +19,9 @@ static bool may_use(const char *path) {
 
 static const char *access_fix(Arena *arena, const char *path) {
     struct stat facts;
-    const struct group *group =
-        stat(path, &facts) == 0 && facts.st_gid && (facts.st_mode & S_IWGRP) ? getgrgid(facts.st_gid) : NULL;
+    const struct group *group = stat(path, &facts) == 0 && facts.st_gid && (facts.st_mode & S_IWGRP)
+                                    ? getgrgid(facts.st_gid)
+                                    : nullptr;
     if (group)
         return arena_format(arena, "sudo usermod -aG %s $USER, then log in again.", group->gr_name);
     return arena_format(
@@ -46,8 +47,9 @@ void doctor_examine_access(Doctor *doctor) {
 
 /* Arm's library holds its driver version, such as "v1.r18p0-01rel0"; newer releases are named "g6p0". */
 static const char *release_in_library(Arena *arena, const char *library) {
-    const char *path = strchr(library, '/') ? library : doctor_find_library(arena, library), *release = NULL;
-    Mapping file = path ? file_map(path) : (Mapping){0};
+    const char *path = strchr(library, '/') ? library : doctor_find_library(arena, library),
+               *release = nullptr;
+    Mapping file = path ? file_map(path) : (Mapping){};
     const char *bytes = file.bytes;
     for (size_t i = 0; bytes && !release && i + 16 < file.size_bytes; i++)
         if (!memcmp(bytes + i, "v1.", 3) && (bytes[i + 3] == 'r' || bytes[i + 3] == 'g') &&
@@ -62,7 +64,7 @@ void doctor_examine_mali(Doctor *doctor, const char *library, int64_t error) {
     Arena *arena = doctor->arena;
     Strings nodes = system_find(arena, "/dev/mali[0-9]*"),
             modules = system_find(arena, "/sys/module/*_kbase/version");
-    const char *kernel = modules.count ? system_line(arena, modules.items[0]) : NULL;
+    const char *kernel = modules.count ? system_line(arena, modules.items[0]) : nullptr;
     Symptom symptom = {
         LEVEL_PROBLEM, "mali-kernel", library, "it gives no device, since there is no /dev/mali0",
         "Load Arm's kernel driver (sudo modprobe mali_kbase); in a container, pass /dev/mali0 in."};

@@ -31,7 +31,7 @@ static const char *presence_of(Doctor *doctor, const DeviceRecord *record) {
 static Symptom verdict_of(Doctor *doctor, const Result *row, const char *subject, Tally tally) {
     Arena *arena = doctor->arena;
     const char *truth = doctor_unless_gpu(row->device->type, row->device->name);
-    Symptom symptom = {LEVEL_NOTE, "run", subject, NULL, NULL};
+    Symptom symptom = {LEVEL_NOTE, "run", subject, nullptr, nullptr};
     if (!text_equal(row->run->origin, "measured")) {
         symptom.cause = "unknown: its figures were imported, and not measured by clsweep";
     } else if (!tally.timed) {
@@ -68,16 +68,16 @@ static void report(Doctor *doctor, const Result *row, Tally tally) {
 
 void doctor_examine_run(Doctor *doctor, Store *store, const RunRecord *run) {
     Results all = store_results(store, doctor->arena, (ResultScope){.run = run->id});
-    Tally tally = {0};
+    Tally tally = {};
     for (size_t i = 0; i < all.count; i++) {
         add_row(doctor, store, &tally, &all.rows[i]);
         if (i + 1 < all.count && all.rows[i + 1].device == all.rows[i].device)
             continue;
         report(doctor, &all.rows[i], tally);
-        tally = (Tally){0};
+        tally = (Tally){};
     }
     if (!all.count)
         doctor_add(doctor,
                    (Symptom){LEVEL_NOTE, "run", arena_format(doctor->arena, "run %lld", (long long)run->id),
-                             "it has no results", NULL});
+                             "it has no results", nullptr});
 }

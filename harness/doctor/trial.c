@@ -18,10 +18,8 @@ static Reply try_launch(Arena *arena, const Device *device) {
     Request request = {
         .kind = REQUEST_MEASURE,
         .device = device,
-        .suite = {"doctor", path, (const char *)embedded_find(path)->bytes, true},
-        .point = {"trial",
-                  {0},
-                  settings_with(arena, (Settings){0}, (Setting){LOCAL_SIZE, "auto", NAN, false})},
+        .suite = {"doctor", path, (const char *)embedded_find(path)->bytes, true, nullptr},
+        .point = {"trial", {}, settings_with(arena, (Settings){}, (Setting){LOCAL_SIZE, "auto", NAN, false})},
         .check = true,
         .sampling = {SAMPLES, SAMPLES, NAN, 0},
     };
@@ -51,7 +49,7 @@ static Symptom outcome_of(Arena *arena, const Device *device, const char *subjec
         arena_format(arena,
                      "it is %s. A kernel gave the right answer in %s, and its timer agrees with the host's",
                      truth ? truth : "a GPU", figure_time(arena, reply.times_ns[reply.time_count - 1])),
-        NULL};
+        nullptr};
 }
 
 static void examine_sensors(Doctor *doctor, const Device *device, const char *subject) {

@@ -21,7 +21,7 @@ static int position_in(const char *word, const char *const *words) {
 }
 
 static bool means_absent(const char *text) {
-    static const char *const words[] = {"", "NA", "N/A", "#N/A", "NaN", "null", "None", "-", NULL};
+    static const char *const words[] = {"", "NA", "N/A", "#N/A", "NaN", "null", "None", "-", nullptr};
     return !isdigit((unsigned char)*text) && position_in(text, words) >= 0;
 }
 
@@ -45,15 +45,15 @@ static int64_t read_integer(Intake *intake, const char *name, const char *text) 
 }
 
 static bool read_flag(Intake *intake, const char *name, const char *text) {
-    static const char *const words[] = {"0", "1", "false", "true", "no",  "yes", "n",
-                                        "y", "f", "t",     "0.0",  "1.0", NULL};
+    static const char *const words[] = {"0", "1", "false", "true", "no",  "yes",  "n",
+                                        "y", "f", "t",     "0.0",  "1.0", nullptr};
     if (position_in(text, words) < 0)
         intake_refuse(intake, "%s is '%.80s', but must be 1 or 0", name, text);
     return position_in(text, words) % 2;
 }
 
 static const char *read_date(Intake *intake, const char *name, const char *text) {
-    const char *timestamp = NULL;
+    const char *timestamp = nullptr;
     Reading reading = notation_date(intake->options.notation, &intake->scratch, text, &timestamp);
     if (reading == READING_AMBIGUOUS)
         intake_refuse(intake, "%s '%s' has either the day or the month first; add --dates dmy or --dates mdy",
@@ -65,7 +65,7 @@ static const char *read_date(Intake *intake, const char *name, const char *text)
 
 static const char *settings_as_json(Intake *intake, const char *name, const char *text) {
     double number = NAN;
-    Text json = {0};
+    Text json = {};
     if (notation_number(intake->options.notation, text, &number) != READING_BAD) {
         number = cell_number(intake, name, text);
         text_add(&json, "{\"n\":");
@@ -105,7 +105,7 @@ static const char *read_object(Intake *intake, const Column *column, const char 
                       text);
     if (column->kind == COLUMN_JSON)
         return text;
-    Text sorted = {0};
+    Text sorted = {};
     json_sort(&intake->scratch, json);
     json_write(&sorted, json);
     return text_finish(&sorted, &intake->scratch);

@@ -20,20 +20,20 @@ typedef struct {
 /* Only the same quantities. The global bandwidth test reads, and writes next to nothing. A map copies nothing
  * where memory is shared, so its "bandwidth" is none; the launch latency ends when the kernel starts. */
 static const Mapping mappings[] = {
-    {"global_memory_bandwidth", NULL, "float", "stream", "read", HEADLINE_BYTES, true},
-    {"single_precision_compute", NULL, "float", "peak", "fp32", HEADLINE_FLOPS, true},
-    {"double_precision_compute", NULL, "double", "peak", "fp64", HEADLINE_FLOPS, true},
-    {"half_precision_compute", NULL, "half", "peak", "fp16", HEADLINE_FLOPS, true},
-    {"integer_compute", NULL, "int", "peak", "int32", HEADLINE_ITEMS, true},
+    {"global_memory_bandwidth", nullptr, "float", "stream", "read", HEADLINE_BYTES, true},
+    {"single_precision_compute", nullptr, "float", "peak", "fp32", HEADLINE_FLOPS, true},
+    {"double_precision_compute", nullptr, "double", "peak", "fp64", HEADLINE_FLOPS, true},
+    {"half_precision_compute", nullptr, "half", "peak", "fp16", HEADLINE_FLOPS, true},
+    {"integer_compute", nullptr, "int", "peak", "int32", HEADLINE_ITEMS, true},
     {"integer_compute_int8_dp", "INT8 dot-product compute", "int8_dp", "peak", "int8_dot", HEADLINE_ITEMS,
      false},
-    {"transfer_bandwidth", NULL, "enqueuewritebuffer", "transfer", "write", HEADLINE_BYTES, false},
-    {"transfer_bandwidth", NULL, "enqueuereadbuffer", "transfer", "read", HEADLINE_BYTES, false},
+    {"transfer_bandwidth", nullptr, "enqueuewritebuffer", "transfer", "write", HEADLINE_BYTES, false},
+    {"transfer_bandwidth", nullptr, "enqueuereadbuffer", "transfer", "read", HEADLINE_BYTES, false},
 };
 
 Clpeak clpeak_begin(Intake *intake) {
     Clpeak clpeak = {.intake = intake, .start = published_row(intake, "clpeak")};
-    clpeak.start.problem.clock = NULL; /* an option of clpeak's chooses it, and the output does not say */
+    clpeak.start.problem.clock = nullptr; /* an option of clpeak's chooses it, and the output does not say */
     clpeak.start.problem.is_featured = true;
     return clpeak;
 }
@@ -48,8 +48,8 @@ void clpeak_next_device(Clpeak *clpeak, const char *name) {
     for (size_t i = 0; i < clpeak->devices.count; i++)
         clpeak->ordinal += text_equal(clpeak->devices.items[i], key);
     *ARENA_PUSH(arena, clpeak->devices.items, clpeak->devices.count) = key;
-    clpeak->device = name && *name ? arena_text(arena, name) : NULL;
-    clpeak->driver = clpeak->compute_units = clpeak->test = NULL;
+    clpeak->device = name && *name ? arena_text(arena, name) : nullptr;
+    clpeak->driver = clpeak->compute_units = clpeak->test = nullptr;
 }
 
 static const Mapping *mapping_of(const char *test, const char *metric) {
@@ -57,7 +57,7 @@ static const Mapping *mapping_of(const char *test, const char *metric) {
         if ((row_same_name(test, mapping->tag) || (mapping->title && row_same_name(test, mapping->title))) &&
             (text_starts_with(metric, mapping->metric) || !*metric))
             return mapping;
-    return NULL;
+    return nullptr;
 }
 
 /* "enqueueWriteBuffer non-blocking" in an old log is enqueuewritebuffer_nonblocking everywhere else. */
@@ -72,9 +72,9 @@ static char *metric_tag(Arena *arena, const char *metric) {
 
 static const char *config_of(Arena *arena, const Mapping *mapping, const char *metric) {
     if (!*metric)
-        return NULL;
+        return nullptr;
     const char *width = metric + strlen(mapping->metric);
-    Text config = {0};
+    Text config = {};
     if (mapping->is_vector && strlen(width) <= 2 && *width != '0' && !width[strspn(width, "0123456789")]) {
         text_add(&config, "{\"VEC\":%s}", *width ? width : "1");
     } else {
@@ -103,7 +103,7 @@ static void set_figure(Clpeak *clpeak, TrialRecord *trial, const char *metric, c
 
 static void set_device(Clpeak *clpeak, Row *row) {
     Arena *arena = &clpeak->intake->scratch;
-    unsigned long units = clpeak->compute_units ? strtoul(clpeak->compute_units, NULL, 10) : 0;
+    unsigned long units = clpeak->compute_units ? strtoul(clpeak->compute_units, nullptr, 10) : 0;
     row->device =
         (DeviceRecord){.platform = clpeak->platform, .name = clpeak->device, .driver = clpeak->driver};
     if (units)
@@ -134,7 +134,7 @@ void clpeak_add(Clpeak *clpeak, const char *metric, const char *value, const cha
     row.problem.suite = mapping->suite;
     row.problem.benchmark = mapping->benchmark;
     row.problem.headline = mapping->headline;
-    row.problem.item = mapping->headline == HEADLINE_ITEMS ? "op" : NULL;
+    row.problem.item = mapping->headline == HEADLINE_ITEMS ? "op" : nullptr;
     row.trial.config = config_of(&intake->scratch, mapping, metric);
     if (value) {
         set_figure(clpeak, &row.trial, metric, value);

@@ -3,7 +3,7 @@
 
 #include "formats/intake.h"
 
-/* A reader sets the fields as it meets them. A text that the file does not give is NULL. */
+/* A reader sets the fields as it meets them. A text that the file does not give is nullptr. */
 typedef struct {
     Intake *intake;
     Row start;
@@ -20,8 +20,8 @@ typedef struct {
 Clpeak clpeak_begin(Intake *intake);
 /* Call where a device's figures begin, even if the one before had the same name. */
 void clpeak_next_device(Clpeak *clpeak, const char *name);
-/* `value` is the figure as printed; where it is NULL, `status` (unsupported, skipped or error) and `reason`
- * say why. An empty `metric` stands for the whole test. */
+/* `value` is the figure as printed; where it is nullptr, `status` (unsupported, skipped or error) and
+ * `reason` say why. An empty `metric` stands for the whole test. */
 void clpeak_add(Clpeak *clpeak, const char *metric, const char *value, const char *status,
                 const char *reason);
 /* Refuses a file that gave nothing. */

@@ -10,7 +10,7 @@
 #include "store/adopt.h"
 
 char *complete_uuid(Arena *arena, const char *const *texts, size_t count) {
-    Text joined = {0};
+    Text joined = {};
     for (size_t i = 0; i < count; i++)
         text_add_json(&joined, texts[i]);
     XXH128_hash_t hash = XXH3_128bits(joined.bytes, joined.length);
@@ -35,13 +35,13 @@ static const char *folded(Intake *intake, const char *name) {
     return copy;
 }
 
-/* The list's own spelling of `word`, which may be in any letter case; NULL where it is not listed. */
+/* The list's own spelling of `word`, which may be in any letter case; nullptr where it is not listed. */
 static const char *listed(Intake *intake, const char *word, const char *list) {
     Strings words = text_split(&intake->scratch, list, ",");
     for (size_t i = 0; word && i < words.count; i++)
         if (strcasecmp(word, words.items[i]) == 0)
             return words.items[i];
-    return NULL;
+    return nullptr;
 }
 
 static const char *one_of(Intake *intake, const char *column, const char *word, const char *list) {

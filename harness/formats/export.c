@@ -24,7 +24,7 @@ static void add_run(Arena *arena, Ids *runs, int64_t id) {
 
 static Ids select_runs(Store *store, Arena *arena, const ExportRequest *request) {
     bool takes_one = writers[request->format]->takes_one_run;
-    Ids runs = {0};
+    Ids runs = {};
     for (size_t i = 0; i < request->runs.count; i++)
         add_run(arena, &runs, store_find_run(store, arena, request->runs.items[i])->id);
     for (size_t i = 0; i < request->labels.count; i++) {
@@ -35,8 +35,8 @@ static Ids select_runs(Store *store, Arena *arena, const ExportRequest *request)
             add_run(arena, &runs, labelled.items[j]);
     }
     if (!runs.count && takes_one)
-        add_run(arena, &runs, store_find_run(store, arena, NULL)->id);
-    return runs.count ? runs : store_run_ids(store, arena, NULL);
+        add_run(arena, &runs, store_find_run(store, arena, nullptr)->id);
+    return runs.count ? runs : store_run_ids(store, arena, nullptr);
 }
 
 static bool is_device(const DeviceRecord *device, const char *word) {
@@ -102,7 +102,7 @@ static void write_run(FILE *out, Export *export, const Writer *writer) {
 void export_results(FILE *out, Store *store, ExportRequest request) {
     const Writer *writer = writers[request.format];
     Export export = {.store = store, .request = request};
-    Arena arena = {0}, run_arena = {0};
+    Arena arena = {}, run_arena = {};
     bool has_begun = false;
     store_begin_snapshot(store);
     Ids runs = select_runs(store, &arena, &request);

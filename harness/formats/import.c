@@ -106,7 +106,7 @@ ImportCounts import_bytes(Store *store, const char *name, const char *bytes, siz
     store_commit(store);
     ImportCounts counts = intake->counts;
     intake_free(intake);
-    *intake = (Intake){0};
+    *intake = (Intake){};
     return counts;
 }
 

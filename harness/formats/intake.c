@@ -42,7 +42,7 @@ void intake_leave_out(Intake *intake, const char *what) {
 }
 
 static void note_left_out(Intake *intake) {
-    Text list = {0};
+    Text list = {};
     for (size_t i = 0; i < intake->left_out.count; i++)
         text_add(&list, "%s%s", i ? "; " : "", i < LEFT_OUT_LISTED ? intake->left_out.items[i] : "and more");
     if (list.length)

@@ -46,7 +46,7 @@ typedef struct Intake {
 } Intake;
 
 /* Ends the process with "FILE:LINE: message" and EXIT_USAGE; nothing of the file is stored. */
-_Noreturn void intake_refuse(Intake *intake, const char *format, ...) PRINTF_LIKE(2, 3);
+[[noreturn]] void intake_refuse(Intake *intake, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Lists something of the file that has no place here, for one note at the end. */
 void intake_leave_out(Intake *intake, const char *what);

@@ -60,7 +60,9 @@ void notation_learn_number(Notation *notation, const char *text) {
         notation->decimal_mark = point ? '.' : ',';
 }
 
-enum { DAY_S = 86400, FIRST_YEAR = 1970, LAST_YEAR = 2199 };
+static constexpr int DAY_S = 86400;
+static constexpr int FIRST_YEAR = 1970;
+static constexpr int LAST_YEAR = 2199;
 
 static bool is_leap(int year) {
     return year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
@@ -105,7 +107,7 @@ static bool skip(const char **text, const char *word) {
 static double zone_offset_s(const char *text) {
     (void)(skip(&text, "Z") || skip(&text, "UTC") || skip(&text, "GMT"));
     int sign = skip(&text, "+") ? 1 : -skip(&text, "-");
-    struct tm zone = {0};
+    struct tm zone = {};
     if (sign)
         text = strptime(text, strchr(text, ':') ? "%H:%M" : strlen(text) > 2 ? "%H%M" : "%H", &zone);
     return text && !*text ? sign * (zone.tm_hour * 3600.0 + zone.tm_min * 60) : (double)NAN;
@@ -118,7 +120,7 @@ static double time_of_day_s(const char *text) {
         return NAN;
     (void)(skip(&text, "T") || skip(&text, ",") || skip(&text, "_"));
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
-        struct tm time = {0};
+        struct tm time = {};
         const char *rest = strptime(text, forms[i], &time);
         if (!rest)
             continue;
@@ -149,9 +151,9 @@ static double seconds_with(const char *text, DateOrder order) {
     };
     size_t forms_tried = COUNT_OF(forms) - (strspn(text, DIGITS) != 8); /* 202711 is no day */
     for (size_t i = 0; i < forms_tried; i++) {
-        struct tm date = {0};
+        struct tm date = {};
         const char *rest =
-            !forms[i].only || forms[i].only == order ? strptime(text, forms[i].form, &date) : NULL;
+            !forms[i].only || forms[i].only == order ? strptime(text, forms[i].form, &date) : nullptr;
         double seconds = rest ? seconds_at(&date) + time_of_day_s(rest) : (double)NAN;
         if (seconds >= 0)
             return seconds;
@@ -162,7 +164,7 @@ static double seconds_with(const char *text, DateOrder order) {
 /* A spreadsheet's count of days, or Unix time in seconds or milliseconds: from 2000 to 2099 they are far
  * apart. */
 static double seconds_from_count(const char *text) {
-    enum { SPREADSHEET_DAY_OF_1970 = 25569 };
+    constexpr int SPREADSHEET_DAY_OF_1970 = 25569;
     double count = number_with(text, strchr(text, ',') ? ',' : '.');
     double readings[] = {round((count - SPREADSHEET_DAY_OF_1970) * DAY_S), count, count / 1000};
     for (size_t i = 0; i < COUNT_OF(readings); i++)

@@ -5,7 +5,7 @@
 
 typedef enum { DATES_UNKNOWN, DATES_DAY_FIRST, DATES_MONTH_FIRST } DateOrder;
 
-/* How one file writes them. Starts as {0}: nothing known. */
+/* How one file writes them. Starts as {}: nothing known. */
 typedef struct {
     char decimal_mark;   /* '.', ',' or 0 */
     bool is_point_usual; /* with no mark known, 1.234 has decimals, though 1,234 stays ambiguous */

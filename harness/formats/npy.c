@@ -11,7 +11,7 @@ enum { MAGIC_BYTES = 6, MOST_HEADER_BYTES = 10000 };
 /* What follows the key and its colon in the header's Python dictionary; "" where the key is missing. */
 static const char *value_of(const char *header, const char *key) {
     const char *at = strstr(header, key);
-    at = at ? strchr(at, ':') : NULL;
+    at = at ? strchr(at, ':') : nullptr;
     return at ? at + strspn(at, ": \t") : "";
 }
 
@@ -22,10 +22,10 @@ static const char *parse_type(Npy *npy, const char *descr) {
         return "its header names no type";
     npy->is_swapped = strchr("<>", descr[1]) && descr[1] != HOST_ORDER;
     int kind = descr[2] == 'b' ? 'u' : descr[2];
-    size_t size_bytes = strtoul(descr + 3, NULL, 10);
+    size_t size_bytes = strtoul(descr + 3, nullptr, 10);
     for (npy->scalar = SCALAR_CHAR; npy->scalar < SCALAR_COUNT; npy->scalar++)
         if (scalar_facts[npy->scalar].kind == kind && scalar_facts[npy->scalar].size_bytes == size_bytes)
-            return NULL;
+            return nullptr;
     return kind == 'c' ? "it holds complex numbers; save their view as float32 or float64"
                        : "its type is no integer, float16, float32 or float64";
 }
@@ -44,12 +44,12 @@ static const char *parse_shape(Npy *npy, const char *shape) {
         npy->shape[npy->dimensions++] = extent;
         shape = end;
     }
-    return NULL;
+    return nullptr;
 }
 
 const char *npy_parse(Npy *npy, const void *bytes, size_t size_bytes) {
     const unsigned char *file = bytes;
-    *npy = (Npy){0};
+    *npy = (Npy){};
     if (size_bytes < 12 || memcmp(file, MAGIC, MAGIC_BYTES) != 0)
         return size_bytes > 1 && memcmp(file, "PK", 2) == 0
                    ? "it is an .npz archive; save the one array with numpy.save"
@@ -70,7 +70,7 @@ const char *npy_parse(Npy *npy, const void *bytes, size_t size_bytes) {
     npy->is_fortran = npy->dimensions > 1 && text_starts_with(value_of(header, "fortran_order"), "True");
     npy->numbers = (const char *)file + start + length;
     bool whole = npy->count <= (size_bytes - start - length) / scalar_facts[npy->scalar].size_bytes;
-    return whole ? NULL : "it is shorter than its header says";
+    return whole ? nullptr : "it is shorter than its header says";
 }
 
 const char *npy_open(Npy *npy, const char *path) {
@@ -104,7 +104,7 @@ char *npy_descr(Arena *arena, Scalar scalar) {
 }
 
 void npy_add_header(Text *file, const char *descr, const uint64_t *shape, size_t dimensions) {
-    Text header = {0};
+    Text header = {};
     text_add(&header, "{'descr': %s, 'fortran_order': False, 'shape': (", descr);
     for (size_t i = 0; i < dimensions; i++)
         text_add(&header, "%llu,", (unsigned long long)shape[i]);

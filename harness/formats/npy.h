@@ -17,7 +17,7 @@ typedef struct {
     Mapping mapping; /* of npy_open; the caller unmaps it */
 } Npy;
 
-/* These two return NULL, or what is wrong. */
+/* These two return nullptr, or what is wrong. */
 const char *npy_parse(Npy *npy, const void *bytes, size_t size_bytes);
 const char *npy_open(Npy *npy, const char *path);
 

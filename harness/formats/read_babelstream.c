@@ -55,7 +55,7 @@ static void read_header(Table *table, Strings cells) {
 
 /* "Using OpenCL device NAME" and "Driver: VERSION", which come before each table. */
 static void read_remark(Table *table, const Sheet *sheet) {
-    Text joined = {0};
+    Text joined = {};
     for (size_t i = 0; i < sheet->cells.count; i++)
         if (*sheet->cells.items[i])
             text_add(&joined, "%s%s", i ? ", " : "", sheet->cells.items[i]);
@@ -83,7 +83,7 @@ static const char *metrics_of(const Table *table) {
     double times_ns[COUNT_OF(keys)];
     for (size_t field = LEAST_S; field <= MOST_S; field++)
         times_ns[field] = round(figure(table, field, false) * 1e9);
-    Text json = {0};
+    Text json = {};
     for (size_t field = LEAST_S; field <= MOST_S; field++)
         if (isfinite(times_ns[field]))
             text_add(&json, "%s\"%s\":%.0f", json.length ? "," : "{", keys[field], times_ns[field]);
@@ -97,7 +97,7 @@ static void read_row(Table *table, size_t function) {
     if (element_bytes != 4 && element_bytes != 8)
         intake_refuse(intake, "sizeof must be 4 or 8");
     Row row = table->start;
-    published_identify(intake, &row, NULL);
+    published_identify(intake, &row, nullptr);
     row.problem.suite = "stream";
     row.problem.benchmark = functions[function].benchmark;
     /* Ours are floats. The bandwidth on doubles is the same quantity, but never the same problem. */
@@ -111,7 +111,7 @@ static void read_row(Table *table, size_t function) {
 }
 
 static void read_record(Table *table, Sheet *sheet) {
-    const char *name = table->width ? sheet_cell(sheet, table->positions[FUNCTION]) : NULL;
+    const char *name = table->width ? sheet_cell(sheet, table->positions[FUNCTION]) : nullptr;
     for (size_t i = 0; name && i < COUNT_OF(functions); i++) {
         if (row_same_name(name, functions[i].function)) {
             sheet_require_width(sheet, table->width);

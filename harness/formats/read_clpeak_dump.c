@@ -17,7 +17,7 @@ static void read_element(Clpeak *clpeak, const XmlElement *element) {
         clpeak->test = name;
         clpeak->unit = xml_attribute(element, "unit");
     } else if (text_equal(element->name, "metric") && clpeak->test && name) {
-        clpeak_add(clpeak, name, status && !text_equal(status, "ok") ? NULL : element->text, status,
+        clpeak_add(clpeak, name, status && !text_equal(status, "ok") ? nullptr : element->text, status,
                    xml_attribute(element, "reason"));
     }
 }
@@ -37,7 +37,7 @@ static void read_old_element(Clpeak *clpeak, const XmlElement *element) {
             clpeak->unit = xml_attribute(element, "unit");
         }
         if (clpeak->test && *element->text)
-            clpeak_add(clpeak, element->name, element->text, NULL, NULL);
+            clpeak_add(clpeak, element->name, element->text, nullptr, nullptr);
     }
 }
 
@@ -88,7 +88,7 @@ bool read_clpeak_json(Intake *intake, const Json *root) {
     if (!json_member(entry, "test") || !json_member(entry, "metric"))
         return false;
     Clpeak clpeak = clpeak_begin(intake);
-    const char *first_figure = NULL, *fields[FIELD_COUNT];
+    const char *first_figure = nullptr, *fields[FIELD_COUNT];
     intake->options.notation.decimal_mark = '.';
     for (intake->record = 1; entry; entry = entry->next, intake->record++) {
         for (size_t i = 0; i < FIELD_COUNT; i++)
@@ -109,7 +109,7 @@ bool read_clpeak_csv(Intake *intake) {
     if (!sheet_open(sheet, intake, is_header))
         return false;
     Clpeak clpeak = clpeak_begin(intake);
-    const char *first_figure = NULL, *fields[FIELD_COUNT];
+    const char *first_figure = nullptr, *fields[FIELD_COUNT];
     size_t positions[FIELD_COUNT];
     for (size_t i = 0; i < FIELD_COUNT; i++)
         positions[i] = sheet_position(sheet->cells, field_names[i]);

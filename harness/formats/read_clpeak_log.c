@@ -24,27 +24,27 @@ static void add_absence(Clpeak *clpeak, const char *metric, char *text) {
     char *reason = text + strcspn(text, "]");
     if (*reason)
         *reason++ = '\0';
-    clpeak_add(clpeak, metric, NULL, text + 1, trimmed(reason));
+    clpeak_add(clpeak, metric, nullptr, text + 1, trimmed(reason));
 }
 
 static void read_figure(Clpeak *clpeak, const char *metric, char *value) {
     if (*value == '[') {
         add_absence(clpeak, metric, value);
     } else if (text_starts_with(value, "cl")) { /* the OpenCL call that failed */
-        clpeak_add(clpeak, metric, NULL, "error", value);
+        clpeak_add(clpeak, metric, nullptr, "error", value);
     } else {
         value[strcspn(value, " \t")] = '\0'; /* a comparison with a baseline may follow */
-        clpeak_add(clpeak, metric, value, NULL, NULL);
+        clpeak_add(clpeak, metric, value, nullptr, nullptr);
     }
 }
 
 static void read_pair(Clpeak *clpeak, const char *key, char *value) {
     if (is_key(key, "Backend")) {
         clpeak->backend = value;
-        clpeak->platform = clpeak->test = NULL;
+        clpeak->platform = clpeak->test = nullptr;
     } else if (is_key(key, "Platform")) {
         clpeak->platform = value;
-        clpeak->test = NULL;
+        clpeak->test = nullptr;
     } else if (is_key(key, "Device")) {
         clpeak_next_device(clpeak, value);
     } else if (is_key(key, "Driver version")) {
@@ -76,9 +76,9 @@ static void read_line(Clpeak *clpeak, char *line) {
     char *colon = strchr(line, ':');
     if (text_starts_with(line, "No ") && text_ends_with(line, "precision support! Skipped")) {
         clpeak->test = text_contains(line, "half") ? "half_precision_compute" : "double_precision_compute";
-        clpeak_add(clpeak, "", NULL, "unsupported",
+        clpeak_add(clpeak, "", nullptr, "unsupported",
                    text_contains(line, "half") ? "No half precision support" : "No double precision support");
-        clpeak->test = NULL;
+        clpeak->test = nullptr;
     } else if (clpeak->test && (text_starts_with(line, "[unsupported]") ||
                                 text_starts_with(line, "[skipped]") || text_starts_with(line, "[error]"))) {
         add_absence(clpeak, "", line);

@@ -21,7 +21,7 @@ static Entry entry_from(Intake *intake, const Json *json) {
     if (!name)
         intake_refuse(intake, "the benchmark has no name");
     /* Before version 1.5 only the name told. */
-    const char *suffix = entry.name || json_member(json, "run_type") ? NULL : strrchr(name, '_');
+    const char *suffix = entry.name || json_member(json, "run_type") ? nullptr : strrchr(name, '_');
     for (size_t i = 0; suffix && i < COUNT_OF(aggregates); i++)
         if (text_equal(suffix + 1, aggregates[i]))
             entry.aggregate = aggregates[i];
@@ -69,7 +69,7 @@ static bool is_count(const char *text) {
 /* "BM_copy/1024/threads:2/real_time" is BM_copy/real_time at n=1024 threads=2. */
 static void set_names(Intake *intake, Row *row, const char *name) {
     Strings parts = text_split(&intake->scratch, name, "/");
-    Text benchmark = {0}, size = {0};
+    Text benchmark = {}, size = {};
     for (size_t i = 0, unnamed = 0; i < parts.count; i++) {
         const char *part = parts.items[i], *colon = strchr(part, ':');
         if (i && is_count(part) && unnamed++)
@@ -89,10 +89,10 @@ static void set_names(Intake *intake, Row *row, const char *name) {
 
 /* `clsweep export --format gbench` adds the columns that the format has no place for. */
 static void read_own_columns(Intake *intake, Row *row, const Json *object) {
-    for (const Json *member = object ? object->first : NULL; member; member = member->next) {
+    for (const Json *member = object ? object->first : nullptr; member; member = member->next) {
         const Column *column = member->key && member->text && text_starts_with(member->key, "clsweep_")
                                    ? row_column_named(member->key + strlen("clsweep_"))
-                                   : NULL;
+                                   : nullptr;
         if (column)
             cell_read(intake, row, column, member->text);
     }
@@ -109,7 +109,7 @@ static bool read_failure(Row *row, const Json *json) {
 
 /* The repetitions; where only aggregates were reported, their median, else their mean. */
 static size_t choose_timed(Entry *group, size_t count) {
-    static const char *const preferred[] = {NULL, "median", "mean"};
+    static const char *const preferred[] = {nullptr, "median", "mean"};
     size_t chosen = 0;
     for (size_t kind = 0; kind < COUNT_OF(preferred) && !chosen; kind++)
         for (size_t i = 0; i < count; i++)
@@ -203,7 +203,7 @@ bool read_gbench(Intake *intake, const Json *root) {
         return false;
     intake->options.notation.decimal_mark = '.';
     Row row = row_from_context(intake, json_member(root, "context"));
-    Entry *entries = NULL;
+    Entry *entries = nullptr;
     size_t count = 0;
     for (const Json *json = json_first(root, "benchmarks"); json; json = json->next)
         *ARENA_PUSH(&intake->arena, entries, count) = entry_from(intake, json);

@@ -5,14 +5,14 @@
 #include "formats/readers.h"
 
 typedef struct {
-    const Column **columns; /* NULL for one that is not ours */
+    const Column **columns; /* nullptr for one that is not ours */
     size_t count;
 } Header;
 
 static bool is_header(Strings cells) {
     size_t known = 0;
     for (size_t i = 0; i < cells.count && known < 2; i++)
-        known += row_column_named(cells.items[i]) != NULL;
+        known += row_column_named(cells.items[i]) != nullptr;
     return known == 2;
 }
 
@@ -113,8 +113,8 @@ bool read_own_csv(Intake *intake) {
 static void read_record(Intake *intake, const Json *record) {
     Row row = row_blank();
     for (const Json *member = record->first; member; member = member->next) {
-        const Column *column = member->key ? row_column_named(member->key) : NULL;
-        Text nested = {0};
+        const Column *column = member->key ? row_column_named(member->key) : nullptr;
+        Text nested = {};
         if (!member->text && member->type != JSON_NULL)
             json_write(&nested, member);
         const char *text = member->text ? member->text : text_finish(&nested, &intake->scratch);

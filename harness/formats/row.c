@@ -70,12 +70,12 @@ const Column row_columns[] = {
     {"batch", COLUMN_INTEGER, offsetof(Row, sample.batch)},
     {"sample", COLUMN_INTEGER, offsetof(Row, sample.number)},
     {"time_ns", COLUMN_REAL, offsetof(Row, sample.time_ns)},
-    {0},
+    {},
 };
 
-_Static_assert(COUNT_OF(row_columns) <= ROW_MOST_COLUMNS, "raise ROW_MOST_COLUMNS");
+static_assert(COUNT_OF(row_columns) <= ROW_MOST_COLUMNS, "raise ROW_MOST_COLUMNS");
 
-const char *const row_headline_names[] = {"time", "bytes", "flops", "items", "latency", NULL};
+const char *const row_headline_names[] = {"time", "bytes", "flops", "items", "latency", nullptr};
 
 Row row_blank(void) {
     Row row = {.problem.is_finished = true};
@@ -100,7 +100,7 @@ const Column *row_column_named(const char *name) {
     for (const Column *column = row_columns; column->name; column++)
         if (row_same_name(name, column->name))
             return column;
-    return NULL;
+    return nullptr;
 }
 
 bool row_column_is_of_sample(const Column *column) {
@@ -124,7 +124,7 @@ static const char *word_of(const void *field, ColumnKind kind) {
         return status_name(*(const Status *)field);
     if (kind == COLUMN_HEADLINE)
         return *(const Headline *)field <= HEADLINE_LATENCY ? row_headline_names[*(const Headline *)field]
-                                                            : NULL;
+                                                            : nullptr;
     const char *text = *(const char *const *)field;
     return kind == COLUMN_ROOF && text && !*text ? ROW_MEMORY_ROOF : text;
 }
@@ -146,5 +146,5 @@ bool row_get(const Row *row, const Column *column, Text *value) {
     const char *word = word_of(field, column->kind);
     if (word)
         text_append(value, word, strlen(word));
-    return word != NULL;
+    return word != nullptr;
 }

@@ -38,7 +38,7 @@ typedef struct {
     size_t offset; /* in a Row */
 } Column;
 
-/* The `results` view's columns, then what else charts need, then those of one raw sample. Ends with {0}. */
+/* The `results` view's columns, then what else charts need, then those of one raw sample. Ends with {}. */
 extern const Column row_columns[];
 enum { ROW_MOST_COLUMNS = 80 };
 
@@ -46,7 +46,7 @@ enum { ROW_MOST_COLUMNS = 80 };
 Row row_blank(void);
 /* Ignores letter case, blanks and punctuation: "Median (ns)" is median_ns. */
 bool row_same_name(const char *left, const char *right);
-/* NULL for an unknown name. */
+/* nullptr for an unknown name. */
 const Column *row_column_named(const char *name);
 bool row_column_is_of_sample(const Column *column);
 /* The id of the record that the column is read from; 0 where rows of one record differ in it. */
@@ -55,7 +55,7 @@ int64_t row_record_of(const Row *row, const Column *column);
 /* Appends the field's value, as plain text. False, and nothing appended, where it is absent. */
 bool row_get(const Row *row, const Column *column, Text *value);
 
-/* As the headline column spells them; ends with NULL. */
+/* As the headline column spells them; ends with nullptr. */
 extern const char *const row_headline_names[];
 /* The roof column's word for a problem that only memory bandwidth bounds. */
 #define ROW_MEMORY_ROOF "memory"

@@ -33,7 +33,7 @@ static Outcome read_record(Sheet *sheet) {
     const char *bytes = sheet->intake->bytes;
     size_t start = sheet->offset, end = sheet->intake->size_bytes;
     arena_clear(&sheet->arena);
-    sheet->cells = (Strings){0};
+    sheet->cells = (Strings){};
     sheet->has_record = false;
     sheet->line = sheet->lines_read + 1;
     while (!sheet->has_record && sheet->offset < end) {
@@ -114,7 +114,7 @@ size_t sheet_position(Strings header, const char *name) {
 
 const char *sheet_cell(const Sheet *sheet, size_t position) {
     return position < sheet->cells.count && *sheet->cells.items[position] ? sheet->cells.items[position]
-                                                                          : NULL;
+                                                                          : nullptr;
 }
 
 void sheet_require_width(const Sheet *sheet, size_t width) {

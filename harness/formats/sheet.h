@@ -7,7 +7,7 @@
 
 struct Intake;
 
-/* Starts as {0}. */
+/* Starts as {}. */
 typedef struct {
     Strings cells; /* of the current record; valid until the next */
     size_t line;
@@ -33,7 +33,7 @@ void sheet_close(Sheet *sheet);
 
 /* Where the header has this column; SIZE_MAX where it has not. */
 size_t sheet_position(Strings header, const char *name);
-/* Of the current record; NULL where it is empty or the record has no such position. */
+/* Of the current record; nullptr where it is empty or the record has no such position. */
 const char *sheet_cell(const Sheet *sheet, size_t position);
 /* Refuses a record with more cells than the header, or that the end of the file cuts off. */
 void sheet_require_width(const Sheet *sheet, size_t width);

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <iconv.h>
-#include <stdbool.h>
 #include <string.h>
 
 size_t utf8_span(const char *bytes, size_t size_bytes) {

@@ -19,7 +19,7 @@ static size_t ordinal_of(const Export *export, const DeviceRecord *device) {
 
 /* stream/triad/n:1024/NVIDIA H200 */
 static const char *name_of(Export *export, const Result *result) {
-    Text name = {0};
+    Text name = {};
     text_add(&name, "%s/%s", result->problem->suite, result->problem->benchmark);
     Settings size = store_settings(export->store, &export->arena, result->problem->size);
     for (size_t i = 0; i < size.count; i++)
@@ -38,7 +38,7 @@ static void add_own_columns(Export *export, const Row *row) {
         "device_id",  "device_type", "driver",  "suite",      "benchmark", "size",     "config",
         "local_size", "status",      "samples", "clock",      "origin",    "source",   "doubts"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        Text value = {0};
+        Text value = {};
         if (row_get(row, row_column_named(names[i]), &value) && value.length)
             writer_add_text(export, arena_format(&export->arena, "clsweep_%s", names[i]),
                             text_string(&value));
@@ -72,19 +72,19 @@ static void add_entry(Export *export, const Row *row, const char *name, double t
     text_add(&export->text, "}");
 }
 
-/* The winner, else the failure that explains why there is none. NULL for an unfinished sweep, and for a
+/* The winner, else the failure that explains why there is none. nullptr for an unfinished sweep, and for a
  * published rate: the format has no place for a result without a time. */
 static const Result *telling_result(Results problem) {
-    const Result *failure = NULL;
+    const Result *failure = nullptr;
     bool has_time = false;
     for (const Result *row = problem.rows; row < problem.rows + problem.count; row++) {
         if (row->trial.is_best)
-            return isnan(row->trial.median_ns) ? NULL : row;
+            return isnan(row->trial.median_ns) ? nullptr : row;
         has_time |= status_has_time(row->trial.status);
         if (!failure || failure->trial.status == STATUS_SKIPPED)
             failure = row;
     }
-    return has_time ? NULL : failure;
+    return has_time ? nullptr : failure;
 }
 
 static void add_problem(Export *export, Results problem) {
@@ -94,9 +94,9 @@ static void add_problem(Export *export, Results problem) {
     Row row = writer_row(result);
     const char *name = name_of(export, result);
     Settings doubts = doubts_of(export->store, &export->arena, result);
-    row.trial.doubts = doubts.count ? settings_json(&export->arena, doubts) : NULL;
+    row.trial.doubts = doubts.count ? settings_json(&export->arena, doubts) : nullptr;
     SampleSet samples =
-        export->request.with_samples ? writer_reported_samples(export, &row.trial) : (SampleSet){0};
+        export->request.with_samples ? writer_reported_samples(export, &row.trial) : (SampleSet){};
     if (!samples.count)
         add_entry(export, &row, name, row.trial.median_ns, 0, 1);
     for (size_t i = 0; i < samples.count; i++)

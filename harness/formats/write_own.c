@@ -27,7 +27,7 @@ static void add_cell(Text *line, const char *text, bool is_guarded) {
     text_append(line, "\"", is_quoted);
 }
 
-/* `value` is NULL where the field is absent. */
+/* `value` is nullptr where the field is absent. */
 static void add_csv_field(Text *cell, const Column *column, const char *value) {
     text_append(cell, ",", column != row_columns);
     if (value)
@@ -51,7 +51,7 @@ static const Text *cell_of(Export *export, const Row *row, const Column *column)
     int64_t *written = &export->cells[column - row_columns].record, record = row_record_of(row, column);
     if (!record || record != *written) {
         cell->length = export->value.length = 0;
-        const char *value = row_get(row, column, &export->value) ? text_string(&export->value) : NULL;
+        const char *value = row_get(row, column, &export->value) ? text_string(&export->value) : nullptr;
         (export->request.format == EXPORT_CSV ? add_csv_field : add_json_field)(cell, column, value);
         *written = record;
     }
@@ -68,13 +68,13 @@ static void add_row(Export *export, Row *row) {
         text_append(&export->text, cell->bytes, cell->length);
     }
     text_append(&export->text, is_csv ? "\n" : "}", 1);
-    row->device.facts = row->answer = NULL;
+    row->device.facts = row->answer = nullptr;
 }
 
 static void add_result(Export *export, Row row) {
     SampleSets sets = export->request.with_samples
                           ? store_sample_sets(export->store, &export->arena, row.trial.id)
-                          : (SampleSets){0};
+                          : (SampleSets){};
     if (!sets.count)
         add_row(export, &row);
     for (size_t i = 0; i < sets.count; i++) {
@@ -95,7 +95,7 @@ static void add_problem(Export *export, Results problem) {
     for (size_t i = 0; i < problem.count; i++) {
         Row row = writer_row(&problem.rows[i]);
         if (i || !is_new_device)
-            row.device.facts = NULL;
+            row.device.facts = nullptr;
         if (!i && (is_new_device || !text_equal(first->problem->suite, export->last_suite)))
             row.answer =
                 store_answer(export->store, &export->arena, first->device->id, first->problem->suite);

@@ -48,10 +48,10 @@ static void add_measurements(Export *export, const Row *row) {
         {"time", "ms", row->trial.median_ns / 1e6},
         {"gb_per_s", "GB/s", row->gb_per_s},
         {"gflop_per_s", "GFLOP/s", row->gflop_per_s},
-        {"rate", is_items ? arena_format(&export->arena, "G%s/s", row->problem.item) : NULL,
+        {"rate", is_items ? arena_format(&export->arena, "G%s/s", row->problem.item) : nullptr,
          is_items ? items_rate : (double)NAN},
     };
-    const char *objective = NULL;
+    const char *objective = nullptr;
     text_add(&export->text, ", \"measurements\": [");
     for (size_t i = 0; i < COUNT_OF(measurements); i++) {
         if (!isfinite(measurements[i].value))

@@ -20,11 +20,11 @@ Row writer_row(const Result *result) {
 SampleSet writer_reported_samples(Export *export, const TrialRecord *trial) {
     SampleSets sets = status_has_time(trial->status)
                           ? store_sample_sets(export->store, &export->arena, trial->id)
-                          : (SampleSets){0};
+                          : (SampleSets){};
     bool is_confirmed = false;
     for (size_t i = 0; i < sets.count; i++)
         is_confirmed |= text_equal(sets.items[i].phase, "confirm");
-    double *times_ns = NULL;
+    double *times_ns = nullptr;
     size_t count = 0;
     for (size_t i = 0; i < sets.count; i++)
         for (size_t j = 0;

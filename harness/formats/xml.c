@@ -24,7 +24,7 @@ static char referenced(const char *text) {
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (text_starts_with(text, names[i] + 1))
             return names[i][0];
-    char *end = NULL;
+    char *end = nullptr;
     long code = text[1] != '#' ? 0 : strtol(text + 2 + (text[2] == 'x'), &end, text[2] == 'x' ? 16 : 10);
     return (char)(code > 0 && code < 128 && *end == ';' ? code : 0);
 }
@@ -112,5 +112,5 @@ const char *xml_attribute(const XmlElement *element, const char *name) {
     for (size_t i = 0; i < element->attribute_count; i++)
         if (text_equal(element->attributes[i].name, name))
             return element->attributes[i].value;
-    return NULL;
+    return nullptr;
 }

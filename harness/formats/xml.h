@@ -26,5 +26,5 @@ typedef struct {
 
 /* The next start tag; sets the intake's line. False at the end. Refuses what is malformed or cut short. */
 bool xml_next(Xml *xml, XmlElement *element);
-/* NULL where it has none. */
+/* nullptr where it has none. */
 const char *xml_attribute(const XmlElement *element, const char *name);

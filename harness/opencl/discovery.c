@@ -79,10 +79,11 @@ static bool ask(cl_platform_id platform, cl_device_id device, cl_uint query, siz
 /* Trimmed; "" where the driver refuses. */
 static const char *text_of(Arena *arena, cl_platform_id platform, cl_device_id device, cl_uint query) {
     size_t size_bytes = 0;
-    if (!ask(platform, device, query, 0, NULL, &size_bytes))
+    if (!ask(platform, device, query, 0, nullptr, &size_bytes))
         return "";
     char *text = arena_zeroed(arena, size_bytes + 1, 1);
-    Strings trimmed = text_split(arena, ask(platform, device, query, size_bytes, text, NULL) ? text : "", "");
+    Strings trimmed =
+        text_split(arena, ask(platform, device, query, size_bytes, text, nullptr) ? text : "", "");
     return trimmed.count ? trimmed.items[0] : "";
 }
 
@@ -94,7 +95,7 @@ static int64_t number_of(cl_device_id device, cl_uint query) {
         cl_ulong wide;
     } value = {.wide = 0};
     size_t size_bytes = 0;
-    if (!ask(NULL, device, query, sizeof value, &value, &size_bytes))
+    if (!ask(nullptr, device, query, sizeof value, &value, &size_bytes))
         return 0;
     return size_bytes == sizeof value.narrow ? value.narrow : (int64_t)(value.wide & INT64_MAX);
 }
@@ -115,18 +116,18 @@ static const char *type_of(cl_device_id handle) {
 /* A vendor's own query comes first: the common one is newer, and a driver upgrade must not change the answer.
  */
 static const char *pci_address_of(Arena *arena, const Device *device, cl_device_id handle) {
-    cl_uint place[4] = {0}; /* domain, bus, device, function */
-    unsigned char topology[24] = {0};
+    cl_uint place[4] = {}; /* domain, bus, device, function */
+    unsigned char topology[24] = {};
     if (device_has_extension(device, "cl_nv_device_attribute_query")) {
         place[0] = (cl_uint)number_of(handle, NV_PCI_DOMAIN);
         place[1] = (cl_uint)number_of(handle, NV_PCI_BUS);
         place[2] = (cl_uint)number_of(handle, NV_PCI_SLOT);
     } else if (device_has_extension(device, "cl_amd_device_attribute_query") &&
-               ask(NULL, handle, AMD_TOPOLOGY, sizeof topology, topology, NULL)) {
+               ask(nullptr, handle, AMD_TOPOLOGY, sizeof topology, topology, nullptr)) {
         for (size_t i = 1; i < 4; i++)
             place[i] = topology[20 + i];
     } else if (!device_has_extension(device, "cl_khr_pci_bus_info") ||
-               !ask(NULL, handle, KHR_PCI_BUS_INFO, sizeof place, place, NULL)) {
+               !ask(nullptr, handle, KHR_PCI_BUS_INFO, sizeof place, place, nullptr)) {
         return "";
     }
     return arena_format(arena, "%04x:%02x:%02x.%x", place[0], place[1], place[2], place[3]);
@@ -134,11 +135,11 @@ static const char *pci_address_of(Arena *arena, const Device *device, cl_device_
 
 static void describe_device(Arena *arena, Device *device, cl_device_id handle) {
     for (const Property *at = device_texts; at < device_texts + COUNT_OF(device_texts); at++)
-        *(const char **)((char *)device + at->offset) = text_of(arena, NULL, handle, at->query);
+        *(const char **)((char *)device + at->offset) = text_of(arena, nullptr, handle, at->query);
     for (const Property *at = device_numbers; at < device_numbers + COUNT_OF(device_numbers); at++)
         *(int64_t *)((char *)device + at->offset) = number_of(handle, at->query);
     size_t extents[16] = {1, 1, 1};
-    ask(NULL, handle, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof extents, extents, NULL);
+    ask(nullptr, handle, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof extents, extents, nullptr);
     device->max_group_x = (int64_t)extents[0];
     device->max_group_y = (int64_t)extents[1];
     device->max_group_z = (int64_t)extents[2];
@@ -154,7 +155,7 @@ static void describe_device(Arena *arena, Device *device, cl_device_id handle) {
     device->pci_address = pci_address_of(arena, device, handle);
 }
 
-/* NULL, or what the harness's own kernels need and the device lacks. Poison is a NaN, and the host repeats
+/* nullptr, or what the harness's own kernels need and the device lacks. Poison is a NaN, and the host repeats
  * the device's arithmetic to know its inputs. */
 static const char *lack_of(Arena *arena, const Device *device, cl_device_id handle) {
     const int64_t ieee = CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST;
@@ -166,8 +167,8 @@ static const char *lack_of(Arena *arena, const Device *device, cl_device_id hand
         return "the host's byte order";
     if ((number_of(handle, CL_DEVICE_SINGLE_FP_CONFIG) & ieee) != ieee)
         return "NaN, or rounding to the nearest float";
-    bool is_embedded = text_equal(text_of(arena, NULL, handle, CL_DEVICE_PROFILE), "EMBEDDED_PROFILE");
-    return is_embedded && !device_has_extension(device, "cles_khr_int64") ? "64-bit integers" : NULL;
+    bool is_embedded = text_equal(text_of(arena, nullptr, handle, CL_DEVICE_PROFILE), "EMBEDDED_PROFILE");
+    return is_embedded && !device_has_extension(device, "cles_khr_int64") ? "64-bit integers" : nullptr;
 }
 
 static size_t list_platforms(cl_platform_id *platforms, cl_int *code) {
@@ -208,7 +209,7 @@ static void add_platform(Arena *arena, Inventory *inventory, cl_platform_id plat
     shortage = CL_SUCCESS;
     Device device = {.platform_index = index, .loader_index = index, .driver_file = ""};
     for (const Property *at = platform_texts; at < platform_texts + COUNT_OF(platform_texts); at++)
-        *(const char **)((char *)&device + at->offset) = text_of(arena, platform, NULL, at->query);
+        *(const char **)((char *)&device + at->offset) = text_of(arena, platform, nullptr, at->query);
     cl_device_id handles[MOST_DEVICES];
     cl_int code;
     size_t count = list_devices(platform, handles, &code);
@@ -235,7 +236,7 @@ static void add_unloadable(Arena *arena, Inventory *inventory) {
 
 Inventory discovery_list(Arena *arena) {
     enum { NO_PLATFORMS = -1001 }; /* cl_khr_icd */
-    Inventory inventory = {0};
+    Inventory inventory = {};
     const char *fault = opencl_load(arena);
     if (fault) {
         add_absence(arena, &inventory, "OpenCL", fault, CL_SUCCESS);
@@ -253,7 +254,7 @@ Inventory discovery_list(Arena *arena) {
 }
 
 bool discovery_find(const Device *device, cl_platform_id *platform, cl_device_id *handle) {
-    Arena arena = {0};
+    Arena arena = {};
     cl_platform_id platforms[MOST_PLATFORMS];
     cl_device_id handles[MOST_DEVICES];
     cl_int code;
@@ -262,7 +263,7 @@ bool discovery_find(const Device *device, cl_platform_id *platform, cl_device_id
     if (found) {
         *platform = platforms[device->loader_index];
         *handle = handles[device->device_index];
-        found = text_equal(text_of(&arena, NULL, *handle, CL_DEVICE_NAME), device->name);
+        found = text_equal(text_of(&arena, nullptr, *handle, CL_DEVICE_NAME), device->name);
     }
     arena_free(&arena);
     return found;

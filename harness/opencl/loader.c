@@ -32,13 +32,13 @@ static const char *const places[] = {
     "/System/Library/Frameworks/OpenCL.framework/OpenCL",
 };
 
-/* Fills `cl` from one library, or with NULL from what the process was started with. Returns NULL, or why it
- * could not. */
+/* Fills `cl` from one library, or with nullptr from what the process was started with. Returns nullptr, or
+ * why it could not. */
 static const char *load(Arena *arena, const char *path) {
     void *library = dlopen(path, RTLD_NOW);
     if (!library)
         return arena_text(arena, dlerror());
-    const char *missing = NULL;
+    const char *missing = nullptr;
 #define FIND(name) *(void **)&cl.name = dlsym(library, "cl" #name);
 #define REQUIRE(name) missing = missing || cl.name ? missing : "cl" #name;
     OPENCL_1_1_CALLS(FIND)
@@ -46,7 +46,7 @@ static const char *load(Arena *arena, const char *path) {
     OPENCL_1_1_CALLS(REQUIRE)
     return missing ? arena_format(arena, "%s lacks %s, and clsweep needs OpenCL 1.1",
                                   path ? path : "what is preloaded", missing)
-                   : NULL;
+                   : nullptr;
 }
 
 static const char *search(Arena *arena) {
@@ -54,16 +54,16 @@ static const char *search(Arena *arena) {
     if (chosen && *chosen)
         return (fault = load(arena, chosen))
                    ? arena_format(arena, ABSENCE_BAD_CHOICE " does not load: %s", fault)
-                   : NULL;
+                   : nullptr;
     /* A tool such as `oclgrind` preloads a library, and crashes a driver that is loaded past it. */
-    if (!load(arena, NULL))
-        return NULL;
+    if (!load(arena, nullptr))
+        return nullptr;
     const char *faults = "";
     /* A Mali library may be built for graphics alone, so the search goes on past one that is of no use. */
     for (size_t i = 0; i < COUNT_OF(places); i++) {
         const char *path = *places[i] == '/' ? system_path(arena, places[i]) : places[i];
         if (!(fault = load(arena, path)))
-            return NULL;
+            return nullptr;
         bool is_absent =
             strstr(fault, path) && (text_contains(fault, "no such file") || strstr(fault, "not found"));
         faults = is_absent ? faults : arena_format(arena, "%s; %s", faults, fault);
@@ -77,7 +77,7 @@ static const char *search(Arena *arena) {
 
 const char *opencl_load(Arena *arena) {
     static bool is_loaded; /* a second search could take a loaded driver's own symbols for preloaded ones */
-    const char *fault = is_loaded ? NULL : search(arena);
+    const char *fault = is_loaded ? nullptr : search(arena);
     is_loaded = !fault;
     return fault;
 }

@@ -23,14 +23,15 @@
 
 /* cl.Finish is clFinish, and so on. */
 typedef struct {
-#define OPENCL_MEMBER(name) __typeof__(cl##name) *(name);
+#define OPENCL_MEMBER(name) typeof(cl##name) *(name);
     OPENCL_1_1_CALLS(OPENCL_MEMBER)
     OPENCL_1_2_CALLS(OPENCL_MEMBER)
 } OpenCL;
 extern OpenCL cl;
 
 /* Fills `cl` from the library that $CLSWEEP_OPENCL_LIBRARY names, else from a preloaded one, the ICD loader,
- * or a vendor's library in the usual places of Android and of boards. Returns NULL, or why it could not. */
+ * or a vendor's library in the usual places of Android and of boards. Returns nullptr, or why it could not.
+ */
 const char *opencl_load(Arena *arena);
 
 /* "CL_OUT_OF_RESOURCES" for -5. */

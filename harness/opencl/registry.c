@@ -12,18 +12,19 @@ enum { MOST_ICD_BYTES = 4096 };
 
 /* As the loader reads it, which keeps a carriage return or a blank as part of the name. */
 static Registration read_icd(Arena *arena, const char *path) {
-    const char *text = file_read(arena, path, MOST_ICD_BYTES, NULL);
+    const char *text = file_read(arena, path, MOST_ICD_BYTES, nullptr);
     return (Registration){arena_text(arena, path), text ? arena_bytes(arena, text, strcspn(text, "\n")) : ""};
 }
 
 static void add_vendors(Arena *arena, Registry *found, const char *vendors) {
-    glob_t files = {0};
+    glob_t files = {};
     const char *usual =
         path_join(arena, REGISTRY_FOLDER, vendors); /* a bare name is looked for there first */
     if (text_ends_with(vendors, ".icd"))
         *ARENA_PUSH(arena, found->items, found->count) =
             read_icd(arena, access(usual, F_OK) ? vendors : usual);
-    else if (glob(path_join(arena, vendors, "*.icd"), 0, NULL, &files) != 0 && text_contains(vendors, ".so"))
+    else if (glob(path_join(arena, vendors, "*.icd"), 0, nullptr, &files) != 0 &&
+             text_contains(vendors, ".so"))
         *ARENA_PUSH(arena, found->items, found->count) = (Registration){"OCL_ICD_VENDORS", vendors};
     for (size_t i = 0; i < files.gl_pathc; i++)
         *ARENA_PUSH(arena, found->items, found->count) = read_icd(arena, files.gl_pathv[i]);
@@ -34,7 +35,7 @@ Registry registry_read(Arena *arena) {
     const char *named = getenv("OCL_ICD_FILENAMES"), *vendors = getenv("OCL_ICD_VENDORS"),
                *chosen = getenv("CLSWEEP_OPENCL_LIBRARY");
     Strings libraries = text_split(arena, named ? named : "", ":");
-    Registry found = {0};
+    Registry found = {};
     if (chosen && *chosen)
         return found;
     for (size_t i = 0; i < libraries.count; i++)

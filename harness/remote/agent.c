@@ -25,7 +25,9 @@
 
 extern char **environ;
 
-enum { POLL_MS = 200, MOST_SILENCE_S = 60, MOST_SKEW_S = 10 };
+static constexpr int POLL_MS = 200;
+static constexpr int MOST_SILENCE_S = 60;
+static constexpr int MOST_SKEW_S = 10;
 
 typedef struct {
     Channel channel;
@@ -113,7 +115,7 @@ static void deliver(Agent *agent, int64_t settled) {
 static void describe_devices(Agent *agent) {
     const char *selection = channel_expect(&agent->channel, agent->arena, "devices");
     Devices devices = device_select(agent->arena, probe_devices(agent->arena).devices, selection);
-    Text json = {0};
+    Text json = {};
     for (size_t i = 0; i < devices.count; i++)
         text_add(&json, "%s%s", i ? "," : "", device_json(agent->arena, &devices.items[i]));
     channel_send(&agent->channel, "devices",
@@ -122,8 +124,8 @@ static void describe_devices(Agent *agent) {
 
 /* Histories sort by time, so runs bear home's. */
 static void take_clock(Agent *agent) {
-    long long offset_s =
-        strtoll(channel_expect(&agent->channel, agent->arena, "clock"), NULL, 10) - (long long)time(NULL);
+    long long offset_s = strtoll(channel_expect(&agent->channel, agent->arena, "clock"), nullptr, 10) -
+                         (long long)time(nullptr);
     setenv(HOST_CLOCK_OFFSET_VARIABLE,
            arena_format(agent->arena, "%lld", llabs(offset_s) > MOST_SKEW_S ? offset_s : 0), 1);
 }
@@ -139,7 +141,7 @@ static pid_t start(const Agent *agent, Strings words, const char *folder) {
     pid_t child = 0;
     int error = chdir(folder) != 0
                     ? errno
-                    : posix_spawn(&child, words.items[0], &actions, NULL, (char **)words.items, environ);
+                    : posix_spawn(&child, words.items[0], &actions, nullptr, (char **)words.items, environ);
     posix_spawn_file_actions_destroy(&actions);
     if (error)
         fail(EXIT_ENVIRONMENT, "cannot start %s: %s", words.items[0], strerror(error));
@@ -174,11 +176,11 @@ void agent_serve(Arena *arena) {
     const char *folder = mirror_receive(&agent.channel, arena, in_job(&agent, "files"));
     channel_receive_file(&agent.channel, in_job(&agent, AGENT_DATABASE));
     int64_t settled = last_settled_run(&agent);
-    Strings words = {0};
+    Strings words = {};
     *ARENA_PUSH(arena, words.items, words.count) = host_executable();
     for (Message message; text_equal((message = channel_receive(&agent.channel, arena)).kind, "word");)
         *ARENA_PUSH(arena, words.items, words.count) = message.text;
-    *ARENA_PUSH(arena, words.items, words.count) = NULL;
+    *ARENA_PUSH(arena, words.items, words.count) = nullptr;
     channel_write(&agent.channel,
                   &(unsigned char){(unsigned char)supervise(&agent, start(&agent, words, folder))}, 1);
     deliver(&agent, settled);

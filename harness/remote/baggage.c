@@ -31,12 +31,12 @@ static void notice(void *context, const char *path) {
 
 void baggage_open(Arena *arena) {
     trace.arena = arena;
-    trace.located = (Strings){0};
-    locate_watch(notice, NULL);
+    trace.located = (Strings){};
+    locate_watch(notice, nullptr);
 }
 
 void baggage_close(Strings *paths) {
-    locate_watch(NULL, NULL);
+    locate_watch(nullptr, nullptr);
     struct stat facts;
     for (size_t i = 0; i < trace.located.count; i++)
         if (stat(trace.located.items[i], &facts) == 0 && (S_ISREG(facts.st_mode) || S_ISDIR(facts.st_mode)))
@@ -50,7 +50,7 @@ static bool allows(void *context, uint64_t index) {
 }
 
 static void plan_point(const Walk *walk) {
-    Arena arena = {0};
+    Arena arena = {};
     for (size_t variant = 0, count = 1; variant < count; variant++)
         count = suite_plan(walk->suite, &arena, walk->point, variant).variant_count;
     arena_free(&arena);

@@ -43,14 +43,14 @@ static void write_header(Channel *channel, const char *kind, unsigned long long 
     channel_write(channel, header, (size_t)snprintf(header, sizeof header, "%s %llu\n", kind, size_bytes));
 }
 
-/* `wanted` may be NULL. Returns the kind. */
+/* `wanted` may be nullptr. Returns the kind. */
 static const char *read_header(Channel *channel, Arena *arena, const char *wanted,
                                unsigned long long *size_bytes) {
     char *line = channel_read_line(channel, arena);
     Strings words = text_split(arena, line + strspn(line, (char[]){NUDGE_ALIVE, NUDGE_STOP, 0}), " ");
     if (words.count != 2 || (wanted && !text_equal(words.items[0], wanted)))
         fail(EXIT_ENVIRONMENT, "the link is garbled: something other than clsweep writes to it");
-    *size_bytes = strtoull(words.items[1], NULL, 10);
+    *size_bytes = strtoull(words.items[1], nullptr, 10);
     return words.items[0];
 }
 
@@ -70,7 +70,7 @@ static Message receive(Channel *channel, Arena *arena, const char *wanted) {
 }
 
 Message channel_receive(Channel *channel, Arena *arena) {
-    return receive(channel, arena, NULL);
+    return receive(channel, arena, nullptr);
 }
 
 const char *channel_expect(Channel *channel, Arena *arena, const char *kind) {
@@ -87,12 +87,12 @@ void channel_send_file(Channel *channel, const char *path) {
 }
 
 void channel_receive_file(Channel *channel, const char *path) {
-    Arena arena = {0};
+    Arena arena = {};
     unsigned long long left_bytes;
     read_header(channel, &arena, "file", &left_bytes);
     const char *draft = arena_format(&arena, "%s.part", path);
-    FILE *file = file_make_folder(path_folder(&arena, path)) ? fopen(draft, "wb") : NULL;
-    bool is_sound = file != NULL;
+    FILE *file = file_make_folder(path_folder(&arena, path)) ? fopen(draft, "wb") : nullptr;
+    bool is_sound = file != nullptr;
     for (char piece[PIECE_BYTES]; is_sound && left_bytes;) {
         size_t size_bytes = left_bytes < sizeof piece ? (size_t)left_bytes : sizeof piece;
         read_exactly(channel, piece, size_bytes);

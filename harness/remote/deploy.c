@@ -50,7 +50,7 @@ char *deploy_fingerprint(Arena *arena) {
 }
 
 static char *await_answer(Deployment *deployment) {
-    char *mark = NULL;
+    char *mark = nullptr;
     while (!mark)
         mark = strstr(channel_read_line(deployment->shell, deployment->arena), MARK);
     return grid_plain(mark + strlen(MARK), false);
@@ -100,7 +100,7 @@ static bool try_executable(Deployment *deployment, const char *path) {
 
 /* `make bench` names its make here, so that it builds whatever the hosts turn out to need. */
 static void build_if_asked(Arena *arena, const char *row) {
-    char *words[] = {getenv("CLSWEEP_MAKE"), "-s", "cross", arena_format(arena, "CROSS=%s", row), NULL};
+    char *words[] = {getenv("CLSWEEP_MAKE"), "-s", "cross", arena_format(arena, "CROSS=%s", row), nullptr};
     if (!words[0])
         return;
     posix_spawn_file_actions_t actions;
@@ -115,14 +115,14 @@ static void build_if_asked(Arena *arena, const char *row) {
     pid_t make;
     link_take_turn();
     if (posix_spawnp(&make, words[0], &actions, &attributes, words, environ) == 0)
-        waitpid(make, NULL, 0);
+        waitpid(make, nullptr, 0);
     link_end_turn();
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
 }
 
 static const char *own_path(Arena *arena) {
-    char *real = realpath("/proc/self/exe", NULL);
+    char *real = realpath("/proc/self/exe", nullptr);
     const char *path = arena_text(arena, real ? real : host_executable());
     free(real);
     return path;
@@ -144,8 +144,8 @@ static const char *enter_folder(Deployment *deployment) {
 }
 
 void deploy_agent(Channel *shell, Arena *arena, const char *host) {
-    Deployment deployment = {shell, arena, {0}};
-    const char *system = enter_folder(&deployment), *own = own_path(arena), *first_row = NULL;
+    Deployment deployment = {shell, arena, {}};
+    const char *system = enter_folder(&deployment), *own = own_path(arena), *first_row = nullptr;
     const char *chosen = getenv("CLSWEEP_EXECUTABLES"),
                *folder = chosen && *chosen ? chosen : path_folder(arena, own);
     struct utsname here;

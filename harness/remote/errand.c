@@ -66,7 +66,7 @@ static void merge_results(Errand *errand) {
 
 static void take_delivery(Errand *errand) {
     Arena *arena = errand->arena;
-    errand->finished = NULL;
+    errand->finished = nullptr;
     for (Message message; !text_equal((message = channel_receive(errand->channel, arena)).kind, "end");) {
         if (text_equal(message.kind, "results")) {
             merge_results(errand);
@@ -90,7 +90,7 @@ static const char *host_in(const char *address) {
 /* One job for each machine at home, database and name, so that what a broken link leaves goes back to its
  * own. */
 static const char *job_name(const Errand *errand) {
-    char *real = realpath(errand->database, NULL);
+    char *real = realpath(errand->database, nullptr);
     uint64_t hash = hash_text(hash_text(0, host_name(errand->arena)), real ? real : errand->database);
     free(real);
     return hash_hex(errand->arena, hash_text(hash, host_in(errand->address)));
@@ -113,24 +113,24 @@ void errand_begin(Errand *errand) {
     scratch = errand_scratch(errand->arena, errand->database, getpid());
     atexit(link_cut);
     signal(SIGPIPE, SIG_IGN);
-    sigaction(SIGTERM, &(struct sigaction){.sa_handler = on_terminate}, NULL);
+    sigaction(SIGTERM, &(struct sigaction){.sa_handler = on_terminate}, nullptr);
     connect_and_collect(errand, false);
 }
 
 void errand_end(Errand *errand) {
-    errand->channel = NULL;
+    errand->channel = nullptr;
     link_close();
 }
 
 static Device device_from(const Json *json) {
-    Device device = {0};
+    Device device = {};
     for (const DeviceField *field = device_fields; field->name; field++) {
         const char *text = json_text(json, field->name);
         text = text ? text : "";
         if (field->kind == FIELD_TEXT)
             *device_text(&device, field) = text;
         else
-            *device_number(&device, field) = text_equal(text, "true") ? 1 : strtoll(text, NULL, 10);
+            *device_number(&device, field) = text_equal(text, "true") ? 1 : strtoll(text, nullptr, 10);
     }
     return device;
 }
@@ -139,14 +139,14 @@ Devices errand_devices(Errand *errand, const char *selection) {
     channel_send(errand->channel, "devices", selection);
     const Json *list =
         json_parse(errand->store, errand->arena, channel_expect(errand->channel, errand->arena, "devices"));
-    Devices devices = {0};
-    for (const Json *item = list ? list->first : NULL; item; item = item->next)
+    Devices devices = {};
+    for (const Json *item = list ? list->first : nullptr; item; item = item->next)
         *ARENA_PUSH(errand->arena, devices.items, devices.count) = device_from(item);
     return devices;
 }
 
 static void send_cargo(Errand *errand, const Cargo *cargo) {
-    channel_send(errand->channel, "clock", arena_format(errand->arena, "%lld", (long long)time(NULL)));
+    channel_send(errand->channel, "clock", arena_format(errand->arena, "%lld", (long long)time(nullptr)));
     mirror_send(errand->channel, errand->arena, cargo->files);
     const char *path = scratch_file(errand);
     Store *seed = store_open(path, STORE_WRITE);

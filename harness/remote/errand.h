@@ -11,14 +11,14 @@ typedef struct {
     const char *address; /* as ssh takes it */
     Store *store;
     const char *database;    /* the store's path */
-    const char *dump_folder; /* or NULL */
+    const char *dump_folder; /* or nullptr */
     Arena *arena;
 
     /* Set by errand_begin. */
     Channel *channel;
     const char *host;          /* as results name it */
     const char *folder;        /* of the job, there */
-    const RunRecord *finished; /* a run that the last delivery completed, or NULL */
+    const RunRecord *finished; /* a run that the last delivery completed, or nullptr */
 } Errand;
 
 /* Connects, and merges whatever an earlier, broken link left there. From here on SIGTERM ends the errand in

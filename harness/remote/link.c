@@ -88,7 +88,7 @@ int link_close(void) {
         continue;
     held.ssh = 0;
     held.has_ended = true;
-    pthread_join(held.relay, NULL);
+    pthread_join(held.relay, nullptr);
     close(held.errors);
     return WIFEXITED(status) && WEXITSTATUS(status) != SSH_FAILED ? WEXITSTATUS(status) : -1;
 }
@@ -125,7 +125,7 @@ static void spawn_ssh(bool is_impatient, const int *streams) {
     for (int stream = 0; stream < 3; stream++)
         posix_spawn_file_actions_adddup2(&actions, streams[stream], stream);
     pid_t ssh = 0;
-    int error = posix_spawnp(&ssh, words[0], &actions, NULL, (char **)words, environ);
+    int error = posix_spawnp(&ssh, words[0], &actions, nullptr, (char **)words, environ);
     posix_spawn_file_actions_destroy(&actions);
     if (error)
         fail(EXIT_ENVIRONMENT, "cannot start ssh, which --on needs (Debian: openssh-client): %s",
@@ -148,7 +148,7 @@ Channel *link_open(const char *host, bool is_impatient) {
     held.errors = ends[2][0];
     held.has_ended = false;
     fcntl(held.errors, F_SETFL, O_NONBLOCK);
-    if (pthread_create(&held.relay, NULL, relay_errors, NULL) != 0)
+    if (pthread_create(&held.relay, nullptr, relay_errors, nullptr) != 0)
         fail(EXIT_ENVIRONMENT, "cannot start a thread");
     return &held.channel;
 }

@@ -12,10 +12,10 @@
 #include "base/hash.h"
 #include "report/choice/filter.h"
 
-/* NULL where there is no such file. */
+/* nullptr where there is no such file. */
 static const char *hash_of(Arena *arena, const char *path) {
     Mapping file = file_map(path);
-    const char *hash = file.bytes ? hash_hex(arena, hash_bytes(0, file.bytes, file.size_bytes)) : NULL;
+    const char *hash = file.bytes ? hash_hex(arena, hash_bytes(0, file.bytes, file.size_bytes)) : nullptr;
     file_unmap(file);
     return hash;
 }
@@ -29,7 +29,7 @@ static const char *real_path(Arena *arena, const char *path) {
 
 /* `path` has no link in it, but may be one. */
 static void send_entry(Channel *channel, Arena *arena, const char *path) {
-    struct stat facts = {0};
+    struct stat facts = {};
     lstat(path, &facts);
     if (S_ISLNK(facts.st_mode)) {
         channel_send(channel, "link", path);
@@ -50,9 +50,9 @@ static void send_entry(Channel *channel, Arena *arena, const char *path) {
 /* Adds each thing that the system passes on its way along `path`. */
 static void add_way(Arena *arena, Strings *entries, const char *from, const char *path) {
     const char *at = *path == '/' ? "" : from;
-    char *rest = NULL;
+    char *rest = nullptr;
     for (char *name = strtok_r(arena_text(arena, path), "/", &rest); name;
-         name = strtok_r(NULL, "/", &rest)) {
+         name = strtok_r(nullptr, "/", &rest)) {
         const char *entry = arena_format(arena, "%s/%s", text_equal(at, "/") ? "" : at, name);
         filter_add_distinct(arena, entries, entry);
         filter_add_distinct(arena, entries, at = real_path(arena, entry));
@@ -61,7 +61,7 @@ static void add_way(Arena *arena, Strings *entries, const char *from, const char
 
 void mirror_send(Channel *channel, Arena *arena, Strings paths) {
     const char *current = real_path(arena, ".");
-    Strings entries = {0};
+    Strings entries = {};
     filter_add_distinct(arena, &entries, current);
     for (size_t i = 0; i < paths.count; i++)
         add_way(arena, &entries, current, paths.items[i]);

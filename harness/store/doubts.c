@@ -11,7 +11,7 @@
 Settings doubts_of(Store *store, Arena *arena, const Result *result) {
     const TrialRecord *trial = &result->trial;
     if (!status_has_time(trial->status))
-        return (Settings){0};
+        return (Settings){};
     const struct {
         bool holds;
         const char *mark, *sentence;
@@ -25,8 +25,7 @@ Settings doubts_of(Store *store, Arena *arena, const Result *result) {
         {text_equal(result->problem->strategy, "partial"), "search cut short",
          "the budget ended before all configurations were measured"},
     };
-    Settings doubts = {0},
-             stored = trial->doubts ? store_settings(store, arena, trial->doubts) : (Settings){0};
+    Settings doubts = {}, stored = trial->doubts ? store_settings(store, arena, trial->doubts) : (Settings){};
     for (size_t i = 0; i < COUNT_OF(implied); i++)
         if (implied[i].holds)
             doubts =
@@ -37,7 +36,7 @@ Settings doubts_of(Store *store, Arena *arena, const Result *result) {
 }
 
 const char *doubts_marks(Arena *arena, Settings doubts) {
-    Text marks = {0};
+    Text marks = {};
     for (size_t i = 0; i < doubts.count; i++)
         text_add(&marks, "%s%s", i ? ", " : "", doubts.items[i].name);
     return text_finish(&marks, arena);
@@ -56,7 +55,7 @@ bool doubt_add(Store *store, Arena *arena, TrialRecord *trial, const char *mark,
 /* `trials` selects ids, by the run ?1 and the key ?2. */
 static void take_times(Store *store, const char *trials, int64_t run, const char *key, const char *status,
                        const char *message) {
-    Arena arena = {0};
+    Arena arena = {};
     SQL_RUN(store, arena_format(&arena, "DELETE FROM samples WHERE trial IN (%s)", trials), "it", run, key);
     SQL_RUN(store,
             arena_format(
@@ -75,7 +74,7 @@ typedef struct {
 } Fault;
 
 static Fault *read_faults(Store *store, Arena *arena, const char *sql, int64_t run, size_t *count) {
-    Fault *faults = NULL;
+    Fault *faults = nullptr;
     sqlite3_stmt *row = sql_query(store, sql, "i", run);
     for (*count = 0; sql_next(store, row);)
         *ARENA_PUSH(arena, faults, *count) =
@@ -87,7 +86,7 @@ static Fault *read_faults(Store *store, Arena *arena, const char *sql, int64_t r
     "FROM trials WHERE problem IN (" PROBLEMS_OF_RUN ") AND program_hash = ?2 AND median_ns NOTNULL"
 
 bool doubts_spread_races(Store *store, int64_t run) {
-    Arena arena = {0};
+    Arena arena = {};
     size_t count;
     const Fault *races = read_faults(
         store, &arena,
@@ -120,7 +119,7 @@ bool doubts_spread_races(Store *store, int64_t run) {
 }
 
 void doubts_spread_disputes(Store *store, int64_t run) {
-    Arena arena = {0};
+    Arena arena = {};
     size_t count;
     const Fault *disputes =
         read_faults(store, &arena,

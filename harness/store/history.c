@@ -8,7 +8,7 @@
 #include "store/sql.h"
 
 /* Runs measured within this time of each other share whatever disturbs the machine. */
-static const double SPELL_DAYS = 1.0 / 24;
+static constexpr double SPELL_DAYS = 1.0 / 24;
 
 bool config_key_equal(ConfigKey left, ConfigKey right) {
     return text_equal(left.config, right.config) && text_equal(left.local_size, right.local_size);
@@ -28,7 +28,7 @@ HistoryDevice *history_device(const History *history, const char *device_id) {
     for (size_t i = 0; i < history->device_count; i++)
         if (text_equal(history->devices[i].device_id, device_id))
             return &history->devices[i];
-    return NULL;
+    return nullptr;
 }
 
 HistorySeries *history_series(const HistoryDevice *device, const ProblemRecord *problem) {
@@ -38,7 +38,7 @@ HistorySeries *history_series(const HistoryDevice *device, const ProblemRecord *
             text_equal(workload->size, problem->size) && text_equal(workload->suite, problem->suite))
             return &device->series[i];
     }
-    return NULL;
+    return nullptr;
 }
 
 static void read_workloads(Replay *replay) {
@@ -96,7 +96,7 @@ static void replay_night(Replay *replay, const DeviceChoice *choice) {
         device->driver = driver;
         device->seen_night = replay->night;
         if (driver_changed)
-            replay_change(replay, CHANGE_DRIVER, device, NULL);
+            replay_change(replay, CHANGE_DRIVER, device, nullptr);
         replay_device(replay, device, sqlite3_column_int64(row, 0), driver_changed);
     }
     row = sql_query(store,
@@ -153,7 +153,7 @@ static void collect_events(History *history, Arena *arena, const HistoryDevice *
                           : event.ratio > 1  ? CHANGE_SLOWER
                                              : CHANGE_FASTER;
         const Workload *workload =
-            event.series == WATCH_DEVICE ? NULL : device->series[event.series].workload;
+            event.series == WATCH_DEVICE ? nullptr : device->series[event.series].workload;
         *ARENA_PUSH(arena, history->changes, history->change_count) =
             (Change){kind, device->device_id, workload, &history->runs[event.night], event.ratio};
     }

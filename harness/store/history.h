@@ -65,7 +65,7 @@ typedef enum {
 typedef struct {
     ChangeKind kind;
     const char *device_id;
-    const Workload *workload; /* NULL: the whole device */
+    const Workload *workload; /* nullptr: the whole device */
     const RunRecord *run;
     double ratio; /* of times, where slower or faster; else NAN */
 } Change;
@@ -87,7 +87,7 @@ typedef struct {
 /* Up to and including `run`. Time grows with the number of winners; memory with the number of series. */
 History *history_replay(Store *store, Arena *arena, const RunRecord *run);
 
-/* These give NULL where there is none. */
+/* These give nullptr where there is none. */
 HistoryDevice *history_device(const History *history, const char *device_id);
 HistorySeries *history_series(const HistoryDevice *device, const ProblemRecord *problem);
 

@@ -128,7 +128,7 @@ static bool find_winner(Store *store, Winners *winners, int64_t problem) {
 
 static void read_problems(Replay *replay, HistoryDevice *device, int64_t device_row) {
     size_t count = read_tasks(replay, device, device_row);
-    Winners winners = {0};
+    Winners winners = {};
     for (const Task *task = replay->tasks; task < replay->tasks + count; task++) {
         HistorySeries *series = &device->series[task->series];
         series->seen_night = replay->night;
@@ -199,7 +199,7 @@ void replay_acceptance(Replay *replay, HistoryDevice *device, size_t workload) {
     if (workload && !device->series_of[workload])
         return;
     size_t number = workload ? device->series_of[workload] - 1 : WATCH_DEVICE;
-    replay_change(replay, CHANGE_ACCEPTED, device, workload ? device->series[number].workload : NULL);
+    replay_change(replay, CHANGE_ACCEPTED, device, workload ? device->series[number].workload : nullptr);
     watch_accept(device->best, number);
     if (!workload) {
         watch_accept(device->pinned, number);

@@ -8,7 +8,7 @@ void journal_put_condition(Store *store, int64_t run, const char *name, const ch
 }
 
 Settings journal_conditions(Store *store, Arena *arena, int64_t run) {
-    Settings conditions = {0};
+    Settings conditions = {};
     sqlite3_stmt *row =
         sql_query(store, "SELECT name, value FROM conditions WHERE run = ? ORDER BY name", "i", run);
     while (sql_next(store, row))
@@ -29,7 +29,7 @@ void journal_add_acceptance(Store *store, int64_t run, const char *device_id, co
 }
 
 Acceptance *journal_acceptances(Store *store, Arena *arena, int64_t run, size_t *count) {
-    Acceptance *all = NULL;
+    Acceptance *all = nullptr;
     sqlite3_stmt *row = sql_query(
         store,
         "SELECT (SELECT name FROM devices d WHERE d.device_id = a.device_id AND d.run <= a.run"
@@ -72,7 +72,7 @@ Strings journal_differences(Store *store, Arena *arena, int64_t run, const char 
         " SELECT printf('%s %s -> %s', a.name, a.value, b.value) FROM facts a JOIN facts b USING (name)"
         " WHERE a.run = ?1 AND b.run = ?2 AND a.value <> b.value",
         "iiti", before, run, device_id, id);
-    Strings differences = {0};
+    Strings differences = {};
     while (sql_next(store, row))
         *ARENA_PUSH(arena, differences.items, differences.count) = sql_text(arena, row, 0);
     return differences;
@@ -94,7 +94,7 @@ Status journal_earlier_status(Store *store, const Result *result) {
 
 PastOutputs *journal_outputs(Store *store, Arena *arena, const Result *result, const Workload *workload,
                              size_t *count) {
-    PastOutputs *nights = NULL;
+    PastOutputs *nights = nullptr;
     sqlite3_stmt *row = sql_query(
         store,
         "SELECT r.id, driver, inputs, outputs, source_hash, data_hash, EXISTS (SELECT 1 FROM acceptances a"
@@ -128,7 +128,7 @@ int64_t journal_latest_run(Store *store, const char *label, const char *host, in
 }
 
 double journal_days_since(Store *store, int64_t run) {
-    Arena arena = {0};
+    Arena arena = {};
     int64_t age_s =
         SQL_RUN(store, "SELECT strftime('%s', ?) - strftime('%s', started_at) FROM runs WHERE id = ?", "ti",
                 host_timestamp(&arena), run);
@@ -143,7 +143,7 @@ double journal_days_since(Store *store, int64_t run) {
     " WHERE julianday('now') - julianday(started_at) >= ?1 AND age > ?2"
 
 Pruned journal_prune(Store *store, double days, int64_t kept_runs, bool is_dry_run) {
-    Pruned pruned = {0};
+    Pruned pruned = {};
     store_begin(store);
     sqlite3_stmt *row =
         sql_query(store, "SELECT count(DISTINCT r.id), sum(json_array_length(times_ns))" OLD_TRIALS, "di",

@@ -8,19 +8,19 @@ void journal_put_condition(Store *store, int64_t run, const char *name, const ch
 Settings journal_conditions(Store *store, Arena *arena, int64_t run);
 
 void journal_add_recheck(Store *store, int64_t run, const char *device_id, const Workload *workload);
-/* A NULL workload is the device itself. */
+/* A nullptr workload is the device itself. */
 void journal_add_acceptance(Store *store, int64_t run, const char *device_id, const Workload *workload,
                             const char *reason);
 
 typedef struct {
     const char *device, *reason;
-    Workload workload; /* its names are NULL for a whole device */
+    Workload workload; /* its names are nullptr for a whole device */
 } Acceptance;
 
 /* Those made on `run`; a device's stands for those of its series. */
 Acceptance *journal_acceptances(Store *store, Arena *arena, int64_t run, size_t *count);
 
-/* What differs between `run` and the series' run before it, such as "driver 550 -> 555". With a NULL
+/* What differs between `run` and the series' run before it, such as "driver 550 -> 555". With a nullptr
  * workload, the device's run before it. */
 Strings journal_differences(Store *store, Arena *arena, int64_t run, const char *device_id,
                             const Workload *workload);

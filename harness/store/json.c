@@ -18,10 +18,10 @@ static Json *value_from(Arena *arena, sqlite3_stmt *row) {
     for (size_t i = 0; i < COUNT_OF(types) && !json->type; i++)
         if (text_equal(type, types[i].name))
             json->type = types[i].type;
-    json->key = sqlite3_column_type(row, 3) == SQLITE_TEXT ? sql_text(arena, row, 3) : NULL;
+    json->key = sqlite3_column_type(row, 3) == SQLITE_TEXT ? sql_text(arena, row, 3) : nullptr;
     json->number = json->type == JSON_NUMBER ? sql_real(row, 4) : (double)NAN;
     if (sqlite3_column_type(row, 4) == SQLITE_FLOAT) { /* SQLite's own text of it keeps only 15 digits */
-        Text digits = {0};
+        Text digits = {};
         text_add_json_number(&digits, json->number);
         json->text = text_finish(&digits, arena);
     } else {
@@ -43,10 +43,10 @@ Json *json_parse(Store *store, Arena *arena, const char *text) {
         int64_t id;
         Json **end;
     } open[JSON_MOST_DEPTH];
-    Json *root = NULL;
+    Json *root = nullptr;
     size_t depth = 0;
     if (has_too_many_values(text))
-        return NULL;
+        return nullptr;
     sqlite3_stmt *row = sql_query(
         store, "SELECT id, parent, type, key, atom FROM json_tree(iif(json_valid(?1), ?1, NULL))", "t", text);
     while (sql_next(store, row)) {
@@ -54,7 +54,7 @@ Json *json_parse(Store *store, Arena *arena, const char *text) {
             depth--;
         if (depth == JSON_MOST_DEPTH) {
             sqlite3_reset(row);
-            return NULL;
+            return nullptr;
         }
         Json *json = value_from(arena, row);
         if (depth) {
@@ -70,7 +70,7 @@ Json *json_parse(Store *store, Arena *arena, const char *text) {
 }
 
 const Json *json_member(const Json *object, const char *key) {
-    const Json *member = object ? object->first : NULL;
+    const Json *member = object ? object->first : nullptr;
     while (member && !text_equal(member->key, key))
         member = member->next;
     return member;
@@ -78,12 +78,12 @@ const Json *json_member(const Json *object, const char *key) {
 
 const Json *json_first(const Json *object, const char *key) {
     const Json *member = json_member(object, key);
-    return member ? member->first : NULL;
+    return member ? member->first : nullptr;
 }
 
 const char *json_text(const Json *object, const char *key) {
     const Json *member = json_member(object, key);
-    return member ? member->text : NULL;
+    return member ? member->text : nullptr;
 }
 
 double json_number(const Json *object, const char *key) {
@@ -105,7 +105,7 @@ void json_write(Text *text, const Json *json) {
                 text_append(text, ":", 1);
             }
             json_write(text, item);
-            text_append(text, ",", item->next != NULL);
+            text_append(text, ",", item->next != nullptr);
         }
         text_append(text, json->type == JSON_OBJECT ? "}" : "]", 1);
     }
@@ -116,7 +116,7 @@ static int by_key(const void *left, const void *right) {
 }
 
 void json_sort(Arena *arena, Json *object) {
-    Json *members = NULL;
+    Json *members = nullptr;
     size_t count = 0;
     for (const Json *member = object->first; member; member = member->next)
         *ARENA_PUSH(arena, members, count) = *member;
@@ -124,6 +124,6 @@ void json_sort(Arena *arena, Json *object) {
         return;
     qsort(members, count, sizeof *members, by_key);
     for (size_t i = 0; i < count; i++)
-        members[i].next = i + 1 < count ? &members[i + 1] : NULL;
+        members[i].next = i + 1 < count ? &members[i + 1] : nullptr;
     object->first = members;
 }

@@ -8,17 +8,17 @@ typedef enum { JSON_NULL, JSON_BOOLEAN, JSON_NUMBER, JSON_STRING, JSON_ARRAY, JS
 typedef struct Json {
     JsonType type;
     const char *key;  /* of a member of an object */
-    const char *text; /* of a string, a number or a boolean; otherwise NULL */
+    const char *text; /* of a string, a number or a boolean; otherwise nullptr */
     double number;    /* NAN unless it is one */
     struct Json *first, *next;
 } Json;
 
 enum { JSON_MOST_DEPTH = 32, JSON_MOST_VALUES = 2000000 };
 
-/* NULL unless `text` is valid JSON within the limits above. */
+/* nullptr unless `text` is valid JSON within the limits above. */
 Json *json_parse(Store *store, Arena *arena, const char *text);
 
-/* These take NULL for `object`, and give NULL, or NAN, where it has no such member. */
+/* These take nullptr for `object`, and give nullptr, or NAN, where it has no such member. */
 const Json *json_member(const Json *object, const char *key);
 const Json *json_first(const Json *object, const char *key); /* the first item inside that member */
 const char *json_text(const Json *object, const char *key);

@@ -66,7 +66,7 @@ static void refuse_disagreement(Store *store, Arena *arena, const char *path) {
 }
 
 static Ids ids_from(Store *store, Arena *arena, const char *sql) {
-    Ids ids = {0};
+    Ids ids = {};
     for (sqlite3_stmt *row = sql_query(store, sql, ""); sql_next(store, row);)
         *ARENA_PUSH(arena, ids.items, ids.count) = sqlite3_column_int64(row, 0);
     return ids;
@@ -79,7 +79,7 @@ static void elect_pooled_winners(Store *store, Arena *arena) {
 }
 
 static void drop_scratch_tables(Store *store, Arena *arena) {
-    Text drops = {0};
+    Text drops = {};
     sqlite3_stmt *row = sql_query(store,
                                   "SELECT name FROM temp.sqlite_master WHERE name GLOB 'map_*' OR name GLOB "
                                   "'lead_*' OR name GLOB 'only_*'",
@@ -123,7 +123,7 @@ MergeOutcome store_merge(Store *store, Arena *arena, const char *path) {
 }
 
 Ids store_pick_runs(Store *store, Arena *arena, RunPick pick) {
-    Ids ids = {0};
+    Ids ids = {};
     sqlite3_stmt *row = sql_query(
         store,
         "SELECT id FROM runs WHERE host = coalesce(?, host) AND label = coalesce(?, label) AND id > ?"

@@ -4,13 +4,13 @@
 
 typedef struct {
     const char *name;
-    const char *parent; /* the table whose id it holds, or NULL */
+    const char *parent; /* the table whose id it holds, or nullptr */
     bool is_key;
 } Field;
 
 typedef struct {
     const char *name;
-    const char *id; /* the column that numbers its rows, which differs between databases; or NULL */
+    const char *id; /* the column that numbers its rows, which differs between databases; or nullptr */
     Field *fields;  /* the others */
     size_t count;
     bool has_key, is_copied;
@@ -49,7 +49,7 @@ static bool is_ordered(const Table *table) {
 
 /* `prefix` and each field's name, with commas between. */
 static char *field_list(Arena *arena, const Table *table, const char *prefix) {
-    Text list = {0};
+    Text list = {};
     for (size_t i = 0; i < table->count; i++)
         text_add(&list, "%s%s\"%s\"", i ? ", " : "", prefix, table->fields[i].name);
     return text_finish(&list, arena);
@@ -57,7 +57,7 @@ static char *field_list(Arena *arena, const Table *table, const char *prefix) {
 
 /* True where the row `m` here is the copy of the incoming row `v`. */
 static char *same_row(Arena *arena, const Table *table) {
-    Text test = {0};
+    Text test = {};
     for (const Field *field = table->fields; field < table->fields + table->count; field++)
         if (field->is_key || !table->has_key)
             text_add(&test, "%sm.\"%s\" IS v.\"%s\"", test.length ? " AND " : "", field->name, field->name);
@@ -66,7 +66,7 @@ static char *same_row(Arena *arena, const Table *table) {
 
 /* The other database's rows with this one's ids in them, less those whose parent was left out. */
 static void make_incoming_view(Store *store, Arena *arena, const Table *table) {
-    Text values = {0}, joins = {0}, lead = {0}, conditions = {0};
+    Text values = {}, joins = {}, lead = {}, conditions = {};
     if (SQL_RUN(store, "SELECT 1 FROM temp.sqlite_master WHERE name = 'lead_' || ?", "t", table->name))
         text_add(&lead, "(SELECT lead FROM \"lead_%s\" WHERE old = o.\"%s\"), ", table->name, table->id);
     if (SQL_RUN(store, "SELECT 1 FROM temp.sqlite_master WHERE name = 'only_' || ?", "t", table->name))
@@ -128,7 +128,7 @@ static bool waits_for_parent(const Table *table, const Table *tables, size_t cou
 }
 
 void merge_tables(Store *store, Arena *arena) {
-    Table *tables = NULL;
+    Table *tables = nullptr;
     size_t count = 0;
     sqlite3_stmt *row =
         sql_query(store,

@@ -117,8 +117,8 @@ static sqlite3_stmt *query_scope(Store *store, Arena *arena, ResultScope scope) 
 }
 
 Results store_results(Store *store, Arena *arena, ResultScope scope) {
-    Results results = {0};
-    Result last = {0};
+    Results results = {};
+    Result last = {};
     for (sqlite3_stmt *row = query_scope(store, arena, scope); sql_next(store, row);) {
         int64_t run = sqlite3_column_int64(row, 0), device = sqlite3_column_int64(row, 1),
                 problem = sqlite3_column_int64(row, 2);
@@ -135,7 +135,7 @@ Results store_results(Store *store, Arena *arena, ResultScope scope) {
 }
 
 const char *store_answer(Store *store, Arena *arena, int64_t device, const char *suite) {
-    const char *answer = NULL;
+    const char *answer = nullptr;
     sqlite3_stmt *row =
         sql_query(store, "SELECT answer FROM answers WHERE (device, suite) = (?, ?)", "it", device, suite);
     while (sql_next(store, row))
@@ -144,7 +144,7 @@ const char *store_answer(Store *store, Arena *arena, int64_t device, const char 
 }
 
 Settings store_settings(Store *store, Arena *arena, const char *json) {
-    Settings settings = {0};
+    Settings settings = {};
     sqlite3_stmt *row = sql_query(store,
                                   "SELECT key, iif(type IN ('true', 'false', 'null'), type, value),"
                                   " iif(type IN ('integer', 'real'), value, NULL), type IN ('true', 'false')"

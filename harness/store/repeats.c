@@ -7,11 +7,11 @@ static void close_worker(Arena *arena, Times *medians, Times *samples) {
     if (samples->count)
         *ARENA_PUSH(arena, medians->times_ns, medians->count) =
             robust_median(samples->times_ns, samples->count);
-    *samples = (Times){0};
+    *samples = (Times){};
 }
 
 Times repeats_by_worker(Store *store, Arena *arena, int64_t trial) {
-    Times medians = {0}, samples = {0};
+    Times medians = {}, samples = {};
     sqlite3_stmt *row = sql_query(store,
                                   "SELECT worker, value FROM samples, json_each(times_ns)"
                                   " WHERE trial = ? AND phase = 'confirm' ORDER BY worker",
@@ -27,7 +27,7 @@ Times repeats_by_worker(Store *store, Arena *arena, int64_t trial) {
 
 Times repeats_by_run(Store *store, Arena *arena, const Result *result, int64_t except) {
     const RunRecord *run = result->run;
-    Times figures = {0};
+    Times figures = {};
     sqlite3_stmt *row = sql_query(
         store,
         "SELECT median_ns FROM problems this CROSS JOIN runs r CROSS JOIN devices d ON d.run = r.id"

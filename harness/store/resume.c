@@ -6,12 +6,12 @@ void store_abandon_run(Store *store, int64_t run) {
     enum { PATIENCE_MS = 2000 };
     char sql[128];
     sqlite3_busy_timeout(store->db, PATIENCE_MS);
-    sqlite3_exec(store->db, "ROLLBACK", NULL, NULL, NULL);
+    sqlite3_exec(store->db, "ROLLBACK", nullptr, nullptr, nullptr);
     sqlite3_snprintf(sizeof sql, sql,
                      "UPDATE runs SET state = 'interrupted' WHERE id = %lld AND state = 'running'",
                      (long long)run);
-    sqlite3_exec(store->db, sql, NULL, NULL, NULL);
-    sqlite3_wal_checkpoint(store->db, NULL); /* so that a copy of the one file holds the rows */
+    sqlite3_exec(store->db, sql, nullptr, nullptr, nullptr);
+    sqlite3_wal_checkpoint(store->db, nullptr); /* so that a copy of the one file holds the rows */
 }
 
 const RunRecord *store_unfinished_run(Store *store, Arena *arena, const char *host, const char *label,
@@ -22,11 +22,11 @@ const RunRecord *store_unfinished_run(Store *store, Arena *arena, const char *ho
                          " WHERE value IS NOT json_extract(selection, '$.' || key))"
                          " ORDER BY id DESC LIMIT 1",
                          "ttt", host, label, selection);
-    return id ? store_find_run(store, arena, arena_format(arena, "%lld", (long long)id)) : NULL;
+    return id ? store_find_run(store, arena, arena_format(arena, "%lld", (long long)id)) : nullptr;
 }
 
 const char *store_missing_device(Store *store, Arena *arena, int64_t run, Devices present) {
-    const char *missing = NULL;
+    const char *missing = nullptr;
     sqlite3_stmt *row = sql_query(store, "SELECT device_id, name FROM devices WHERE run = ?", "i", run);
     while (sql_next(store, row)) {
         size_t i = 0;
@@ -86,7 +86,7 @@ bool store_resume_problem(Store *store, Arena *arena, int64_t device, const Prob
                          "SELECT p.id FROM problems p JOIN workloads w ON w.id = p.workload"
                          " WHERE (device, suite, benchmark, size) = (?, ?, ?, ?)",
                          "ittt", device, problem->suite, problem->benchmark, problem->size);
-    *rows = id ? store_results(store, arena, (ResultScope){.problem = id}) : (Results){0};
+    *rows = id ? store_results(store, arena, (ResultScope){.problem = id}) : (Results){};
     if (!rows->count)
         return false;
     const ProblemRecord *stored = rows->rows->problem;
@@ -97,7 +97,7 @@ bool store_resume_problem(Store *store, Arena *arena, int64_t device, const Prob
     SQL_RUN(store, "DELETE FROM trials WHERE problem = ?", "i", id);
     SQL_RUN(store, "UPDATE problems SET is_finished = 0 WHERE id = ?", "i", id);
     store_commit(store);
-    *rows = (Results){0};
+    *rows = (Results){};
     return false;
 }
 
@@ -113,7 +113,7 @@ Settings store_measured_metrics(Store *store, Arena *arena, const char *metrics)
 }
 
 Strings store_strings(Store *store, Arena *arena, const char *json, const char *path) {
-    Strings strings = {0};
+    Strings strings = {};
     sqlite3_stmt *row =
         sql_query(store, "SELECT value FROM json_each(iif(json_valid(?1), ?1, '{}'), ?2) WHERE type = 'text'",
                   "tt", json, path);

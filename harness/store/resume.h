@@ -7,12 +7,12 @@
 /* Marks a run as interrupted, while the process exits: this never fails, and drops an open transaction. */
 void store_abandon_run(Store *store, int64_t run);
 
-/* This host's latest unfinished run, or NULL. `label` and `selection` narrow it, unless they are NULL; the
- * latter is a JSON object with those fields of a run's selection that must be equal. */
+/* This host's latest unfinished run, or nullptr. `label` and `selection` narrow it, unless they are nullptr;
+ * the latter is a JSON object with those fields of a run's selection that must be equal. */
 const RunRecord *store_unfinished_run(Store *store, Arena *arena, const char *host, const char *label,
                                       const char *selection);
 
-/* The name of a device that the run began to measure and that is not among `present`, or NULL. */
+/* The name of a device that the run began to measure and that is not among `present`, or nullptr. */
 const char *store_missing_device(Store *store, Arena *arena, int64_t run, Devices present);
 
 /* How many problems of the run are unfinished. */

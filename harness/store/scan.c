@@ -12,7 +12,7 @@ void store_end_snapshot(Store *store) {
 }
 
 Ids store_run_ids(Store *store, Arena *arena, const char *label) {
-    Ids ids = {0};
+    Ids ids = {};
     sqlite3_stmt *row = sql_query(
         store, "SELECT id FROM runs WHERE ?1 IS NULL OR label = ?1 ORDER BY started_at, id", "t", label);
     while (sql_next(store, row))
@@ -21,8 +21,8 @@ Ids store_run_ids(Store *store, Arena *arena, const char *label) {
 }
 
 SampleSets store_sample_sets(Store *store, Arena *arena, int64_t trial) {
-    SampleSets sets = {0};
-    double *times_ns = NULL;
+    SampleSets sets = {};
+    double *times_ns = nullptr;
     sqlite3_stmt *row = sql_query(store,
                                   "SELECT worker, phase, batch, key, value FROM samples s, "
                                   "json_each(s.times_ns) WHERE trial = ? ORDER BY s.rowid, key",

@@ -12,7 +12,7 @@ typedef struct {
     size_t count;
 } Ids;
 
-/* Oldest first. A NULL label selects all. */
+/* Oldest first. A nullptr label selects all. */
 Ids store_run_ids(Store *store, Arena *arena, const char *label);
 
 typedef struct {

@@ -27,7 +27,7 @@ static sqlite3_stmt *prepare(Store *store, const char *sql) {
         }
     }
     sqlite3_stmt *statement;
-    require(store, sqlite3_prepare_v2(store->db, sql, -1, &statement, NULL));
+    require(store, sqlite3_prepare_v2(store->db, sql, -1, &statement, nullptr));
     *ARENA_PUSH(&store->arena, store->prepared, store->prepared_count) =
         (struct Prepared){arena_text(&store->arena, sql), statement};
     return statement;
@@ -73,7 +73,7 @@ int64_t sql_inserted(Store *store, sqlite3_stmt *statement) {
 }
 
 void sql_script(Store *store, const char *sql) {
-    require(store, sqlite3_exec(store->db, sql, NULL, NULL, NULL));
+    require(store, sqlite3_exec(store->db, sql, nullptr, nullptr, nullptr));
 }
 
 const char *sql_view(sqlite3_stmt *statement, int column) {
@@ -98,6 +98,6 @@ void sql_disconnect(Store *store) {
     while (store->prepared_count)
         sqlite3_finalize(store->prepared[--store->prepared_count].statement);
     sqlite3_close(store->db);
-    store->prepared = NULL;
+    store->prepared = nullptr;
     store->is_unlocked = false;
 }

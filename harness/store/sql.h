@@ -18,7 +18,7 @@ struct Store {
     struct Prepared {
         const char *sql;
         sqlite3_stmt *statement;
-    } * prepared;
+    } *prepared;
     size_t prepared_count;
 };
 
@@ -27,7 +27,7 @@ const char *store_uri(Arena *arena, const char *path);
 /* Fails where the owner of a file that is read without locks has changed it: SQLite does not notice. */
 void store_require_unchanged(const Store *store);
 
-/* Binds one value for each letter of `types`: `t` text (NULL is NULL), `i` int64_t, `b` bool or int,
+/* Binds one value for each letter of `types`: `t` text (nullptr is NULL), `i` int64_t, `b` bool or int,
  * `d` double (NAN is NULL). The store keeps the statement for the next call with the same `sql`, so
  * one statement serves one loop at a time. */
 sqlite3_stmt *sql_query(Store *store, const char *sql, const char *types, ...);
@@ -45,7 +45,7 @@ void sql_disconnect(Store *store);
 /* Several statements, with no values. */
 void sql_script(Store *store, const char *sql);
 
-/* NULL becomes NULL, and NAN. A view lasts until the next row. */
+/* NULL becomes nullptr, and NAN. A view lasts until the next row. */
 const char *sql_view(sqlite3_stmt *statement, int column);
 char *sql_text(Arena *arena, sqlite3_stmt *statement, int column);
 double sql_real(sqlite3_stmt *statement, int column);

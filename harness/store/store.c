@@ -13,10 +13,8 @@
 #include "store/migrate.h"
 #include "store/sql.h"
 
-enum {
-    BUSY_TIMEOUT_S = 30,
-    TRIES_BEFORE_NOTE = 200,
-};
+static constexpr int BUSY_TIMEOUT_S = 30;
+static constexpr int TRIES_BEFORE_NOTE = 200;
 
 #define WITHOUT_LOCKS "?immutable=1"
 
@@ -40,9 +38,9 @@ static int wait_for_lock(void *context, int tries) {
 /* SQLite gives up at once, busy handler or not, when two processes change the journal mode together. */
 static void use_write_ahead_log(Store *store) {
     static const char sql[] = "PRAGMA journal_mode = WAL";
-    sqlite3_busy_handler(store->db, NULL, NULL);
+    sqlite3_busy_handler(store->db, nullptr, nullptr);
     int tries = 0, code;
-    while ((code = sqlite3_exec(store->db, sql, NULL, NULL, NULL)) == SQLITE_BUSY &&
+    while ((code = sqlite3_exec(store->db, sql, nullptr, nullptr, nullptr)) == SQLITE_BUSY &&
            wait_for_lock(store, tries++)) {
     }
     if (code != SQLITE_OK)
@@ -51,7 +49,7 @@ static void use_write_ahead_log(Store *store) {
 }
 
 /* Closing first takes away the log that looking at the file has made. */
-_Noreturn static void refuse(Store *store, const char *reason) {
+[[noreturn]] static void refuse(Store *store, const char *reason) {
     static Arena arena;
     const char *message = arena_format(&arena, "%s %s", store->path, reason);
     store_close(store);
@@ -93,7 +91,7 @@ static bool is_protected(Arena *arena, const char *path) {
 /* Even a reader makes a log beside the file. In a read-only folder it cannot; for a read-only file it cannot
  * remove the log again, and then shuts the owner out. With no log, nobody is writing, and none is needed. */
 const char *store_uri(Arena *arena, const char *path) {
-    Text uri = {0};
+    Text uri = {};
     text_add(&uri, "file:");
     for (const unsigned char *at = (const unsigned char *)path; *at; at++)
         text_add(&uri, isalnum(*at) ? "%c" : "%%%02X", *at);
@@ -115,7 +113,7 @@ static void connect(Store *store, StoreAccess mode) {
                 (mode == STORE_WRITE ? SQLITE_OPEN_CREATE : 0);
     const char *uri = store_uri(arena, path);
     store->is_unlocked = text_ends_with(uri, WITHOUT_LOCKS);
-    int code = sqlite3_open_v2(uri, &store->db, flags, NULL);
+    int code = sqlite3_open_v2(uri, &store->db, flags, nullptr);
     if (code != SQLITE_OK)
         fail(EXIT_ENVIRONMENT, "cannot open %s: %s", path,
              code == SQLITE_CANTOPEN ? strerror(sqlite3_system_errno(store->db)) : sqlite3_errstr(code));

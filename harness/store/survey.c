@@ -7,7 +7,7 @@ void survey_begin(Store *store) {
 }
 
 Visits survey_visits(Store *store, Arena *arena, bool with_indices) {
-    Visits visits = {0};
+    Visits visits = {};
     sqlite3_stmt *row = sql_query(
         store,
         "SELECT r.id, d.id, device_id, name, type, platform, label, origin, clsweep_version IS NOT NULL,"
@@ -33,7 +33,7 @@ Visits survey_visits(Store *store, Arena *arena, bool with_indices) {
 }
 
 WorkloadNames survey_workloads(Store *store, Arena *arena) {
-    WorkloadNames workloads = {0};
+    WorkloadNames workloads = {};
     sqlite3_stmt *row = sql_query(store, "SELECT id, suite, benchmark, size FROM workloads ORDER BY id", "");
     while (sql_next(store, row)) {
         size_t id = (size_t)sqlite3_column_int64(row, 0);
@@ -54,7 +54,7 @@ void survey_problems(Store *store, const Visit *visit,
 }
 
 LaunchTimes survey_launch_times(Store *store, Arena *arena, int64_t trial) {
-    LaunchTimes times = {0};
+    LaunchTimes times = {};
     sqlite3_stmt *row =
         sql_query(store,
                   "SELECT value FROM samples, json_each(times_ns) WHERE trial = ?1 AND value > 0"
@@ -92,7 +92,7 @@ static PastResult past_result(Arena *arena, sqlite3_stmt *row) {
 PastSeries survey_series(Store *store, Arena *arena, const Result *latest, const char *label,
                          const char *size) {
     const char *device_id = latest->device->device_id, *origin = latest->run->origin;
-    PastSeries series = {0};
+    PastSeries series = {};
     int64_t workload = 0;
     sqlite3_stmt *row = sql_query(
         store,
@@ -122,7 +122,7 @@ PastSeries survey_series(Store *store, Arena *arena, const Result *latest, const
 }
 
 FailureKinds survey_failures(Store *store, Arena *arena, int64_t problem) {
-    FailureKinds kinds = {0};
+    FailureKinds kinds = {};
     sqlite3_stmt *row = sql_query(store,
                                   "SELECT status, message, count(*), min(id) FROM trials WHERE problem = ?"
                                   " AND status NOT IN ('ok', 'unchecked', 'skipped') GROUP BY status",

@@ -12,7 +12,7 @@ typedef struct {
     int64_t run, device; /* record ids */
     const char *device_id, *name, *type, *platform;
     const char *label, *origin;
-    const char *indices; /* PLATFORM:DEVICE in that run; NULL unless asked for and known */
+    const char *indices; /* PLATFORM:DEVICE in that run; nullptr unless asked for and known */
     bool is_by_clsweep;  /* here or elsewhere, and not by another tool */
 } Visit;
 
@@ -29,7 +29,7 @@ typedef struct {
 } WorkloadName;
 
 typedef struct {
-    WorkloadName *items; /* by id; `suite` is NULL where an id is unused */
+    WorkloadName *items; /* by id; `suite` is nullptr where an id is unused */
     size_t count;
 } WorkloadNames;
 
@@ -62,7 +62,7 @@ typedef struct {
 } PastSeries;
 
 /* One series of the device and benchmark of `latest`: the label and size that its recent runs have most
- * often. `label` and `size` narrow the choice, unless NULL. */
+ * often. `label` and `size` narrow the choice, unless nullptr. */
 PastSeries survey_series(Store *store, Arena *arena, const Result *latest, const char *label,
                          const char *size);
 

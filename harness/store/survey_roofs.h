@@ -12,7 +12,7 @@ typedef struct {
         int64_t device;
         const char *wanted;
         double rate;
-    } * known;
+    } *known;
     size_t count;
 } Roofs;
 

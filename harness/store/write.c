@@ -102,7 +102,7 @@ void store_put_trial(Store *store, int64_t problem, TrialRecord *trial) {
 void store_add_samples(Store *store, int64_t trial, const SampleSet *samples) {
     if (!samples->count)
         return;
-    Text times = {0};
+    Text times = {};
     for (size_t i = 0; i < samples->count; i++) {
         text_add(&times, i ? "," : "[");
         text_add_json_number(&times, samples->times_ns[i]);

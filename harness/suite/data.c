@@ -61,7 +61,7 @@ Number data_at(const View *view, uint64_t index) {
 typedef struct {
     const Arg *arg;
     const Data *data;
-    const Npy *file; /* NULL for generated data */
+    const Npy *file; /* nullptr for generated data */
     char *bytes;
 } Fill;
 
@@ -95,8 +95,8 @@ void data_write(const Arg *arg, const Data *data, void *bytes) {
         read_raw(arg, data->path, bytes);
         return;
     }
-    Npy file = {0};
-    const char *fault = data->kind == DATA_NPY ? npy_open(&file, data->path) : NULL;
+    Npy file = {};
+    const char *fault = data->kind == DATA_NPY ? npy_open(&file, data->path) : nullptr;
     if (fault)
         fail(EXIT_USAGE, "%s: %s", data->path, fault);
     if (data->kind == DATA_NPY && file.count != arg_numbers(arg))
@@ -106,7 +106,7 @@ void data_write(const Arg *arg, const Data *data, void *bytes) {
         memcpy(bytes, file.numbers, (size_t)arg_bytes(arg));
     else
         parallel_for(arg_numbers(arg), GRAIN, fill_piece,
-                     &(Fill){arg, data, file.numbers ? &file : NULL, bytes});
+                     &(Fill){arg, data, file.numbers ? &file : nullptr, bytes});
     file_unmap(file.mapping);
 }
 
@@ -143,7 +143,7 @@ typedef struct {
 
 static void dot_piece(void *context, size_t thread, uint64_t first, uint64_t end) {
     const Dot *dot = context;
-    double left[RUN], right[RUN], sums[LANES] = {0};
+    double left[RUN], right[RUN], sums[LANES] = {};
     (void)thread;
     for (uint64_t step = first; step < end; step += RUN) {
         size_t count = end - step < RUN ? (size_t)(end - step) : RUN;

@@ -41,7 +41,7 @@ static const char *way_to(const Home *home, const char *folder) {
     size_t shared = 0;
     while (shared < from.count && shared < to.count && text_equal(from.items[shared], to.items[shared]))
         shared++;
-    Text way = {0};
+    Text way = {};
     for (size_t i = shared; i < from.count; i++)
         text_add(&way, "../");
     for (size_t i = shared; i < to.count; i++)
@@ -85,7 +85,7 @@ static void add_option(Text *options, const char *flag, const char *operand) {
 
 /* With the folders of -I as seen from the suite file. */
 static const char *options_from(const Home *home, const DraftRequest *request) {
-    Text options = {0};
+    Text options = {};
     for (size_t i = 0; i < request->defines.count; i++)
         add_option(&options, "-D", request->defines.items[i]);
     for (size_t i = 0; i < request->include_folders.count; i++)
@@ -125,7 +125,7 @@ static void put_strings(lua_State *lua, const char *key, Strings strings) {
 }
 
 static Strings paths_from(const Home *home, const DraftRequest *request) {
-    Strings paths = {0};
+    Strings paths = {};
     for (size_t i = 0; i <= request->sources.count; i++)
         *ARENA_PUSH(home->arena, paths.items, paths.count) =
             relative(home, i < request->sources.count ? request->sources.items[i] : request->path);
@@ -135,7 +135,7 @@ static Strings paths_from(const Home *home, const DraftRequest *request) {
 static void push_job(Suite *suite, const Home *home, const DraftRequest *request) {
     lua_State *lua = suite->lua;
     Home kernel_home = {home->arena, real_path(home->arena, path_folder(home->arena, suite->file.path))};
-    Routine routine = {0};
+    Routine routine = {};
     lua_newtable(lua);
     put_strings(lua, "files", paths_from(&kernel_home, request));
     put_text(lua, "options", options_from(&kernel_home, request));
@@ -173,8 +173,8 @@ Draft draft_suite(Arena *arena, const DraftRequest *request, const char *folder)
     for (size_t i = 0; i < request->sources.count; i++)
         check_kernel_file(arena, request->sources.items[i]);
     Home home = {arena, real_path(arena, folder)};
-    Suite *suite = suite_open(&(SuiteFile){"draft", draft_path(arena, request), stand_in, false, NULL}, NULL,
-                              EFFORT_NORMAL);
+    Suite *suite = suite_open(&(SuiteFile){"draft", draft_path(arena, request), stand_in, false, nullptr},
+                              nullptr, EFFORT_NORMAL);
     load_drafting(suite, &home);
     state_push(suite, "draft_suite");
     push_job(suite, &home, request);

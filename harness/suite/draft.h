@@ -7,7 +7,7 @@
  * folder. */
 typedef struct {
     const char *path;
-    const char *global, *bytes, *flops; /* each may be NULL */
+    const char *global, *bytes, *flops; /* each may be nullptr */
     const char *answer_flags;           /* as in SuiteFile */
     Strings sources, kernels, args, locals, sets, wheres, defines, include_folders, options;
     bool round_up;

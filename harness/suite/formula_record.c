@@ -15,7 +15,7 @@ static Formula *recording(lua_State *lua) {
 static size_t add(lua_State *lua, Term term) {
     Formula *formula = recording(lua);
     if (formula->count == FORMULA_MOST_TERMS)
-        luaL_error(lua, "too long");
+        return (size_t)luaL_error(lua, "too long");
     formula->terms[formula->count] = term;
     return formula->count++;
 }
@@ -64,8 +64,8 @@ static const struct {
 } functions[] = {
     {"sin", TERM_CALL, sin},         {"cos", TERM_CALL, cos},       {"tan", TERM_CALL, tan},
     {"sqrt", TERM_CALL, sqrt},       {"exp", TERM_CALL, exp},       {"log", TERM_CALL, log},
-    {"floor", TERM_TO_WHOLE, floor}, {"ceil", TERM_TO_WHOLE, ceil}, {"abs", TERM_ABS, NULL},
-    {"min", TERM_MIN, NULL},         {"max", TERM_MAX, NULL},       {"noise", TERM_NOISE, NULL},
+    {"floor", TERM_TO_WHOLE, floor}, {"ceil", TERM_TO_WHOLE, ceil}, {"abs", TERM_ABS, nullptr},
+    {"min", TERM_MIN, nullptr},      {"max", TERM_MAX, nullptr},    {"noise", TERM_NOISE, nullptr},
 };
 
 /* Stands in for a library function, which it calls where it gets plain numbers. */
@@ -151,6 +151,6 @@ bool formula_record(Suite *suite, Formula *formula) {
     bool is_recorded =
         luaL_testudata(lua, -1, STAND_IN) && *(const size_t *)lua_touserdata(lua, -1) == formula->count - 1;
     lua_pop(lua, 1);
-    suite->recording = NULL;
+    suite->recording = nullptr;
     return is_recorded;
 }

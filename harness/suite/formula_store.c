@@ -133,7 +133,7 @@ static void store_block(const Block *values, bool is_real, uint64_t first, size_
 }
 
 bool formula_store(const Formula *formula, uint64_t first, uint64_t end, const Arg *arg, char *bytes) {
-    Block *blocks = memory_resize(NULL, formula->count, sizeof(Block));
+    Block *blocks = memory_resize(nullptr, formula->count, sizeof(Block));
     for (size_t t = 0; t < formula->count; t++) {
         const Term *term = &formula->terms[t];
         for (size_t i = 0; i < BLOCK && term->kind == TERM_CONSTANT; i++)

@@ -8,17 +8,17 @@
 #include "suite/formula.h"
 
 enum { GRAIN = 1 << 15, FINGERPRINT_NUMBERS = 48, PROOF_NUMBERS = 256 };
-static const double PIECE_NS = 10e6; /* so that a few slow numbers are shared among the cores too */
+static constexpr double PIECE_NS = 10e6; /* so that a few slow numbers are shared among the cores too */
 
 /* One function of an index, to be called for a range that goes into `bytes`, or for each of `wanted`. */
 typedef struct {
     Suite *suite;
     const Plan *plan;
     size_t arg;
-    const View *inputs; /* NULL for an input's function */
+    const View *inputs; /* nullptr for an input's function */
     char *bytes;
     Expectation *wanted;
-    const Formula *formula; /* or NULL */
+    const Formula *formula; /* or nullptr */
     atomic_size_t unstated; /* numbers of the range for which it gave nil */
     bool is_planned[PARALLEL_MOST_THREADS];
 } Batch;
@@ -120,10 +120,10 @@ static bool record(const Batch *batch, Formula *formula) {
     push_function(suite, batch);
     bool is_recorded = formula_record(suite, formula);
     suite_close(suite);
-    batch->suite->clones[1] = NULL;
+    batch->suite->clones[1] = nullptr;
     if (!is_recorded)
         return false;
-    Arena arena = {0};
+    Arena arena = {};
     size_t size_bytes = PROOF_NUMBERS * arg->type.size_bytes;
     char *bytes = arena_zeroed(&arena, size_bytes, 1);
     apart.bytes = arena_zeroed(&arena, size_bytes, 1);
@@ -135,7 +135,7 @@ static bool record(const Batch *batch, Formula *formula) {
 }
 
 void functions_fill(Suite *suite, const Plan *plan, size_t arg, void *bytes) {
-    functions_expect_all(suite, plan, NULL, arg, bytes, 0);
+    functions_expect_all(suite, plan, nullptr, arg, bytes, 0);
 }
 
 uint64_t functions_expect_all(Suite *suite, const Plan *plan, const View *inputs, size_t arg, void *bytes,
@@ -143,7 +143,7 @@ uint64_t functions_expect_all(Suite *suite, const Plan *plan, const View *inputs
     Batch batch = {.suite = suite, .plan = plan, .arg = arg, .inputs = inputs, .bytes = bytes};
     uint64_t numbers = arg_numbers(&plan->args[arg]);
     Formula formula;
-    batch.formula = numbers > GRAIN && record(&batch, &formula) ? &formula : NULL;
+    batch.formula = numbers > GRAIN && record(&batch, &formula) ? &formula : nullptr;
     uint64_t grain = batch.formula ? GRAIN : (uint64_t)fmin(GRAIN, 1 + PIECE_NS / fmax(cost_ns, 1));
     parallel_for(numbers, grain, run_piece, &batch);
     return batch.unstated;
@@ -160,7 +160,7 @@ uint64_t functions_fingerprint(Suite *suite, const Plan *plan, size_t arg) {
     uint64_t numbers = arg_numbers(&plan->args[arg]), hash = 0;
     for (uint64_t i = 0; i < FINGERPRINT_NUMBERS; i++)
         some[i].index = (i < 4 ? numbers + i - 1 : hash_bytes(0, &i, sizeof i)) % numbers;
-    functions_expect(suite, plan, NULL, arg, some, FINGERPRINT_NUMBERS);
+    functions_expect(suite, plan, nullptr, arg, some, FINGERPRINT_NUMBERS);
     for (size_t i = 0; i < FINGERPRINT_NUMBERS; i++)
         hash = hash_bytes(hash + (uint64_t)some[i].number.whole, &some[i].number.real, sizeof(double));
     return hash;
@@ -173,7 +173,7 @@ const char *functions_verify(Suite *suite, Arena *arena, const Plan *plan, const
     lua_pushinteger(lua, (lua_Integer)plan->variant);
     push_views(lua, plan, inputs);
     push_views(lua, plan, outputs);
-    suite->nan_source = NULL;
+    suite->nan_source = nullptr;
     state_call(suite, 3, 1, LIMIT_COMPUTING_S);
     const char *fault = field_text(lua, arena, "fault");
     if (!fault && suite->nan_source)

@@ -1,5 +1,5 @@
 /* Calls a suite's functions of the data. `plan` must be the latest that the suite made for its variant, and
- * `inputs` holds one view for each of its args, with a NULL `arg` where the suite may not look. */
+ * `inputs` holds one view for each of its args, with a nullptr `arg` where the suite may not look. */
 #pragma once
 
 #include "suite/suite.h"
@@ -24,6 +24,6 @@ typedef struct {
 double functions_expect(Suite *suite, const Plan *plan, const View *inputs, size_t arg, Expectation *wanted,
                         size_t count);
 
-/* Returns NULL, or what `verify` found wrong. */
+/* Returns nullptr, or what `verify` found wrong. */
 const char *functions_verify(Suite *suite, Arena *arena, const Plan *plan, const View *inputs,
                              const View *outputs, Settings *metrics);

@@ -9,5 +9,5 @@
 /* The path of `name`, which a suite in `folder` gives. */
 char *locate_file(Arena *arena, const char *folder, const char *name);
 
-/* `watcher` sees each path that is located, whether or not a file is there. NULL removes it. */
+/* `watcher` sees each path that is located, whether or not a file is there. nullptr removes it. */
 void locate_watch(void (*watcher)(void *context, const char *path), void *context);

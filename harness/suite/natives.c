@@ -40,7 +40,7 @@ static int view_index(lua_State *lua) {
         return 1;
     if (!is_whole)
         luaL_error(lua, "'%s' takes a whole number as its index, not %s", handle->view->arg->name,
-                   luaL_tolstring(lua, 2, NULL));
+                   luaL_tolstring(lua, 2, nullptr));
     check_index(lua, handle, index);
     Number number = data_at(handle->view, (uint64_t)index);
     watched(lua, handle->view, number.real);
@@ -60,8 +60,7 @@ static Stride stride_of(lua_State *lua, int at, int options, lua_Integer count) 
                 reach;
     if (count < 0 || __builtin_mul_overflow(count - 1, stride, &reach) ||
         __builtin_add_overflow(first, reach, &reach))
-        return luaL_error(lua, "a count of %I does not fit '%s'", count, handle->view->arg->name),
-               (Stride){0};
+        return luaL_error(lua, "a count of %I does not fit '%s'", count, handle->view->arg->name), (Stride){};
     if (count) {
         check_index(lua, handle, first);
         check_index(lua, handle, reach);
@@ -77,7 +76,7 @@ static lua_Integer count_of(lua_State *lua, int at) {
 static int sum(lua_State *lua) {
     lua_Integer count = count_of(lua, 2);
     Stride walk = stride_of(lua, 1, 3, count);
-    lua_pushnumber(lua, watched(lua, walk.view, data_dot(walk, (Stride){0}, (uint64_t)count)));
+    lua_pushnumber(lua, watched(lua, walk.view, data_dot(walk, (Stride){}, (uint64_t)count)));
     return 1;
 }
 
@@ -98,7 +97,7 @@ static int noise(lua_State *lua) {
 
 /* rounded("float", x): the number as that type holds it */
 static int rounded(lua_State *lua) {
-    Scalar scalar = scalar_from_name(luaL_checkstring(lua, 1), NULL);
+    Scalar scalar = scalar_from_name(luaL_checkstring(lua, 1), nullptr);
     luaL_argcheck(lua, scalar != SCALAR_COUNT, 1, "not a number type");
     luaL_checknumber(lua, 2);
     lua_settop(lua, 2);
@@ -108,16 +107,16 @@ static int rounded(lua_State *lua) {
 
 /* To standard error, since standard output holds results. */
 static int print(lua_State *lua) {
-    Text line = {0};
+    Text line = {};
     for (int i = 1, count = lua_gettop(lua); i <= count; i++, lua_pop(lua, 1))
-        text_add(&line, "%s%s", i > 1 ? "\t" : "", luaL_tolstring(lua, i, NULL));
+        text_add(&line, "%s%s", i > 1 ? "\t" : "", luaL_tolstring(lua, i, nullptr));
     note("%s", text_string(&line));
     text_free(&line);
     return 0;
 }
 
 static int nearest(lua_State *lua) {
-    Arena arena = {0};
+    Arena arena = {};
     lua_newtable(lua);
     lua_pushvalue(lua, 2);
     lua_setfield(lua, -2, "words");
@@ -128,8 +127,8 @@ static int nearest(lua_State *lua) {
 }
 
 static int text_of(lua_State *lua) {
-    Arena arena = {0};
-    lua_pushstring(lua, value_setting(lua, &arena, NULL).text);
+    Arena arena = {};
+    lua_pushstring(lua, value_setting(lua, &arena, nullptr).text);
     arena_free(&arena);
     return 1;
 }
@@ -142,15 +141,15 @@ static void set_whole(lua_State *lua, const char *key, uint64_t whole) {
 /* inspect(name, is_npy, is_typed): { path, fault } or { path, bytes, count, shape }. A name that was typed
  * after a flag starts at the current folder. */
 static int inspect(lua_State *lua) {
-    Arena arena = {0};
+    Arena arena = {};
     const char *path =
         locate_file(&arena, lua_toboolean(lua, 3) ? "." : path_folder(&arena, state_suite(lua)->file.path),
                     lua_tostring(lua, 1));
     Mapping file = file_map(path);
-    Npy npy = {0};
+    Npy npy = {};
     const char *fault = !file.bytes             ? strerror(errno)
                         : lua_toboolean(lua, 2) ? npy_parse(&npy, file.bytes, file.size_bytes)
-                                                : NULL;
+                                                : nullptr;
     file_unmap(file);
     lua_newtable(lua);
     lua_pushstring(lua, path);
@@ -185,11 +184,11 @@ static void push_scalars(lua_State *lua) {
 }
 
 void natives_register(lua_State *lua) {
-    static const luaL_Reg for_views[] = {{"__index", view_index}, {"__len", view_length}, {0}};
+    static const luaL_Reg for_views[] = {{"__index", view_index}, {"__len", view_length}, {}};
     static const luaL_Reg for_harness[] = {
-        {"nearest", nearest}, {"text_of", text_of}, {"inspect", inspect}, {0}};
+        {"nearest", nearest}, {"text_of", text_of}, {"inspect", inspect}, {}};
     static const luaL_Reg for_suites[] = {{"sum", sum},         {"dot", dot},     {"noise", noise},
-                                          {"rounded", rounded}, {"print", print}, {0}};
+                                          {"rounded", rounded}, {"print", print}, {}};
     luaL_newmetatable(lua, VIEW);
     luaL_setfuncs(lua, for_views, 0);
     lua_pop(lua, 1);

@@ -27,7 +27,7 @@ static void read_size(lua_State *lua, Arena *arena, void *item) {
 
 static void read_axis(lua_State *lua, Arena *arena, void *item) {
     Axis *axis = item;
-    *axis = (Axis){field_text(lua, arena, "name"), NULL, (size_t)lua_rawlen(lua, -1),
+    *axis = (Axis){field_text(lua, arena, "name"), nullptr, (size_t)lua_rawlen(lua, -1),
                    field_flag(lua, "forces_build")};
     Setting *values = ARENA_NEW(arena, Setting, axis->count);
     for (size_t i = 0; i < axis->count; i++, lua_pop(lua, 1)) {
@@ -60,17 +60,17 @@ Outline suite_outline(Suite *suite, Arena *arena, const char *benchmark, Strings
 
 /* The source of the routine whose table is given; nil where a part of it is left to the driver. */
 static int source_text(lua_State *lua) {
-    Arena arena = {0};
-    Routine routine = {0};
+    Arena arena = {};
+    Routine routine = {};
     source_read(state_suite(lua), &arena, &routine);
-    lua_pushstring(lua, routine.is_whole ? routine.text : NULL);
+    lua_pushstring(lua, routine.is_whole ? routine.text : nullptr);
     arena_free(&arena);
     return 1;
 }
 
 void suite_require_live_axes(Suite *suite, const char *benchmark, Strings sets) {
     lua_State *lua = suite->lua;
-    Arena arena = {0};
+    Arena arena = {};
     if (lua_getfield(lua, 1, "draft") == LUA_TNIL) {
         lua_newtable(lua);
         lua_pushcfunction(lua, source_text);

@@ -117,7 +117,7 @@ typedef struct {
     size_t variant; /* 0 is the problem itself; the others are the entries of its `also_check` */
     size_t variant_count;
     const char *variant_name;
-    const char *skip;   /* why this device cannot run it, or NULL; the rest may then be empty */
+    const char *skip;   /* why this device cannot run it, or nullptr; the rest may then be empty */
     bool lacks_feature; /* that is the reason */
     const Arg *args;
     size_t arg_count;

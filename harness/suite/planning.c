@@ -34,7 +34,7 @@ static size_t read_extents(lua_State *lua, Arena *arena, const char *key, uint64
 }
 
 static void read_part(lua_State *lua, Arena *arena, void *item) {
-    *(Part *)item = (Part){scalar_from_name(field_text(lua, arena, "scalar"), NULL),
+    *(Part *)item = (Part){scalar_from_name(field_text(lua, arena, "scalar"), nullptr),
                            (size_t)field_whole(lua, "offset"), field_text(lua, arena, "label")};
 }
 
@@ -50,7 +50,7 @@ static Type read_type(lua_State *lua, Arena *arena) {
 }
 
 static Data read_data(lua_State *lua, Arena *arena, const char *key) {
-    Data data = {0};
+    Data data = {};
     if (lua_getfield(lua, -1, key) == LUA_TTABLE) {
         const char *seed = field_text(lua, arena, "seed"), *rounding = field_text(lua, arena, "rounding");
         data = (Data){.kind = (DataKind)field_whole(lua, "data"),
@@ -58,15 +58,15 @@ static Data read_data(lua_State *lua, Arena *arena, const char *key) {
                       .high = field_or_zero(lua, "high"),
                       .seed = seed ? (uint32_t)hash_text(0, seed) : 0,
                       .path = field_text(lua, arena, "path"),
-                      .is_rounded = rounding != NULL,
-                      .rounding = rounding ? scalar_from_name(rounding, NULL) : SCALAR_CHAR};
+                      .is_rounded = rounding != nullptr,
+                      .rounding = rounding ? scalar_from_name(rounding, nullptr) : SCALAR_CHAR};
     }
     lua_pop(lua, 1);
     return data;
 }
 
 static Tolerance read_tolerance(lua_State *lua) {
-    Tolerance tolerance = {0};
+    Tolerance tolerance = {};
     if (lua_getfield(lua, -1, "tolerance") == LUA_TTABLE)
         tolerance = (Tolerance){field_or_zero(lua, "abs"), field_or_zero(lua, "rel"),
                                 field_flag(lua, "floor"), field_or_zero(lua, "reordering")};

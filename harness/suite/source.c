@@ -39,7 +39,7 @@ static const char *without_dots(Arena *arena, const char *path) {
         else
             pieces.items[kept++] = pieces.items[i];
     }
-    Text plain = {0};
+    Text plain = {};
     for (size_t i = 0; i < kept; i++)
         text_add(&plain, "%s%s", i ? "/" : "", pieces.items[i]);
     return text_finish(&plain, arena);
@@ -54,7 +54,7 @@ static const char *read_source(Expansion *expansion, const char *folder, const c
         return file_read_text(arena, *path, (size_t)MOST_SOURCE_MIB << 20);
     const Embedded *file = embedded_find(*path = without_dots(arena, *path));
     errno = ENOENT;
-    return file ? file->bytes : NULL;
+    return file ? file->bytes : nullptr;
 }
 
 static void add_position(Expansion *expansion, size_t line, const char *path) {
@@ -64,13 +64,13 @@ static void add_position(Expansion *expansion, size_t line, const char *path) {
     text_add(&expansion->text, "\"\n");
 }
 
-/* What follows "#word" on the line, or NULL. */
+/* What follows "#word" on the line, or nullptr. */
 static const char *directive(const char *line, const char *word) {
     line += strspn(line, " \t");
     if (*line++ != '#')
-        return NULL;
+        return nullptr;
     line += strspn(line, " \t");
-    return text_starts_with(line, word) ? line + strlen(word) + strspn(line + strlen(word), " \t") : NULL;
+    return text_starts_with(line, word) ? line + strlen(word) + strspn(line + strlen(word), " \t") : nullptr;
 }
 
 static bool ends_in_comment(const char *line, size_t length, bool in_comment) {
@@ -107,18 +107,18 @@ static const char *past_raw_string_mark(const char *line) {
 
 static void expand(Expansion *expansion, const char *path, const char *text);
 
-/* Returns what is left of the line, or NULL where the file was not found and is left to the driver. */
+/* Returns what is left of the line, or nullptr where the file was not found and is left to the driver. */
 // NOLINTNEXTLINE(misc-no-recursion): includes nest, at most MOST_DEPTH deep
 static const char *expand_include(Expansion *expansion, const char *from, const char *operand) {
     size_t length = *operand == '"' || *operand == '<' ? strcspn(operand + 1, "\">\n") : 0;
     if (!length || !strchr("\">", operand[1 + length]) || !operand[1 + length])
-        return NULL;
+        return nullptr;
     const char *name = arena_bytes(&expansion->scratch, operand + 1, length), *path;
     const char *text = read_source(expansion, path_folder(&expansion->scratch, from), name, &path);
     for (size_t i = 0; !text && i < expansion->folders.count; i++)
         text = read_source(expansion, expansion->folders.items[i], name, &path);
     if (!text)
-        return NULL;
+        return nullptr;
     if (!text_is_among((Strings){expansion->open, expansion->depth}, path))
         expand(expansion, path, text);
     return operand + length + 2;
@@ -132,7 +132,7 @@ static void expand(Expansion *expansion, const char *path, const char *text) {
     expansion->open[expansion->depth++] = path;
     expansion->content_hash = hash_text(expansion->content_hash, text);
     /* #pragma once becomes a guard, since only the compiler knows which of two includes it keeps. */
-    const char *guard = strstr(text, "once") ? hash_hex(&expansion->scratch, hash_text(0, text)) : NULL;
+    const char *guard = strstr(text, "once") ? hash_hex(&expansion->scratch, hash_text(0, text)) : nullptr;
     if (guard)
         text_add(&expansion->text, "#ifndef CLSWEEP_ONCE_%s\n", guard);
     add_position(expansion, 1, path);
@@ -140,7 +140,7 @@ static void expand(Expansion *expansion, const char *path, const char *text) {
     for (size_t line = 1; *text; line++) {
         text = in_comment ? text : past_raw_string_mark(text);
         const char *end = text + strcspn(text, "\n"), *rest = text;
-        const char *operand = in_comment ? NULL : directive(text, "include"),
+        const char *operand = in_comment ? nullptr : directive(text, "include"),
                    *pragma = directive(text, "pragma");
         if (operand && (rest = expand_include(expansion, path, operand))) {
             add_position(expansion, line, path);
@@ -162,7 +162,7 @@ static void expand(Expansion *expansion, const char *path, const char *text) {
 }
 
 static Strings include_folders(Arena *arena, const char *base, const char *options) {
-    Strings words = text_split(arena, options, " \t"), folders = {0};
+    Strings words = text_split(arena, options, " \t"), folders = {};
     for (size_t i = 0; i < words.count; i++) {
         if (!text_starts_with(words.items[i], "-I"))
             continue;

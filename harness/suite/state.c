@@ -20,9 +20,9 @@ static void *allocate(void *context, void *block, size_t old_bytes, size_t new_b
     if (!new_bytes) {
         free(block);
         suite->lua_bytes = others;
-        return NULL;
+        return nullptr;
     }
-    void *moved = new_bytes <= most - others ? memory_resize(block, new_bytes, 1) : NULL;
+    void *moved = new_bytes <= most - others ? memory_resize(block, new_bytes, 1) : nullptr;
     if (moved)
         suite->lua_bytes = others + new_bytes;
     return moved;
@@ -131,7 +131,7 @@ Suite *suite_open(const SuiteFile *file, const Device *device, Effort effort) {
     state_push(suite, "load");
     if (device)
         push_device(lua, device, effort);
-    state_call(suite, device != NULL, 1, LIMIT_DESCRIBING_S);
+    state_call(suite, device != nullptr, 1, LIMIT_DESCRIBING_S);
     SuiteContents *contents = &suite->contents;
     contents->question = field_text(lua, arena, "question");
     contents->has_answer = field_flag(lua, "compose");

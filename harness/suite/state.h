@@ -54,7 +54,7 @@ void natives_register(lua_State *lua);
 /* `view` must outlive Lua's use of it. */
 void natives_push_view(lua_State *lua, const View *view);
 
-/* The fields of the table on top. A missing one gives NULL, NAN, 0 or false. */
+/* The fields of the table on top. A missing one gives nullptr, NAN, 0 or false. */
 const char *field_text(lua_State *lua, Arena *arena, const char *key);
 double field_real(lua_State *lua, const char *key);
 uint64_t field_whole(lua_State *lua, const char *key);

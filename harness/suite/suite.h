@@ -16,7 +16,7 @@ typedef struct {
     const char *path; /* sources and data are found relative to it */
     const char *text;
     bool is_builtin; /* `path` and its sources are embedded files */
-    /* One line for each of --trust, --expect, --reference and --tolerance, as FLAG=VALUE; or NULL. */
+    /* One line for each of --trust, --expect, --reference and --tolerance, as FLAG=VALUE; or nullptr. */
     const char *answer_flags;
 } SuiteFile;
 
@@ -27,7 +27,7 @@ Suite *suite_open(const SuiteFile *file, const Device *device, Effort effort);
 void suite_close(Suite *suite);
 
 typedef struct {
-    const char *question; /* or NULL */
+    const char *question; /* or nullptr */
     bool has_answer;
     const char **names, **abouts;
     size_t count;
@@ -44,10 +44,10 @@ typedef struct {
     size_t axis_count;
     Settings baseline; /* the values that the suite states; often not all */
     Settings trust;    /* likewise, of the configurations that are known to be right */
-    const char *doubt; /* that the suite itself states, or NULL */
+    const char *doubt; /* that the suite itself states, or nullptr */
     Strings contrast;  /* axes whose every value gets a carefully measured best */
     Strings names;     /* that --set can replace */
-    const char *skip;  /* a feature that the device lacks, or NULL */
+    const char *skip;  /* a feature that the device lacks, or nullptr */
 } Outline;
 
 /* `sets` are texts of the form NAME=V[,V...]; names that the benchmark lacks are passed over. */
@@ -64,7 +64,7 @@ bool suite_allows(Suite *suite, Point point);
 
 Plan suite_plan(Suite *suite, Arena *arena, Point point, size_t variant);
 
-/* Of a suite that `has_answer`: that answer, from one device's results, or NULL. `sizes`, `configs`
+/* Of a suite that `has_answer`: that answer, from one device's results, or nullptr. `sizes`, `configs`
  * and `metrics` hold each row's, parsed. */
 typedef struct {
     Results results;

@@ -45,7 +45,7 @@ void *field_list(lua_State *lua, Arena *arena, const char *key, size_t item_byte
 }
 
 static void read_string(lua_State *lua, Arena *arena, void *item) {
-    *(const char **)item = arena_text(arena, luaL_tolstring(lua, -1, NULL));
+    *(const char **)item = arena_text(arena, luaL_tolstring(lua, -1, nullptr));
     lua_pop(lua, 1);
 }
 
@@ -56,17 +56,17 @@ Strings field_strings(lua_State *lua, Arena *arena, const char *key) {
 }
 
 Settings field_settings(lua_State *lua, Arena *arena, const char *key) {
-    Settings settings = lua_getfield(lua, -1, key) == LUA_TTABLE ? value_settings(lua, arena) : (Settings){0};
+    Settings settings = lua_getfield(lua, -1, key) == LUA_TTABLE ? value_settings(lua, arena) : (Settings){};
     lua_pop(lua, 1);
     return settings;
 }
 
 Setting value_setting(lua_State *lua, Arena *arena, const char *name) {
-    Setting setting = {arena_text(arena, name), NULL, NAN, lua_isboolean(lua, -1)};
+    Setting setting = {arena_text(arena, name), nullptr, NAN, lua_isboolean(lua, -1)};
     if (lua_type(lua, -1) == LUA_TNUMBER)
         setting.number = lua_tonumber(lua, -1);
     if (isfinite(setting.number) && !lua_isinteger(lua, -1)) {
-        Text digits = {0}; /* all of them, where Lua prints 14; and a float stays one */
+        Text digits = {}; /* all of them, where Lua prints 14; and a float stays one */
         text_add_json_number(&digits, setting.number);
         text_add(&digits, "%s", strpbrk(digits.bytes, ".e") ? "" : ".0");
         setting.text = text_finish(&digits, arena);
@@ -78,7 +78,7 @@ Setting value_setting(lua_State *lua, Arena *arena, const char *name) {
 }
 
 Settings value_settings(lua_State *lua, Arena *arena) {
-    Settings settings = {0};
+    Settings settings = {};
     for (lua_pushnil(lua); lua_next(lua, -2); lua_pop(lua, 1))
         if (lua_type(lua, -2) == LUA_TSTRING)
             *ARENA_PUSH(arena, settings.items, settings.count) =

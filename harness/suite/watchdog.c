@@ -32,14 +32,14 @@ static void look_at(Suite *suite, double spent_s) {
 }
 
 static double processor_s(void) {
-    struct timespec used = {0};
+    struct timespec used = {};
     clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &used);
     return (double)used.tv_sec + (double)used.tv_nsec / 1e9;
 }
 
 /* A second counts by the processor time that it gave this process, so that a busy machine fails no suite. The
  * least ends a call that is blocked. */
-_Noreturn static void *watch(void *unused) {
+[[noreturn]] static void *watch(void *unused) {
     static const double LEAST_S = 0.1;
     (void)unused;
     for (;;) {
@@ -59,10 +59,10 @@ static void start(void) {
     pthread_t thread;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    if (pthread_create(&thread, NULL, watch, NULL) != 0)
+    if (pthread_create(&thread, nullptr, watch, nullptr) != 0)
         fail(EXIT_ENVIRONMENT, "cannot start a thread");
     pthread_detach(thread);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    pthread_sigmask(SIG_SETMASK, &before, nullptr);
 }
 
 void watchdog_add(Suite *suite) {

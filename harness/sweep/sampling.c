@@ -2,8 +2,9 @@
 
 #include <math.h>
 
-static const double CLEAR_LOSS = 1.15, AGREEMENT = 1.005;
-static const double LONG_LAUNCH_NS = 1e9;
+static constexpr double CLEAR_LOSS = 1.15;
+static constexpr double AGREEMENT = 1.005;
+static constexpr double LONG_LAUNCH_NS = 1e9;
 
 bool sampling_is_done(SamplingRule rule, const double *times_ns, size_t count, double elapsed_ns) {
     double fastest_ns = INFINITY, slowest_ns = 0;

@@ -1,7 +1,6 @@
 /* When one configuration has been timed enough. No I/O. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 
 enum { SAMPLING_MOST = 64 };

@@ -12,7 +12,7 @@ static double magnitude(const Setting *value, size_t side) {
     double sides[MOST_SIDES + 1] = {1, 1, 1, 1};
     const char *at = value->text;
     for (size_t i = 0; i < MOST_SIDES; i++) {
-        char *end = NULL;
+        char *end = nullptr;
         sides[i] = (double)strtoul(at, &end, 10);
         sides[WHOLE] *= sides[i];
         if (end == at || (*end && *end != 'x'))
@@ -54,7 +54,7 @@ static double place_among(double number, const double *sorted, size_t count) {
     return sorted[0] > 0 && isfinite(on_log_scale) ? (rank + on_log_scale) / 2 : rank;
 }
 
-/* NULL where the axis has no order by this side. */
+/* nullptr where the axis has no order by this side. */
 static double *order_of(Arena *arena, const Axis *axis, size_t side) {
     double *order = ARENA_NEW(arena, double, axis->count);
     double *sorted = memory_zeroed(axis->count, sizeof *sorted);
@@ -64,7 +64,7 @@ static double *order_of(Arena *arena, const Axis *axis, size_t side) {
     for (size_t i = 0; i < axis->count && distinct > 1; i++)
         order[i] = place_among(order[i], sorted, distinct);
     free(sorted);
-    return distinct > 1 ? order : NULL;
+    return distinct > 1 ? order : nullptr;
 }
 
 static double roundness(double number) {
@@ -75,7 +75,7 @@ static double roundness(double number) {
     return 1 / number;
 }
 
-/* NULL where all values are equally round. */
+/* nullptr where all values are equally round. */
 static double *roundness_of(Arena *arena, const Axis *axis) {
     double *of_digit = ARENA_NEW(arena, double, axis->count);
     bool varies = false;
@@ -83,7 +83,7 @@ static double *roundness_of(Arena *arena, const Axis *axis) {
         of_digit[i] = roundness(magnitude(&axis->values[i], WHOLE));
         varies |= of_digit[i] != of_digit[0];
     }
-    return varies ? of_digit : NULL;
+    return varies ? of_digit : nullptr;
 }
 
 static void add(Arena *arena, Features *features, Feature feature) {

@@ -67,7 +67,7 @@ static double likeness(double apart) {
 
 /* Four sums, since the compiler may not reorder one. */
 static double dot(const double *left, const double *right, size_t count) {
-    double sums[4] = {0};
+    double sums[4] = {};
     size_t i = 0;
     for (; i + 4 <= count; i += 4)
         for (size_t lane = 0; lane < 4; lane++)

@@ -151,9 +151,9 @@ static void consider_neighbours(Model *model, uint64_t index) {
     }
 }
 
-/* NULL where none is left. */
+/* nullptr where none is left. */
 static Candidate *most_promising(Model *model, bool unclimbed_only) {
-    Candidate *best = NULL;
+    Candidate *best = nullptr;
     for (size_t i = 0; i < model->candidate_count; i++) {
         Candidate *candidate = &model->candidates[i];
         bool is_open = !candidate->is_picked && !(unclimbed_only && candidate->is_climbed);

@@ -45,5 +45,5 @@ size_t index_set_position(const IndexSet *set, uint64_t index) {
 void index_set_free(IndexSet *set) {
     free(set->items);
     free(set->slots);
-    *set = (IndexSet){0};
+    *set = (IndexSet){};
 }

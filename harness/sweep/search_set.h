@@ -1,11 +1,10 @@
 /* Configuration indices, each once, in the order in which they were added. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-/* Starts as {0}. */
+/* Starts as {}. */
 typedef struct {
     uint64_t *items;
     size_t count;

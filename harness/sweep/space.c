@@ -48,7 +48,7 @@ size_t axis_find(const Axis *axis, const Setting *wanted) {
 }
 
 bool space_find(const Space *space, Settings config, uint64_t *index) {
-    size_t digits[SPACE_MOST_AXES] = {0};
+    size_t digits[SPACE_MOST_AXES] = {};
     for (size_t i = 0; i < space->axis_count; i++) {
         const Axis *axis = &space->axes[i];
         const Setting *wanted = settings_find(config, axis->name);

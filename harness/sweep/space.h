@@ -19,7 +19,7 @@ size_t axis_find(const Axis *axis, const Setting *wanted);
 typedef struct {
     const Axis *axes;
     size_t axis_count;
-    /* The suite's constraints, a few microseconds a call. NULL allows everything. */
+    /* The suite's constraints, a few microseconds a call. nullptr allows everything. */
     bool (*allows)(void *context, uint64_t index);
     void *context;
 } Space;

@@ -15,7 +15,8 @@
 enum { MOST_ANSWERS = 128, FEW_NUMBERS = 64, MOST_PROBES = 256, POISON_GRAIN = 1 << 20 };
 /* Of one core's time: past this, a reference kernel makes the answer; and the host then checks a sample of
  * it. */
-static const double WHOLE_NS = 1e9, SAMPLE_NS = 0.1e9;
+static constexpr double WHOLE_NS = 1e9;
+static constexpr double SAMPLE_NS = 0.1e9;
 
 typedef struct {
     uint64_t key, problem_key;
@@ -27,7 +28,7 @@ static Slot slots[MOST_ANSWERS];
 
 static void forget(Slot *slot) {
     buffer_release(&slot->answer.buffer);
-    *slot = (Slot){0};
+    *slot = (Slot){};
 }
 
 void answer_forget_all(void) {
@@ -39,7 +40,7 @@ static Slot *find(uint64_t key) {
     for (Slot *slot = slots; slot < slots + MOST_ANSWERS; slot++)
         if (slot->key == key)
             return slot;
-    return NULL;
+    return nullptr;
 }
 
 static void make_room(size_t needed) {
@@ -139,7 +140,7 @@ static void take_from_host(Slot *slot, const Stage *stage, size_t index, double 
     session_announce(PHASE_CHECK);
     buffer_write(&slot->answer.buffer, words);
     free(words);
-    words = NULL;
+    words = nullptr;
     seal(&slot->answer);
     slot->answer.asks_host = unstated && !arg->is_unordered;
     slot->is_ready = true;
@@ -152,7 +153,7 @@ static void run_reference(const Stage *stage, uint32_t poison, bool has_host) {
     launch_choose_slices(&maker, NAN);
     launch_for_outputs(&maker, has_host == (poison == POISON) ? OTHER_POISON : POISON);
     stage_check_intact(stage);
-    const char *fault = has_host ? NULL : effect_fault(stage, NULL);
+    const char *fault = has_host ? nullptr : effect_fault(stage, nullptr);
     if (fault)
         session_give_up(STATUS_NO_OUTPUT, "the reference kernel %s", fault);
 }
@@ -162,7 +163,7 @@ static void take_from_reference(Slot *slot, const Stage *stage, size_t index, do
     *answer = answer_from_output(stage, index, ANSWER_REFERENCE);
     answer->asks_host = answer->arg->expected.kind == DATA_FUNCTION;
     const char *fault =
-        answer->asks_host ? difference_in_sample(stage, index, answer, SAMPLE_NS / cost_ns) : NULL;
+        answer->asks_host ? difference_in_sample(stage, index, answer, SAMPLE_NS / cost_ns) : nullptr;
     if (fault) {
         stage_check_kept(stage);
         session_give_up(STATUS_WRONG, "the reference kernel disagrees with 'expect': %s", fault);

@@ -23,9 +23,9 @@ typedef struct {
     Floors floors;
 } Answer;
 
-/* One for each arg of the launcher's stage; NULL where neither `expect` nor `reference` gives one. This may
- * launch the reference, and gives up where that is wrong. What only a kernel states holds `poison` where it
- * wrote nothing. */
+/* One for each arg of the launcher's stage; nullptr where neither `expect` nor `reference` gives one. This
+ * may launch the reference, and gives up where that is wrong. What only a kernel states holds `poison` where
+ * it wrote nothing. */
 Answer **answer_prepare(const Launcher *launcher, uint32_t poison);
 
 /* A copy of the stage's result `index`, as it is now. */

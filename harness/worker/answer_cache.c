@@ -8,12 +8,13 @@
 #include "base/settings.h"
 #include "worker/cache.h"
 
-static const double LEAST_COST_S = 0.02, READ_BYTES_PER_S = 1e9;
+static constexpr double LEAST_COST_S = 0.02;
+static constexpr double READ_BYTES_PER_S = 1e9;
 
 typedef struct {
     uint64_t unstated, hash;
 } Trailer;
-_Static_assert(sizeof(Trailer) == ANSWER_CACHE_TRAILER_BYTES, "the trailer follows the answer");
+static_assert(sizeof(Trailer) == ANSWER_CACHE_TRAILER_BYTES, "the trailer follows the answer");
 
 static uint64_t hash_arg(uint64_t hash, const Arg *arg, const View *view) {
     const Data *data = &arg->initial;
@@ -36,7 +37,7 @@ const char *answer_cache_path(const Stage *stage, size_t index, double cost_ns) 
     /* The cost of a few numbers is not measured, and each may be a sum over a whole input. */
     if (own->expected.kind != DATA_FUNCTION ||
         (cost_ns > 0 && cost_ns * (double)arg_numbers(own) < LEAST_COST_S * 1e9))
-        return NULL;
+        return nullptr;
     session_announce(PHASE_HOST);
     const char *texts[] = {CLSWEEP_VERSION,       suite,
                            plan->point.benchmark, own->name,
@@ -55,8 +56,8 @@ const char *answer_cache_path(const Stage *stage, size_t index, double cost_ns) 
 }
 
 bool answer_cache_read(const char *path, void *bytes, size_t size_bytes, uint64_t *unstated) {
-    Mapping file = path ? file_map(path) : (Mapping){0};
-    Trailer trailer = {0};
+    Mapping file = path ? file_map(path) : (Mapping){};
+    Trailer trailer = {};
     bool is_whole = file.bytes && file.size_bytes == size_bytes + sizeof trailer;
     if (is_whole) {
         memcpy(bytes, file.bytes, size_bytes);

@@ -6,8 +6,8 @@
 /* The bytes given to these functions need this much room after the answer. */
 enum { ANSWER_CACHE_TRAILER_BYTES = 16 };
 
-/* Named by a hash of all that `expect` can see. NULL where it is not worth keeping at `cost_ns` a number; the
- * two functions below then do nothing. */
+/* Named by a hash of all that `expect` can see. nullptr where it is not worth keeping at `cost_ns` a number;
+ * the two functions below then do nothing. */
 const char *answer_cache_path(const Stage *stage, size_t index, double cost_ns);
 
 /* False where there is no such file, or it is damaged. `unstated` counts the numbers that `expect` left open.

@@ -27,7 +27,7 @@ static bool is_worth_priming(const Backlog *backlog, const Plan *plan, size_t wo
 }
 
 static bool is_worth_building(const Backlog *backlog, const Routine *routine) {
-    Arena arena = {0};
+    Arena arena = {};
     const char *path = cache_path(&arena, backlog->device, routine);
     bool is_worth = *routine->text && (device_is_pocl(backlog->device) || (path && access(path, R_OK) != 0));
     arena_free(&arena);
@@ -54,7 +54,7 @@ static void add_reference(Backlog *backlog, const Job *job) {
     if (!job->plan->skip && reference->step_count && !device_is_pocl(backlog->device) &&
         reference->program_hash != job->plan->routine.program_hash && is_worth_building(backlog, reference) &&
         learn(backlog, reference->program_hash))
-        add(backlog, job, (Bundle){0}, REQUEST_BUILD_REFERENCE);
+        add(backlog, job, (Bundle){}, REQUEST_BUILD_REFERENCE);
 }
 
 size_t backlog_fill(Backlog *backlog, const Job *jobs, size_t count, size_t workers) {
@@ -102,7 +102,7 @@ static int rank(const Task *task, uint64_t last_program, bool is_measurer) {
 }
 
 Task *backlog_take(Backlog *backlog, uint64_t last_program, bool is_measurer) {
-    Task *best = NULL;
+    Task *best = nullptr;
     int best_rank = 0;
     for (size_t i = 0; i < backlog->count; i++) {
         int own = rank(&backlog->tasks[i], last_program, is_measurer);

@@ -28,7 +28,7 @@ typedef struct {
 size_t backlog_fill(Backlog *backlog, const Job *jobs, size_t count, size_t workers);
 void backlog_free(Backlog *backlog);
 
-/* The best waiting task for a worker, now running; NULL where there is none. */
+/* The best waiting task for a worker, now running; nullptr where there is none. */
 Task *backlog_take(Backlog *backlog, uint64_t last_program, bool is_measurer);
 /* After a task that cost its worker, nothing more is launched ahead: the others might do the same. */
 void backlog_finish(Backlog *backlog, Task *task, bool cost_its_worker);

@@ -48,7 +48,7 @@ static Block *take_block(size_t size_bytes) {
         free_idle_blocks();
     cl_int code = block_count == MOST_BLOCKS ? CL_OUT_OF_HOST_MEMORY : CL_SUCCESS;
     cl_mem handle =
-        code ? NULL : cl.CreateBuffer(session.context, CL_MEM_READ_WRITE, size_bytes, NULL, &code);
+        code ? nullptr : cl.CreateBuffer(session.context, CL_MEM_READ_WRITE, size_bytes, nullptr, &code);
     session_require(code, "clCreateBuffer");
     blocks[block_count] = (Block){handle, size_bytes, false};
     return &blocks[block_count++];
@@ -88,7 +88,7 @@ void buffer_release(Buffer *buffer) {
     cl.ReleaseMemObject(buffer->handle);
     for (size_t i = 0; i < block_count; i++)
         blocks[i].is_busy &= blocks[i].handle != buffer->parent;
-    *buffer = (Buffer){0};
+    *buffer = (Buffer){};
 }
 
 typedef struct {
@@ -109,7 +109,7 @@ void buffer_write_guards(const Buffer *buffer) {
     for (int is_after = 0; is_after <= 1; is_after++) {
         Guard guard = guard_of(buffer, is_after);
         session_require(cl.EnqueueWriteBuffer(session.queue, buffer->parent, CL_TRUE, guard.offset_bytes,
-                                              GUARD_BYTES, guard.pattern, 0, NULL, NULL),
+                                              GUARD_BYTES, guard.pattern, 0, nullptr, nullptr),
                         "writing a guard zone");
     }
 }
@@ -119,7 +119,7 @@ const char *buffer_broken_guard(const Buffer *buffer) {
     char *found = arena_zeroed(&session.arena, 2, GUARD_BYTES);
     for (size_t i = 0; i < 2; i++)
         session_require(cl.EnqueueReadBuffer(session.queue, buffer->parent, CL_TRUE, guards[i].offset_bytes,
-                                             GUARD_BYTES, found + i * GUARD_BYTES, 0, NULL, NULL),
+                                             GUARD_BYTES, found + i * GUARD_BYTES, 0, nullptr, nullptr),
                         "reading a guard zone");
     for (size_t i = 0; i < GUARD_BYTES; i++) {
         if (found[GUARD_BYTES + i] != guards[1].pattern[i])
@@ -127,26 +127,26 @@ const char *buffer_broken_guard(const Buffer *buffer) {
         if (found[i] != guards[0].pattern[i])
             return arena_format(&session.arena, "%zu bytes before the start", GUARD_BYTES - i);
     }
-    return NULL;
+    return nullptr;
 }
 
 void buffer_read(const Buffer *buffer, size_t offset_bytes, size_t size_bytes, void *bytes) {
     session_require(cl.EnqueueReadBuffer(session.queue, buffer->parent, CL_TRUE,
-                                         buffer->offset_bytes + offset_bytes, size_bytes, bytes, 0, NULL,
-                                         NULL),
+                                         buffer->offset_bytes + offset_bytes, size_bytes, bytes, 0, nullptr,
+                                         nullptr),
                     "clEnqueueReadBuffer");
 }
 
 void buffer_write(const Buffer *buffer, const void *bytes) {
     session_require(cl.EnqueueWriteBuffer(session.queue, buffer->parent, CL_TRUE, buffer->offset_bytes,
-                                          buffer->size_bytes, bytes, 0, NULL, NULL),
+                                          buffer->size_bytes, bytes, 0, nullptr, nullptr),
                     "clEnqueueWriteBuffer");
 }
 
 void buffer_copy(const Buffer *to, const Buffer *from) {
     cl_event event;
     event_require(cl.EnqueueCopyBuffer(session.queue, from->parent, to->parent, from->offset_bytes,
-                                       to->offset_bytes, from->size_bytes, 0, NULL, &event),
+                                       to->offset_bytes, from->size_bytes, 0, nullptr, &event),
                   &event, "clEnqueueCopyBuffer");
 }
 

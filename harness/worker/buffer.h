@@ -20,13 +20,13 @@ Buffer buffer_new(size_t size_bytes, const char *name);
 /* The same within memory of the caller's, which has buffer_guarded_bytes(). */
 Buffer buffer_within(cl_mem parent, size_t size_bytes, const char *name);
 size_t buffer_guarded_bytes(size_t size_bytes);
-/* Does nothing to {0}, which it leaves. */
+/* Does nothing to {}, which it leaves. */
 void buffer_release(Buffer *buffer);
 /* Held by buffers now. */
 uint64_t buffer_bytes_in_use(void);
 
 void buffer_write_guards(const Buffer *buffer);
-/* NULL, or where a guard zone has changed: "4 bytes past the end". */
+/* nullptr, or where a guard zone has changed: "4 bytes past the end". */
 const char *buffer_broken_guard(const Buffer *buffer);
 
 /* All of these block. */

@@ -15,10 +15,10 @@ static const char *next_line(const char *text) {
 
 /* Adds FILE:LINE by the last `#line N "FILE"` above line `wanted`. False where there is none. */
 static bool add_place(Text *log, const char *source, unsigned long wanted) {
-    const char *file = NULL;
+    const char *file = nullptr;
     unsigned long line = 0;
     for (unsigned long at = 1; at < wanted && *source; at++, line++, source = next_line(source)) {
-        char *end = NULL;
+        char *end = nullptr;
         unsigned long stated =
             text_starts_with(source, "#line ") ? strtoul(source + strlen("#line "), &end, 10) : 0;
         if (stated) {
@@ -28,11 +28,11 @@ static bool add_place(Text *log, const char *source, unsigned long wanted) {
     }
     if (file)
         text_add(log, "%.*s:%lu", (int)strcspn(file, "\"\n"), file, line);
-    return file != NULL;
+    return file != nullptr;
 }
 
 const char *build_log_locate(Arena *arena, const char *log, const char *source) {
-    Text located = {0};
+    Text located = {};
     for (; *log; log = next_line(log)) {
         for (size_t i = 0; i < COUNT_OF(whole_names); i++) {
             char *rest;

@@ -10,7 +10,7 @@
 #include "worker/program.h"
 
 enum { TOTALS = 64, MOST_KERNELS = 8, FIRST_PIECE = 1 << 14 };
-static const double SHORT_PIECE_NS = 10e6;
+static constexpr double SHORT_PIECE_NS = 10e6;
 
 static Routine routine;
 static cl_mem totals;
@@ -19,8 +19,7 @@ typedef struct {
     const void *value;
     size_t size_bytes;
 } Argument;
-#define ARGUMENT(variable) \
-    { &(variable), sizeof(__typeof__(variable)) }
+#define ARGUMENT(variable) {&(variable), sizeof(typeof(variable))}
 
 static bool on_host(void) {
     return device_runs_on_host(&session.device);
@@ -40,8 +39,8 @@ static Program *program(void) {
         routine.program_hash = hash_text(hash_text(0, routine.text), routine.options);
         routine.is_whole = true;
         cl_int code;
-        totals =
-            cl.CreateBuffer(session.context, CL_MEM_READ_WRITE, (TOTALS + 1) * sizeof(cl_uint), NULL, &code);
+        totals = cl.CreateBuffer(session.context, CL_MEM_READ_WRITE, (TOTALS + 1) * sizeof(cl_uint), nullptr,
+                                 &code);
         session_require(code, "clCreateBuffer");
     }
     return program_for(&routine);
@@ -61,8 +60,8 @@ static cl_event launch(const char *name, const Argument *arguments, size_t count
                         "clSetKernelArg");
     cl_event event;
     size_t global = is_single ? 1 : (size_t)session.device.compute_units * (on_host() ? 4 : 2048), one = 1;
-    session_require(cl.EnqueueNDRangeKernel(session.queue, kernel, 1, NULL, &global, on_host() ? &one : NULL,
-                                            0, NULL, &event),
+    session_require(cl.EnqueueNDRangeKernel(session.queue, kernel, 1, nullptr, &global,
+                                            on_host() ? &one : nullptr, 0, nullptr, &event),
                     "launching the harness's own kernel");
     return event;
 }
@@ -104,7 +103,7 @@ static cl_uint launch_over(Span *span, const char *name, const Argument *argumen
 
 static Span span_of(const Buffer *buffer, size_t unit_bytes) {
     size_t chunks = (buffer->size_bytes + BUFFER_CHUNK_BYTES - 1) / BUFFER_CHUNK_BYTES;
-    return (Span){buffer->offset_bytes / unit_bytes, 0, chunks * (BUFFER_CHUNK_BYTES / unit_bytes), NULL};
+    return (Span){buffer->offset_bytes / unit_bytes, 0, chunks * (BUFFER_CHUNK_BYTES / unit_bytes), nullptr};
 }
 
 static Span vectors_of(const Buffer *buffer) {
@@ -164,11 +163,11 @@ static uint32_t total_of(const char *name, const Buffer *buffer, const Argument 
     for (size_t i = 0; i < more_count; i++)
         arguments[5 + i] = more[i];
     session_require(
-        cl.EnqueueWriteBuffer(session.queue, totals, CL_FALSE, 0, sizeof zeros, zeros, 0, NULL, NULL),
+        cl.EnqueueWriteBuffer(session.queue, totals, CL_FALSE, 0, sizeof zeros, zeros, 0, nullptr, nullptr),
         "clEnqueueWriteBuffer");
     cl_uint launches = launch_over(&span, name, arguments, 5 + more_count);
     session_require(
-        cl.EnqueueReadBuffer(session.queue, totals, CL_TRUE, 0, sizeof found, found, 0, NULL, NULL),
+        cl.EnqueueReadBuffer(session.queue, totals, CL_TRUE, 0, sizeof found, found, 0, nullptr, nullptr),
         "clEnqueueReadBuffer");
     require_success(span.event);
     if (found[TOTALS] != launches)
@@ -179,7 +178,7 @@ static uint32_t total_of(const char *name, const Buffer *buffer, const Argument 
 }
 
 uint32_t bulk_hash(const Buffer *buffer) {
-    return total_of("hash", buffer, NULL, 0);
+    return total_of("hash", buffer, nullptr, 0);
 }
 
 bool bulk_agree(const Buffer *got, const Buffer *want, const Type *type, Tolerance tolerance,

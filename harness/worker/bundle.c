@@ -27,8 +27,8 @@ typedef struct {
 } Options;
 
 static Options split_options(Arena *arena, const char *options) {
-    Strings words = text_split(arena, options, " "), defines = {0};
-    Text others = {0};
+    Strings words = text_split(arena, options, " "), defines = {};
+    Text others = {};
     for (size_t i = 0; i < words.count; i++) {
         const char *word = words.items[i];
         if (text_starts_with(word, "-D"))
@@ -41,7 +41,7 @@ static Options split_options(Arena *arena, const char *options) {
 }
 
 const char *bundle_shared_options(Arena *arena, const char *options) {
-    return strpbrk(options, "\"'\\\t\r\n") ? NULL : split_options(arena, options).others;
+    return strpbrk(options, "\"'\\\t\r\n") ? nullptr : split_options(arena, options).others;
 }
 
 static const char *name_of(Arena *arena, const char *define) {
@@ -69,7 +69,7 @@ static void add_copy(Text *text, Arena *arena, const char *source, Names names, 
 }
 
 const char *bundle_text(Arena *arena, Bundle bundle, const char *source) {
-    Strings *defines = ARENA_NEW(arena, Strings, bundle.count), given = {0};
+    Strings *defines = ARENA_NEW(arena, Strings, bundle.count), given = {};
     for (size_t member = 0; member < bundle.count; member++) {
         defines[member] = split_options(arena, bundle.members[member].options).defines;
         for (size_t i = 0; i < defines[member].count; i++)
@@ -77,8 +77,8 @@ const char *bundle_text(Arena *arena, Bundle bundle, const char *source) {
     }
     Names names = bundle_names(arena, source, given);
     if (!names.declared.count)
-        return NULL;
-    Text text = {0};
+        return nullptr;
+    Text text = {};
     /* An attribute that is also the name of a function would else be dropped. */
     text_add(&text, "#pragma clang diagnostic error \"-Wunknown-attributes\"\n");
     for (size_t i = 0; i < defines->count; i++)
@@ -90,5 +90,5 @@ const char *bundle_text(Arena *arena, Bundle bundle, const char *source) {
 
 const char *bundle_plain_name(Arena *arena, const char *name, size_t member) {
     const char *suffix = arena_format(arena, SUFFIX, member), *found = strstr(name, suffix);
-    return found ? arena_format(arena, "%.*s%s", (int)(found - name), name, found + strlen(suffix)) : NULL;
+    return found ? arena_format(arena, "%.*s%s", (int)(found - name), name, found + strlen(suffix)) : nullptr;
 }

@@ -22,12 +22,12 @@ uint64_t bundle_hash(Bundle bundle);
 /* The program's position, or `bundle.count` where it is no member. */
 size_t bundle_find(Bundle bundle, uint64_t program_hash);
 
-/* The options other than defines. NULL where a driver might split them otherwise than at blanks. */
+/* The options other than defines. nullptr where a driver might split them otherwise than at blanks. */
 const char *bundle_shared_options(Arena *arena, const char *options);
 
-/* To be built with the first member's options. NULL where copies of this source could affect each other. A
+/* To be built with the first member's options. nullptr where copies of this source could affect each other. A
  * name that was missed is defined twice, so the text then fails to build. */
 const char *bundle_text(Arena *arena, Bundle bundle, const char *source);
 
-/* A name from the built bundle, as the source spells it; NULL where it is not this member's. */
+/* A name from the built bundle, as the source spells it; nullptr where it is not this member's. */
 const char *bundle_plain_name(Arena *arena, const char *name, size_t member);

@@ -38,7 +38,7 @@ static size_t splice_length(const char *text) {
 
 /* Blanks and comments, up to the end of the line. */
 static const char *past_blanks(const char *text) {
-    for (const char *from = NULL; from != text;) {
+    for (const char *from = nullptr; from != text;) {
         from = text;
         text += strspn(text, " \t\r\f\v");
         text += splice_length(text);
@@ -111,7 +111,7 @@ static const char *take_code(Scan *scan) {
 /* Outside brackets and initialisers, only a name that is being declared comes before one of ( [ { = , ; */
 static Strings find_declared(Scan *scan) {
     static const char *keywords[] = {"struct", "union", "enum", "_Pragma", "_Static_assert"};
-    Strings declared = {0};
+    Strings declared = {};
     const char *before = "", *last = "";
     int depth = 0;
     bool is_initialiser = false, in_enum = false;
@@ -125,7 +125,7 @@ static Strings find_declared(Scan *scan) {
             in_enum = *token == '{' && (text_equal(last, "enum") || text_equal(before, "enum"));
             is_initialiser = *token == '=' || (is_initialiser && !strchr(",;", *token));
         }
-        depth += (strchr("([{", *token) != NULL) - (strchr(")]}", *token) != NULL);
+        depth += (strchr("([{", *token) != nullptr) - (strchr(")]}", *token) != nullptr);
     }
     scan->is_unfit |= depth != 0; /* as where each branch of an #if opens one block */
     return declared;
@@ -142,5 +142,5 @@ Names bundle_names(Arena *arena, const char *source, Strings given_macros) {
         scan.is_unfit |= text_is_among(scan.tested, declared.items[i]);
         add(&scan, &scan.names.declared, declared.items[i]);
     }
-    return scan.is_unfit ? (Names){0} : scan.names;
+    return scan.is_unfit ? (Names){} : scan.names;
 }

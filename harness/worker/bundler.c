@@ -51,14 +51,14 @@ static void gather_all(Bundler *bundler, Arena *scratch, Candidate *candidates, 
 }
 
 void bundler_take(Bundler *bundler, const Job *jobs, size_t count, size_t workers) {
-    Arena scratch = {0};
+    Arena scratch = {};
     Candidate *candidates = ARENA_NEW(&scratch, Candidate, count);
     size_t fresh = 0;
     for (size_t i = 0; i < count; i++) {
         const Routine *routine = &jobs[i].plan->routine;
         if (jobs[i].plan->skip || !index_set_add(&bundler->programs, routine->program_hash))
             continue;
-        *ARENA_PUSH(&bundler->arena, bundler->bundles, bundler->count) = NULL;
+        *ARENA_PUSH(&bundler->arena, bundler->bundles, bundler->count) = nullptr;
         candidates[fresh++].routine = routine;
     }
     if (fresh >= FEWEST_PROGRAMS && fresh >= FEWEST_MEMBERS * workers)
@@ -75,9 +75,9 @@ Bundle bundler_for(const Bundler *bundler, const Job *job) {
     const Request *request = &job->request;
     if (request->kind != REQUEST_MEASURE || request->has_passed || request->dump_prefix ||
         !index_set_has(&bundler->programs, job->plan->routine.program_hash))
-        return (Bundle){0};
+        return (Bundle){};
     const Bundle *bundle = *place_of(bundler, job->plan->routine.program_hash);
-    return bundle ? *bundle : (Bundle){0};
+    return bundle ? *bundle : (Bundle){};
 }
 
 void bundler_dissolve(Bundler *bundler, const Job *job) {

@@ -5,10 +5,10 @@
 #include "sweep/search_set.h"
 #include "worker/crew.h"
 
-/* Starts as {0}. */
+/* Starts as {}. */
 typedef struct {
     IndexSet programs;
-    Bundle **bundles; /* for each of `programs`, or NULL */
+    Bundle **bundles; /* for each of `programs`, or nullptr */
     size_t count;
     Arena arena;
 } Bundler;

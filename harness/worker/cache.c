@@ -20,7 +20,7 @@ static const char *cache_folder(Arena *arena) {
         if (folder && *folder)
             return arena_format(arena, "%s%s", folder, places[i][1]);
     }
-    return NULL;
+    return nullptr;
 }
 
 const char *cache_path(Arena *arena, const Device *device, const Routine *routine) {
@@ -28,7 +28,7 @@ const char *cache_path(Arena *arena, const Device *device, const Routine *routin
      * again. A simulator needs the source for its reports. */
     const char *folder = cache_folder(arena);
     if (!folder || !routine->is_whole || device_is_pocl(device) || text_equal(device->type, "other"))
-        return NULL;
+        return nullptr;
     const char *facts[] = {CLSWEEP_VERSION, device->platform, device->platform_version,
                            device->name,    device->driver,   device->opencl_version};
     uint64_t hash = routine->program_hash;
@@ -39,11 +39,11 @@ const char *cache_path(Arena *arena, const Device *device, const Routine *routin
 
 const char *cache_answer_path(Arena *arena, uint64_t hash) {
     const char *folder = cache_folder(arena);
-    return folder ? arena_format(arena, "%s/%s.answer", folder, hash_hex(arena, hash)) : NULL;
+    return folder ? arena_format(arena, "%s/%s.answer", folder, hash_hex(arena, hash)) : nullptr;
 }
 
 void cache_note_use(const char *path) {
-    utimensat(AT_FDCWD, path, NULL, 0);
+    utimensat(AT_FDCWD, path, nullptr, 0);
 }
 
 /* The folder may be one of the user's. A `.part` is what a builder was writing when it was stopped. */
@@ -65,10 +65,10 @@ static int latest_first(const void *left, const void *right) {
 }
 
 static void prune(const char *ending, int64_t most_bytes) {
-    Arena arena = {0};
+    Arena arena = {};
     const char *path = cache_folder(&arena);
-    DIR *folder = path ? opendir(path) : NULL;
-    Kept *files = NULL;
+    DIR *folder = path ? opendir(path) : nullptr;
+    Kept *files = nullptr;
     size_t count = 0;
     struct stat facts;
     for (const struct dirent *entry; folder && (entry = readdir(folder));)

@@ -5,10 +5,10 @@
 #include "base/device.h"
 #include "suite/plan.h"
 
-/* Where the routine's program is kept for this device and driver; NULL where it is not kept. */
+/* Where the routine's program is kept for this device and driver; nullptr where it is not kept. */
 const char *cache_path(Arena *arena, const Device *device, const Routine *routine);
 
-/* NULL where there is no folder for it. */
+/* nullptr where there is no folder for it. */
 const char *cache_answer_path(Arena *arena, uint64_t hash);
 /* Makes the file the last to be pruned. */
 void cache_note_use(const char *path);

@@ -10,9 +10,9 @@ enum { STRETCH = 256 };
 /* Differences are a fault, not rounding, where nearly all of a dozen or more lean one way, or where nearly
  * all other numbers are exactly equal. */
 enum { FEWEST_IN_PATTERN = 12 };
-static const double NEARLY_ALL = 0.95;
+static constexpr double NEARLY_ALL = 0.95;
 /* Units in the last place that adding a change to an inout may cost. */
-static const double SUM_ULPS = 4;
+static constexpr double SUM_ULPS = 4;
 
 char *window_at(const Window *window, uint64_t number) {
     return window->bytes + (arg_offset(window->arg, number) - arg_offset(window->arg, window->first));
@@ -100,7 +100,7 @@ static Grade grade_of(const Tally *tally, const Window *got, const Window *want,
                       uint64_t number) {
     Number a = window_number(got, number), b = window_number(want, number);
     if (scalar_at(got, number) != scalar_at(want, number) && !before &&
-        window_is_untouched(got, NULL, number) && window_is_untouched(want, NULL, number))
+        window_is_untouched(got, nullptr, number) && window_is_untouched(want, nullptr, number))
         return GRADE_EQUAL;
     if (!a.is_real && !b.is_real) {
         double distance = distance_of(a, b);
@@ -203,7 +203,7 @@ const Faults *compare_faults(const Tally *tally) {
     if (count && (is_isolated || is_one_sided(tally->above, count) || is_one_sided(tally->larger, count) ||
                   is_one_sided(tally->nearer, count)))
         return &tally->doubtful;
-    return tally->sure.count ? &tally->sure : NULL;
+    return tally->sure.count ? &tally->sure : nullptr;
 }
 
 Tolerance compare_plain_bound(const Tally *tally, const Arg *arg) {

@@ -5,7 +5,8 @@
 
 /* NaN as half, float and double, and rare as an integer. Two words, so that an unwritten number cannot match
  * both. */
-static const uint32_t POISON = 0x7FF97FF9U, OTHER_POISON = 0xFFFCFFFCU;
+static constexpr uint32_t POISON = 0x7FF97FF9U;
+static constexpr uint32_t OTHER_POISON = 0xFFFCFFFCU;
 
 /* The numbers of an array from `first` up to `end`. */
 typedef struct {
@@ -18,14 +19,15 @@ typedef struct {
 char *window_at(const Window *window, uint64_t number);
 size_t window_bytes(const Window *window);
 Number window_number(const Window *window, uint64_t number);
-/* Whether a launch left the number alone. `before` has an inout's first contents, and is NULL for an output.
+/* Whether a launch left the number alone. `before` has an inout's first contents, and is nullptr for an
+ * output.
  */
 bool window_is_untouched(const Window *window, const Window *before, uint64_t number);
 
 enum { COMPARE_MOST_FLOORS = 32 };
 
 /* The typical size of an answer's numbers, and of the change in an inout's. A struct's fields each have their
- * own. Starts as {0}, which is the strictest. */
+ * own. Starts as {}, which is the strictest. */
 typedef struct {
     double value[COMPARE_MOST_FLOORS], change[COMPARE_MOST_FLOORS];
     double written; /* about how many numbers are neither untouched nor zero */
@@ -58,7 +60,7 @@ typedef struct {
 void compare_add(Tally *tally, const Window *got, const Window *want, const Window *before);
 /* Adds a tally of later numbers. */
 void compare_join(Tally *tally, const Tally *later);
-/* NULL where the arrays agree. */
+/* nullptr where the arrays agree. */
 const Faults *compare_faults(const Tally *tally);
 
 /* The first number from `from` on that is past the tally's tolerance, else the window's end. */

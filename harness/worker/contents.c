@@ -15,7 +15,7 @@
 enum { WINDOW_NUMBERS = 1 << 16, SURVEYED_WINDOWS = 8, FIRST_LOOK = 1024 };
 
 Contents contents_in(const Stage *stage, size_t index, const Arg *arg, const Buffer *buffer) {
-    return (Contents){arg, buffer, stage->arrays[index], &stage->plan->args[index], NULL};
+    return (Contents){arg, buffer, stage->arrays[index], &stage->plan->args[index], nullptr};
 }
 
 Contents contents_of(const Stage *stage, size_t index) {
@@ -50,7 +50,7 @@ Contents contents_sorted(Contents contents, size_t slot) {
 }
 
 static Window read_window(const Arg *arg, const Buffer *buffer, uint64_t first, uint64_t end, char **room) {
-    Window window = {arg, NULL, first, end, 0};
+    Window window = {arg, nullptr, first, end, 0};
     window.bytes = *room = memory_resize(*room, window_bytes(&window), 1);
     buffer_read(buffer, (size_t)arg_offset(arg, first), window_bytes(&window), window.bytes);
     return window;
@@ -64,7 +64,7 @@ bool contents_read(Reader *reader, uint64_t first, uint64_t most) {
         return false;
     end = end < numbers ? end : numbers;
     session_announce(PHASE_CHECK);
-    reader->before = NULL;
+    reader->before = nullptr;
     if (contents->sorted) {
         reader->window = (Window){contents->arg, contents->sorted + arg_offset(contents->arg, first), first,
                                   end, contents->array->poison};
@@ -189,7 +189,7 @@ static bool survey(Contents contents, uint64_t step, Floors *floors) {
 }
 
 Floors contents_floors(Contents contents) {
-    Floors floors = {0};
+    Floors floors = {};
     uint64_t step = arg_numbers(contents.arg) / WINDOW_NUMBERS / SURVEYED_WINDOWS + 1;
     if (!survey(contents, step, &floors) && step > 1)
         survey(contents, 1, &floors);

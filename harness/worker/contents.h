@@ -10,7 +10,7 @@ typedef struct {
     const Buffer *buffer;
     const Array *array; /* of the same arg in the stage, for an inout's first contents */
     const Arg *array_arg;
-    char *sorted; /* where not NULL, all its elements in order, which are read in place of the buffer */
+    char *sorted; /* where not nullptr, all its elements in order, which are read in place of the buffer */
 } Contents;
 
 /* Result `index` of the stage, as it is now. */
@@ -25,7 +25,7 @@ typedef struct {
     Contents contents;
     size_t slot; /* walks that go on at once need different ones, 0 or 1 */
     Window window, start;
-    const Window *before; /* points to `start` for an inout that is not sorted; else NULL */
+    const Window *before; /* points to `start` for an inout that is not sorted; else nullptr */
 } Reader;
 
 /* Reads up to `most` numbers from `first` on. False past the end. */

@@ -9,12 +9,13 @@
 
 enum { MOST_MEMBERS = 32, MEASURER = 0 };
 /* A launch is given up when it is both this long and this far behind the leader. */
-static const double HOPELESS_S = 5, HOPELESS_RATIO = 50;
-static const double PRIME_S = 2;
+static constexpr double HOPELESS_S = 5;
+static constexpr double HOPELESS_RATIO = 50;
+static constexpr double PRIME_S = 2;
 
 typedef struct {
     Process process;
-    Task *task;            /* that it is working on, or NULL */
+    Task *task;            /* that it is working on, or nullptr */
     uint64_t last_program; /* that it built */
 } Member;
 
@@ -104,7 +105,7 @@ static bool pump(Crew *crew, Arena *arena, Reply *reply) {
         processes[i] = &crew->members[i].process;
     size_t index = process_await(processes, crew->most_members, arena, reply);
     Task *task = crew->members[index].task;
-    crew->members[index].task = NULL;
+    crew->members[index].task = nullptr;
     if (task)
         backlog_finish(&crew->backlog, task, reply->is_unfit);
     else if (index != MEASURER && reply->status != STATUS_OK)
@@ -121,7 +122,7 @@ static bool is_any_busy(const Crew *crew, bool only_tasks) {
 }
 
 static void pump_aside(Crew *crew) {
-    Arena arena = {0};
+    Arena arena = {};
     Reply reply;
     pump(crew, &arena, &reply);
     arena_free(&arena);

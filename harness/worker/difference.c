@@ -13,9 +13,9 @@ enum { BATCH = 64, RUN_NUMBERS = 16, MOST_RUNS = 128, FEWEST_RUNS = 8 };
 /* Longer arrays are not sorted just to explain a difference. */
 enum { MOST_SORTED_NUMBERS = 1 << 22 };
 /* Once an output is known to be wrong, the host goes on deciding only this long. */
-static const double DECIDING_S = 0.5;
+static constexpr double DECIDING_S = 0.5;
 /* The same values in another order have the same sum, but for this share of their differences. */
-static const double BALANCED = 1e-2;
+static constexpr double BALANCED = 1e-2;
 
 static Contents contents_of_answer(const Stage *stage, size_t index, const Answer *answer) {
     return contents_in(stage, index, answer->arg, &answer->buffer);
@@ -171,7 +171,7 @@ static Difference compare_on_host(const Stage *stage, size_t index, Answer *answ
     if (comparison.is_amended)
         answer->hash = bulk_hash(&answer->buffer);
     const Faults *faults = compare_faults(&comparison.tally);
-    return (Difference){faults ? arg : NULL, answer, faults ? *faults : (Faults){0}, index,
+    return (Difference){faults ? arg : nullptr, answer, faults ? *faults : (Faults){}, index,
                         comparison.wrote_unstated};
 }
 
@@ -180,7 +180,7 @@ static Difference compare_unordered(const Stage *stage, size_t index, Answer *an
     const Arg *arg = &stage->plan->args[index];
     if (contents_hash_elements(contents_of(stage, index)) ==
         contents_hash_elements(contents_of_answer(stage, index, answer)))
-        return (Difference){0};
+        return (Difference){};
     return arg_numbers(arg) > most_sorted ? (Difference){.arg = arg}
                                           : compare_on_host(stage, index, answer, true);
 }
@@ -188,14 +188,14 @@ static Difference compare_unordered(const Stage *stage, size_t index, Answer *an
 Difference difference_find(const Stage *stage, size_t index, Answer *answer) {
     const Arg *arg = &stage->plan->args[index];
     if (agrees_on_device(stage, index, answer))
-        return (Difference){0};
+        return (Difference){};
     if (bulk_hash(&answer->buffer) != answer->hash) {
         session.reply.is_unfit = true;
         session_give_up(STATUS_WRONG, "it wrote far out of bounds, into the expected answer for '%s'",
                         arg->name);
     }
     if (add_floors(stage, index, answer) && agrees_on_device(stage, index, answer))
-        return (Difference){0};
+        return (Difference){};
     return arg->is_unordered ? compare_unordered(stage, index, answer, UINT64_MAX)
                              : compare_on_host(stage, index, answer, false);
 }
@@ -211,7 +211,7 @@ static const char *faults_text(const Arg *arg, const Arg *answer_arg, const Faul
     uint64_t index = faults->first;
     const char *got = number_text(arg, index, faults->got, faults->is_unwritten);
     const char *want = number_text(answer_arg, index, faults->want, faults->is_answer_unwritten);
-    Text text = {0};
+    Text text = {};
     text_add(&text, "first %s %s[%llu]%s%s: ", is_between_peers ? "at" : "bad index", arg->name,
              (unsigned long long)(arg->type.is_struct ? index / arg->type.part_count : index),
              arg_part(arg, index)->label, arg->is_unordered ? ", once sorted" : "");
@@ -233,7 +233,7 @@ const char *difference_order_hint(const Stage *stage, const Difference *differen
     const Faults *faults = &difference->faults;
     if (arg->is_unordered || faults->count < 2 || fabs(faults->balance) > BALANCED * faults->total ||
         compare_unordered(stage, difference->index, difference->answer, MOST_SORTED_NUMBERS).arg)
-        return NULL;
+        return nullptr;
     return arena_format(
         &session.arena,
         "They are the same values in another order; if any order is right, add the word 'unordered' "
@@ -248,7 +248,7 @@ const char *difference_rounding_hint(const Difference *difference) {
     size = floors->change[0] > 0 ? fmin(size, floors->change[0]) : size;
     if (!(faults->largest > 0) ||
         !(faults->want.is_real ? faults->largest < 1e-2 * size : faults->largest <= 2))
-        return NULL;
+        return nullptr;
     return arena_format(&session.arena,
                         "If that is only rounding, set 'tolerance', as in --tolerance %s:abs=%g",
                         difference->arg->name, generous(faults->largest));
@@ -302,5 +302,5 @@ const char *difference_in_sample(const Stage *stage, size_t index, Answer *answe
     if (tally.sure.count && add_floors(stage, index, answer))
         return difference_in_sample(stage, index, answer, most);
     const char *among = arena_format(&session.arena, "%llu sampled", (unsigned long long)runs * length);
-    return tally.sure.count ? faults_text(arg, arg, &tally.sure, among, false) : NULL;
+    return tally.sure.count ? faults_text(arg, arg, &tally.sure, among, false) : nullptr;
 }

@@ -4,7 +4,7 @@
 #include "worker/answer.h"
 
 typedef struct {
-    const Arg *arg; /* NULL where they agree */
+    const Arg *arg; /* nullptr where they agree */
     Answer *answer;
     Faults faults;
     size_t index;
@@ -17,11 +17,11 @@ Difference difference_find(const Stage *stage, size_t index, Answer *answer);
 /* "first bad index y[17]: got 3, expected 4; 5 of 1024 differ, by up to 1". Where `is_between_peers`, neither
  * side is called right. */
 const char *difference_text(const Difference *difference, bool is_between_peers);
-/* The flag that would settle it, where it looks like that; else NULL. The first needs the output still in
+/* The flag that would settle it, where it looks like that; else nullptr. The first needs the output still in
  * place. */
 const char *difference_order_hint(const Stage *stage, const Difference *difference);
 const char *difference_rounding_hint(const Difference *difference);
 
 /* Checks up to `most` numbers of a kernel's answer by `expect`: both ends, the edges of rows, and random
- * places. Returns NULL, or the text of the fault. */
+ * places. Returns nullptr, or the text of the fault. */
 const char *difference_in_sample(const Stage *stage, size_t index, Answer *answer, double most);

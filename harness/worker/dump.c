@@ -8,7 +8,7 @@
 static const char *descr_of(const Type *type) {
     if (!type->is_struct)
         return npy_descr(&session.arena, type->parts->scalar);
-    Text descr = {0};
+    Text descr = {};
     for (size_t i = 0; i < type->part_count; i++)
         text_add(&descr, "%s('%s', %s)", i ? ", " : "[", type->parts[i].label + 1,
                  npy_descr(&session.arena, type->parts[i].scalar));
@@ -23,7 +23,7 @@ static void dump_array(const Arg *arg, const char *bytes, const char *path) {
         shape[dimensions++] = arg->shape[d];
     if (!arg->type.is_struct && arg->type.part_count > 1)
         shape[dimensions++] = arg->type.part_count;
-    Text file = {0};
+    Text file = {};
     npy_add_header(&file, descr_of(&arg->type), shape, dimensions);
     if (arg->type.is_dense)
         text_append(&file, bytes, (size_t)arg_bytes(arg));

@@ -35,7 +35,7 @@ static bool host_asks_for(const Stage *stage, Answer *const *answers, Effect eff
 const char *effect_fault(const Stage *stage, Answer *const *answers) {
     Effect effect = launch_effect(stage);
     if (effect == EFFECT_NUMBERS || host_asks_for(stage, answers, effect))
-        return NULL;
+        return nullptr;
     return effect == EFFECT_NONE ? "changed no buffer" : "gave only NaN";
 }
 
@@ -46,5 +46,5 @@ const char *effect_nan_array(const Stage *stage) {
             contents_effect(contents_of(stage, i)) == EFFECT_ONLY_NAN)
             return arg->name;
     }
-    return NULL;
+    return nullptr;
 }

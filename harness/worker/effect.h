@@ -4,9 +4,9 @@
 
 #include "worker/answer.h"
 
-/* NULL where the launch wrote a number, else "changed no buffer" or "gave only NaN". What the host's
- * `answers` ask for is no fault; they may be NULL. */
+/* nullptr where the launch wrote a number, else "changed no buffer" or "gave only NaN". What the host's
+ * `answers` ask for is no fault; they may be nullptr. */
 const char *effect_fault(const Stage *stage, Answer *const *answers);
 
-/* The name of a result without a stated answer in which the launch wrote only NaN, or NULL. */
+/* The name of a result without a stated answer in which the launch wrote only NaN, or nullptr. */
 const char *effect_nan_array(const Stage *stage);

@@ -22,7 +22,7 @@ double event_tick_ns(void) {
 
 static void await(cl_event event, const char *what) {
     cl_int waited = cl.WaitForEvents(1, &event), status = waited;
-    if (cl.GetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL) ||
+    if (cl.GetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr) ||
         status >= CL_COMPLETE)
         status = waited;
     if (status)
@@ -44,8 +44,8 @@ double event_duration_ns(cl_event event, const char *what) {
     cl_ulong start = 0, end = 0;
     await(event, what);
     bool is_timed =
-        !cl.GetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start, NULL) &&
-        !cl.GetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, NULL);
+        !cl.GetEventProfilingInfo(event, CL_PROFILING_COMMAND_START, sizeof start, &start, nullptr) &&
+        !cl.GetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof end, &end, nullptr);
     cl.ReleaseEvent(event);
     if (!is_timed || end < start)
         return NAN;

@@ -6,7 +6,8 @@
 #include "base/host.h"
 #include "worker/session.h"
 
-enum { COOLING_S = 30, LOOK_NS = 100000000 };
+static constexpr int COOLING_S = 30;
+static constexpr int LOOK_NS = 100000000;
 
 static bool has_waited_in_vain;
 
@@ -24,13 +25,13 @@ Reading heat_read(void) {
 
 bool heat_await_cooling(void) {
     const char *patience = getenv("CLSWEEP_COOLING_TIMEOUT");
-    double end_s = host_now_s() + (patience && *patience ? strtod(patience, NULL) : COOLING_S);
+    double end_s = host_now_s() + (patience && *patience ? strtod(patience, nullptr) : COOLING_S);
     while (heat_read().is_throttled) {
         has_waited_in_vain |= !(host_now_s() < end_s);
         if (has_waited_in_vain)
             return false;
         session_announce(PHASE_CHECK);
-        nanosleep(&(struct timespec){.tv_nsec = LOOK_NS}, NULL);
+        nanosleep(&(struct timespec){.tv_nsec = LOOK_NS}, nullptr);
     }
     return true;
 }

@@ -6,7 +6,7 @@
 #include "worker/signature.h"
 
 const char *kernel_extents_text(const uint64_t *extents, size_t dimensions) {
-    Text text = {0};
+    Text text = {};
     for (size_t d = 0; d < dimensions; d++)
         text_add(&text, "%s%llu", d ? "x" : "", (unsigned long long)extents[d]);
     return text_finish(&text, &session.arena);
@@ -45,7 +45,7 @@ void kernel_check_layout(Program *program, const Plan *plan) {
     session_announce(PHASE_BUILD);
     session_require(cl.SetKernelArg(kernel, 0, sizeof(cl_mem), &facts.handle), "clSetKernelArg");
     cl_event event;
-    event_require(cl.EnqueueNDRangeKernel(session.queue, kernel, 1, NULL, &one, &one, 0, NULL, &event),
+    event_require(cl.EnqueueNDRangeKernel(session.queue, kernel, 1, nullptr, &one, &one, 0, nullptr, &event),
                   &event, "checking a struct's layout");
     const cl_uint *found = (const cl_uint *)buffer_fetch(&facts);
     for (size_t i = 0; i < plan->layout_count; i++)
@@ -72,7 +72,7 @@ static cl_sampler sampler_for(const Arg *arg) {
 static void set_argument(cl_kernel kernel, const Stage *stage, const Step *step, size_t position) {
     const Arg *arg = &stage->plan->args[step->args[position]];
     const Array *array = stage->arrays[step->args[position]];
-    cl_sampler sampler = arg->role == ROLE_SAMPLER ? sampler_for(arg) : NULL;
+    cl_sampler sampler = arg->role == ROLE_SAMPLER ? sampler_for(arg) : nullptr;
     cl_uint index = (cl_uint)position;
     cl_int code = array     ? cl.SetKernelArg(kernel, index, sizeof(cl_mem), &(cl_mem){stage_handle(array)})
                   : sampler ? cl.SetKernelArg(kernel, index, sizeof(cl_sampler), &sampler)
@@ -88,7 +88,7 @@ static void set_argument(cl_kernel kernel, const Stage *stage, const Step *step,
 static void check_local_memory(cl_kernel kernel) {
     cl_ulong needed_bytes = 0;
     cl.GetKernelWorkGroupInfo(kernel, session.handle, CL_KERNEL_LOCAL_MEM_SIZE, sizeof needed_bytes,
-                              &needed_bytes, NULL);
+                              &needed_bytes, nullptr);
     if (needed_bytes >
         (cl_ulong)session.device.local_memory_bytes + 16) /* NVIDIA counts a few bytes of its own */
         session_give_up(STATUS_SKIPPED, "it needs %llu bytes of local memory; the device has %lld",
@@ -96,9 +96,10 @@ static void check_local_memory(cl_kernel kernel) {
 }
 
 /* A kernel's stated limit is asked only now, since NVIDIA's kernels run well past theirs. */
-_Noreturn static void explain_refusal(cl_kernel kernel, const Step *step, cl_int code) {
+[[noreturn]] static void explain_refusal(cl_kernel kernel, const Step *step, cl_int code) {
     size_t limit = 0;
-    cl.GetKernelWorkGroupInfo(kernel, session.handle, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit, NULL);
+    cl.GetKernelWorkGroupInfo(kernel, session.handle, CL_KERNEL_WORK_GROUP_SIZE, sizeof limit, &limit,
+                              nullptr);
     bool is_past_limit = limit && step->local[0] * step->local[1] * step->local[2] > limit;
     if (code == CL_INVALID_WORK_ITEM_SIZE &&
         step->local[0]) /* a reqd_work_group_size, which no plan knew of */
@@ -134,8 +135,8 @@ cl_event kernel_enqueue(const Program *program, const Stage *stage, const Step *
     }
     cl_event event;
     cl_int code =
-        cl.EnqueueNDRangeKernel(session.queue, kernel, (cl_uint)step->dimensions, offset ? origin : NULL,
-                                global, local[0] ? local : NULL, 0, NULL, &event);
+        cl.EnqueueNDRangeKernel(session.queue, kernel, (cl_uint)step->dimensions, offset ? origin : nullptr,
+                                global, local[0] ? local : nullptr, 0, nullptr, &event);
     if (code != CL_SUCCESS)
         explain_refusal(kernel, step, code);
     return event;

@@ -10,7 +10,7 @@ Step kernel_fit(const Program *program, const Plan *plan, const Step *step);
 /* Gives up, naming the field, where the device lays out one of the plan's structs otherwise. */
 void kernel_check_layout(Program *program, const Plan *plan);
 
-/* `offset` may be NULL. */
+/* `offset` may be nullptr. */
 cl_event kernel_enqueue(const Program *program, const Stage *stage, const Step *step, const uint64_t *offset);
 
 /* "16x16", in the request's arena. */

@@ -12,10 +12,10 @@
 
 /* PoCL compiles apart for grids below this in every dimension. */
 enum { SMALL_GRID = 65535, FIRST_SLICES = 1024, AUTO_GROUP = 256 };
-static const double SLICE_NS = 80e6;
+static constexpr double SLICE_NS = 80e6;
 
 Launcher launch_prepare(const Plan *plan, const Routine *routine) {
-    Launcher launcher = {routine, NULL, NULL, ARENA_NEW(&session.arena, Step, routine->step_count),
+    Launcher launcher = {routine, nullptr, nullptr, ARENA_NEW(&session.arena, Step, routine->step_count),
                          ARENA_NEW(&session.arena, size_t, routine->step_count)};
     for (size_t i = 0; i < routine->step_count; i++) {
         launcher.steps[i] = routine->steps[i];
@@ -33,7 +33,7 @@ Launcher launch_prepare(const Plan *plan, const Routine *routine) {
 
 Settings launch_local_sizes(const Launcher *launcher) {
     enum { MOST_NAMED = 32 };
-    Settings sizes = {0};
+    Settings sizes = {};
     bool is_plain = true;
     for (const Step *step = launcher->steps; step < launcher->steps + launcher->routine->step_count; step++) {
         if (step->kind != STEP_LAUNCH || sizes.count == MOST_NAMED)
@@ -48,7 +48,7 @@ Settings launch_local_sizes(const Launcher *launcher) {
             sizes = settings_with(&session.arena, sizes, (Setting){name, text, NAN, false});
         is_plain &= text_equal(text, launcher->stage->plan->local_size);
     }
-    return is_plain ? (Settings){0} : sizes;
+    return is_plain ? (Settings){} : sizes;
 }
 
 /* A driver that compiles at a first launch does so before the event runs, and that is no part of --timeout.
@@ -57,9 +57,9 @@ static void await_start(cl_event event) {
     session_require(cl.Flush(session.queue), "clFlush");
     cl_int status = CL_QUEUED;
     while (device_is_pocl(&session.device) &&
-           !cl.GetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL) &&
+           !cl.GetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr) &&
            status > CL_RUNNING)
-        nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
+        nanosleep(&(struct timespec){.tv_nsec = 100000}, nullptr);
     session_announce(PHASE_FIRST_LAUNCH);
 }
 
@@ -87,13 +87,13 @@ static size_t slice_dimension(const Step *step, uint64_t *groups) {
 
 /* Piece `slice` of `slices`, which is a power of two and at most the number of work-groups. */
 static cl_event enqueue_slice(const Launcher *launcher, const Step *step, size_t slice, size_t slices) {
-    uint64_t groups, offset[3] = {0};
+    uint64_t groups, offset[3] = {};
     size_t d = slice_dimension(step, &groups);
     uint64_t unit = group_extent(step, d);
     Step piece = *step;
     offset[d] = groups * slice / slices * unit;
     piece.global[d] = groups * (slice + 1) / slices * unit - offset[d];
-    return kernel_enqueue(launcher->program, launcher->stage, &piece, slices > 1 ? offset : NULL);
+    return kernel_enqueue(launcher->program, launcher->stage, &piece, slices > 1 ? offset : nullptr);
 }
 
 static double run_first(const Launcher *launcher, const Step *step, size_t slice, size_t slices) {
@@ -144,7 +144,7 @@ typedef struct {
     struct Pending {
         cl_event event;
         size_t step;
-    } * items;
+    } *items;
     size_t count;
 } Pendings;
 
@@ -165,20 +165,20 @@ static void enqueue_transfer(const Launcher *launcher, size_t index, LaunchMode 
     cl_int code;
     if (step->kind == STEP_WRITE) {
         code = cl.EnqueueWriteBuffer(queue, stage_handle(to), CL_FALSE, 0, size_bytes, from->mirror.host, 0,
-                                     NULL, event);
+                                     nullptr, event);
     } else if (step->kind == STEP_READ) {
         code = cl.EnqueueReadBuffer(queue, stage_handle(from), CL_FALSE, 0, size_bytes, to->mirror.host, 0,
-                                    NULL, event);
+                                    nullptr, event);
     } else if (step->kind == STEP_COPY) {
-        code = cl.EnqueueCopyBuffer(queue, stage_handle(from), stage_handle(to), 0, 0, size_bytes, 0, NULL,
+        code = cl.EnqueueCopyBuffer(queue, stage_handle(from), stage_handle(to), 0, 0, size_bytes, 0, nullptr,
                                     event);
     } else {
         void *mapped = cl.EnqueueMapBuffer(queue, stage_handle(from), CL_TRUE, CL_MAP_READ, 0, size_bytes, 0,
-                                           NULL, event, &code);
+                                           nullptr, event, &code);
         session_require(code, "clEnqueueMapBuffer");
         if (mode == LAUNCH_FIRST)
             memcpy(to->mirror.host, mapped, size_bytes);
-        code = cl.EnqueueUnmapMemObject(queue, stage_handle(from), mapped, 0, NULL,
+        code = cl.EnqueueUnmapMemObject(queue, stage_handle(from), mapped, 0, nullptr,
                                         pend(arena, pendings, index));
     }
     session_require(code, step->label);
@@ -192,8 +192,8 @@ static void add_time(Timing *timing, double *steps_ns, size_t step, double time_
 
 Timing launch_run(const Launcher *launcher, LaunchMode mode, double *steps_ns) {
     static Arena arena; /* static, so that giving up leaks nothing */
-    Pendings pendings = {0};
-    Timing timing = {0};
+    Pendings pendings = {};
+    Timing timing = {};
     size_t events = 0;
     arena_free(&arena);
     session_require(cl.Finish(session.queue), "clFinish");
@@ -231,7 +231,7 @@ Timing launch_run(const Launcher *launcher, LaunchMode mode, double *steps_ns) {
 
 Timing launch_for_outputs(const Launcher *launcher, uint32_t poison) {
     stage_poison(launcher->stage, poison);
-    Timing timing = launch_run(launcher, LAUNCH_FIRST, NULL);
+    Timing timing = launch_run(launcher, LAUNCH_FIRST, nullptr);
     stage_collect(launcher->stage);
     return timing;
 }
@@ -245,7 +245,7 @@ void launch_prime(const Launcher *launcher) {
      */
     Step step = *launcher->steps;
     if (launcher->routine->step_count > 1 || step.kind != STEP_LAUNCH || !step.local[0]) {
-        launch_run(launcher, LAUNCH_FIRST, NULL);
+        launch_run(launcher, LAUNCH_FIRST, nullptr);
         return;
     }
     for (size_t d = 0; d < step.dimensions; d++)

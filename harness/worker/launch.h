@@ -7,7 +7,7 @@
 typedef struct {
     const Routine *routine;
     const Stage *stage;
-    Program *program; /* NULL where no step launches */
+    Program *program; /* nullptr where no step launches */
     Step *steps;      /* the routine's, with reqd_work_group_size in place of "auto" */
     size_t *slices;   /* how many pieces each step is launched in */
 } Launcher;
@@ -34,7 +34,7 @@ typedef enum {
     LAUNCH_AGAIN,
 } LaunchMode;
 
-/* Adds each step's time to `steps_ns`, unless that is NULL. */
+/* Adds each step's time to `steps_ns`, unless that is nullptr. */
 Timing launch_run(const Launcher *launcher, LaunchMode mode, double *steps_ns);
 
 /* Poisons the outputs, runs the steps, and leaves the results in their buffers. */

@@ -6,7 +6,7 @@
 
 static cl_mem plain_buffer(cl_mem_flags flags, size_t size_bytes) {
     cl_int code;
-    cl_mem handle = cl.CreateBuffer(session.context, CL_MEM_READ_WRITE | flags, size_bytes, NULL, &code);
+    cl_mem handle = cl.CreateBuffer(session.context, CL_MEM_READ_WRITE | flags, size_bytes, nullptr, &code);
     session_require(code, "clCreateBuffer");
     return handle;
 }
@@ -45,12 +45,13 @@ static void make_image(Mirror *mirror, const Arg *arg) {
                                .image_height = is_volume ? size[1] : 0,
                                .image_depth = is_volume ? size[2] : 0};
         shape.buffer = mirror->backing;
-        mirror->handle = cl.CreateImage(session.context, flags, &format, &shape, NULL, &code);
+        mirror->handle = cl.CreateImage(session.context, flags, &format, &shape, nullptr, &code);
     } else if (arg->dimensions == 2) {
-        mirror->handle = cl.CreateImage2D(session.context, flags, &format, size[0], size[1], 0, NULL, &code);
-    } else {
         mirror->handle =
-            cl.CreateImage3D(session.context, flags, &format, size[0], size[1], size[2], 0, 0, NULL, &code);
+            cl.CreateImage2D(session.context, flags, &format, size[0], size[1], 0, nullptr, &code);
+    } else {
+        mirror->handle = cl.CreateImage3D(session.context, flags, &format, size[0], size[1], size[2], 0, 0,
+                                          nullptr, &code);
     }
     if (code == CL_IMAGE_FORMAT_NOT_SUPPORTED || code == CL_INVALID_IMAGE_FORMAT_DESCRIPTOR ||
         code == CL_INVALID_IMAGE_SIZE) {
@@ -80,7 +81,7 @@ Mirror mirror_new(const Arg *arg) {
     } else if (arg->place == PLACE_PINNED) {
         mirror.backing = plain_buffer(CL_MEM_ALLOC_HOST_PTR, size_bytes);
         mirror.host = cl.EnqueueMapBuffer(session.queue, mirror.backing, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE,
-                                          0, size_bytes, 0, NULL, NULL, &code);
+                                          0, size_bytes, 0, nullptr, nullptr, &code);
         session_require(code, "clEnqueueMapBuffer");
     } else if (text_contains(session.device.platform,
                              "Oclgrind")) { /* guard zones would hide overruns from it */
@@ -91,14 +92,14 @@ Mirror mirror_new(const Arg *arg) {
 
 void mirror_release(Mirror *mirror) {
     if (mirror->place == PLACE_PINNED)
-        cl.EnqueueUnmapMemObject(session.queue, mirror->backing, mirror->host, 0, NULL, NULL);
+        cl.EnqueueUnmapMemObject(session.queue, mirror->backing, mirror->host, 0, nullptr, nullptr);
     else
         free(mirror->host);
     if (mirror->handle)
         cl.ReleaseMemObject(mirror->handle);
     if (mirror->backing)
         cl.ReleaseMemObject(mirror->backing);
-    *mirror = (Mirror){0};
+    *mirror = (Mirror){};
 }
 
 static const size_t ORIGIN[3];
@@ -117,7 +118,7 @@ void mirror_push(const Mirror *mirror, const Buffer *from) {
         buffer_read(from, 0, from->size_bytes, mirror->host);
     else if (mirror->place == PLACE_IMAGE)
         event_require(cl.EnqueueCopyBufferToImage(session.queue, from->parent, mirror->handle,
-                                                  from->offset_bytes, ORIGIN, mirror->region, 0, NULL,
+                                                  from->offset_bytes, ORIGIN, mirror->region, 0, nullptr,
                                                   &event),
                       &event, "clEnqueueCopyBufferToImage");
     else if (mirror->handle)
@@ -134,7 +135,7 @@ void mirror_pull(const Mirror *mirror, const Buffer *to) {
     else if (mirror->place == PLACE_IMAGE)
         event_require(cl.EnqueueCopyImageToBuffer(
                           session.queue, mirror->handle, takes_sub_buffer ? to->handle : to->parent, ORIGIN,
-                          mirror->region, takes_sub_buffer ? 0 : to->offset_bytes, 0, NULL, &event),
+                          mirror->region, takes_sub_buffer ? 0 : to->offset_bytes, 0, nullptr, &event),
                       &event, "clEnqueueCopyImageToBuffer");
     else if (mirror->handle)
         buffer_copy(to, &under);

@@ -6,14 +6,14 @@
 
 typedef struct {
     Place place;
-    cl_mem handle;  /* for kernels and transfers; NULL for host memory */
+    cl_mem handle;  /* for kernels and transfers; nullptr for host memory */
     cl_mem backing; /* the buffer under a buffer image, or under pinned or shared memory */
     Buffer shared;  /* that memory between its guard zones */
     void *host;
     size_t region[3];
 } Mirror;
 
-/* {0} where the plain buffer serves. */
+/* {} where the plain buffer serves. */
 Mirror mirror_new(const Arg *arg);
 void mirror_release(Mirror *mirror);
 

@@ -13,7 +13,7 @@ static void forget(Peer *peer) {
     for (size_t i = 0; i < peer->count; i++)
         buffer_release(&peer->answers[i]->buffer);
     arena_free(&peer->arena);
-    *peer = (Peer){0};
+    *peer = (Peer){};
 }
 
 void peers_forget_unused(void) {
@@ -32,7 +32,7 @@ static Peer *find(uint64_t key) {
     for (Peer *peer = kept; peer < kept + MOST_KEPT; peer++)
         if (peer->key == key)
             return peer;
-    return NULL;
+    return nullptr;
 }
 
 /* The least recently used makes way. */
@@ -92,7 +92,7 @@ Peer *peers_keep_own(const Stage *stage) {
     Peer *known = find(key_of(stage->plan->point.config, 0, POISON));
     if (known)
         forget(known);
-    return position < PROTOCOL_MOST_PEERS && has_room(stage->plan, position) ? keep(stage, POISON) : NULL;
+    return position < PROTOCOL_MOST_PEERS && has_room(stage->plan, position) ? keep(stage, POISON) : nullptr;
 }
 
 static Peer *launch_peer(Settings config, size_t variant, uint32_t poison, size_t position) {
@@ -100,11 +100,11 @@ static Peer *launch_peer(Settings config, size_t variant, uint32_t poison, size_
     if (plan->skip && plan->has_trust && !variant)
         session_give_up(STATUS_SKIPPED, "%s", plan->skip);
     if (plan->skip || !has_room(plan, position))
-        return NULL;
+        return nullptr;
     Launcher launcher = setup_launcher(plan);
     launch_for_outputs(&launcher, poison);
     stage_check_intact(launcher.stage);
-    const char *fault = plan->has_trust && !variant ? effect_fault(launcher.stage, NULL) : NULL;
+    const char *fault = plan->has_trust && !variant ? effect_fault(launcher.stage, nullptr) : nullptr;
     if (fault)
         session_give_up(STATUS_NO_OUTPUT, "it %s", fault);
     return keep(launcher.stage, poison);

@@ -13,15 +13,15 @@ typedef struct {
     Arena arena;
 } Peer;
 
-/* One for each of the request's peers; NULL where it cannot run this variant, or memory is short. This plans
- * other configurations, so the request's own must be planned afterwards. */
+/* One for each of the request's peers; nullptr where it cannot run this variant, or memory is short. This
+ * plans other configurations, so the request's own must be planned afterwards. */
 Peer **peers_prepare(size_t variant, uint32_t poison);
 
 /* Keeps the outputs of the problem itself, on the first poison, as those of the request's own configuration,
- * where there is room. NULL where not. */
+ * where there is room. nullptr where not. */
 Peer *peers_keep_own(const Stage *stage);
 
-/* One for each arg of the stage, which must have the peer's layout; NULL where it is not compared. */
+/* One for each arg of the stage, which must have the peer's layout; nullptr where it is not compared. */
 Answer **peers_answers(const Peer *peer, const Stage *stage);
 
 /* All but those that this request uses. */

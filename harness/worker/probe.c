@@ -8,11 +8,11 @@
 #include "opencl/registry.h"
 #include "worker/process.h"
 
-enum { LISTING_S = 30 };
+static constexpr int LISTING_S = 30;
 
 static Reply list(Arena *arena, const char *driver_file) {
     const char *patience = getenv("CLSWEEP_LISTING_TIMEOUT");
-    double limit_s = patience && strtod(patience, NULL) > 0 ? strtod(patience, NULL) : LISTING_S;
+    double limit_s = patience && strtod(patience, nullptr) > 0 ? strtod(patience, nullptr) : LISTING_S;
     Process process = process_start(driver_file, false);
     Reply reply =
         process_ask(&process, arena, &(Request){.kind = REQUEST_LIST}, (Deadlines){limit_s, limit_s});
@@ -61,7 +61,7 @@ Inventory probe_devices(Arena *arena) {
     Inventory all = together.inventory;
     if (together.status != STATUS_OK) {
         Registry drivers = registry_read(arena);
-        all = (Inventory){0};
+        all = (Inventory){};
         for (size_t i = 0; i < drivers.count; i++)
             if (*drivers.items[i].library)
                 add_driver(arena, &all, drivers.items[i].library);
@@ -74,7 +74,7 @@ Inventory probe_devices(Arena *arena) {
 }
 
 Inventory probe_driver(Arena *arena, const char *library) {
-    Inventory own = {0};
+    Inventory own = {};
     add_driver(arena, &own, library);
     return own;
 }

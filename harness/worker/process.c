@@ -27,7 +27,9 @@ enum {
     STACK_MIB = 8 * sizeof(void *)
 };
 /* The suite's functions have a limit for each call, but a whole answer at full effort takes very many. */
-static const double HOST_DEADLINE_S = 3600, SLOW_ANSWER_S = 10, COMPILE_ALLOWANCE_S = 1;
+static constexpr double HOST_DEADLINE_S = 3600;
+static constexpr double SLOW_ANSWER_S = 10;
+static constexpr double COMPILE_ALLOWANCE_S = 1;
 
 static struct Child {
     pid_t pid;
@@ -100,7 +102,7 @@ static int nameless_file(void) {
 }
 
 static pid_t spawn(const char *driver_file, bool only_builds, int socket, int beacon, int log) {
-    Arena arena = {0};
+    Arena arena = {};
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
     posix_spawn_file_actions_init(&actions);
@@ -111,7 +113,7 @@ static pid_t spawn(const char *driver_file, bool only_builds, int socket, int be
     posix_spawn_file_actions_adddup2(&actions, beacon, WORKER_BEACON);
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP); /* Ctrl-C must not look like a crash */
-    char *words[] = {(char *)host_executable(), "worker", NULL};
+    char *words[] = {(char *)host_executable(), "worker", nullptr};
     pid_t pid = 0;
     int error = child_count == MOST_PROCESSES
                     ? EAGAIN
@@ -129,7 +131,7 @@ static pid_t spawn(const char *driver_file, bool only_builds, int socket, int be
 Process process_start(const char *driver_file, bool only_builds) {
     Process process = parked;
     if (parked.pid && !*driver_file) {
-        parked = (Process){0};
+        parked = (Process){};
         return process;
     }
     prepare_once();
@@ -140,8 +142,8 @@ Process process_start(const char *driver_file, bool only_builds) {
     close(ends[0]);
     close(ends[1]);
     fcntl(process.log, F_SETFL, O_APPEND);
-    if (write(beacon, &(Beacon){0}, sizeof(Beacon)) != sizeof(Beacon) ||
-        (process.beacon = mmap(NULL, sizeof(Beacon), PROT_READ, MAP_SHARED, beacon, 0)) == MAP_FAILED)
+    if (write(beacon, &(Beacon){}, sizeof(Beacon)) != sizeof(Beacon) ||
+        (process.beacon = mmap(nullptr, sizeof(Beacon), PROT_READ, MAP_SHARED, beacon, 0)) == MAP_FAILED)
         fail(EXIT_ENVIRONMENT, "cannot write a temporary file: %s", strerror(errno));
     process.pid = spawn(driver_file, only_builds, far_end, beacon, process.log);
     close(far_end);
@@ -152,7 +154,7 @@ Process process_start(const char *driver_file, bool only_builds) {
 void process_park(Process *process) {
     process_stop(&parked);
     parked = *process;
-    *process = (Process){0};
+    *process = (Process){};
 }
 
 static size_t child_index(pid_t pid) {
@@ -171,7 +173,7 @@ void process_stop(Process *process) {
     close(process->log);
     munmap((void *)process->beacon, sizeof(Beacon));
     text_free(&process->pending);
-    *process = (Process){0};
+    *process = (Process){};
 }
 
 void process_dismiss(Process *process) {
@@ -181,7 +183,7 @@ void process_dismiss(Process *process) {
 }
 
 void process_send(Process *process, const Request *request, Deadlines deadlines) {
-    Wire wire = {0};
+    Wire wire = {};
     Request copy = *request;
     protocol_request(&wire, &copy);
     if (ftruncate(process->log, 0) != 0)
@@ -283,10 +285,10 @@ static bool has_answered(Arena *arena, Process *process, Reply *reply) {
     bool is_open = wire_receive(process->socket, &process->pending);
     if (!wire_open_frame(&wire, &process->pending, arena)) {
         if (!is_open)
-            *reply = bury(arena, process, NULL);
+            *reply = bury(arena, process, nullptr);
         return !is_open;
     }
-    *reply = (Reply){0};
+    *reply = (Reply){};
     protocol_reply(&wire, reply);
     process->pending.length = 0;
     process->is_busy = false;

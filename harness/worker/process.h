@@ -30,7 +30,7 @@ void process_show_output(bool show);
 Process process_start(const char *driver_file, bool only_builds);
 /* Keeps an idle process that sees all drivers and has opened no device, since loading them is slow. */
 void process_park(Process *process);
-/* Kills it; it is reaped by process_reap, or at exit. Does nothing to {0}, which it leaves. */
+/* Kills it; it is reaped by process_reap, or at exit. Does nothing to {}, which it leaves. */
 void process_stop(Process *process);
 /* The same for one that never launched a kernel, and so need not be waited for at exit: a GPU's driver takes
  * about 70 ms to free each context, one after another. */

@@ -21,14 +21,14 @@ static void release(Program *program) {
     if (program->handle)
         cl.ReleaseProgram(program->handle);
     arena_free(&program->arena);
-    *program = (Program){0};
+    *program = (Program){};
 }
 
 static const char *build_log(Program *program, cl_int code) {
     size_t size_bytes = 0;
-    cl.GetProgramBuildInfo(program->handle, session.handle, CL_PROGRAM_BUILD_LOG, 0, NULL, &size_bytes);
+    cl.GetProgramBuildInfo(program->handle, session.handle, CL_PROGRAM_BUILD_LOG, 0, nullptr, &size_bytes);
     char *log = arena_zeroed(&program->arena, size_bytes + 1, 1);
-    cl.GetProgramBuildInfo(program->handle, session.handle, CL_PROGRAM_BUILD_LOG, size_bytes, log, NULL);
+    cl.GetProgramBuildInfo(program->handle, session.handle, CL_PROGRAM_BUILD_LOG, size_bytes, log, nullptr);
     if (size_bytes > MOST_LOG_BYTES)
         log[MOST_LOG_BYTES] = '\0';
     if (code == CL_BUILD_PROGRAM_FAILURE && log[strspn(log, " \n")])
@@ -40,12 +40,12 @@ static const char *build_log(Program *program, cl_int code) {
 static cl_int build(cl_program handle, const Routine *routine) {
     const char *options = arena_format(&session.arena, "%s%s", routine->options,
                                        session.device.version >= 120 ? " -cl-kernel-arg-info" : "");
-    return cl.BuildProgram(handle, 1, &session.handle, options, NULL, NULL);
+    return cl.BuildProgram(handle, 1, &session.handle, options, nullptr, nullptr);
 }
 
 static void build_source(Program *program, const Routine *routine, const char *text) {
     cl_int code;
-    program->handle = cl.CreateProgramWithSource(session.context, 1, &text, NULL, &code);
+    program->handle = cl.CreateProgramWithSource(session.context, 1, &text, nullptr, &code);
     session_require(code, "clCreateProgramWithSource");
     code = build(program->handle, routine);
     if (code != CL_BUILD_PROGRAM_FAILURE && code != CL_INVALID_BUILD_OPTIONS && code != CL_INVALID_BINARY)
@@ -57,11 +57,12 @@ static void build_source(Program *program, const Routine *routine, const char *t
 /* `known` gives the parameters, which a program made from a binary no longer tells. */
 static void create_kernels(Program *program, Signatures known) {
     cl_uint count = 0;
-    session_require(cl.CreateKernelsInProgram(program->handle, 0, NULL, &count), "clCreateKernelsInProgram");
+    session_require(cl.CreateKernelsInProgram(program->handle, 0, nullptr, &count),
+                    "clCreateKernelsInProgram");
     cl_kernel *kernels = ARENA_NEW(&program->arena, cl_kernel, count);
     Signature *signatures = ARENA_NEW(&program->arena, Signature, count);
     if (count)
-        session_require(cl.CreateKernelsInProgram(program->handle, count, kernels, NULL),
+        session_require(cl.CreateKernelsInProgram(program->handle, count, kernels, nullptr),
                         "clCreateKernelsInProgram");
     for (size_t i = 0; i < count; i++) {
         signatures[i] = signature_read(&program->arena, kernels[i]);
@@ -77,12 +78,12 @@ static void create_kernels(Program *program, Signatures known) {
  * rebuilt. */
 static bool load(Program *program, const Routine *routine, const char *path) {
     size_t size_bytes;
-    const char *bytes = path ? file_read(&session.arena, path, MOST_CACHED_BYTES, &size_bytes) : NULL;
+    const char *bytes = path ? file_read(&session.arena, path, MOST_CACHED_BYTES, &size_bytes) : nullptr;
     if (!bytes)
         return false;
     Wire wire = {.arena = &program->arena, .next = bytes, .end = bytes + size_bytes};
     uint64_t hash;
-    Signatures known = {0};
+    Signatures known = {};
     WIRE_NUMBER(&wire, hash);
     if (wire.is_broken || hash != hash_bytes(0, wire.next, (size_t)(wire.end - wire.next)))
         return false;
@@ -91,7 +92,7 @@ static bool load(Program *program, const Routine *routine, const char *path) {
     size_bytes = (size_t)(wire.end - wire.next);
     cl_int code;
     program->handle =
-        cl.CreateProgramWithBinary(session.context, 1, &session.handle, &size_bytes, &binary, NULL, &code);
+        cl.CreateProgramWithBinary(session.context, 1, &session.handle, &size_bytes, &binary, nullptr, &code);
     if (wire.is_broken || code != CL_SUCCESS || build(program->handle, routine) != CL_SUCCESS) {
         release(program);
         return false;
@@ -104,13 +105,15 @@ static bool load(Program *program, const Routine *routine, const char *path) {
 static void save(Program *program, const char *path) {
     size_t size_bytes = 0;
     if (!path ||
-        cl.GetProgramInfo(program->handle, CL_PROGRAM_BINARY_SIZES, sizeof size_bytes, &size_bytes, NULL) ||
+        cl.GetProgramInfo(program->handle, CL_PROGRAM_BINARY_SIZES, sizeof size_bytes, &size_bytes,
+                          nullptr) ||
         !size_bytes)
         return;
     unsigned char *binary = arena_zeroed(&session.arena, size_bytes, 1);
-    if (cl.GetProgramInfo(program->handle, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL) != CL_SUCCESS)
+    if (cl.GetProgramInfo(program->handle, CL_PROGRAM_BINARIES, sizeof binary, &binary, nullptr) !=
+        CL_SUCCESS)
         return;
-    Wire wire = {0};
+    Wire wire = {};
     uint64_t hash = 0;
     WIRE_NUMBER(&wire, hash);
     protocol_signatures(&wire, &program->signatures);
@@ -128,7 +131,7 @@ static void make(Program *program, const Routine *routine) {
     if (!load(program, routine, path)) {
         build_source(program, routine, routine->text);
         if (!program->log) {
-            create_kernels(program, (Signatures){0});
+            create_kernels(program, (Signatures){});
             save(program, path);
         }
     }
@@ -166,7 +169,7 @@ static void make_bundle(Program *program, Bundle bundle, const char *source) {
     if (text)
         build_source(program, &(Routine){.options = bundle.members->options}, text);
     if (text && !program->log) {
-        create_kernels(program, (Signatures){0});
+        create_kernels(program, (Signatures){});
         for (size_t i = 0; i < bundle.count; i++)
             *ARENA_PUSH(&program->arena, program->members, program->member_count) = member_of(program, i);
     }
@@ -185,7 +188,7 @@ static Program *slot_for(uint64_t hash) {
 /* A bundle takes the memory of all its members, so they count too. */
 static void drop_old_bundles(void) {
     for (;;) {
-        Program *oldest = NULL;
+        Program *oldest = nullptr;
         size_t members = 0;
         for (Program *other = programs; other < programs + MOST_PROGRAMS; other++) {
             members += other->member_count;
@@ -202,7 +205,7 @@ static Program *from_bundle(const Routine *routine) {
     Bundle bundle = session.request->bundle;
     size_t member = bundle_find(bundle, routine->program_hash);
     if (member == bundle.count)
-        return NULL;
+        return nullptr;
     uint64_t hash = bundle_hash(bundle);
     Program *program = slot_for(hash);
     if (program->hash != hash) {
@@ -210,7 +213,7 @@ static Program *from_bundle(const Routine *routine) {
         make_bundle(program, bundle, routine->text);
     }
     program->last_used = session.serial;
-    return program->members ? &program->members[member] : NULL;
+    return program->members ? &program->members[member] : nullptr;
 }
 
 Program *program_for(const Routine *routine) {
@@ -227,7 +230,7 @@ Program *program_for(const Routine *routine) {
 }
 
 size_t program_find_kernel(const Program *program, const char *name) {
-    Text others = {0};
+    Text others = {};
     for (size_t i = 0; i < program->signatures.count; i++)
         if (text_equal(program->signatures.items[i].kernel, name))
             return i;
@@ -238,7 +241,7 @@ size_t program_find_kernel(const Program *program, const char *name) {
 }
 
 void program_build_afresh(const Routine *routine) {
-    Program program = {0};
+    Program program = {};
     unsigned long long nonce = hash_text(0, host_new_uuid(&session.arena));
     build_source(
         &program, routine,

@@ -6,7 +6,7 @@
 typedef struct Program {
     uint64_t hash, last_used;
     Arena arena;
-    const char *log; /* of a build that failed, else NULL */
+    const char *log; /* of a build that failed, else nullptr */
     cl_program handle;
     cl_kernel *kernels; /* one for each signature */
     Signatures signatures;

@@ -87,7 +87,7 @@ typedef struct {
     const char *message;
     const char *checked; /* as TrialRecord has it */
     const char *digest;  /* of the outputs, where it was asked for */
-    const char *effect;  /* what the launch failed to give, as in effect.h; or NULL */
+    const char *effect;  /* what the launch failed to give, as in effect.h; or nullptr */
     size_t group;        /* the peer that it agrees with; else their number */
     size_t rival;        /* with `differs_from_peer`: the one that the message is about */
     bool differs_from_peer;

@@ -17,7 +17,7 @@
 #include "worker/verdict.h"
 
 static void send_reply(Reply *reply) {
-    Wire wire = {0};
+    Wire wire = {};
     protocol_reply(&wire, reply);
     if (!wire_send(&wire, WORKER_SOCKET))
         _exit(EXIT_ENVIRONMENT);
@@ -34,7 +34,7 @@ static void report_failure(ExitCode code, const char *message) {
 }
 
 /* A kernel may run for ever, so the end of the supervisor is watched for in a thread. */
-_Noreturn static void *watch_supervisor(void *unused) {
+[[noreturn]] static void *watch_supervisor(void *unused) {
     (void)unused;
     struct pollfd socket = {.fd = WORKER_SOCKET};
     while (poll(&socket, 1, -1) < 1) {
@@ -72,11 +72,11 @@ static void check_further(size_t variant, uint32_t poison) {
     if (plan->skip)
         return;
     session.context_note =
-        variant ? arena_format(&session.arena, "in the check with %s", plan->variant_name) : NULL;
+        variant ? arena_format(&session.arena, "in the check with %s", plan->variant_name) : nullptr;
     Launcher launcher = setup_launcher(plan);
     verdict_reach(&launcher, peers, poison);
     stage_check_intact(launcher.stage);
-    session.context_note = NULL;
+    session.context_note = nullptr;
 }
 
 /* A byte or a short that was never written may hold the right number by chance, but not under both poisons.
@@ -150,15 +150,15 @@ static void serve_one(void) {
     while (!wire_open_frame(&wire, &pending, &session.arena))
         if (!wire_receive(WORKER_SOCKET, &pending))
             _exit(EXIT_OK);
-    request = (Request){0};
+    request = (Request){};
     protocol_request(&wire, &request);
     pending.length = 0;
     if (wire.is_broken)
         fail(EXIT_ENVIRONMENT, "a worker got a request that it cannot read");
     session.request = &request;
-    session.reply = (Reply){0};
+    session.reply = (Reply){};
     session.serial++;
-    session.context_note = NULL;
+    session.context_note = nullptr;
     if (!setjmp(session.give_up))
         serve(&request);
     else if (session.context_note)
@@ -177,8 +177,8 @@ static void forget_answers(void) {
 
 void serve_requests(void) {
     pthread_t watcher;
-    session.beacon = mmap(NULL, sizeof(Beacon), PROT_READ | PROT_WRITE, MAP_SHARED, WORKER_BEACON, 0);
-    if (session.beacon == MAP_FAILED || pthread_create(&watcher, NULL, watch_supervisor, NULL) != 0)
+    session.beacon = mmap(nullptr, sizeof(Beacon), PROT_READ | PROT_WRITE, MAP_SHARED, WORKER_BEACON, 0);
+    if (session.beacon == MAP_FAILED || pthread_create(&watcher, nullptr, watch_supervisor, nullptr) != 0)
         fail(EXIT_USAGE, "only clsweep itself starts a worker");
     setrlimit(RLIMIT_CORE,
               &(struct rlimit){0, 0}); /* a crashing kernel is a result, and its core would be gigabytes */

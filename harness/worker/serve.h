@@ -2,4 +2,4 @@
 #pragma once
 
 /* Answers requests until the supervisor goes away. */
-_Noreturn void serve_requests(void);
+[[noreturn]] void serve_requests(void);

@@ -48,7 +48,7 @@ void session_open(const Device *device) {
     cl_int code = discovery_find(device, &platform, &session.handle) ? CL_SUCCESS : CL_DEVICE_NOT_FOUND;
     session_require(code, "finding the device again");
     cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)platform, 0};
-    session.context = cl.CreateContext(properties, 1, &session.handle, NULL, NULL, &code);
+    session.context = cl.CreateContext(properties, 1, &session.handle, nullptr, nullptr, &code);
     session_require(code, "clCreateContext");
     session.queue = cl.CreateCommandQueue(session.context, session.handle, CL_QUEUE_PROFILING_ENABLE, &code);
     session_require(code, "clCreateCommandQueue");

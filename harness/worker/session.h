@@ -18,7 +18,7 @@ typedef struct {
     Suite *suite;
     uint64_t problem_key;     /* a hash of the request's suite, benchmark and size */
     uint64_t serial;          /* counts the requests */
-    const char *context_note; /* what is going on, to start the message of a failure with; or NULL */
+    const char *context_note; /* what is going on, to start the message of a failure with; or nullptr */
     Reply reply;
     jmp_buf give_up;
 } Session;
@@ -34,9 +34,9 @@ void session_open(const Device *device);
 void session_announce(Phase phase);
 
 /* Ends the request with this status. */
-_Noreturn void session_give_up(Status status, const char *format, ...) PRINTF_LIKE(2, 3);
+[[noreturn]] void session_give_up(Status status, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Gives up, as unfit, with an OpenCL error. */
-_Noreturn void session_fail(cl_int code, const char *doing);
+[[noreturn]] void session_fail(cl_int code, const char *doing);
 /* That, unless `code` is CL_SUCCESS. */
 void session_require(cl_int code, const char *doing);

@@ -13,11 +13,13 @@ static bool read_parameter(Arena *arena, cl_kernel kernel, cl_uint index, Parame
     cl_kernel_arg_address_qualifier address;
     cl_kernel_arg_access_qualifier access;
     cl_kernel_arg_type_qualifier qualifier;
-    if (cl.GetKernelArgInfo(kernel, index, CL_KERNEL_ARG_NAME, sizeof name - 1, name, NULL) ||
-        cl.GetKernelArgInfo(kernel, index, CL_KERNEL_ARG_TYPE_NAME, sizeof type - 1, type, NULL) ||
-        cl.GetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof address, &address, NULL) ||
-        cl.GetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER, sizeof access, &access, NULL) ||
-        cl.GetKernelArgInfo(kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifier, &qualifier, NULL))
+    if (cl.GetKernelArgInfo(kernel, index, CL_KERNEL_ARG_NAME, sizeof name - 1, name, nullptr) ||
+        cl.GetKernelArgInfo(kernel, index, CL_KERNEL_ARG_TYPE_NAME, sizeof type - 1, type, nullptr) ||
+        cl.GetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER, sizeof address, &address,
+                            nullptr) ||
+        cl.GetKernelArgInfo(kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER, sizeof access, &access, nullptr) ||
+        cl.GetKernelArgInfo(kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER, sizeof qualifier, &qualifier,
+                            nullptr))
         return false;
     bool is_image = names_image(type), is_pointer = text_ends_with(type, "*");
     *parameter = (Parameter){
@@ -39,12 +41,12 @@ Signature signature_read(Arena *arena, cl_kernel kernel) {
     char name[1024] = "";
     cl_uint count;
     size_t required[3];
-    session_require(cl.GetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name - 1, name, NULL),
+    session_require(cl.GetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name - 1, name, nullptr),
                     "clGetKernelInfo");
-    session_require(cl.GetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, NULL),
+    session_require(cl.GetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof count, &count, nullptr),
                     "clGetKernelInfo");
     session_require(cl.GetKernelWorkGroupInfo(kernel, session.handle, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
-                                              sizeof required, required, NULL),
+                                              sizeof required, required, nullptr),
                     "clGetKernelWorkGroupInfo");
     Signature signature = {arena_text(arena, name),
                            count,
@@ -120,13 +122,13 @@ static const char *misfit(const Signature *signature, const Plan *plan, const St
     if (is_only_launch && (arg->role == ROLE_OUTPUT ? parameter->is_read_only
                                                     : arg->role == ROLE_INPUT && parameter->is_write_only))
         return parameter->is_read_only ? "; the kernel cannot write it" : "; the kernel cannot read it";
-    return NULL;
+    return nullptr;
 }
 
 void signature_check(const Signature *signature, const Plan *plan, const Step *step) {
     static const char *const spaces[] = {"__global ", "__local ", "__constant ", ""};
     if (signature->arg_count != step->arg_count) {
-        Text names = {0};
+        Text names = {};
         for (size_t i = 0; i < signature->parameter_count; i++)
             text_add(&names, "%s%s%s", i ? ", " : " (", signature->parameters[i].name,
                      i + 1 == signature->parameter_count ? ")" : "");

@@ -26,7 +26,7 @@ static char scratch[4096];
 static const char *scratch_folder(void) {
     if (!*scratch) {
         const char *base = getenv("TMPDIR");
-        Arena arena = {0};
+        Arena arena = {};
         char *made = mkdtemp(arena_format(&arena, "%.4000s/clsweep-XXXXXX", base && *base ? base : "/tmp"));
         if (!made)
             fail(EXIT_ENVIRONMENT, "cannot make a temporary folder: %s. TMPDIR names where.",
@@ -42,10 +42,10 @@ void spawn_clean_up(void) {
         file_remove_tree(scratch);
 }
 
-/* A NULL value removes the variable. */
+/* A nullptr value removes the variable. */
 static void set(Arena *arena, Strings *variables, const char *name, const char *value) {
     const char *prefix = arena_format(arena, "%s=", name);
-    Strings others = {0};
+    Strings others = {};
     for (size_t i = 0; i < variables->count; i++)
         if (!text_starts_with(variables->items[i], prefix))
             *ARENA_PUSH(arena, others.items, others.count) = variables->items[i];
@@ -55,7 +55,7 @@ static void set(Arena *arena, Strings *variables, const char *name, const char *
 }
 
 char **spawn_environment(Arena *arena, const char *driver_file, bool only_builds) {
-    Strings variables = {0};
+    Strings variables = {};
     for (char **variable = environ; *variable; variable++)
         *ARENA_PUSH(arena, variables.items, variables.count) = *variable;
     set(arena, &variables, "LC_ALL", "C"); /* a driver that calls setlocale would bring decimal commas */
@@ -75,8 +75,8 @@ char **spawn_environment(Arena *arena, const char *driver_file, bool only_builds
         if (!file_write(path_join(arena, folder, "only.icd"), driver_file, strlen(driver_file)))
             fail(EXIT_ENVIRONMENT, "cannot write in %s: %s", folder, strerror(errno));
         set(arena, &variables, "OCL_ICD_VENDORS", arena_format(arena, "%s/", folder));
-        set(arena, &variables, "OCL_ICD_FILENAMES", NULL);
+        set(arena, &variables, "OCL_ICD_FILENAMES", nullptr);
     }
-    *ARENA_PUSH(arena, variables.items, variables.count) = NULL;
+    *ARENA_PUSH(arena, variables.items, variables.count) = nullptr;
     return (char **)variables.items;
 }

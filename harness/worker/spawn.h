@@ -1,12 +1,10 @@
 /* The environment that a worker starts in. */
 #pragma once
 
-#include <stdbool.h>
-
 #include "base/memory.h"
 
 /* This process's, but for the locale, the choice of driver, the drivers' caches and PoCL's affinity. Ends
- * with NULL. */
+ * with nullptr. */
 char **spawn_environment(Arena *arena, const char *driver_file, bool only_builds);
 
 /* Removes the folders that those environments name. */

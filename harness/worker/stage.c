@@ -22,7 +22,7 @@ static void release(Array *array) {
     buffer_release(&array->buffer);
     buffer_release(&array->first_contents);
     free(array->host_contents);
-    *array = (Array){0};
+    *array = (Array){};
 }
 
 /* Equal for arrays that hold the same values, as far as their types can. A function's may differ by
@@ -69,7 +69,7 @@ static Array *find(uint64_t key) {
     for (Array *array = arrays; array < arrays + MOST_ARRAYS; array++)
         if (array->key == key)
             return array;
-    return NULL;
+    return nullptr;
 }
 
 /* With what the host holds for the arrays, where that comes out of the device's memory. */

@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     const Plan *plan;
-    Array **arrays;  /* one for each arg; NULL where it is no array */
+    Array **arrays;  /* one for each arg; nullptr where it is no array */
     View *inputs;    /* what the suite's functions may see of each arg */
     uint64_t key;    /* of the problem, the inputs and the outputs' lengths: equal keys have equal answers */
     uint64_t layout; /* equal where the arrays hold the same values, whatever their number types */

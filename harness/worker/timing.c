@@ -8,16 +8,17 @@
 #include "worker/event.h"
 #include "worker/heat.h"
 
-enum {
-    CLOCK_TRIES = 24,
-    SAMPLE_TRIES = 4,
-    HEAT_TRIES = 3,
-    FEWEST_TICKS = 16,
-    SMALL_BATCH = 256,
-    LARGEST_BATCH = 32768
-};
-static const double CLOCK_CHECK_NS = 10e6, LONGEST_CLOCK_CHECK_NS = 40e6, CACHE_WARM_UP_NS = 2e6;
-static const double LONGEST_BATCH_NS = 250e6, COARSE_TICK_NS = 2e4;
+static constexpr int CLOCK_TRIES = 24;
+static constexpr int SAMPLE_TRIES = 4;
+static constexpr int HEAT_TRIES = 3;
+static constexpr int FEWEST_TICKS = 16;
+static constexpr int SMALL_BATCH = 256;
+static constexpr int LARGEST_BATCH = 32768;
+static constexpr double CLOCK_CHECK_NS = 10e6;
+static constexpr double LONGEST_CLOCK_CHECK_NS = 40e6;
+static constexpr double CACHE_WARM_UP_NS = 2e6;
+static constexpr double LONGEST_BATCH_NS = 250e6;
+static constexpr double COARSE_TICK_NS = 2e4;
 
 static struct {
     bool is_checked;
@@ -79,7 +80,7 @@ static Timing run_again(const Launcher *launcher, double *steps_ns) {
 /* The mean of a batch. One that too few ticks fell into is taken again, larger. */
 static double take_sample(const Launcher *launcher, size_t *batch, double *steps_ns) {
     bool on_host = launcher->stage->plan->uses_host_clock;
-    Timing timing = {0};
+    Timing timing = {};
     for (int tries = 0; tries < SAMPLE_TRIES;) {
         double total_ns = 0, least_ns = on_host ? 1 : fmax(1, FEWEST_TICKS * event_tick_ns());
         double end_ns = host_now_ns() + LONGEST_BATCH_NS;
@@ -111,7 +112,7 @@ static double take_sample(const Launcher *launcher, size_t *batch, double *steps
 }
 
 static Settings shares_by_label(const Routine *routine, const double *steps_ns) {
-    Settings shares = {0};
+    Settings shares = {};
     double total_ns = 0;
     for (size_t i = 0; i < routine->step_count; i++)
         total_ns += steps_ns[i];
@@ -123,7 +124,7 @@ static Settings shares_by_label(const Routine *routine, const double *steps_ns) 
         }
         share->number += steps_ns[i] / total_ns;
     }
-    return routine->step_count > 1 ? shares : (Settings){0};
+    return routine->step_count > 1 ? shares : (Settings){};
 }
 
 static void take_samples(const Launcher *launcher, Timing first) {
@@ -131,7 +132,7 @@ static void take_samples(const Launcher *launcher, Timing first) {
     bool on_host = launcher->stage->plan->uses_host_clock;
     /* The check has flushed the caches, which a short launch would feel. */
     if (!(fmin(first.event_ns, first.host_ns) > CACHE_WARM_UP_NS))
-        first = run_again(launcher, NULL);
+        first = run_again(launcher, nullptr);
     /* A hundred ticks of a coarse timer would take too long; take_sample asks for the fewest that will do. */
     double resolution_ns =
         fmin(fmax((double)session.device.timer_resolution_ns, event_tick_ns()), COARSE_TICK_NS);
@@ -166,7 +167,7 @@ void timing_sample(const Launcher *launcher, Timing first) {
     Reading reading = heat_read();
     for (int tries = 0; tries < HEAT_TRIES; tries++) {
         if (reading.is_throttled && heat_await_cooling()) {
-            first = (Timing){0}; /* it has been idle, and needs a warm-up */
+            first = (Timing){}; /* it has been idle, and needs a warm-up */
             reading = heat_read();
         } else if (tries) {
             break;

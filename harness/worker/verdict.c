@@ -16,9 +16,10 @@
 /* A race need not show on every launch. A leader is launched again, and so is a wrong configuration, to see
  * whether it stays wrong in the same way. */
 enum { MOST_LAUNCHES = 16, REMEMBERED = 16 };
-static const double LEADER_LAUNCHES_S = 0.02, WRONG_LAUNCHES_S = 0.25;
+static constexpr double LEADER_LAUNCHES_S = 0.02;
+static constexpr double WRONG_LAUNCHES_S = 0.25;
 /* Faults whose sums are this close are the same but for rounding. */
-static const double SAME_FAULT = 1e-3;
+static constexpr double SAME_FAULT = 1e-3;
 
 typedef struct {
     const Launcher *launcher;
@@ -31,14 +32,14 @@ typedef struct {
 /* Of one launch. */
 typedef struct {
     Difference difference;    /* from a stated answer, else from the first peer of its layout */
-    const char *verify_fault; /* or NULL */
+    const char *verify_fault; /* or nullptr */
     size_t group;             /* the peer that it agrees with, else the number of peers */
     size_t rival;             /* the peer of `difference` */
     bool wrote_unstated;
 } Finding; /* one that agrees with a later peer keeps its difference from the first */
 
 static Difference first_difference(const Stage *stage, Answer **answers, bool *wrote_unstated) {
-    Difference difference = {0};
+    Difference difference = {};
     for (size_t i = 0; i < stage->plan->arg_count && !difference.arg; i++) {
         if (answers[i])
             difference = difference_find(stage, i, answers[i]);
@@ -123,7 +124,7 @@ static bool fault_varies(const Check *check, const Finding *first) {
 /* The weakest of its checks. A result without an answer needs none where the launch left it alone. */
 static const char *check_name(const Check *check) {
     const Plan *plan = check->stage->plan;
-    const char *name = plan->has_verify ? "verify" : NULL;
+    const char *name = plan->has_verify ? "verify" : nullptr;
     for (size_t i = 0; i < plan->arg_count; i++)
         if (check->answers[i] && !text_equal(name, "reference"))
             name = check->answers[i]->kind == ANSWER_REFERENCE ? "reference" : "whole";
@@ -132,7 +133,7 @@ static const char *check_name(const Check *check) {
     for (size_t i = 0; i < plan->arg_count && name; i++)
         if (plan_compares(plan, &plan->args[i]) &&
             contents_effect(contents_of(check->stage, i)) != EFFECT_NONE)
-            name = NULL;
+            name = nullptr;
     return name ? name : "compared";
 }
 
@@ -147,7 +148,7 @@ static bool is_between_peers(const Finding *finding) {
 }
 
 /* `passed_before`: an earlier launch on the same poison was right. */
-_Noreturn static void fail_check(const Check *check, const Finding *finding, bool passed_before) {
+[[noreturn]] static void fail_check(const Check *check, const Finding *finding, bool passed_before) {
     const Stage *stage = check->stage;
     Reply *reply = &session.reply;
     stage_check_intact(stage); /* a stray write is the more telling fault, and spoils the worker */
@@ -155,13 +156,13 @@ _Noreturn static void fail_check(const Check *check, const Finding *finding, boo
     bool is_disputed = is_between_peers(finding), is_new = finding->group == session.request->peer_count;
     const Difference *difference = &finding->difference;
     const char *fault = difference->arg ? difference_text(difference, is_disputed) : finding->verify_fault;
-    const char *hint = difference->arg ? difference_order_hint(stage, difference) : NULL;
+    const char *hint = difference->arg ? difference_order_hint(stage, difference) : nullptr;
     reply->differs_from_peer =
         finding->difference.arg && finding->difference.answer->kind == ANSWER_CONFIGURATION;
     reply->checked = check_name(check);
     reply->group = finding->group;
     reply->rival = finding->rival;
-    reply->effect = is_disputed ? effect_fault(stage, NULL) : NULL;
+    reply->effect = is_disputed ? effect_fault(stage, nullptr) : nullptr;
     if (is_disputed && is_new && !passed_before && is_main(check))
         peers_keep_own(stage);
     reply->is_race = passed_before || fault_varies(check, finding);
@@ -195,7 +196,7 @@ static const char *digest_of(const Check *check, const Finding *finding) {
     const Stage *stage = check->stage;
     bool has_peer = finding->group < session.request->peer_count;
     Answer **of_peer = has_peer ? peers_answers(check->peers[finding->group], stage) : check->answers;
-    Text text = {0};
+    Text text = {};
     digest_write_layout(&text, stage->layout);
     size_t bare_length = text.length;
     for (size_t i = 0; i < stage->plan->arg_count; i++) {
@@ -207,7 +208,7 @@ static const char *digest_of(const Check *check, const Finding *finding) {
     }
     bool has_array = text.length > bare_length;
     const char *digest = text_finish(&text, &session.arena);
-    return has_array ? digest : NULL;
+    return has_array ? digest : nullptr;
 }
 
 /* The first launch of the problem itself has passed. */
@@ -244,7 +245,7 @@ static void check_leader(const Check *check, bool has_just_passed) {
     for (size_t i = 0; i < REMEMBERED; i++)
         if (passed[i] == hash)
             return;
-    Finding finding = has_just_passed ? (Finding){0} : examine(check);
+    Finding finding = has_just_passed ? (Finding){} : examine(check);
     if (has_fault(&finding))
         fail_check(check, &finding, true);
     passed[count++ % REMEMBERED] = hash;

@@ -36,7 +36,7 @@ void wire_text(Wire *wire, const char **text, bool may_be_null) {
     if (!wire->arena)
         return;
     wire->is_broken |= size_bytes ? strnlen(bytes, size_bytes) != size_bytes - 1 : !may_be_null;
-    *text = wire->is_broken ? "" : size_bytes ? bytes : NULL;
+    *text = wire->is_broken ? "" : size_bytes ? bytes : nullptr;
 }
 
 void *wire_array(Wire *wire, void *items, size_t *count, size_t item_bytes) {
@@ -47,7 +47,7 @@ void *wire_array(Wire *wire, void *items, size_t *count, size_t item_bytes) {
 }
 
 bool wire_send(Wire *wire, int socket) {
-    Wire frame = {0};
+    Wire frame = {};
     wire_small(&frame, wire->written.length, MOST_FRAME_BYTES);
     wire_bytes(&frame, wire->written.bytes, wire->written.length);
     size_t sent = 0;

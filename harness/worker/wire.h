@@ -6,10 +6,10 @@
 
 #include "base/text.h"
 
-/* To write, start with {0}. To read, set `arena`, `next` and `end`. */
+/* To write, start with {}. To read, set `arena`, `next` and `end`. */
 typedef struct {
     Text written;
-    Arena *arena; /* owns what is read; NULL when writing */
+    Arena *arena; /* owns what is read; nullptr when writing */
     const char *next, *end;
     bool is_broken; /* the frame was short or out of range; what is read from then on is 0 or empty */
 } Wire;
@@ -19,8 +19,8 @@ void wire_bytes(Wire *wire, void *bytes, size_t size_bytes);
 /* For enums, flags and counts: returns the value, which must be from 0 to `most`. */
 size_t wire_small(Wire *wire, size_t value, size_t most);
 #define WIRE_FLAG(wire, flag) ((flag) = wire_small(wire, flag, 1))
-#define WIRE_ENUM(wire, value, last) ((value) = (__typeof__(value))wire_small(wire, value, last))
-/* NULL stays NULL where `may_be_null`, and breaks the frame elsewhere. */
+#define WIRE_ENUM(wire, value, last) ((value) = (typeof(value))wire_small(wire, value, last))
+/* nullptr stays nullptr where `may_be_null`, and breaks the frame elsewhere. */
 void wire_text(Wire *wire, const char **text, bool may_be_null);
 /* Carries the count of an array, and makes the array when reading; its items follow. */
 #define WIRE_ARRAY(wire, items, count) \

@@ -21,10 +21,10 @@ typedef struct {
     size_t count;
 } Table;
 
-/* Valid until the next call; NULL at the end. */
+/* Valid until the next call; nullptr at the end. */
 static const char *next_word(void) {
     static char word[256];
-    return scanf("%255s", word) == 1 ? word : NULL;
+    return scanf("%255s", word) == 1 ? word : nullptr;
 }
 
 static const char *needed_word(void) {
@@ -35,7 +35,7 @@ static const char *needed_word(void) {
 }
 
 static size_t count_of(const char *word, size_t most) {
-    size_t count = (size_t)strtoull(word, NULL, 10);
+    size_t count = (size_t)strtoull(word, nullptr, 10);
     if (count < 1 || count > most)
         fail(EXIT_USAGE, "replay: '%s' is not a count from 1 to %zu", word, most);
     return count;
@@ -45,7 +45,7 @@ static Axis read_axis(Arena *arena) {
     size_t count = count_of(needed_word(), 1 << 20);
     Setting *values = ARENA_NEW(arena, Setting, count);
     for (size_t i = 0; i < count; i++) {
-        char *end = NULL;
+        char *end = nullptr;
         values[i].text = arena_text(arena, needed_word());
         double number = strtod(values[i].text, &end);
         values[i].number = *end ? NAN : number;
@@ -59,7 +59,7 @@ static int by_index(const void *index, const void *row) {
 }
 
 static const Row *find_row(const Table *table, uint64_t index) {
-    return table->count ? bsearch(&index, table->rows, table->count, sizeof(Row), by_index) : NULL;
+    return table->count ? bsearch(&index, table->rows, table->count, sizeof(Row), by_index) : nullptr;
 }
 
 static bool has_row(void *table, uint64_t index) {
@@ -73,8 +73,8 @@ static Space read_space(Arena *arena, Table *table) {
         axes[i] = read_axis(arena);
     for (const char *word = next_word(); word; word = next_word()) {
         Row *row = ARENA_PUSH(arena, table->rows, table->count);
-        row->index = strtoull(word, NULL, 10);
-        row->time = strtod(needed_word(), NULL);
+        row->index = strtoull(word, nullptr, 10);
+        row->time = strtod(needed_word(), nullptr);
     }
     return (Space){.axes = axes, .axis_count = axis_count, .allows = has_row, .context = table};
 }
@@ -104,11 +104,11 @@ int main(int argc, char **argv) {
                        .most_evaluations = count_of(argv[3], SIZE_MAX)};
     size_t seeds = count_of(argv[2], SIZE_MAX);
     size_t parallel = count_of(argv[4], MOST_PARALLEL);
-    Arena arena = {0};
-    Table table = {0};
+    Arena arena = {};
+    Table table = {};
     Space space = read_space(&arena, &table);
     for (rule.seed = 1; rule.seed <= seeds; rule.seed++)
-        printf("%g\n", evaluations_to_reach(&space, rule, parallel, strtod(argv[5], NULL)));
+        printf("%g\n", evaluations_to_reach(&space, rule, parallel, strtod(argv[5], nullptr)));
     arena_free(&arena);
     return EXIT_OK;
 }

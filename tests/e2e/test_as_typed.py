@@ -9,7 +9,8 @@ import pytest
 from kernels import run, run_code
 
 DEFINE = """#pragma OPENCL EXTENSION cl_khr_fp64 : enable
-__kernel void k(__global double *y) { y[0] = X; y[1] = sizeof(X); y[2] = (X) / 7; y[3] = signbit((double)X); }"""
+__kernel void k(__global double *y) {
+    y[0] = X; y[1] = sizeof(X); y[2] = (X) / 7; y[3] = signbit((double)X); }"""
 
 
 def dumped(clsweep, name):
@@ -39,7 +40,8 @@ def test_a_define_keeps_its_spelling(clsweep, operand, text, seen):
 def test_such_a_define_is_a_number_in_formulas(clsweep):
     clsweep.write(
         "k.cl",
-        "__kernel void k(__global int *y) { for (int i = 0; i < PER; i++) y[get_global_id(0) * PER + i] = -1; }",
+        "__kernel void k(__global int *y) {"
+        "for (int i = 0; i < PER; i++) y[get_global_id(0) * PER + i] = -1; }",
     )
     _, rows = run(clsweep, "k.cl", "--global=64/PER", "--local=1", "--set=PER=010,0x10,2^2", "--where=PER>2")
     assert {row["build_options"]: row["global_size"] for row in rows} == {
@@ -50,7 +52,8 @@ def test_such_a_define_is_a_number_in_formulas(clsweep):
 
 
 SCALARS = """#pragma OPENCL EXTENSION cl_khr_fp64 : enable
-__kernel void k(__global ulong *a, __global long *b, __global double *c, ulong big, long small, float real, ulong2 pair) {
+__kernel void k(__global ulong *a, __global long *b, __global double *c,
+                ulong big, long small, float real, ulong2 pair) {
     a[0] = big; a[1] = pair.y; b[0] = small; c[0] = real; }"""
 
 
@@ -91,7 +94,8 @@ def test_a_scalar_that_does_not_fit_is_refused(clsweep, flag):
 def test_made_up_data_is_described_and_stored(clsweep):
     clsweep.write(
         "k.cl",
-        "__kernel void k(__global const char *done, __global float *x) { x[get_global_id(0)] += done[0] + 1; }",
+        "__kernel void k(__global const char *done, __global float *x) {"
+        "x[get_global_id(0)] += done[0] + 1; }",
     )
     done = clsweep("run", "k.cl", "--global=1024", "--local=16", "--arg=x=zeros", "--no-charts")
     assert "its data is made up: done is random(0, 127); x is zeros" in done.stderr
@@ -110,7 +114,8 @@ def test_a_crash_names_the_launch_and_the_guessed_length(clsweep):
 def test_guessed_constant_buffers_fit_the_device(clsweep):
     clsweep.write(
         "k.cl",
-        "__kernel void k(__global float *x, __constant float4 *a, __constant int *b) { x[get_global_id(0)] = a[0].x + b[0]; }",
+        "__kernel void k(__global float *x, __constant float4 *a, __constant int *b) {"
+        "x[get_global_id(0)] = a[0].x + b[0]; }",
     )
     assert run(clsweep, "k.cl", "--global=2^22", "--local=64")[1][0]["status"] == "unchecked"
 

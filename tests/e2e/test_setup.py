@@ -11,7 +11,13 @@ from conftest import ROOT
 STAND_INS = {
     "dpkg-query": "echo 'installed have, '; echo 'installed other, virtual (= 1.0), more'; "
     "echo 'config-files removed, '",
-    "apt-cache": '[ "$2" = retired ] && echo "Candidate: (none)" || echo "Candidate: 1.0"',
+    "apt-cache": """case $2 in
+        retired) echo "Candidate: (none)" ;;
+        gcc) echo "Candidate: $GCC_VERSION" ;;
+        clang-) printf '%s\\n' clang-19 clang-tidy-23 clang-22 clang-9 ;;
+        *) echo "Candidate: 1.0" ;;
+    esac""",
+    "cc": '[ -z "${GCC_VERSION:-}" ]',
     "apt-get": 'echo "apt-get $*" >> "$LOG"',
     "sudo": 'echo sudo >> "$LOG"; exec "$@"',
     "id": 'echo "$USER_ID"',
@@ -27,14 +33,15 @@ def write_script(path, body):
 @pytest.fixture
 def install(tmp_path):
     """Runs a copy of the installer with lists of its own. Returns the process and what reached apt."""
-    shutil.copy(ROOT / "scripts/install-packages.sh", tmp_path)
+    for script in ("install-packages.sh", "compiler.sh"):
+        shutil.copy(ROOT / "scripts" / script, tmp_path)
     (tmp_path / "packages").mkdir()
     (tmp_path / "packages/build.txt").write_text("# note\nhave\r\n\nfirst | virtual\nremoved\n")
     (tmp_path / "packages/build-more.txt").write_text("absent | neither # why\nretired")
     (tmp_path / "packages/run.txt").write_text("have\n")
     for name, body in STAND_INS.items():
         write_script(tmp_path / "bin" / name, body)
-    for name in ["awk", "dirname", "env", "grep", "sed", "sort", "tr"]:
+    for name in ["awk", "dirname", "env", "grep", "sed", "sort", "tail", "tr"]:
         (tmp_path / "bin" / name).symlink_to(shutil.which(name))
     log = tmp_path / "log"
     log.touch()
@@ -55,6 +62,20 @@ def test_root_says_what_is_missing_and_installs_it(install):
     assert "apt offers no retired" in done.stderr
     assert log.endswith("--no-remove absent removed\n")
     assert "sudo" not in log
+
+
+@pytest.mark.parametrize(("version", "package"), [("4:12.2.0-3", "clang-22"), ("4:14.2.0-1", "gcc")])
+def test_a_compiler_that_knows_c23_is_installed_where_there_is_none(install, version, package):
+    _, log = install("build", GCC_VERSION=version)
+    assert set(log.split("--no-remove")[1].split()) == {"absent", "removed", package}
+
+
+def test_make_refuses_an_old_compiler_in_one_line(tmp_path):
+    words = ["make", "-s", "-j2", "CC=false", f"BUILD={tmp_path}"]
+    env = {"PATH": os.environ["PATH"]}
+    done = subprocess.run(words, cwd=ROOT, env=env, capture_output=True, text=True, check=False)
+    assert done.returncode == 2
+    assert "GCC 13 or later" in done.stderr.splitlines()[0] and not list(tmp_path.rglob("*.o"))
 
 
 def test_a_user_at_a_terminal_installs_through_sudo(install):

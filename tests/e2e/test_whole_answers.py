@@ -9,7 +9,8 @@ from faults import started
 
 from kernels import run_code, run_scale, statuses
 
-SLOW = "{ y = function(i, v) if i == 40000 then print('computing') end for _ = 1, 3000 do end return v.a * v.x[i] end }"
+SLOW = """{ y = function(i, v) if i == 40000 then print('computing') end
+    for _ = 1, 3000 do end return v.a * v.x[i] end }"""
 
 
 def test_a_fault_that_all_configurations_share_is_found_and_the_answer_is_kept(clsweep):
@@ -48,12 +49,14 @@ def test_a_mask_does_not_set_the_tolerance_of_the_other_outputs(clsweep, mask, p
 
 def test_an_answer_follows_a_value_that_differs_by_configuration(clsweep):
     source = "__kernel void k(__global int *y, int by) { y[get_global_id(0)] = by == 3 ? 1 : by; }"
-    fields = """params = { by = { 1, 2, 3 } }, global_size = 8, expect = { y = function(_, v) return v.by end },
+    fields = """params = { by = { 1, 2, 3 } }, global_size = 8,
+        expect = { y = function(_, v) return v.by end },
         args = function(p) return { output("y", "int", 8), value("by", "int", p.by) } end"""
     assert statuses(run_code(clsweep, source, fields, code=1)[1], "by") == {1: "ok", 2: "ok", 3: "wrong"}
 
 
-# A variable of the program counts its launches, so that its output varies as a race's does, but on every machine.
+# A variable of the program counts its launches, so that its output varies as a race's does,
+# but on every machine.
 UNSTEADY = """__global int launches;
 __kernel void k(__global int *y, int n) {
     int spin = 0;
@@ -64,7 +67,8 @@ __kernel void k(__global int *y, int n) {
 
 
 def run_unsteady(clsweep, wrong, answer="expect = { y = 7 }"):
-    fields = f"""sizes = {{ n = {{ 1, 2 }} }}, tune = {{ FAST = {{ 0, 1 }} }}, global_size = 1, {answer and answer + ","}
+    fields = f"""sizes = {{ n = {{ 1, 2 }} }}, tune = {{ FAST = {{ 0, 1 }} }}, global_size = 1,
+        {answer and answer + ","}
         options = "-cl-std=CL2.0",
         args = function(p) return {{ output("y", "int", 1), value("n", "int", p.n) }} end"""
     done, rows = run_code(clsweep, UNSTEADY.replace("WRONG", wrong), fields, code=1)
@@ -145,7 +149,7 @@ def test_an_axis_without_an_effect_is_refused(clsweep, before, fields, reason):
         ("#define ONE 1", "tune = { BY = { 1, 2 } }, global_size = function(p) return p.BY end"),
         (
             "#define ONE 1",
-            "params = { a = { 1, 2 }, b = { 1, 2 } }, global_size = function(p) return p.a * p.b // 4 + 1 end",
+            "params = { a = { 1, 2 }, b = { 1, 2 } },global_size = function(p) return p.a * p.b // 4 + 1 end",
         ),
     ],
 )
@@ -187,7 +191,8 @@ def test_an_unwritten_byte_that_equals_the_poison_is_wrong_in_a_loser_too(clswee
     __kernel void k(__global uchar *y) {
         for (volatile int i = 0; SKIPPED < 64 && i < 10000; i++) {}
         if (get_global_id(0) != SKIPPED) y[get_global_id(0)] = 127; }"""
-    fields = f'tune = {{ SKIPPED = {{ 64, 1 }} }}, global_size = 64, args = {{ output("y", "uchar", 64) }}, {answer}'
+    fields = f"""tune = {{ SKIPPED = {{ 64, 1 }} }}, global_size = 64,
+        args = {{ output("y", "uchar", 64) }}, {answer}"""
     assert statuses(run_code(clsweep, source, fields, code=1)[1], "SKIPPED") == {64: "ok", 1: "wrong"}
 
 

@@ -63,7 +63,7 @@ def first_commands(cloned):
 
 def test_a_user_without_a_terminal_is_shown_one_command(first_commands):
     (command,) = [line for line in first_commands[0].stderr.splitlines() if "apt-get install" in line]
-    assert {"gcc", "pocl-opencl-icd", "gnuplot-nox"} <= set(command.rstrip("'").split())
+    assert {"clang-19", "pocl-opencl-icd", "gnuplot-nox"} <= set(command.rstrip("'").split())
 
 
 def test_make_bench_installs_builds_measures_and_draws(cloned, first_commands):

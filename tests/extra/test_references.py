@@ -1,5 +1,5 @@
-"""At the tests' sizes the host computes the answers. Here `expect` is taken away, so that the reference kernels must
-agree in every number with configurations that the other tests show to be right."""
+"""At the tests' sizes the host computes the answers. Here `expect` is taken away, so that the reference
+kernels must agree in every number with configurations that the other tests show to be right."""
 
 import pytest
 from builtin import ROOT, complaints, copy_suite, facts_of, measure

@@ -20,13 +20,13 @@ static void on_message(ExitCode code, const char *message) {
 }
 
 static void require_round_trip(Store *store, size_t count) {
-    char *csv = NULL;
+    char *csv = nullptr;
     size_t size_bytes = 0;
     FILE *out = open_memstream(&csv, &size_bytes);
     export_results(out, store, (ExportRequest){.format = EXPORT_CSV, .with_samples = true});
     fclose(out);
     Store *copy = store_open(":memory:", STORE_WRITE);
-    if (import_bytes(copy, "export", csv, size_bytes, (ImportOptions){0}).added != count)
+    if (import_bytes(copy, "export", csv, size_bytes, (ImportOptions){}).added != count)
         abort();
     store_close(copy);
     free(csv);

@@ -10,8 +10,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size_bytes) {
         return 0;
     for (uint64_t i = 0; i < npy.count; i++)
         npy_at(&npy, i);
-    Arena arena = {0};
-    Text file = {0};
+    Arena arena = {};
+    Text file = {};
     npy_add_header(&file, npy_descr(&arena, npy.scalar), npy.shape, npy.dimensions);
     text_append(&file, npy.numbers, (size_t)npy.count * scalar_facts[npy.scalar].size_bytes);
     if (npy_parse(&again, file.bytes, file.length) || again.count != npy.count ||

@@ -13,8 +13,8 @@ static void carry(Wire *wire, Request *request, Reply *reply) {
 }
 
 static void require_round_trip(const char *bytes, size_t size_bytes, Request *request, Reply *reply) {
-    Arena arena = {0};
-    Wire in = {.arena = &arena, .next = bytes, .end = bytes + size_bytes}, out = {0};
+    Arena arena = {};
+    Wire in = {.arena = &arena, .next = bytes, .end = bytes + size_bytes}, out = {};
     carry(&in, request, reply);
     if (!in.is_broken) {
         carry(&out, request, reply);
@@ -28,12 +28,12 @@ static void require_round_trip(const char *bytes, size_t size_bytes, Request *re
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size_bytes) {
     const char *bytes = (const char *)data;
-    Arena arena = {0};
+    Arena arena = {};
     Wire frame;
     if (wire_open_frame(&frame, &(Text){(char *)bytes, size_bytes, size_bytes}, &arena))
-        protocol_reply(&frame, &(Reply){0});
+        protocol_reply(&frame, &(Reply){});
     arena_free(&arena);
-    require_round_trip(bytes, size_bytes, &(Request){0}, NULL);
-    require_round_trip(bytes, size_bytes, NULL, &(Reply){0});
+    require_round_trip(bytes, size_bytes, &(Request){}, nullptr);
+    require_round_trip(bytes, size_bytes, nullptr, &(Reply){});
     return 0;
 }

@@ -27,7 +27,7 @@ static cl_int platform_info(cl_platform_id platform, cl_platform_info name, size
     const char *text = name == CL_PLATFORM_NAME      ? "ARM Platform (simulated)"
                        : name == CL_PLATFORM_VENDOR  ? "simulated ARM"
                        : name == CL_PLATFORM_VERSION ? board->version
-                                                     : NULL;
+                                                     : nullptr;
     return text ? answer_text((Answer){room, value, size}, text)
                 : next.clGetPlatformInfo(platform, name, room, value, size);
 }
@@ -35,7 +35,7 @@ static cl_int platform_info(cl_platform_id platform, cl_platform_info name, size
 static cl_int device_ids(cl_platform_id platform, cl_device_type type, cl_uint room, cl_device_id *devices,
                          cl_uint *count) {
     cl_int code = type & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_DEFAULT)
-                      ? next.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &first_device, NULL)
+                      ? next.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &first_device, nullptr)
                       : CL_DEVICE_NOT_FOUND;
     cl_uint found = code != CL_SUCCESS ? 0 : board->units[1] ? 2 : 1;
     for (cl_uint i = 0; devices && i < found && i < room; i++)
@@ -66,7 +66,7 @@ static const char *device_text(cl_device_info name) {
     case CL_DEVICE_EXTENSIONS:
         return board->has_fp64 ? EXTENSIONS " cl_khr_fp64" : EXTENSIONS;
     default:
-        return NULL;
+        return nullptr;
     }
 }
 
@@ -110,7 +110,7 @@ static cl_int device_info(cl_device_id device, cl_device_info name, size_t room,
     if (name == strtoul(layer_text("LAYER_INFO"), &given, 0) && *given++ == ':') {
         cl_ulong number = strtoul(given, &end, 0);
         size_t size_bytes = 0;
-        next.clGetDeviceInfo(real(device), name, 0, NULL, &size_bytes);
+        next.clGetDeviceInfo(real(device), name, 0, nullptr, &size_bytes);
         return *end ? answer_text(answer, given) : layer_answer(answer, &number, size_bytes);
     }
     if (name == CL_DRIVER_VERSION && *layer_text("LAYER_DRIVER"))

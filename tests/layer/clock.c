@@ -32,7 +32,7 @@ static int by_event(const void *left, const void *right) {
 
 static Outcome *outcome_of(cl_event event) {
     Outcome **found = (Outcome **)tfind(&(Outcome){.event = event}, &outcomes, by_event);
-    return found ? *found : NULL;
+    return found ? *found : nullptr;
 }
 
 static bool has_failed(cl_event event) {
@@ -48,12 +48,12 @@ static double read_ns(clockid_t clock) {
 static void await_device(void) {
     double left_ns = busy_until_ns - read_ns(CLOCK_MONOTONIC);
     if (left_ns > 0)
-        nanosleep(&(struct timespec){(time_t)(left_ns / 1e9), (long)fmod(left_ns, 1e9)}, NULL);
+        nanosleep(&(struct timespec){(time_t)(left_ns / 1e9), (long)fmod(left_ns, 1e9)}, nullptr);
 }
 
 static cl_ulong real_stamp(cl_event event, cl_profiling_info name) {
     cl_ulong stamp = 0;
-    next.clGetEventProfilingInfo(event, name, sizeof stamp, &stamp, NULL);
+    next.clGetEventProfilingInfo(event, name, sizeof stamp, &stamp, nullptr);
     return stamp;
 }
 
@@ -67,8 +67,8 @@ static void on_running(cl_event event, cl_int status, void *unused) {
 static Outcome simulate(cl_event event, cl_event gate, cl_kernel kernel) {
     enum { CORES = 2 }; /* whatever the machine has, so that the device is equally slow on all */
     char name[128] = "";
-    next.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
-    next.clSetEventCallback(event, CL_RUNNING, on_running, NULL);
+    next.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, nullptr);
+    next.clSetEventCallback(event, CL_RUNNING, on_running, nullptr);
     next.clSetUserEventStatus(gate, CL_COMPLETE);
     next.clWaitForEvents(1, &event);
     double work_ns = (read_ns(CLOCK_PROCESS_CPUTIME_ID) - started_cpu_ns) / CORES * slowdown;
@@ -83,7 +83,7 @@ static Outcome simulate(cl_event event, cl_event gate, cl_kernel kernel) {
 }
 
 static void hand_over(Outcome outcome, cl_event *event) {
-    Outcome *kept = event ? malloc(sizeof outcome) : NULL;
+    Outcome *kept = event ? malloc(sizeof outcome) : nullptr;
     if (kept) {
         *kept = outcome;
         *event = outcome.event;
@@ -101,7 +101,7 @@ void clock_fail_next_command(void) {
 static cl_int fail_late(cl_command_queue queue, cl_event *event) {
     cl_event own;
     fails_next_command = false;
-    cl_int code = next.clEnqueueMarkerWithWaitList(queue, 0, NULL, &own);
+    cl_int code = next.clEnqueueMarkerWithWaitList(queue, 0, nullptr, &own);
     if (code == CL_SUCCESS)
         hand_over((Outcome){own, 0, true}, event);
     return code;
@@ -129,8 +129,8 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
         return next.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, wait_count,
                                            waits, event);
     cl_context context;
-    next.clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), (void *)&context, NULL);
-    cl_event gate = next.clCreateUserEvent(context, NULL); /* holds it until its start is watched for */
+    next.clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), (void *)&context, nullptr);
+    cl_event gate = next.clCreateUserEvent(context, nullptr); /* holds it until its start is watched for */
     cl_int code =
         next.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, 1, &gate, &own);
     if (code == CL_SUCCESS)

@@ -38,7 +38,7 @@ static cl_int strike(const Fault *fault, const char *function) {
         pause();
     if (!strcmp(fault->what, "late"))
         clock_fail_next_command();
-    return strcmp(fault->what, "error") ? (cl_int)strtol(fault->what, NULL, 10) : CL_OUT_OF_RESOURCES;
+    return strcmp(fault->what, "error") ? (cl_int)strtol(fault->what, nullptr, 10) : CL_OUT_OF_RESOURCES;
 }
 
 static bool is_unwatched(void) {
@@ -97,7 +97,7 @@ typedef void (*BuildNotice)(cl_program, void *);
         cl_int fault = enter(#name);                                         \
         if (fault && code)                                                   \
             *code = fault;                                                   \
-        return fault ? NULL : next.name(ARGUMENTS_##count, code);            \
+        return fault ? nullptr : next.name(ARGUMENTS_##count, code);         \
     }
 // NOLINTEND(bugprone-macro-parentheses)
 #include "calls.h"
@@ -109,7 +109,8 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
                      const size_t *global, const size_t *local, cl_uint wait_count, const cl_event *waits,
                      cl_event *event) {
     char *name = stpcpy(launching, "kernel=");
-    next.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof launching - strlen(launching), name, NULL);
+    next.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof launching - strlen(launching), name,
+                         nullptr);
     cl_int code = gate_clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, wait_count,
                                               waits, event);
     *launching = '\0';
@@ -128,20 +129,21 @@ static Fault parse(char *text) {
 #include "calls.h"
         ;
 #undef RETURNS_CODE
-    char *rest, *function = strtok_r(text, ":", &rest), *when = strtok_r(NULL, ":", &rest);
-    Fault fault = {function, strtok_r(NULL, ":", &rest), 0, 0};
+    char *rest, *function = strtok_r(text, ":", &rest), *when = strtok_r(nullptr, ":", &rest);
+    Fault fault = {function, strtok_r(nullptr, ":", &rest), 0, 0};
     if (!fault.what || (!is_among(function, functions) && !strstr(function, "kernel=")) ||
-        (!is_among(fault.what, " error crash kill hang late ") && strtol(fault.what, NULL, 10) >= 0))
+        (!is_among(fault.what, " error crash kill hang late ") && strtol(fault.what, nullptr, 10) >= 0))
         layer_refuse("LAYER_FAULT");
     fault.first = strtol(when, &when, 10);
-    fault.last = *when == '+' ? LONG_MAX : *when == '-' ? strtol(when + 1, NULL, 10) : fault.first;
+    fault.last = *when == '+' ? LONG_MAX : *when == '-' ? strtol(when + 1, nullptr, 10) : fault.first;
     return fault;
 }
 
 static void share_counts(const char *path) {
     int file = open(path, O_RDWR | O_CREAT, 0600);
     if (file < 0 || ftruncate(file, sizeof own_counts) != 0 ||
-        (counts = mmap(NULL, sizeof own_counts, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)) == MAP_FAILED)
+        (counts = mmap(nullptr, sizeof own_counts, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)) ==
+            MAP_FAILED)
         layer_refuse("LAYER_COUNTER");
     close(file);
 }
@@ -151,7 +153,7 @@ void faults_install(cl_icd_dispatch *table) {
     char *rest;
     snprintf(list, sizeof list, "%s", layer_text("LAYER_FAULT"));
     for (char *text = strtok_r(list, ",", &rest); text && fault_count < MOST_FAULTS;
-         text = strtok_r(NULL, ",", &rest))
+         text = strtok_r(nullptr, ",", &rest))
         faults[fault_count++] = parse(text);
     if (*layer_text("LAYER_COUNTER"))
         share_counts(layer_text("LAYER_COUNTER"));

@@ -3,7 +3,6 @@
 
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_layer.h>
-#include <stdbool.h>
 
 #include "base/fail.h"
 
@@ -18,7 +17,7 @@ void clock_fail_next_command(void);
 /* A variable's value; "" or `otherwise` where it is not set. */
 const char *layer_text(const char *name);
 double layer_number(const char *name, double otherwise);
-_Noreturn void layer_refuse(const char *name);
+[[noreturn]] void layer_refuse(const char *name);
 
 /* One line of LAYER_LOG. */
 void layer_log(const char *format, ...) PRINTF_LIKE(1, 2);

@@ -33,7 +33,7 @@ static bool has_room_for(size_t more_bytes) {
 static cl_mem refuse(cl_int *code, cl_int reason) {
     if (code)
         *code = reason;
-    return NULL;
+    return nullptr;
 }
 
 /* Filled at once, so that it counts at once, and no kernel pays for its page faults. */
@@ -61,7 +61,7 @@ static cl_mem create_image(cl_context context, cl_mem_flags flags, const cl_imag
 static size_t limit_of(cl_kernel kernel) {
     char name[128] = "";
     unsigned hash = 0;
-    next.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
+    next.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, nullptr);
     for (const char *at = name; *at; at++)
         hash = hash * 31 + (unsigned char)*at;
     return (size_t)layer_number("LAYER_KERNEL_LIMIT", (double)(board->most_group_size >> hash % 3));
@@ -111,7 +111,7 @@ static cl_int build_1_1(cl_program program, cl_uint count, const cl_device_id *d
     return next.clBuildProgram(program, count, devices, all, notify, data);
 }
 
-_Noreturn static void too_new(void) {
+[[noreturn]] static void too_new(void) {
     fputs("layer: a call of OpenCL 1.2 or later, on a driver of 1.1\n", stderr);
     abort();
 }

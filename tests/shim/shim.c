@@ -14,7 +14,6 @@
 #include <link.h>
 #include <locale.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -31,7 +30,7 @@ static uintptr_t code_start, code_end;
 static long failing_site, step_s;
 static int log_file = -1;
 static bool is_worker;
-static _Thread_local bool is_watched __attribute__((tls_model("initial-exec")));
+static thread_local bool is_watched __attribute__((tls_model("initial-exec")));
 
 static const char *text_of(const char *name) {
     const char *text = getenv(name);
@@ -52,21 +51,21 @@ static int find_code(struct dl_phdr_info *object, size_t size_bytes, void *unuse
 
 static bool has_struck(void) {
     char last = 0;
-    return pread(log_file, &last, 1, lseek(log_file, 0, SEEK_END) - 1) == 1 && last == '!';
+    return log_file >= 0 && pread(log_file, &last, 1, lseek(log_file, 0, SEEK_END) - 1) == 1 && last == '!';
 }
 
 __attribute__((constructor)) static void start(int count, char **words) {
     if (!strstr(words[0], "clsweep"))
         return;
     is_worker = count > 1 && !strcmp(words[1], "worker");
-    step_s = strtol(text_of("SHIM_STEP_S"), NULL, 10);
+    step_s = strtol(text_of("SHIM_STEP_S"), nullptr, 10);
     if (is_worker && *text_of("SHIM_LOCALE"))
         setlocale(LC_ALL, "");
     if (strcmp(text_of("SHIM_ROLE"), is_worker ? "worker" : "supervisor") != 0)
         return;
-    failing_site = strtol(text_of("SHIM_SITE"), NULL, 10);
+    failing_site = strtol(text_of("SHIM_SITE"), nullptr, 10);
     log_file = open(text_of("SHIM_LOG"), O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
-    dl_iterate_phdr(find_code, NULL);
+    dl_iterate_phdr(find_code, nullptr);
     is_watched = !has_struck();
 }
 
@@ -102,15 +101,15 @@ static bool refuses(void *caller) {
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): the C library's names are reserved
 void *malloc(size_t size_bytes) {
-    return refuses(__builtin_return_address(0)) ? NULL : glibc_malloc(size_bytes);
+    return refuses(__builtin_return_address(0)) ? nullptr : glibc_malloc(size_bytes);
 }
 
 void *calloc(size_t count, size_t size_bytes) {
-    return refuses(__builtin_return_address(0)) ? NULL : glibc_calloc(count, size_bytes);
+    return refuses(__builtin_return_address(0)) ? nullptr : glibc_calloc(count, size_bytes);
 }
 
 void *realloc(void *block, size_t size_bytes) {
-    return refuses(__builtin_return_address(0)) ? NULL : glibc_realloc(block, size_bytes);
+    return refuses(__builtin_return_address(0)) ? nullptr : glibc_realloc(block, size_bytes);
 }
 
 int clock_gettime(clockid_t clock, struct timespec *now) {

@@ -41,5 +41,5 @@ int main(void) {
         cmocka_unit_test(the_compromise_has_a_time_everywhere),
         cmocka_unit_test(hopefuls_could_still_win),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -9,7 +9,7 @@
 
 static void lines_of_the_whole_text_become_the_files_own(void **state) {
     (void)state;
-    Arena arena = {0};
+    Arena arena = {};
     const char *source =
         "#line 1 \"a.cl\"\none\n#line 1 \"b.h\"\nfirst\nsecond\n#line 2 \"a.cl\"\ntwo\nthree\n";
     assert_string_equal(
@@ -22,5 +22,5 @@ static void lines_of_the_whole_text_become_the_files_own(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(lines_of_the_whole_text_become_the_files_own)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

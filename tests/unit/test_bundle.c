@@ -9,7 +9,7 @@
 #include "worker/bundle_names.h"
 
 static const char *joined(Arena *arena, Strings names) {
-    Text text = {0};
+    Text text = {};
     for (size_t i = 0; i < names.count; i++)
         text_add(&text, "%s%s", i ? " " : "", names.items[i]);
     return text_finish(&text, arena);
@@ -26,7 +26,7 @@ static void the_names_of_the_files_scope_are_found(void **state) {
         {"/* int a; */ // int b; \\\n int c;\r\n#define M int d; \\\r\n int e;\nint f = ';';", "f", "N M"},
         {"#if N\nvoid f() {}\n#else\nvoid g() { _Pragma(\"unroll\") }\n#pragma unknown\n#endif", "f g", "N"},
     };
-    Arena arena = {0};
+    Arena arena = {};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Names names = bundle_names(&arena, cases[i][0], text_split(&arena, "N N", " "));
         assert_string_equal(joined(&arena, names.declared), cases[i][1]);
@@ -49,15 +49,15 @@ static void a_source_that_a_bundle_could_change_has_none(void **state) {
         "#",
         "",
     };
-    Arena arena = {0};
+    Arena arena = {};
     for (size_t i = 0; i < COUNT_OF(sources); i++)
-        assert_int_equal(bundle_names(&arena, sources[i], (Strings){0}).declared.count, 0);
+        assert_int_equal(bundle_names(&arena, sources[i], (Strings){}).declared.count, 0);
     arena_free(&arena);
 }
 
 static void only_defines_may_differ(void **state) {
     (void)state;
-    Arena arena = {0};
+    Arena arena = {};
     assert_string_equal(bundle_shared_options(&arena, "-DA=1 -w -D B -cl-mad-enable"), " -w -cl-mad-enable");
     assert_null(bundle_shared_options(&arena, "-DA=\"1 -w\""));
     assert_string_equal(bundle_plain_name(&arena, "Real_clsweep_1_*", 1), "Real*");
@@ -69,5 +69,5 @@ int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(the_names_of_the_files_scope_are_found),
                                        cmocka_unit_test(a_source_that_a_bundle_could_change_has_none),
                                        cmocka_unit_test(only_defines_may_differ)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

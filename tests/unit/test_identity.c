@@ -7,7 +7,7 @@
 
 #include "base/device.h"
 
-static const int64_t MIB = 1 << 20;
+static constexpr int64_t MIB = 1 << 20;
 static Arena arena;
 
 static Device gpu(const char *name, const char *driver, const char *pci_address) {
@@ -46,8 +46,8 @@ static void equals_stay_apart_in_any_order(void **state) {
     Device one[] = {gpu("Big", "1", "0000:01:00.0"), gpu("Big", "1", "0000:02:00.0"), gpu("Small", "1", ""),
                     gpu("Small", "1", "")};
     Device other[] = {one[2], one[3], one[1], one[0]};
-    device_identify(&arena, (Devices){one, 4}, "host", NULL);
-    device_identify(&arena, (Devices){other, 4}, "host", NULL);
+    device_identify(&arena, (Devices){one, 4}, "host", nullptr);
+    device_identify(&arena, (Devices){other, 4}, "host", nullptr);
     assert_string_equal(one[0].device_id, other[3].device_id);
     assert_string_equal(one[3].device_id, other[1].device_id);
     assert_string_not_equal(one[0].hardware_id, one[1].hardware_id);
@@ -74,5 +74,5 @@ int main(void) {
         cmocka_unit_test(equals_stay_apart_in_any_order),
         cmocka_unit_test(sizes_pass_an_understated_cache_and_fit_a_board),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

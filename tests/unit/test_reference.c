@@ -12,7 +12,7 @@
 
 static void every_row_is_imported_and_mali_is_as_published(void **state) {
     (void)state;
-    Arena arena = {0};
+    Arena arena = {};
     Store *store = reference_open();
     Results winners = store_results(store, &arena, (ResultScope){.only_winners = true});
     double read_gb_per_s = 0;
@@ -34,5 +34,5 @@ static void every_row_is_imported_and_mali_is_as_published(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(every_row_is_imported_and_mali_is_as_published)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

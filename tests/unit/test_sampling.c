@@ -34,5 +34,5 @@ int main(void) {
         cmocka_unit_test(losers_and_steady_times_stop_early),
         cmocka_unit_test(launches_near_the_resolution_are_batched),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

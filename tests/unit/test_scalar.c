@@ -46,8 +46,8 @@ static void names_give_scalar_and_lanes(void **state) {
     size_t lanes = 0;
     assert_int_equal(scalar_from_name("ushort16", &lanes), SCALAR_USHORT);
     assert_int_equal(lanes, 16);
-    assert_int_equal(scalar_from_name("float5", NULL), SCALAR_COUNT);
-    assert_int_equal(scalar_from_name("int32_t", NULL), SCALAR_COUNT);
+    assert_int_equal(scalar_from_name("float5", nullptr), SCALAR_COUNT);
+    assert_int_equal(scalar_from_name("int32_t", nullptr), SCALAR_COUNT);
 }
 
 int main(void) {
@@ -56,5 +56,5 @@ int main(void) {
         cmocka_unit_test(integers_truncate_and_wrap),
         cmocka_unit_test(names_give_scalar_and_lanes),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

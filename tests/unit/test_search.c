@@ -92,7 +92,7 @@ static double level(const Space *space, uint64_t index) {
 
 /* Least, at 1000, where every value is 5; the larger values of the first axis fail. */
 static double bowl(const Space *space, uint64_t index) {
-    size_t digits[SPACE_MOST_AXES] = {0};
+    size_t digits[SPACE_MOST_AXES] = {};
     space_digits(space, index, digits);
     double time_ns = 1000;
     for (size_t axis = 0; axis < space->axis_count; axis++)
@@ -103,7 +103,7 @@ static double bowl(const Space *space, uint64_t index) {
 /* Runs a search to its end, checking what holds for all of them, and returns what it asked for. */
 static IndexSet sweep(const Space *space, SearchRule rule, size_t batch, Clock *clock) {
     Search *search = search_open(space, rule);
-    IndexSet asked = {0};
+    IndexSet asked = {};
     uint64_t indices[64];
     for (size_t count; (count = search_ask(search, indices, batch, batch)) > 0;) {
         assert_true(count <= batch);
@@ -150,7 +150,7 @@ static void each_allowed_configuration_comes_once_until_the_limit(void **state) 
 
 static void auto_sweeps_a_small_space_in_order(void **state) {
     (void)state;
-    World world = {0};
+    World world = {};
     world_build(&world, 0, 3, 4, 4);
     for (size_t small_space = 63; small_space <= 64; small_space++) {
         Search *search = search_open(&world.space, (SearchRule){STRATEGY_AUTO, 1, small_space, 10});
@@ -167,7 +167,7 @@ static void auto_sweeps_a_small_space_in_order(void **state) {
 
 static void what_was_told_is_never_asked(void **state) {
     (void)state;
-    World world = {0};
+    World world = {};
     world_build(&world, 0, 3, 4, 4);
     for (size_t i = 0; i < COUNT_OF(strategies); i++) {
         Search *search = search_open(&world.space, (SearchRule){strategies[i], 1, 0, 1000});
@@ -186,7 +186,7 @@ static void what_was_told_is_never_asked(void **state) {
 
 static void the_seed_decides_the_choices(void **state) {
     (void)state;
-    World world = {0};
+    World world = {};
     world_build(&world, 0, 5, 8, 8);
     const Strategy seeded[] = {STRATEGY_AUTO, STRATEGY_RANDOM};
     for (size_t at = 0; at < COUNT_OF(seeded); at++) {
@@ -255,7 +255,7 @@ static void the_model_copes_with_many_axes_long_axes_and_long_runs(void **state)
     const size_t shapes[][3] = {
         {62, 2, 40}, {39, 3, 40}, {2, 5000, 40}, {4, 9, 400}}; /* axes, values, limit */
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
-        World world = {0};
+        World world = {};
         world_build(&world, 0, shapes[i][0], shapes[i][1], shapes[i][1]);
         SearchRule rule = {STRATEGY_AUTO, i, 10, shapes[i][2]};
         assert_int_equal(count_swept(&world.space, rule, 16, erratic), shapes[i][2]);
@@ -278,7 +278,7 @@ static size_t successes(const Space *space, Strategy strategy, size_t batch) {
 
 static void auto_finds_an_optimum_that_random_search_misses(void **state) {
     (void)state;
-    World world = {0};
+    World world = {};
     world_build(&world, 0, 5, 12, 12);
     assert_in_range(successes(&world.space, STRATEGY_RANDOM, 1), 0, 1);
     assert_in_range(successes(&world.space, STRATEGY_AUTO, 1), 8, 10);
@@ -293,7 +293,7 @@ static void a_local_size_is_ordered_by_each_side_and_by_its_area(void **state) {
                               {.text = "8x24", .number = NAN},
                               {.text = "16x4", .number = NAN}};
     Space space = {.axes = &(Axis){.values = values, .count = COUNT_OF(values)}, .axis_count = 1};
-    Arena arena = {0};
+    Arena arena = {};
     Features features = features_of_space(&arena, &space);
     const double expected[][5] = {{0, 1, 1, 0, 0}, {1, 1, 0.5, 0.5, 0.5}, {2, 1.0 / 3, 0, 1, 1}};
     assert_int_equal(features.count, 5); /* identity, roundness, x, y, area */
@@ -319,5 +319,5 @@ int main(void) {
         cmocka_unit_test(auto_finds_an_optimum_that_random_search_misses),
         cmocka_unit_test(a_local_size_is_ordered_by_each_side_and_by_its_area),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -97,7 +97,7 @@ static double caught(const World *world, double slowdown, int nights) {
         if (trial % 10 == 0)
             for (lab_start(&lab, world, 1000 + trial); lab.night < FIRST_SLOW_NIGHT;)
                 lab_night(&lab, 0, 1);
-        bool failed[SLOWED] = {0};
+        bool failed[SLOWED] = {};
         for (int night = 0; night < nights; night++) {
             lab_night(&lab, trial % 10 * SLOWED, slowdown);
             for (size_t i = 0; i < SLOWED; i++)
@@ -130,5 +130,5 @@ static void meets_the_targets(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(meets_the_targets)};
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

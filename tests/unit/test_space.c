@@ -12,7 +12,7 @@ static void an_index_survives_digits_and_values(void **state) {
     (void)state;
     Dice dice = {.seed = 1};
     for (size_t trial = 0; trial < 500; trial++) {
-        Arena arena = {0};
+        Arena arena = {};
         Space space = any_space(&arena, &dice, trial % 21, 1, 8);
         uint64_t index = trial % 5 ? dice_below(&dice, space_size(&space)) : space_size(&space) - 1;
         size_t digits[SPACE_MOST_AXES];
@@ -36,7 +36,7 @@ static void an_index_survives_digits_and_values(void **state) {
 
 static void the_last_axis_turns_fastest(void **state) {
     (void)state;
-    Arena arena = {0};
+    Arena arena = {};
     Axis axes[] = {counting_axis(&arena, 0, 2), counting_axis(&arena, 1, 3), counting_axis(&arena, 2, 5)};
     Space space = {.axes = axes, .axis_count = COUNT_OF(axes)};
     assert_int_equal(space_size(&space), 30);
@@ -48,7 +48,7 @@ static void a_shuffle_gives_each_number_once(void **state) {
     (void)state;
     for (uint64_t count = 1; count < 300; count++) {
         uint64_t range = count % 10 ? count : INT64_MAX - count;
-        IndexSet seen = {0};
+        IndexSet seen = {};
         for (uint64_t position = 0; position < count; position++) {
             uint64_t number = dice_shuffled(count, range, position);
             assert_true(number < range);
@@ -63,7 +63,7 @@ static void a_shuffle_gives_each_number_once(void **state) {
 
 static void a_shuffle_starts_anywhere_equally_often(void **state) {
     (void)state;
-    size_t starts[24] = {0};
+    size_t starts[24] = {};
     Dice dice = {.seed = 2};
     for (size_t trial = 0; trial < 1000 * COUNT_OF(starts); trial++)
         starts[dice_shuffled(dice_bits(&dice), COUNT_OF(starts), 0)]++;
@@ -78,5 +78,5 @@ int main(void) {
         cmocka_unit_test(a_shuffle_gives_each_number_once),
         cmocka_unit_test(a_shuffle_starts_anywhere_equally_often),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -127,8 +127,8 @@ static void a_regression_covers_its_size(void **state) {
     TestDice dice = {4};
     int covered = 0, dated = 0;
     for (int trial = 0; trial < TRIALS; trial++) {
-        Track track = {0};
-        add_nights(&track, &dice, (TrackNight){0}, 30, 1);
+        Track track = {};
+        add_nights(&track, &dice, (TrackNight){}, 30, 1);
         TrackVerdict verdict =
             add_nights(&track, &dice, (TrackNight){.night = 30, .spell = 30}, 34 + trial % 20, 1.2);
         assert_int_equal(verdict.state, TRACK_SLOWER);
@@ -142,8 +142,8 @@ static void a_regression_covers_its_size(void **state) {
 static void one_spell_is_one_night_unless_something_changed(void **state) {
     (void)state;
     TestDice dice = {5};
-    Track calm = {0};
-    add_nights(&calm, &dice, (TrackNight){0}, 30, 1);
+    Track calm = {};
+    add_nights(&calm, &dice, (TrackNight){}, 30, 1);
     TrackNight same = {.night = 30, .spell = -1}, edited = same;
     edited.changed_with = 1;
     Track track = calm;
@@ -167,5 +167,5 @@ int main(void) {
         cmocka_unit_test(a_regression_covers_its_size),
         cmocka_unit_test(one_spell_is_one_night_unless_something_changed),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

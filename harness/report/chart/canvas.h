@@ -14,12 +14,17 @@ typedef struct {
 
 typedef enum { FONT_PLAIN, FONT_SMALL, FONT_BOLD } Font;
 
-enum { ONE_COLUMN_PT = 238, TWO_COLUMNS_PT = 496 }; /* 3.3 and 6.9 inches: within the ACM and IEEE styles */
+/* 3.3 and 6.9 inches: within the ACM and IEEE styles. */
+static constexpr int ONE_COLUMN_PT = 238;
+static constexpr int TWO_COLUMNS_PT = 496;
 
 /* A terminal's character counts as CHARACTER_PT by LINE_PT. */
-enum { FONT_PT = 8, SMALL_FONT_PT = 7, LINE_PT = 10, CHARACTER_PT = 5 };
+static constexpr int FONT_PT = 8;
+static constexpr int SMALL_FONT_PT = 7;
+static constexpr int LINE_PT = 10;
+static constexpr int CHARACTER_PT = 5;
 
-/* An estimate from Arial's widths, on the generous side. 0 for NULL. */
+/* An estimate from Arial's widths, on the generous side. 0 for nullptr. */
 double canvas_text_pt(const Canvas *canvas, const char *text, Font font);
 /* `text`, with its middle cut out where it is wider than `room_pt`. */
 const char *canvas_shorten(const Canvas *canvas, Arena *arena, const char *text, Font font, double room_pt);

@@ -35,14 +35,15 @@ static bool may_replace(const char *path) {
 /* Empty unless the script is one of ours. */
 static Strings formats_of(Arena *arena, const char *script) {
     enum { LARGEST_SCRIPT_BYTES = 1 << 28 };
-    const char *text = gnuplot_is_ours(script) ? file_read(arena, script, LARGEST_SCRIPT_BYTES, NULL) : NULL;
-    const char *loop = text ? strstr(text, SCRIPT_LOOP) : NULL,
+    const char *text =
+        gnuplot_is_ours(script) ? file_read(arena, script, LARGEST_SCRIPT_BYTES, nullptr) : nullptr;
+    const char *loop = text ? strstr(text, SCRIPT_LOOP) : nullptr,
                *list = loop ? loop + strlen(SCRIPT_LOOP) : "";
     return text_split(arena, arena_bytes(arena, list, strcspn(list, "'")), " ");
 }
 
 bool gnuplot_draws(const char *stem, const char *format) {
-    Arena arena = {0};
+    Arena arena = {};
     Strings formats = formats_of(&arena, arena_format(&arena, "%s.gp", stem));
     bool draws = false;
     for (size_t i = 0; i < formats.count; i++)
@@ -52,7 +53,7 @@ bool gnuplot_draws(const char *stem, const char *format) {
 }
 
 bool gnuplot_is_free(const char *stem, const char *formats) {
-    Arena arena = {0};
+    Arena arena = {};
     Strings pictures =
         text_split(&arena, gnuplot_is_ours(arena_format(&arena, "%s.gp", stem)) ? "" : formats, " ");
     bool is_free = true;
@@ -73,20 +74,20 @@ const char *gnuplot_save(Chart *chart, Canvas canvas, const char *stem, const ch
     const char *commands = arena_format(chart->arena, "%s.gp", stem),
                *data = arena_format(chart->arena, "%s.dat", stem);
     if (!may_replace(commands) || !may_replace(data))
-        return NULL;
+        return nullptr;
     layout_chart(chart, &canvas);
     Script script = {.chart = chart, .canvas = &canvas};
     script_write(&script, path_stem(chart->arena, commands), formats);
     bool saved = save(data, &script.data) && save(commands, &script.commands);
     text_free(&script.commands);
     text_free(&script.data);
-    return saved ? commands : NULL;
+    return saved ? commands : nullptr;
 }
 
 /* An unknown terminal in GNUTERM stops gnuplot 5, and gnuplot 6 keeps its options, such as crop. The latter
  * also warns at each script in a locale without UTF-8, as cron has. */
 static char **environment_of_gnuplot(Arena *arena) {
-    char **kept = NULL;
+    char **kept = nullptr;
     size_t count = 0;
     for (char **entry = environ; *entry; entry++)
         if (!text_starts_with(*entry, "GNUTERM=") && !text_starts_with(*entry, "LC_ALL="))
@@ -108,7 +109,7 @@ static int start(Arena *arena, Strings scripts, size_t first, size_t stride, pid
         words[count++] =
             arena_format(arena, "%s%s", isalnum((unsigned char)*path) || *path == '/' ? "" : "./", path);
     }
-    return posix_spawnp(process, words[0], NULL, NULL, words, environment_of_gnuplot(arena));
+    return posix_spawnp(process, words[0], nullptr, nullptr, words, environment_of_gnuplot(arena));
 }
 
 static bool succeeded(pid_t process) {
@@ -153,7 +154,7 @@ static bool has_drawn_whole(Arena *arena, const char *script) {
 }
 
 GnuplotOutcome gnuplot_run(Strings scripts) {
-    Arena arena = {0};
+    Arena arena = {};
     size_t wanted = host_cores() < scripts.count ? host_cores() : scripts.count, started = 0;
     pid_t *processes = ARENA_NEW(&arena, pid_t, wanted);
     int error = 0;

@@ -4,7 +4,7 @@
 #include "report/chart/canvas.h"
 #include "report/chart/chart.h"
 
-/* Lays the chart out, and writes STEM.gp and STEM.dat. Returns the script's path, or NULL after a message.
+/* Lays the chart out, and writes STEM.gp and STEM.dat. Returns the script's path, or nullptr after a message.
  * Files of those names that clsweep did not write are left alone. */
 const char *gnuplot_save(Chart *chart, Canvas canvas, const char *stem, const char *formats);
 

@@ -20,7 +20,7 @@ static bool is_terminal(const Canvas *canvas) {
 
 /* In one row where they fit, else in columns. Returns their height. */
 static double place_keys(Chart *chart, const Canvas *canvas) {
-    enum { GAP_PT = 10 };
+    constexpr int GAP_PT = 10;
     double widest_pt = 0, total_pt = -GAP_PT;
     for (size_t i = 0; i < chart->key_count; i++) {
         Key *key = &chart->keys[i];
@@ -148,7 +148,7 @@ static double place_row(Panel **panels, size_t count, const Canvas *canvas, cons
                         double top_pt) {
     double head_pt = 0, height_pt = 0;
     for (size_t i = 0; i < count; i++) {
-        head_pt = fmax(head_pt, LINE_PT * ((panels[i]->title != NULL) + (panels[i]->subtitle != NULL)));
+        head_pt = fmax(head_pt, LINE_PT * ((panels[i]->title != nullptr) + (panels[i]->subtitle != nullptr)));
         height_pt = fmax(height_pt, panels[i]->height_pt);
     }
     top_pt += head_pt + (is_terminal(canvas) ? LINE_PT : top_pt > 2 * LINE_PT ? 7 : 4);
@@ -160,8 +160,8 @@ static double place_row(Panel **panels, size_t count, const Canvas *canvas, cons
 }
 
 static void wrap_notes(Chart *chart, const Canvas *canvas) {
-    Strings credits = subjects_credits(chart->arena, chart->visits), lines = {0};
-    Text paragraph = {0};
+    Strings credits = subjects_credits(chart->arena, chart->visits), lines = {};
+    Text paragraph = {};
     for (size_t i = 0; i < chart->notes.count; i++)
         text_add(&paragraph, "%s%s", i ? " " : "", chart->notes.items[i]);
     canvas_wrap(canvas, chart->arena, text_finish(&paragraph, chart->arena), &lines);

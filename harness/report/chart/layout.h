@@ -6,10 +6,8 @@
 #include "report/chart/chart.h"
 
 /* Distances that the script must keep too. */
-enum {
-    KEY_SAMPLE_PT = 15, /* a key's mark or line, before its name */
-    LABEL_GAP_PT = 4,   /* between an axis and its labels */
-};
+static constexpr int KEY_SAMPLE_PT = 15; /* a key's mark or line, before its name */
+static constexpr int LABEL_GAP_PT = 4;   /* between an axis and its labels */
 
 /* Sets the canvas's height, and shortens, wraps or drops the chart's texts to fit. Call it once for a chart.
  */

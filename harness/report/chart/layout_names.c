@@ -35,7 +35,7 @@ static void take_line(Arena *arena, Boxes *taken, Box from, Box to) {
 }
 
 static Boxes drawn_in(const Panel *panel, Arena *arena) {
-    Boxes taken = {0};
+    Boxes taken = {};
     for (size_t i = 0; i < panel->layer_count; i++) {
         const Layer *layer = panel->layers[i];
         for (size_t j = 0; j < layer->count; j++) {

@@ -12,9 +12,9 @@ static bool is_terminal(const Script *script) {
 }
 
 /* As gnuplot's enhanced text, where `text` has a size such as n=2^20 and nothing that it could misread. Else
- * NULL. */
+ * nullptr. */
 static const char *with_superscripts(Arena *arena, const char *text) {
-    Text out = {0};
+    Text out = {};
     bool has_exponent = false, is_safe = true;
     while (*text) {
         size_t digits = escape_exponent_length(text);
@@ -27,7 +27,7 @@ static const char *with_superscripts(Arena *arena, const char *text) {
         text += digits ? strlen("=2^") + digits : 1;
     }
     const char *enhanced = text_finish(&out, arena);
-    return has_exponent && is_safe ? enhanced : NULL;
+    return has_exponent && is_safe ? enhanced : nullptr;
 }
 
 const char *script_quote(const Script *script, const char *text, Font font) {
@@ -89,7 +89,7 @@ static void add_label(Script *script, const char *text, Font font, double left_p
     if (!text || !*text)
         return;
     const char *enhanced =
-        script->canvas->medium == MEDIUM_GRAPHIC ? with_superscripts(script->chart->arena, text) : NULL;
+        script->canvas->medium == MEDIUM_GRAPHIC ? with_superscripts(script->chart->arena, text) : nullptr;
     text_add(&script->commands, "    set label %s at %s %s%s front%s\n",
              script_quote(script, enhanced ? enhanced : text, font), place(script, left_pt, middle_pt),
              manner, script_font(script, font), enhanced ? "" : " noenhanced");
@@ -138,7 +138,7 @@ static void add_lists(Script *script, const Panel *panel) {
                   panel->left_pt + panel->width_pt * ticks_fraction(&panel->x, panel->x.ticks[i].at),
                   panel->top_pt + panel->height_pt + canvas_snap(script->canvas, 0.7 * LINE_PT, LINE_PT),
                   "center");
-    Text lines = {0};
+    Text lines = {};
     for (size_t i = 0; i < panel->y.tick_count && panel->y.scale == SCALE_LIST; i++) {
         const Tick *tick = &panel->y.ticks[i];
         double middle_pt =

@@ -36,8 +36,8 @@ static const Recipe recipes[] = {
                       "1:2 with lines lw 0.7 STROKE"},
                      POINTS},
     [LAYER_LINE] = {"x y", {"1:2 with lines lw 1.2 STROKE"}, "1:2 with lines lt 0"},
-    [LAYER_GUIDE] = {"x y", {"1:2 with lines lw 0.5 STROKE"}, NULL},
-    [LAYER_MOMENTS] = {"x bottom top", {"1:2:(0):($3-$2) with vectors nohead lw 0.6 STROKE"}, NULL},
+    [LAYER_GUIDE] = {"x y", {"1:2 with lines lw 0.5 STROKE"}, nullptr},
+    [LAYER_MOMENTS] = {"x bottom top", {"1:2:(0):($3-$2) with vectors nohead lw 0.6 STROKE"}, nullptr},
     [LAYER_SPECKS] = {"x y", {"1:2 with points pt 7 ps 0.35*dot lc COLOUR"}, "1:2 with points pt '.'"},
     [LAYER_BOXES] = {"median row first_quartile third_quartile",
                      {"1:2:3:4:($2-0.38):($2+0.38) with boxxyerror fs empty lw 0.6 lc 'black'",
@@ -45,14 +45,14 @@ static const Recipe recipes[] = {
                      "1:2 with points pt '|'"},
     [LAYER_CELLS] = {"column row colour",
                      {"1:2:(0.5):(0.5):3 with boxxyerror fs solid border lc 'white' lw 0.6 lc rgb variable"},
-                     NULL},
+                     nullptr},
     [LAYER_FRAMES] = {"column row",
                       {"1:2:(0.48):(0.46) with boxxyerror fs empty lw 1.6 lc COLOUR"},
                       "1:2:('[       ]') with labels center"},
     [LAYER_CELL_TEXTS] = {TEXTS("center")},
     [LAYER_CELL_SIGNS] = {TEXTS("center")},
     [LAYER_REMARKS] = {TEXTS("left offset 0.3, 0")},
-    [LAYER_NAMES] = {0}, /* labels, in the script */
+    [LAYER_NAMES] = {}, /* labels, in the script */
 };
 
 static void add_number(Text *out, double number, const char *after) {
@@ -132,7 +132,7 @@ void script_plot(Script *script, const Panel *panel) {
             continue;
         for (size_t j = 0; j < COUNT_OF(recipe->plots); j++) {
             const char *plot = script->canvas->medium != MEDIUM_TERMINAL ? recipe->plots[j]
-                               : j                                       ? NULL
+                               : j                                       ? nullptr
                                                                          : recipe->in_terminal;
             if (!plot || !has_points_for(layer, plot))
                 continue;

@@ -149,7 +149,7 @@ void ticks_choose(Axis *axis, const Canvas *canvas, Arena *arena, double length_
                                                                            : linear_ticks;
     for (int sparseness = 0; sparseness < MOST_TRIES; sparseness++) {
         Axis trial = *axis;
-        trial.ticks = NULL;
+        trial.ticks = nullptr;
         trial.tick_count = 0;
         set_ticks(&trial, arena, sparseness);
         if (labels_fit(&trial, canvas, length_pt, is_vertical)) {

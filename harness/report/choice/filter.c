@@ -79,12 +79,12 @@ bool filter_takes_workload(const Filter *filter, Store *store, Arena *arena, con
     return true;
 }
 
-_Noreturn static void refuse(Arena *arena, const char *what, const char *word, Strings found) {
+[[noreturn]] static void refuse(Arena *arena, const char *what, const char *word, Strings found) {
     enum { MOST_LISTED = 20 };
     if (found.count > MOST_LISTED)
         fail(EXIT_USAGE, "no stored %s matches '%s'; did you mean '%s'?", what, word,
              text_nearest(word, found.items, found.count));
-    Text list = {0};
+    Text list = {};
     for (size_t i = 0; i < found.count; i++)
         text_add(&list, "%s%s", i ? ", " : "", found.items[i]);
     fail(EXIT_USAGE, "no stored %s matches '%s'. Found: %s.", what, word,
@@ -93,7 +93,7 @@ _Noreturn static void refuse(Arena *arena, const char *what, const char *word, S
 
 static void check_visit_word(Arena *arena, const Visits *visits, size_t count, const char *word,
                              bool is_label) {
-    Strings found = {0};
+    Strings found = {};
     for (const Visits *all = visits; all && all < visits + count; all++) {
         for (const Visit *visit = all->items; visit && visit < all->items + all->count; visit++) {
             if (is_label ? text_equal(visit->label, word) : filter_takes_device(visit, word))
@@ -107,7 +107,7 @@ static void check_visit_word(Arena *arena, const Visits *visits, size_t count, c
 
 static void check_workload_word(Arena *arena, const WorkloadNames *workloads, size_t count, const char *word,
                                 bool of_suite) {
-    Strings found = {0};
+    Strings found = {};
     for (const WorkloadNames *all = workloads; all && all < workloads + count; all++) {
         for (const WorkloadName *workload = all->items; workload && workload < all->items + all->count;
              workload++) {

@@ -59,7 +59,7 @@ static void complete_line(const Selection *selection, Line *line) {
 }
 
 Lineup lineup_of(const Selection *selection) {
-    Lineup lineup = {0};
+    Lineup lineup = {};
     for (const Topic *topic = selection->topics; topic && topic < selection->topics + selection->topic_count;
          topic++) {
         size_t first = lineup.count;
@@ -112,7 +112,7 @@ Digits lineup_digits(Arena *arena, Rate rate) {
     int place = last_place(rate, 5);
     double step = pow(10, place), margin = margin_of(rate);
     return (Digits){in_steps(arena, round(rate.value / step), place),
-                    isfinite(margin) ? in_steps(arena, fmax(1, ceil(margin / step - 1e-6)), place) : NULL};
+                    isfinite(margin) ? in_steps(arena, fmax(1, ceil(margin / step - 1e-6)), place) : nullptr};
 }
 
 const char *lineup_brief(Arena *arena, Rate rate) {

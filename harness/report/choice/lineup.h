@@ -7,7 +7,7 @@
 typedef struct {
     const Topic *topic;
     const Entry *first;    /* gives the unit */
-    const Entry **entries; /* by subject; NULL where it did not measure this */
+    const Entry **entries; /* by subject; nullptr where it did not measure this */
     bool has_one_size;
 } Line;
 
@@ -24,8 +24,8 @@ Rate lineup_ratio(const Entry *entry, const Entry *baseline);
 /* `rate` in us, ms or s where it is a time in ns and `typical` is that long. */
 Rate lineup_in_handy_unit(Rate rate, double typical);
 
-/* Only the digits that the interval supports. The margin, rounded up, covers the interval; it is NULL without
- * one. */
+/* Only the digits that the interval supports. The margin, rounded up, covers the interval; it is nullptr
+ * without one. */
 typedef struct {
     const char *value, *margin;
 } Digits;

@@ -40,7 +40,7 @@ static size_t find_topic(Selection *selection, const WorkloadName *workload, boo
 
 const char *selection_size_text(Arena *arena, Settings size) {
     const Setting *width = settings_find(size, "width"), *height = settings_find(size, "height");
-    Text text = {0};
+    Text text = {};
     if (width && height)
         text_add(&text, "%s×%s", width->text, height->text);
     const char *before = text.length ? " " : "";
@@ -86,7 +86,7 @@ static void take_problem(void *context, int64_t problem, size_t workload) {
         entry.absence = "no rate";
     if (entry.absence)
         entry.rate.value = entry.rate.low = entry.rate.high = NAN;
-    entry.doubts = entry.absence ? (Settings){0} : doubts_of(walk->store, arena, &entry.result);
+    entry.doubts = entry.absence ? (Settings){} : doubts_of(walk->store, arena, &entry.result);
     entry.size = store_settings(walk->store, arena, entry.result.problem->size);
     entry.size_text = selection_size_text(arena, entry.size);
     entry.is_featured = entry.result.problem->is_featured || walk->selection->filter->sizes.count;
@@ -126,7 +126,7 @@ static void load_subject(Walk *walk, Subject *subject, VisitList visits) {
 
 /* Drops the topics without results, and brings each suite's together. */
 static void tidy_topics(Selection *selection) {
-    Topic *topics = selection->topics, *kept = NULL;
+    Topic *topics = selection->topics, *kept = nullptr;
     size_t count = 0;
     for (size_t first = 0; first < selection->topic_count; first++) {
         for (size_t i = first; i < selection->topic_count; i++) {
@@ -151,7 +151,7 @@ static void load_store(Selection *selection, Store *store, WorkloadNames workloa
         Subject *subject = &selection->subjects[selection->subject_count];
         *subject = candidates.items[i].subject;
         load_subject(&walk, subject, candidates.items[i].visits);
-        selection->subject_count += subject->run != NULL;
+        selection->subject_count += subject->run != nullptr;
     }
     tidy_topics(selection);
 }
@@ -160,9 +160,9 @@ Selection selection_load(Store *store, Store *reference, Arena *arena, const Fil
     Selection selection = {.arena = arena, .filter = filter, .roofs = ARENA_NEW(arena, Roofs, 1)};
     selection.roofs->arena = arena;
     Store *stores[] = {store, reference};
-    Visits visits[2] = {0};
-    WorkloadNames workloads[2] = {0};
-    Candidates candidates[2] = {0};
+    Visits visits[2] = {};
+    WorkloadNames workloads[2] = {};
+    Candidates candidates[2] = {};
     for (size_t i = 0; i < 2; i++) {
         if (!stores[i])
             continue;
@@ -181,7 +181,7 @@ Selection selection_load(Store *store, Store *reference, Arena *arena, const Fil
 
 Selection selection_part(const Selection *selection, size_t first, size_t count) {
     Selection part = *selection;
-    part.topics = count ? selection->topics + first : NULL;
+    part.topics = count ? selection->topics + first : nullptr;
     part.topic_count = count;
     return part;
 }
@@ -195,9 +195,9 @@ Selection selection_suite(const Selection *selection, size_t first) {
 }
 
 const Subject *selection_find_subject(const Selection *selection, const char *word) {
-    const Subject *found = NULL;
+    const Subject *found = nullptr;
     size_t matches = 0;
-    Text names = {0};
+    Text names = {};
     for (const Subject *subject = selection->subjects;
          subject && subject < selection->subjects + selection->subject_count; subject++) {
         text_add(&names, "%s'%s'", names.length ? ", " : "", subject->name);
@@ -217,7 +217,7 @@ const Subject *selection_find_subject(const Selection *selection, const char *wo
 }
 
 const Entry *selection_featured(const Topic *topic, const Subject *subject) {
-    const Entry *found = NULL;
+    const Entry *found = nullptr;
     for (const Entry *entry = topic->entries; entry && entry < topic->entries + topic->count; entry++)
         if (entry->subject == subject && entry->is_featured &&
             (!found || (found->absence && !entry->absence)))
@@ -249,7 +249,7 @@ void selection_note_visit(Arena *arena, EntryList *visits, const Entry *entry) {
 }
 
 EntryList selection_visits(const Selection *selection) {
-    EntryList visits = {0};
+    EntryList visits = {};
     for (size_t subject = 0; subject < selection->subject_count; subject++) {
         for (size_t topic = 0; topic < selection->topic_count; topic++) {
             const Entry *entry = selection_featured(&selection->topics[topic], &selection->subjects[subject]);

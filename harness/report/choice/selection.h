@@ -26,7 +26,7 @@ typedef struct {
     const Subject *subject;
     Result result;       /* the winner, else a configuration that shows why there is none */
     Rate rate;           /* NAN without a winner */
-    const char *absence; /* NULL with a winner, else why not: skipped, wrong, unfinished... */
+    const char *absence; /* nullptr with a winner, else why not: skipped, wrong, unfinished... */
     Settings doubts;     /* about the winner, as doubts_of() gives them */
     Settings size;
     const char *size_text;
@@ -49,7 +49,7 @@ typedef struct {
     Roofs *roofs; /* shared by its parts */
 } Selection;
 
-/* Either store may be NULL. `reference` adds its devices, for the benchmarks selected from `store`. The
+/* Either store may be nullptr. `reference` adds its devices, for the benchmarks selected from `store`. The
  * selection may be empty, but a word of the filter that matches nothing fails with EXIT_USAGE. */
 Selection selection_load(Store *store, Store *reference, Arena *arena, const Filter *filter);
 
@@ -63,7 +63,7 @@ const Subject *selection_find_subject(const Selection *selection, const char *wo
 /* Whether the subject has an entry in any of the topics. */
 bool selection_shows(const Selection *selection, const Subject *subject);
 
-/* A subject's first featured entry, by preference one with a winner; NULL where it has none. */
+/* A subject's first featured entry, by preference one with a winner; nullptr where it has none. */
 const Entry *selection_featured(const Topic *topic, const Subject *subject);
 /* As survey_roofline. */
 Roofline selection_roofline(const Selection *selection, const Entry *entry, const char *roof);

@@ -29,7 +29,7 @@ double standings_efficiency(const Race *race, const Result *result) {
 }
 
 static void fill_table(Arena *arena, Standings *standings) {
-    Start *starts = NULL;
+    Start *starts = nullptr;
     size_t count = 0, rows = 0, columns = standings->race_count;
     for (size_t i = 0; i < columns; i++)
         for (size_t j = 0; j < standings->races[i].trials.count; j++)
@@ -60,9 +60,9 @@ static void add_race(Arena *arena, StandingsList *list, Race race) {
 }
 
 StandingsList standings_of(Arena *arena, Results all) {
-    StandingsList list = {0};
+    StandingsList list = {};
     for (size_t first = 0, end; first < all.count; first = end) {
-        const Result *winner = NULL;
+        const Result *winner = nullptr;
         for (end = first; end < all.count && all.rows[end].problem == all.rows[first].problem; end++)
             winner =
                 all.rows[end].trial.is_best && all.rows[end].trial.median_ns > 0 ? &all.rows[end] : winner;
@@ -91,5 +91,5 @@ bool standings_are_few(Results all) {
 
 const Result *const *standings_common(const Standings *standings) {
     size_t row = compromise_best(standings->table);
-    return row < standings->table.row_count ? standings->cells + row * standings->race_count : NULL;
+    return row < standings->table.row_count ? standings->cells + row * standings->race_count : nullptr;
 }

@@ -15,7 +15,7 @@ typedef struct {
     Race *races; /* the columns of `table` */
     size_t race_count;
     Efficiencies table;
-    const Result **cells;        /* laid out as the table's; NULL where not measured */
+    const Result **cells;        /* laid out as the table's; nullptr where not measured */
     const TrialRecord **configs; /* one for each row */
 } Standings;
 
@@ -32,10 +32,11 @@ StandingsList standings_of(Arena *arena, Results all);
 /* Whether the rows are of few benchmarks. */
 bool standings_are_few(Results all);
 
-/* The winner's time over that of `result`: 0 where it failed, and NAN where it is NULL or could not be timed.
+/* The winner's time over that of `result`: 0 where it failed, and NAN where it is nullptr or could not be
+ * timed.
  */
 double standings_efficiency(const Race *race, const Result *result);
 
-/* The results of the configuration that is best across the races, one for each; NULL where none has a time
+/* The results of the configuration that is best across the races, one for each; nullptr where none has a time
  * in all of them. */
 const Result *const *standings_common(const Standings *standings);

@@ -19,7 +19,7 @@ static Strings slots_of(Arena *arena, Visits visits) {
     for (size_t i = 0; i < visits.count; i++)
         sorted[i] = &visits.items[i];
     qsort(sorted, visits.count, sizeof(const Visit *), by_first_met);
-    Strings slots = {0};
+    Strings slots = {};
     for (size_t i = 0; i < visits.count; i++)
         filter_add_distinct(arena, &slots, sorted[i]->device_id);
     return slots;
@@ -65,7 +65,7 @@ Candidates subjects_find(Store *store, Arena *arena, Visits visits, const Filter
     for (size_t i = 0; i < filter->runs.count && !is_reference; i++)
         runs[i] = store_find_run(store, arena, filter->runs.items[i])->id;
     Strings slots = slots_of(arena, visits);
-    Candidates found = {0};
+    Candidates found = {};
     for (const Visit *visit = visits.items; visit && visit < visits.items + visits.count; visit++) {
         Subject subject = {
             .store = store,
@@ -83,7 +83,7 @@ Candidates subjects_find(Store *store, Arena *arena, Visits visits, const Filter
     if (found.count)
         qsort(found.items, found.count, sizeof *found.items, by_slot);
     for (size_t i = 0; i < found.count; i++) {
-        const Subject *before = i ? &found.items[i - 1].subject : NULL;
+        const Subject *before = i ? &found.items[i - 1].subject : nullptr;
         found.items[i].subject.repeat =
             before && before->slot == found.items[i].subject.slot ? before->repeat + 1 : 0;
     }
@@ -118,22 +118,22 @@ char *subjects_model(Arena *arena, const char *name) {
 static bool is_listed(const char *word, const char *const *list) {
     while (*list && !text_equal(*list, word))
         list++;
-    return *list != NULL;
+    return *list != nullptr;
 }
 
 char *subjects_short_name(Arena *arena, const char *name) {
     static const char *const tails[] = {" @ ", " with Radeon", " w/ ", " (LLVM", " (radeonsi"};
-    static const char *const fillers[] = {"GeForce", "CPU", "Processor", NULL};
-    static const char *const vendors[] = {"NVIDIA", "Intel", "AMD", "QUALCOMM", NULL};
+    static const char *const fillers[] = {"GeForce", "CPU", "Processor", nullptr};
+    static const char *const vendors[] = {"NVIDIA", "Intel", "AMD", "QUALCOMM", nullptr};
     char *model = subjects_model(arena, name);
     for (size_t i = 0; i < COUNT_OF(tails); i++) {
         char *tail = strstr(model, tails[i]);
         if (tail)
             *tail = '\0';
     }
-    bool has_number = strpbrk(model, "0123456789") != NULL; /* then it needs no vendor */
+    bool has_number = strpbrk(model, "0123456789") != nullptr; /* then it needs no vendor */
     Strings words = text_split(arena, model, " \n\t");
-    Text kept = {0};
+    Text kept = {};
     for (const char **word = words.items; word < words.items + words.count; word++)
         if (!strstr(*word, "-Core") && !is_listed(*word, fillers) &&
             !(has_number && is_listed(*word, vendors)))
@@ -159,7 +159,7 @@ static const char *short_platform(const char *platform) {
 
 const Setting *subjects_fact(Arena *arena, const Subject *subject, const char *name) {
     const Setting *fact = settings_find(store_settings(subject->store, arena, subject->device->facts), name);
-    return fact && !text_equal(fact->text, "null") ? fact : NULL;
+    return fact && !text_equal(fact->text, "null") ? fact : nullptr;
 }
 
 static const char *trait_of(const Selection *selection, const Subject *subject, Trait trait) {
@@ -167,25 +167,25 @@ static const char *trait_of(const Selection *selection, const Subject *subject, 
     const Filter *filter = selection->filter;
     bool is_own = !subject->is_reference;
     const char *driver = subject->device->driver;
-    const Setting *cores = trait == BY_CORES ? subjects_fact(arena, subject, "compute_units") : NULL;
+    const Setting *cores = trait == BY_CORES ? subjects_fact(arena, subject, "compute_units") : nullptr;
     const char *traits[TRAIT_COUNT] = {
         [BY_PLATFORM] = short_platform(subject->device->platform),
         [BY_HOST] = subject->run->host,
-        [BY_LABEL] = is_own && filter->runs.count + filter->labels.count > 1 ? subject->run->label : NULL,
+        [BY_LABEL] = is_own && filter->runs.count + filter->labels.count > 1 ? subject->run->label : nullptr,
         [BY_RUN] = is_own && filter->runs.count > 1
                        ? arena_format(arena, "run %lld", (long long)subject->run->id)
-                       : NULL,
-        [BY_CORES] = cores ? arena_format(arena, "%s CU", cores->text) : NULL,
+                       : nullptr,
+        [BY_CORES] = cores ? arena_format(arena, "%s CU", cores->text) : nullptr,
         [BY_DRIVER] = driver ? arena_format(arena, "v%.*s", (int)strcspn(driver + (*driver == 'v'), " +"),
                                             driver + (*driver == 'v'))
-                             : NULL,
+                             : nullptr,
         [BY_NUMBER] = arena_format(arena, "no. %zu", (size_t)(subject - selection->subjects) + 1),
     };
     return traits[trait] ? traits[trait] : "";
 }
 
 const char *subjects_origin(const Subject *subject) {
-    return subject->is_imported ? "imported" : subject->is_reference ? "reference" : NULL;
+    return subject->is_imported ? "imported" : subject->is_reference ? "reference" : nullptr;
 }
 
 /* Adds the trait to the names of subjects that share a name and differ in it. */
@@ -222,7 +222,7 @@ void subjects_name(Selection *selection) {
     tag_names(selection);
     for (size_t i = 0; i < selection->filter->names.count && selection->subject_count; i++) {
         const char *given = selection->filter->names.items[i],
-                   *equals = *given ? strchr(given + 1, '=') : NULL;
+                   *equals = *given ? strchr(given + 1, '=') : nullptr;
         if (!equals || !equals[1])
             fail(EXIT_USAGE, "--name takes DEVICE=NAME, such as 'xeon=Host CPU', not '%s'", given);
         const Subject *named =
@@ -240,20 +240,20 @@ static const char *credit_of(Arena *arena, const Entry *entry) {
                             source ? source : "not recorded");
     return entry->subject->is_reference
                ? "reference figures that come with clsweep, measured on another machine"
-               : NULL;
+               : nullptr;
 }
 
 Strings subjects_credits(Arena *arena, EntryList visits) {
-    Strings credits = {0}, sentences = {0};
+    Strings credits = {}, sentences = {};
     for (size_t i = 0; i < visits.count; i++)
         if (credit_of(arena, visits.items[i]))
             filter_add_distinct(arena, &credits, credit_of(arena, visits.items[i]));
     for (size_t i = 0; i < credits.count; i++) {
-        Strings names = {0};
+        Strings names = {};
         for (size_t j = 0; j < visits.count; j++)
             if (text_equal(credits.items[i], credit_of(arena, visits.items[j])))
                 filter_add_distinct(arena, &names, visits.items[j]->subject->short_name);
-        Text sentence = {0};
+        Text sentence = {};
         for (size_t j = 0; j < names.count; j++)
             text_add(&sentence, "%s%s", j ? "; " : "", names.items[j]);
         text_add(&sentence, ": %s%s", credits.items[i], text_ends_with(credits.items[i], ".") ? "" : ".");

@@ -12,7 +12,7 @@ typedef struct {
     struct Candidate {
         Subject subject;  /* as yet without run, device and names */
         VisitList visits; /* the preferred first */
-    } * items;
+    } *items;
     size_t count;
 } Candidates;
 
@@ -22,7 +22,7 @@ Candidates subjects_find(Store *store, Arena *arena, Visits visits, const Filter
 /* Gives each subject a name that tells it from the others. */
 void subjects_name(Selection *selection);
 
-/* "imported" or "reference"; NULL for what was measured into this database. */
+/* "imported" or "reference"; nullptr for what was measured into this database. */
 const char *subjects_origin(const Subject *subject);
 
 /* "pthread-Intel(R) Xeon(R) Gold 6248 CPU" is the model "Intel Xeon Gold 6248 CPU", and "Xeon Gold 6248" for
@@ -33,5 +33,5 @@ char *subjects_short_name(Arena *arena, const char *name);
 /* One sentence for each source of figures that were not measured into this database, among `visits`. */
 Strings subjects_credits(Arena *arena, EntryList visits);
 
-/* One of the facts stored with a subject's device, such as "compute_units"; NULL where it is unknown. */
+/* One of the facts stored with a subject's device, such as "compute_units"; nullptr where it is unknown. */
 const Setting *subjects_fact(Arena *arena, const Subject *subject, const char *name);

@@ -22,13 +22,13 @@ static int by_magnitude(const void *left, const void *right) {
     const char *first = *(const char *const *)left, *second = *(const char *const *)right;
     double difference = magnitude_of(first) - magnitude_of(second);
     if (difference == 0)
-        difference = strtod(first, NULL) - strtod(second, NULL);
+        difference = strtod(first, nullptr) - strtod(second, nullptr);
     return difference != 0 ? (difference > 0) - (difference < 0) : strcmp(first, second);
 }
 
 static TuningAxis axis_of(Arena *arena, Results trials, const Settings *settings, const char *name) {
     TuningAxis axis = {.name = name, .places = ARENA_NEW(arena, size_t, trials.count)};
-    Distinct met = {0};
+    Distinct met = {};
     for (size_t i = 0; i < trials.count; i++) {
         const Setting *setting = settings_find(settings[i], name);
         const char *value = text_equal(name, LOCAL_SIZE) ? trials.rows[i].trial.local_size
@@ -51,7 +51,7 @@ static TuningAxis axis_of(Arena *arena, Results trials, const Settings *settings
 Tuning tuning_of(Store *store, Arena *arena, Results trials) {
     Tuning tuning = {.trials = trials};
     Settings *settings = ARENA_NEW(arena, Settings, trials.count);
-    Distinct names = {0}, configs = {0};
+    Distinct names = {}, configs = {};
     size_t *firsts =
         ARENA_NEW(arena, size_t, trials.count); /* by configuration: the first trial that has it */
     for (size_t i = 0; i < trials.count; i++) {
@@ -80,7 +80,7 @@ const TuningAxis *tuning_axis(const Tuning *tuning, const char *name) {
     for (size_t i = 0; i < tuning->axis_count; i++)
         if (strcasecmp(tuning->axes[i].name, name) == 0)
             return &tuning->axes[i];
-    return NULL;
+    return nullptr;
 }
 
 const TuningAxis *tuning_unroll_axis(const Tuning *tuning) {

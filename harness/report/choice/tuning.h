@@ -19,12 +19,12 @@ typedef struct {
 /* `trials` are those of one problem. */
 Tuning tuning_of(Store *store, Arena *arena, Results trials);
 
-/* In any letter case. NULL where the configurations do not differ in it. */
+/* In any letter case. nullptr where the configurations do not differ in it. */
 const TuningAxis *tuning_axis(const Tuning *tuning, const char *name);
-/* The axis that says how much each work-item does, or NULL. */
+/* The axis that says how much each work-item does, or nullptr. */
 const TuningAxis *tuning_unroll_axis(const Tuning *tuning);
 /* As an axis is titled. */
 const char *tuning_title(const TuningAxis *axis);
-/* Whether `trial` stands for a group before `held`, which may be NULL: the winner, the faster, the more
+/* Whether `trial` stands for a group before `held`, which may be nullptr: the winner, the faster, the more
  * telling failure. A winner's figure is measured again, so it need not be the least. */
 bool tuning_prefers(const Result *trial, const Result *held);

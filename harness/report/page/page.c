@@ -57,7 +57,7 @@ static void add_suite(const Page *page, const Selection *suite, size_t number) {
              escape_html(page->arena, suite->topics->suite));
     add_answers(page, suite);
     add_charts(page, suite->topics->suite);
-    Table table = winners_long(suite, NULL, false);
+    Table table = winners_long(suite, nullptr, false);
     table_write(page->out, &table, TABLE_HTML);
 }
 
@@ -137,12 +137,12 @@ void page_write(Text *out, const Selection *selection, const Gallery *gallery, b
     Page page = {out, selection->arena, gallery, has_charts};
     add_head(&page, selection);
     text_add(out, "<h2 id=\"summary\">Summary</h2>\n");
-    Table summary = winners_wide(selection, NULL);
+    Table summary = winners_wide(selection, nullptr);
     table_write(out, &summary, TABLE_HTML);
     text_add(out, "<p class=\"note\">This table as <a href=\"summary.tex\">LaTeX</a>, <a "
                   "href=\"summary.md\">Markdown</a> and "
                   "<a href=\"summary.csv\">CSV</a>. A heading sorts its table.</p>\n");
-    add_charts(&page, NULL);
+    add_charts(&page, nullptr);
     for (size_t first = 0; first < selection->topic_count;) {
         Selection suite = selection_suite(selection, first);
         add_suite(&page, &suite, first);

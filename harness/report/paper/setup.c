@@ -32,7 +32,7 @@ static const char *describe(Arena *arena, const Entry *entry) {
                   *clock = subjects_fact(arena, &then, "clock_mhz"),
                   *memory = subjects_fact(arena, &then, "memory_bytes"),
                   *version = subjects_fact(arena, &then, "opencl_version");
-    Strings facts = {0};
+    Strings facts = {};
     add_known(arena, &facts,
               text_equal(device->type, "cpu")   ? "CPU"
               : text_equal(device->type, "gpu") ? "GPU"
@@ -49,9 +49,10 @@ static const char *describe(Arena *arena, const Entry *entry) {
     if (version_words.count >= 2)
         add_known(arena, &facts,
                   arena_format(arena, "%s %s", version_words.items[0], version_words.items[1]));
-    add_known(arena, &facts, device->platform ? arena_format(arena, "platform %s", device->platform) : NULL);
-    add_known(arena, &facts, device->driver ? arena_format(arena, "driver %s", device->driver) : NULL);
-    Text text = {0};
+    add_known(arena, &facts,
+              device->platform ? arena_format(arena, "platform %s", device->platform) : nullptr);
+    add_known(arena, &facts, device->driver ? arena_format(arena, "driver %s", device->driver) : nullptr);
+    Text text = {};
     const char *full_name = subjects_model(arena, device->name);
     text_add(&text, "%s", full_name);
     if (!text_equal(then.short_name, subjects_short_name(arena, device->name)))
@@ -71,7 +72,7 @@ static void note_method(Method *method, Arena *arena, const Entry *entry) {
     add_known(arena, &method->versions, result->run->clsweep_version);
     add_known(arena, &method->days, arena_format(arena, "%.10s", result->run->started_at));
     add_known(arena, &method->clocks, result->problem->clock);
-    add_known(arena, &method->checks, result->trial.status == STATUS_OK ? result->trial.checked : NULL);
+    add_known(arena, &method->checks, result->trial.status == STATUS_OK ? result->trial.checked : nullptr);
     for (const Setting *doubt = entry->doubts.items;
          doubt && doubt < entry->doubts.items + entry->doubts.count; doubt++)
         if (!text_equal(doubt->name, DOUBT_UNCHECKED))
@@ -86,9 +87,9 @@ static void note_method(Method *method, Arena *arena, const Entry *entry) {
     method->unchecked += result->trial.status == STATUS_UNCHECKED;
 }
 
-/* Each word as the phrase that follows it in `phrases`, which ends with NULL. */
+/* Each word as the phrase that follows it in `phrases`, which ends with nullptr. */
 static void add_phrases(Text *out, Arena *arena, Strings words, const char *const *phrases) {
-    Strings list = {0};
+    Strings list = {};
     for (size_t i = 0; i < words.count; i++) {
         const char *const *phrase = phrases;
         while (*phrase && !text_equal(*phrase, words.items[i]))
@@ -104,17 +105,17 @@ static void add_method(Text *out, Arena *arena, const Method *method) {
         "exhaustive", "by exhaustive search", "partial", "by a search that its time budget cut short",
         "auto",       "by adaptive search",   "random",  "by random search",
         "given",      "from a given list",    "shard",   "within one shard of a split search",
-        NULL};
+        nullptr};
     static const char *const checks[] = {
         "whole",     "in full on the host",
         "sampled",   "against a kernel whose answer the host verified at sampled indices",
         "reference", "in full against a reference kernel",
         "trusted",   "in full against a configuration known to be right",
         "verify",    "by the benchmark's own test",
-        NULL};
+        nullptr};
     static const char *const clocks[] = {
         "event", "with OpenCL profiling events that were checked against the host's clock", "host",
-        "with the host's clock where an operation has no event", NULL};
+        "with the host's clock where an operation has no event", nullptr};
     if (method->strategies.count) {
         text_add(out,
                  " For each benchmark, size and device, the launch sizes and code variants were chosen ");
@@ -160,17 +161,17 @@ static void add_opening(Text *out, const Method *method, Strings devices) {
 
 const char *setup_paragraph(const Selection *selection) {
     Arena *arena = selection->arena;
-    Method method = {0};
+    Method method = {};
     for (const Topic *topic = selection->topics; topic && topic < selection->topics + selection->topic_count;
          topic++)
         for (const Entry *entry = topic->entries; entry && entry < topic->entries + topic->count; entry++)
             if (is_own(entry) && entry->is_featured && !entry->absence)
                 note_method(&method, arena, entry);
     EntryList visits = selection_visits(selection);
-    Strings own = {0}, others = {0}, credits = subjects_credits(arena, visits);
+    Strings own = {}, others = {}, credits = subjects_credits(arena, visits);
     for (size_t i = 0; i < visits.count; i++)
         add_known(arena, is_own(visits.items[i]) ? &own : &others, describe(arena, visits.items[i]));
-    Text out = {0};
+    Text out = {};
     if (method.days.items) {
         add_opening(&out, &method, own);
         add_method(&out, arena, &method);

@@ -29,7 +29,7 @@ static const char *unit_of(const Selection *selection, const Line *line, const S
 
 static Figure figure_of(const Selection *selection, const Line *line, const Entry *entry,
                         const Subject *baseline) {
-    const Entry *base = baseline ? line->entries[baseline - selection->subjects] : NULL;
+    const Entry *base = baseline ? line->entries[baseline - selection->subjects] : nullptr;
     Figure figure = {.absence = entry ? entry->absence : "not measured"};
     if (!figure.absence && baseline && (!base || base->absence))
         figure.absence = "no baseline";
@@ -76,14 +76,14 @@ Table winners_wide(const Selection *selection, const Subject *baseline) {
         sizes_agree &= lineup.lines[i].has_one_size;
     for (const Line *line = lineup.lines; line && line < lineup.lines + lineup.count; line++) {
         table_add(&table, line->topic->name);
-        table_add(&table, sizes_agree ? line->first->size_text : NULL);
-        table_add(&table, baseline ? NULL : unit_of(selection, line, baseline));
+        table_add(&table, sizes_agree ? line->first->size_text : nullptr);
+        table_add(&table, baseline ? nullptr : unit_of(selection, line, baseline));
         for (size_t i = 0; i < selection->subject_count; i++) {
             const Entry *entry = line->entries[i];
             add_figure(&table, figure_of(selection, line, entry, baseline), entry)->below =
                 entry && !entry->absence && !sizes_agree && (*entry->size_text || !line->has_one_size)
                     ? lineup_size(entry)
-                    : NULL;
+                    : nullptr;
         }
     }
     add_notes(&table, selection, baseline);
@@ -104,8 +104,8 @@ static void add_row(Table *table, const Selection *selection, const Line *line, 
         add_figure(table, figure, entry);
     }
     table_add(table, unit_of(selection, line, baseline));
-    table_add(table,
-              entry->absence ? NULL : overview_config(entry->subject->store, table->arena, &result->trial));
+    table_add(table, entry->absence ? nullptr
+                                    : overview_config(entry->subject->store, table->arena, &result->trial));
     if (!is_for_programs)
         return;
     table_add(table, figure.absence ? figure.absence : status_name(result->trial.status));

@@ -1,5 +1,5 @@
-/* A selection's winners as tables, with only the digits that their intervals support. `baseline` is NULL, or
- * the device that the figures are speeds relative to. */
+/* A selection's winners as tables, with only the digits that their intervals support. `baseline` is nullptr,
+ * or the device that the figures are speeds relative to. */
 #pragma once
 
 #include "report/choice/selection.h"

@@ -39,8 +39,9 @@ static void save(Gallery *gallery, const char *kind, const char *suite, PlotBuil
     Exhibit exhibit = {kind, suite, name_for(gallery->arena, kind, suite)};
     Canvas canvas = {.width_pt = chart.prefers_wide ? TWO_COLUMNS_PT : 1.5 * ONE_COLUMN_PT};
     const char *stem = path_join(gallery->arena, gallery->folder, exhibit.name);
-    const char *script =
-        gnuplot_is_free(stem, gallery->formats) ? gnuplot_save(&chart, canvas, stem, gallery->formats) : NULL;
+    const char *script = gnuplot_is_free(stem, gallery->formats)
+                             ? gnuplot_save(&chart, canvas, stem, gallery->formats)
+                             : nullptr;
     gallery->has_failed = !script;
     if (script) {
         *ARENA_PUSH(gallery->arena, gallery->exhibits, gallery->count) = exhibit;
@@ -92,11 +93,11 @@ void gallery_save(Gallery *gallery, const Selection *selection) {
     for (size_t first = 0; first < selection->topic_count; suite_count++)
         first += selection_suite(selection, first).topic_count;
     if (gallery->is_thorough || suite_count >= LEAST_ROOFLINE_SUITES) {
-        save(gallery, "roofline", NULL, plot_roofline, selection, 0);
-        save(gallery, "portability", NULL, plot_portability, selection, 0);
+        save(gallery, "roofline", nullptr, plot_roofline, selection, 0);
+        save(gallery, "portability", nullptr, plot_portability, selection, 0);
     }
     if (gallery->is_thorough)
-        save(gallery, "distribution", NULL, plot_distribution, selection, 3);
+        save(gallery, "distribution", nullptr, plot_distribution, selection, 3);
     for (size_t first = 0; first < selection->topic_count;) {
         Selection suite = selection_suite(selection, first);
         save_suite(gallery, &suite, suite_count);
@@ -125,13 +126,13 @@ static void save_reference(Gallery *gallery, Store *store, const Filter *filter)
     shared.topic_count =
         shared.topic_count < MOST_REFERENCE_TOPICS ? shared.topic_count : MOST_REFERENCE_TOPICS;
     if (shared.topic_count)
-        save(gallery, "reference", NULL, plot_compare, &shared, 0);
+        save(gallery, "reference", nullptr, plot_compare, &shared, 0);
     store_close(reference);
 }
 
 static void add_other_scripts(Gallery *gallery) {
-    struct dirent **files = NULL;
-    int count = scandir(gallery->folder, &files, NULL, alphasort);
+    struct dirent **files = nullptr;
+    int count = scandir(gallery->folder, &files, nullptr, alphasort);
     for (int i = 0; i < count; i++) {
         const char *path = path_join(gallery->arena, gallery->folder, files[i]->d_name);
         if (text_ends_with(path, ".gp") && gnuplot_is_ours(path))
@@ -161,8 +162,8 @@ static bool draw(Store *store, const Selection *selection, const char *folder, b
 void gallery_draw(Store *store, const RunRecord *run, const char *folder) {
     const char *uuid = run->uuid;
     Filter filter = {.runs = {&uuid, 1}};
-    Arena arena = {0};
-    Selection selection = selection_load(store, NULL, &arena, &filter);
+    Arena arena = {};
+    Selection selection = selection_load(store, nullptr, &arena, &filter);
     draw(store, &selection, folder, false);
     arena_free(&arena);
 }

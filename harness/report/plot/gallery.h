@@ -14,7 +14,7 @@ bool gallery_redraw(Store *store, const Selection *selection, const char *folder
 
 typedef struct {
     const char *kind;
-    const char *suite; /* NULL for a chart of all suites */
+    const char *suite; /* nullptr for a chart of all suites */
     const char *name;  /* of its files, without extension: letters, digits and dashes */
 } Exhibit;
 

@@ -13,11 +13,11 @@ const PlotKind plot_kinds[] = {
     {"distribution", plot_distribution, 6, "a winner with its samples"},
     {"history", plot_history, 3, "a result that is no reference"},
     {"portability", plot_portability, 0, "a benchmark that clsweep measured on two devices or more"},
-    {0},
+    {},
 };
 
 bool plot_wants_log(const PlotOptions *options, double low, double high) {
-    enum { WIDEST_LINEAR_RATIO = 30 };
+    constexpr int WIDEST_LINEAR_RATIO = 30;
     return options->scale == PLOT_SCALE_AUTO ? high > WIDEST_LINEAR_RATIO * low
                                              : options->scale == PLOT_SCALE_LOG;
 }

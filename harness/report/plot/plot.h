@@ -5,7 +5,7 @@
 
 typedef enum { PLOT_SCALE_AUTO, PLOT_SCALE_LINEAR, PLOT_SCALE_LOG } PlotScale;
 
-/* Starts as {0}. */
+/* Starts as {}. */
 typedef struct {
     const char *baseline; /* a device to compare the others with */
     const char *x, *y;    /* names of sizes or tuning axes */
@@ -25,12 +25,12 @@ typedef struct {
     const char *needs;      /* what the results must hold */
 } PlotKind;
 
-/* Ends with {0}. */
+/* Ends with {}. */
 extern const PlotKind plot_kinds[];
 
 /* For the kinds' own files. */
 
-enum { PLOT_PANEL_PT = 160 }; /* the least width of a panel of curves */
+static constexpr int PLOT_PANEL_PT = 160; /* the least width of a panel of curves */
 
 /* Whether an axis from `low` to `high` is better logarithmic. */
 bool plot_wants_log(const PlotOptions *options, double low, double high);

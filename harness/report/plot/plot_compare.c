@@ -8,13 +8,13 @@
 
 static Rank *add_rank(Ranks *ranks, Chart *chart, const Line *line, const char *axis_title) {
     Rank *rank = ranks_add(ranks, chart->arena, line->topic->name, axis_title);
-    rank->size = line->has_one_size ? line->first->size_text : NULL;
+    rank->size = line->has_one_size ? line->first->size_text : nullptr;
     for (size_t i = 0; i < ranks->series_count; i++) {
         const Entry *entry = line->entries[i];
         if (entry)
             rank->scores[i] =
                 (Score){.absence = entry->absence,
-                        .size = line->has_one_size || entry->absence ? NULL : lineup_size(entry),
+                        .size = line->has_one_size || entry->absence ? nullptr : lineup_size(entry),
                         .comment = chart_cite(chart, entry)};
     }
     return rank;
@@ -61,7 +61,8 @@ static void add_relative(Ranks *ranks, Chart *chart, const Line *line, size_t ba
 }
 
 void plot_compare(Chart *chart, const Selection *selection, const PlotOptions *options) {
-    const Subject *baseline = options->baseline ? selection_find_subject(selection, options->baseline) : NULL;
+    const Subject *baseline =
+        options->baseline ? selection_find_subject(selection, options->baseline) : nullptr;
     Lineup lineup = lineup_of(selection);
     Ranks ranks = ranks_of_devices(selection);
     double shortest_ns = shortest_time_ns(&lineup, selection->subject_count);
@@ -105,7 +106,7 @@ void plot_distribution(Chart *chart, const Selection *selection, const PlotOptio
             break;
         for (size_t i = 0; i < ranks.series_count; i++) /* these come without samples */
             if (selection->subjects[i].is_reference || !selection->subjects[i].visit->is_by_clsweep)
-                line->entries[i] = NULL;
+                line->entries[i] = nullptr;
         Rank *rank = add_rank(&ranks, chart, line, "Time over its median");
         bool has_samples = false;
         for (size_t i = 0; i < ranks.series_count; i++)

@@ -37,7 +37,7 @@ static uint32_t shade_of(double share) {
 }
 
 static const TuningAxis *longest_besides(const Tuning *tuning, const TuningAxis *taken) {
-    const TuningAxis *longest = NULL;
+    const TuningAxis *longest = nullptr;
     for (const TuningAxis *axis = tuning->axes; axis && axis < tuning->axes + tuning->axis_count; axis++)
         if (axis != taken && (!longest || axis->values.count > longest->values.count))
             longest = axis;
@@ -47,7 +47,7 @@ static const TuningAxis *longest_besides(const Tuning *tuning, const TuningAxis 
 /* By default, local size down and unrolling across. */
 static bool choose_axes(const Tuning *tuning, const PlotOptions *options, const TuningAxis **x,
                         const TuningAxis **y) {
-    *x = options->x ? tuning_axis(tuning, options->x) : NULL;
+    *x = options->x ? tuning_axis(tuning, options->x) : nullptr;
     *y = tuning_axis(tuning, options->y ? options->y : LOCAL_SIZE);
     if (!options->x) {
         *x = tuning_unroll_axis(tuning);
@@ -115,10 +115,10 @@ static bool add_map(Chart *chart, const Topic *topic, const Entry *entry, const 
     Panel *panel = plot_add_entry_panel(chart, entry, topic);
     const char *cited = chart_cite(chart, entry);
     Map map = {.chart = chart, .panel = panel, .best = best_of(&tuning)};
-    map.cells = chart_add_layer(chart, panel, LAYER_CELLS, (Pen){0}, cited);
+    map.cells = chart_add_layer(chart, panel, LAYER_CELLS, (Pen){}, cited);
     map.frame = chart_add_layer(chart, panel, LAYER_FRAMES, (Pen){.colour = WINNER_COLOUR}, cited);
-    map.values = chart_add_layer(chart, panel, LAYER_CELL_TEXTS, (Pen){0}, cited);
-    map.signs = chart_add_layer(chart, panel, LAYER_CELL_SIGNS, (Pen){0}, cited);
+    map.values = chart_add_layer(chart, panel, LAYER_CELL_TEXTS, (Pen){}, cited);
+    map.signs = chart_add_layer(chart, panel, LAYER_CELL_SIGNS, (Pen){}, cited);
     panel->subtitle = arena_format(chart->arena, "%s (%s)", panel->subtitle,
                                    lineup_in_handy_unit(map.best, map.best.value).unit);
     panel->x.title = tuning_title(x);

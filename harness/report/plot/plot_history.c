@@ -41,7 +41,7 @@ static const History *history_until(Store *store, const PastResult *last) {
     static struct Replay {
         const char *run_uuid;
         const History *history;
-    } * replays;
+    } *replays;
     static size_t count;
     for (size_t i = 0; i < count; i++)
         if (text_equal(replays[i].run_uuid, last->run_uuid))
@@ -61,7 +61,7 @@ static bool is_verdict_on(const Change *change, const Result *result) {
 
 static void add_verdicts(Chart *chart, Panel *panel, const Entry *entry, const PastSeries *series) {
     const History *history = history_until(entry->subject->store, &series->items[series->count - 1]);
-    Layer *layer = NULL;
+    Layer *layer = nullptr;
     for (size_t i = 0; i < history->change_count; i++) {
         const Change *change = &history->changes[i];
         if (!is_verdict_on(change, &entry->result) ||
@@ -133,8 +133,8 @@ static void add_panel(Chart *chart, const Filter *filter, const Topic *topic, co
     const Subject *subject = entry->subject;
     PastSeries series =
         survey_series(subject->store, chart->arena, &entry->result,
-                      filter->labels.count || filter->runs.count ? entry->result.run->label : NULL,
-                      filter->sizes.count ? entry->result.problem->size : NULL);
+                      filter->labels.count || filter->runs.count ? entry->result.run->label : nullptr,
+                      filter->sizes.count ? entry->result.problem->size : nullptr);
     size_t end = series.count;
     while (end && !(rate_at(&series, end - 1).value > 0))
         end--;

@@ -14,9 +14,9 @@ static double portability_of_baselines(Arena *arena, const Standings *standings)
     double *efficiencies = ARENA_NEW(arena, double, standings->race_count);
     for (size_t i = 0; i < standings->race_count; i++) {
         Results trials = standings->races[i].trials;
-        const Result *baseline = NULL;
+        const Result *baseline = nullptr;
         for (size_t j = 0; j < trials.count && !baseline; j++)
-            baseline = trials.rows[j].trial.is_baseline ? &trials.rows[j] : NULL;
+            baseline = trials.rows[j].trial.is_baseline ? &trials.rows[j] : nullptr;
         efficiencies[i] = standings_efficiency(&standings->races[i], baseline);
     }
     return portability_of(efficiencies, standings->race_count);
@@ -38,12 +38,12 @@ static Score score_of(Arena *arena, double portability, const char *comment, con
     return (Score){
         .value = 100 * portability,
         .shown = arena_format(arena, "%.*f%%", portability > 0 && portability < 0.0095, 100 * portability),
-        .absence = isnan(portability) ? why_unknown : NULL,
+        .absence = isnan(portability) ? why_unknown : nullptr,
         .comment = comment};
 }
 
 static StandingsList standings_of_field(Arena *arena, EntryList field) {
-    Results all = {0};
+    Results all = {};
     for (size_t i = 0; i < field.count; i++) {
         Results own = selection_trials(arena, field.items[i]);
         for (size_t j = 0; j < own.count; j++)
@@ -82,7 +82,7 @@ static void set_scores(Rank *rank, const Selection *selection, EntryList field, 
                        arena_format(
                            arena, "%s %s", rank->name,
                            overview_config(field.items[0]->subject->store, arena, standings->configs[row])),
-                       NULL);
+                       nullptr);
     rank->scores[BASELINE] =
         score_of(arena, portability_of_baselines(arena, standings), rank->name, "not measured on all");
     rank->scores[TUNED] =
@@ -95,7 +95,7 @@ static bool is_in_set(const Selection *selection, const Subject *subject) {
 
 static void add_line(Ranks *ranks, Chart *chart, const Selection *selection, const Line *line,
                      size_t set_size) {
-    EntryList field = {0};
+    EntryList field = {};
     for (size_t i = 0; i < selection->subject_count; i++) {
         if (line->entries[i] && is_in_set(selection, &selection->subjects[i])) {
             chart_cite(chart, line->entries[i]);
@@ -105,7 +105,7 @@ static void add_line(Ranks *ranks, Chart *chart, const Selection *selection, con
     if (!field.count)
         return;
     Rank *rank = ranks_add(ranks, chart->arena, line->topic->name, "Performance portability (%)");
-    rank->size = line->has_one_size ? line->first->size_text : NULL;
+    rank->size = line->has_one_size ? line->first->size_text : nullptr;
     set_scores(rank, selection, field, set_size);
 }
 
@@ -114,7 +114,7 @@ void plot_portability(Chart *chart, const Selection *selection, const PlotOption
                                  {"best single / winner", chart_plain_pen(BEST_SINGLE)},
                                  {"winner / roofline", chart_plain_pen(TUNED)}};
     Ranks ranks = {.series = series, .series_count = CODE_COUNT, .marked_value = 100};
-    Text names = {0};
+    Text names = {};
     size_t devices = 0;
     for (size_t i = 0; i < selection->subject_count; i++)
         if (is_in_set(selection, &selection->subjects[i]))

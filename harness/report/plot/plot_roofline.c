@@ -61,7 +61,7 @@ static Roofline highest_roofline(const Selection *selection, const Subject *subj
 }
 
 static void add_device(Devices *devices, Chart *chart, const Selection *selection, const Subject *subject) {
-    Device device = {0};
+    Device device = {};
     for (const Topic *topic = selection->topics; topic && topic < selection->topics + selection->topic_count;
          topic++) {
         for (const Entry *entry = topic->entries; entry && entry < topic->entries + topic->count; entry++) {
@@ -113,7 +113,7 @@ static void add_roof(Chart *chart, Panel *panel, const Devices *devices, const D
 
 static void draw_device(Chart *chart, Panel *panel, const Devices *devices, const Device *device) {
     const Subject *subject = device->any->subject;
-    Strings roofs = {0};
+    Strings roofs = {};
     filter_add_distinct(chart->arena, &roofs, main_roof);
     for (size_t i = 0; i < device->points.count; i++) {
         const char *roof = device->points.items[i]->result.problem->roof;
@@ -146,11 +146,11 @@ void plot_roofline(Chart *chart, const Selection *selection, const PlotOptions *
     for (size_t i = 0; i < selection->subject_count; i++)
         add_device(&devices, chart, selection, &selection->subjects[i]);
     bool is_shared = devices.count == 1 || devices.point_count <= MOST_SHARED_POINTS;
-    Panel *panel = NULL;
+    Panel *panel = nullptr;
     for (const Device *device = devices.items;
          device && device < devices.items + devices.count && devices.point_count; device++) {
         if (!panel || !is_shared)
-            panel = chart_add_panel(chart, is_shared ? NULL : device->any->subject->name);
+            panel = chart_add_panel(chart, is_shared ? nullptr : device->any->subject->name);
         panel->x.title = "Arithmetic intensity (FLOP/B)";
         panel->y.title = "Rate (GFLOP/s)";
         panel->x.scale = panel->y.scale = SCALE_LOG;

@@ -16,10 +16,10 @@ static double size_along(const Entry *entry, const char *name) {
     return setting && setting->number > 0 ? setting->number : (double)NAN;
 }
 
-/* The size that takes the most values on one device; NULL where none takes two. A length `n` gives way to
+/* The size that takes the most values on one device; nullptr where none takes two. A length `n` gives way to
  * an equal, such as a stride, which it then only follows. */
 static const char *longest_size(const Topic *topic, const char *wanted) {
-    const char *longest = NULL;
+    const char *longest = nullptr;
     size_t most = 1;
     for (const Entry *entry = topic->entries; entry && entry < topic->entries + topic->count; entry++) {
         if (entry > topic->entries && entry[-1].subject == entry->subject)
@@ -56,7 +56,7 @@ static bool splits_curves(const Topic *topic, const char *x, const char *name) {
 
 /* The sizes besides x that tell curves apart. */
 static Strings splitting_sizes(Arena *arena, const Topic *topic, const char *x) {
-    Strings seen = {0}, splitting = {0};
+    Strings seen = {}, splitting = {};
     for (const Entry *entry = topic->entries; entry && entry < topic->entries + topic->count; entry++) {
         for (const Setting *size = entry->size.items; size && size < entry->size.items + entry->size.count;
              size++) {
@@ -70,7 +70,7 @@ static Strings splitting_sizes(Arena *arena, const Topic *topic, const char *x) 
 }
 
 static const char *family_of(Arena *arena, const Entry *entry, Strings splitting) {
-    Settings apart = {0};
+    Settings apart = {};
     for (size_t i = 0; i < splitting.count; i++) {
         const Setting *size = settings_find(entry->size, splitting.items[i]);
         if (size)
@@ -100,18 +100,18 @@ typedef struct {
     const Topic *topic;
     const char *x;
     bool in_bytes;
-    const char **families; /* by entry; NULL where it has no x */
+    const char **families; /* by entry; nullptr where it has no x */
 } Curves;
 
 static void add_family(Chart *chart, const Curves *curves, const char *family, const PlotOptions *options) {
     const Topic *topic = curves->topic;
     Panel *panel = chart_add_panel(chart, topic->name);
-    panel->subtitle = *family ? family : NULL;
+    panel->subtitle = *family ? family : nullptr;
     panel->x.scale = curves->in_bytes ? SCALE_BYTES : SCALE_POWERS;
     panel->x.title =
         curves->in_bytes ? "Memory footprint" : arena_format(chart->arena, "Size (%s)", curves->x);
-    const Entry *first = NULL, *last = NULL;
-    Layer *layer = NULL;
+    const Entry *first = nullptr, *last = nullptr;
+    Layer *layer = nullptr;
     for (size_t i = 0; i < topic->count; i++) {
         const Entry *entry = &topic->entries[i];
         if (!text_equal(curves->families[i], family) ||
@@ -134,7 +134,7 @@ static void add_family(Chart *chart, const Curves *curves, const char *family, c
 
 /* One point for each device is no curve. */
 static bool has_curve(const Curves *curves, const char *family) {
-    const Subject *last = NULL;
+    const Subject *last = nullptr;
     for (size_t i = 0; i < curves->topic->count; i++) {
         if (!text_equal(curves->families[i], family))
             continue;
@@ -161,7 +161,7 @@ void plot_scaling(Chart *chart, const Selection *selection, const PlotOptions *o
             continue;
         curves.in_bytes = !options->x && reads_in_bytes(topic, curves.x);
         curves.families = ARENA_NEW(chart->arena, const char *, topic->count);
-        Strings families = {0}, splitting = splitting_sizes(chart->arena, topic, curves.x);
+        Strings families = {}, splitting = splitting_sizes(chart->arena, topic, curves.x);
         for (size_t j = 0; j < topic->count; j++) {
             if (size_along(&topic->entries[j], curves.x) > 0) {
                 curves.families[j] = family_of(chart->arena, &topic->entries[j], splitting);

@@ -16,7 +16,7 @@ typedef struct {
 } Switches;
 
 static Switches switches_of(const Tuning *tuning, const TuningAxis *x) {
-    Switches switches = {0};
+    Switches switches = {};
     for (const TuningAxis *axis = tuning->axes; axis && axis < tuning->axes + tuning->axis_count; axis++)
         if (axis != x && axis->values.count == 2 && !text_equal(axis->name, LOCAL_SIZE) &&
             switches.count < MOST_SWITCHES)
@@ -26,14 +26,14 @@ static Switches switches_of(const Tuning *tuning, const TuningAxis *x) {
 
 /* Bit i of a curve's number is its place along switch i. */
 static const char *name_of_curve(Arena *arena, const Switches *switches, size_t curve) {
-    Text name = {0};
+    Text name = {};
     for (size_t i = 0; i < switches->count; i++)
         text_add(&name, "%s%s=%s", i ? " " : "", switches->axes[i]->name,
                  switches->axes[i]->values.items[curve >> i & 1]);
     return text_finish(&name, arena);
 }
 
-/* The best trial of each curve at each place along x; NULL where there is none. */
+/* The best trial of each curve at each place along x; nullptr where there is none. */
 static const Result **bests_of(Arena *arena, const Tuning *tuning, const Switches *switches,
                                const TuningAxis *x) {
     const Result **bests = ARENA_NEW(arena, const Result *, x->values.count << switches->count);
@@ -91,7 +91,7 @@ static bool add_panel(Chart *chart, const Topic *topic, const Entry *entry, cons
 }
 
 void plot_unroll(Chart *chart, const Selection *selection, const PlotOptions *options) {
-    Strings curves = {0};
+    Strings curves = {};
     size_t drawn = 0;
     /* The suite that asks this very question goes first. */
     for (int pass = 0; pass < 2; pass++) {

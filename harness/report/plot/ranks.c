@@ -17,7 +17,7 @@ typedef struct {
 } Drawing;
 
 Ranks ranks_of_devices(const Selection *selection) {
-    Ranks ranks = {0};
+    Ranks ranks = {};
     for (size_t i = 0; i < selection->subject_count; i++)
         *ARENA_PUSH(selection->arena, ranks.series, ranks.series_count) =
             (Series){selection->subjects[i].name, chart_pen(&selection->subjects[i])};
@@ -77,8 +77,8 @@ static void add_named_rows(Drawing *drawing, const Rank *rank) {
         const Score *score = &rank->scores[drawing->shown[i]];
         const char *size = is_alone ? rank->size : score->size;
         Tick tick = {.label = is_alone ? rank->name : drawing->ranks->series[drawing->shown[i]].name,
-                     .aside = joined(chart->arena, score->absence ? NULL : score->shown, "  ",
-                                     size && *size ? arena_format(chart->arena, "(%s)", size) : NULL)};
+                     .aside = joined(chart->arena, score->absence ? nullptr : score->shown, "  ",
+                                     size && *size ? arena_format(chart->arena, "(%s)", size) : nullptr)};
         add_score(drawing, i, score, chart_add_tick(chart, &drawing->panel->y, tick));
     }
 }
@@ -87,10 +87,10 @@ static void add_named_rows(Drawing *drawing, const Rank *rank) {
 static const char *sizes_of(Drawing *drawing, const Rank *rank) {
     Arena *arena = drawing->chart->arena;
     bool names_each = drawing->shown_count <= MOST_SIZES_LISTED, any_differs = false;
-    Strings sizes = {0};
+    Strings sizes = {};
     for (size_t i = 0; i < drawing->shown_count; i++) {
         const char *size = rank->scores[drawing->shown[i]].size;
-        any_differs |= size != NULL;
+        any_differs |= size != nullptr;
         if (names_each)
             *ARENA_PUSH(arena, sizes.items, sizes.count) = size ? size : "–";
         else if (size)
@@ -103,7 +103,7 @@ static const char *sizes_of(Drawing *drawing, const Rank *rank) {
         names_each
             ? "Where sizes differ, they are listed in the order of the key."
             : "Where a row names several sizes, they differ by device; the data file gives each point's.");
-    const char *text = NULL;
+    const char *text = nullptr;
     for (size_t i = 0; i < sizes.count && i < MOST_SIZES_LISTED; i++)
         text = joined(arena, text, "; ", sizes.items[i]);
     return sizes.count > MOST_SIZES_LISTED
@@ -115,10 +115,10 @@ static void add_shared_row(Drawing *drawing, const Rank *rank) {
     Arena *arena = drawing->chart->arena;
     size_t missing = 0, count = drawing->shown_count;
     for (size_t i = 0; i < count; i++)
-        missing += rank->scores[drawing->shown[i]].absence != NULL;
+        missing += rank->scores[drawing->shown[i]].absence != nullptr;
     Tick tick = {.label = rank->name,
                  .aside = joined(arena, sizes_of(drawing, rank), " ",
-                                 missing ? arena_format(arena, "(%zu missing)", missing) : NULL)};
+                                 missing ? arena_format(arena, "(%zu missing)", missing) : nullptr)};
     double row = chart_add_tick(drawing->chart, &drawing->panel->y, tick);
     for (size_t i = 0; i < count; i++) /* a little apart, so that equal values hide nothing */
         add_score(drawing, i, &rank->scores[drawing->shown[i]],
@@ -128,7 +128,7 @@ static void add_shared_row(Drawing *drawing, const Rank *rank) {
 static void add_panel(Drawing *drawing, const char *axis_title, Scale scale) {
     Chart *chart = drawing->chart;
     const Ranks *ranks = drawing->ranks;
-    Panel *panel = drawing->panel = chart_add_panel(chart, NULL);
+    Panel *panel = drawing->panel = chart_add_panel(chart, nullptr);
     panel->x.title = axis_title;
     panel->x.scale = scale;
     panel->has_row_lines = drawing->kind == LAYER_DOTS;
@@ -139,8 +139,8 @@ static void add_panel(Drawing *drawing, const char *axis_title, Scale scale) {
         const Series *series = &ranks->series[drawing->shown[i]];
         drawing->layers[i] = chart_add_layer(chart, panel, drawing->kind, series->pen, series->name);
     }
-    drawing->boxes = chart_add_layer(chart, panel, LAYER_BOXES, (Pen){0}, "quartiles");
-    drawing->remarks = chart_add_layer(chart, panel, LAYER_REMARKS, (Pen){0}, "missing");
+    drawing->boxes = chart_add_layer(chart, panel, LAYER_BOXES, (Pen){}, "quartiles");
+    drawing->remarks = chart_add_layer(chart, panel, LAYER_REMARKS, (Pen){}, "missing");
     for (const Rank *rank = ranks->ranks; rank && rank < ranks->ranks + ranks->count; rank++)
         if (text_equal(rank->axis_title, axis_title))
             (drawing->is_compact ? add_shared_row : add_named_rows)(drawing, rank);
@@ -169,7 +169,7 @@ static void find_shown(Drawing *drawing) {
     for (size_t i = 0; i < ranks->series_count; i++) {
         bool appears = false;
         for (size_t j = 0; j < ranks->count; j++) {
-            appears |= ranks->ranks[j].scores[i].comment != NULL;
+            appears |= ranks->ranks[j].scores[i].comment != nullptr;
             drawing->has_spread |= ranks->ranks[j].scores[i].spread.count > 0;
         }
         if (appears)
@@ -184,7 +184,7 @@ void ranks_draw(Chart *chart, const Ranks *ranks, const PlotOptions *options) {
     drawing.is_compact = !drawing.has_spread && drawing.shown_count > 1 &&
                          ranks->count * (drawing.shown_count + 1) > RANKS_MOST_ROWS;
     chart->prefers_wide = drawing.is_compact;
-    Strings titles = {0};
+    Strings titles = {};
     for (size_t i = 0; i < ranks->count && drawing.shown_count; i++)
         filter_add_distinct(chart->arena, &titles, ranks->ranks[i].axis_title);
     for (size_t i = 0; i < titles.count; i++) {

@@ -13,15 +13,15 @@ typedef struct {
 typedef struct {
     double value, low, high;
     const char *shown;   /* the value as text */
-    const char *absence; /* why there is no value, else NULL */
-    const char *size;    /* where the row's series differ in it, else NULL */
+    const char *absence; /* why there is no value, else nullptr */
+    const char *size;    /* where the row's series differ in it, else nullptr */
     const char *comment;
     LaunchTimes spread; /* in units of the value; drawn in its place, unless empty */
 } Score;
 
 typedef struct {
     const char *name;
-    const char *size;       /* that its scores share, else NULL */
+    const char *size;       /* that its scores share, else nullptr */
     const char *axis_title; /* rows with one title share a panel */
     Score *scores;          /* by series */
 } Rank;

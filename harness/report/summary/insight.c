@@ -49,7 +49,7 @@ static const char *values_text(Arena *arena, const TuningAxis *axis, const doubl
         timed += costs[i] >= 1;
     }
     qsort(values, count, sizeof *values, cheapest_first);
-    Text text = {0};
+    Text text = {};
     for (size_t i = 0; i < timed; i++) {
         if (i + 1 < VALUES_SHOWN || i + 1 == timed)
             text_add(&text, "%s%s: %.2fx", i ? "  " : "", values[i].name, values[i].cost);
@@ -127,7 +127,7 @@ static void print_race(Sheet *sheet, const Race *race) {
         add_given(sheet, &grid, race);
     else
         add_axes(sheet, &grid, race);
-    Text ties = {0};
+    Text ties = {};
     for (const Result *row = race->trials.rows; row < race->trials.rows + race->trials.count; row++)
         if (row->trial.is_tie)
             text_add(&ties, "  tied:   %s\n", config_of(sheet, row));
@@ -195,7 +195,7 @@ void insight_print(FILE *out, Store *store, const RunRecord *run, bool is_asked_
     Sheet sheet = {.out = out, .store = store};
     Results all = store_results(store, &sheet.arena, (ResultScope){.run = run->id});
     StandingsList list =
-        is_asked_for || standings_are_few(all) ? standings_of(&sheet.arena, all) : (StandingsList){0};
+        is_asked_for || standings_are_few(all) ? standings_of(&sheet.arena, all) : (StandingsList){};
     for (size_t i = 0; i < list.count; i++) {
         if (list.items[i].table.row_count < 2)
             continue;

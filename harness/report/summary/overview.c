@@ -75,7 +75,7 @@ static const char *share_of(Page *page, const Result *row) {
 
 /* Its roofline may have been measured since its run ended. */
 static Settings doubts_about(Page *page, Result row) {
-    const char *excess = status_has_time(row.trial.status) ? excess_of(page, &row) : NULL;
+    const char *excess = status_has_time(row.trial.status) ? excess_of(page, &row) : nullptr;
     if (excess)
         doubt_add(page->store, &page->arena, &row.trial, DOUBT_ABOVE, excess);
     return doubts_of(page->store, &page->arena, &row);
@@ -96,7 +96,7 @@ static const char *why_no_winner(Page *page, Results problem) {
 }
 
 static void add_winner(Page *page, Grid *grid, Results problem) {
-    const Result *best = NULL;
+    const Result *best = nullptr;
     double baseline_ns = NAN;
     size_t ties = 0;
     for (const Result *row = problem.rows; row < problem.rows + problem.count; row++) {
@@ -126,7 +126,7 @@ static void add_winner(Page *page, Grid *grid, Results problem) {
 /* Those of the winner, which is marked in the table if its size is shown there. */
 static void print_doubts(Page *page, Results problem) {
     for (const Result *row = problem.rows; row < problem.rows + problem.count; row++) {
-        Settings doubts = row->trial.is_best ? doubts_about(page, *row) : (Settings){0};
+        Settings doubts = row->trial.is_best ? doubts_about(page, *row) : (Settings){};
         const char *size = doubts.count ? size_of(page, row->problem) : "";
         for (size_t i = 0; i < doubts.count; i++)
             if (!text_equal(doubts.items[i].name, DOUBT_UNCHECKED))
@@ -177,7 +177,7 @@ static void print_configs(Page *page, Results problem) {
 
 /* Configurations that fail with one message, as after a build error, are listed once. */
 static void print_failures(Page *page, Results problem) {
-    Distinct seen = {0};
+    Distinct seen = {};
     size_t others = 0;
     for (const Result *row = problem.rows; row < problem.rows + problem.count; row++) {
         const TrialRecord *trial = &row->trial;
@@ -205,7 +205,7 @@ static void print_failures(Page *page, Results problem) {
 }
 
 static void print_answers(Page *page, Results device) {
-    const char *suite = NULL, *gap = "\n";
+    const char *suite = nullptr, *gap = "\n";
     for (const Result *row = device.rows; row < device.rows + device.count; row++) {
         if (text_equal(suite, row->problem->suite))
             continue;
@@ -257,7 +257,7 @@ static void print_device(Page *page, Results device) {
 void overview_print(FILE *out, Store *store, const RunRecord *run, OverviewDetail detail) {
     Page page = {.out = out, .store = store, .detail = detail};
     page.roofs.arena = &page.arena;
-    Text title = {0};
+    Text title = {};
     text_add(&title, "Run %lld", (long long)run->id);
     if (*run->label)
         text_add(&title, " \"%s\"", run->label);

@@ -72,7 +72,7 @@ static void add_pick(Text *json, Arena *arena, Store *store, const Pick *pick) {
 }
 
 void picks_write_json(Text *text, Picks picks) {
-    Arena arena = {0};
+    Arena arena = {};
     text_add(text, "[");
     for (size_t i = 0; i < picks.count; i++) {
         text_add(text, "%s\n", i ? "," : "");
@@ -122,7 +122,7 @@ static const char *scope_of(Arena *arena, Picks picks, const Pick *pick, const c
         by_size |= is_same_device && text_equal(problem->benchmark, own->benchmark) &&
                    text_equal(problem->suite, own->suite) && !text_equal(problem->size, own->size);
     }
-    Text name = {0};
+    Text name = {};
     text_add(&name, "%s", prefix);
     add_name_part(&name, by_suite ? own->suite : "");
     add_name_part(&name, by_benchmark ? own->benchmark : "");
@@ -141,16 +141,16 @@ static void add_string(Text *text, const char *string) {
     text_add(text, "\"");
 }
 
-/* A define as it reached the compiler, if that is safe as code; else NULL. */
+/* A define as it reached the compiler, if that is safe as code; else nullptr. */
 static const char *code_of(Arena *arena, const TrialRecord *trial, const Setting *setting) {
     Strings options = text_split(arena, trial->build_options ? trial->build_options : "", " ");
-    const char *start = arena_format(arena, "-D%s=", setting->name), *code = NULL;
+    const char *start = arena_format(arena, "-D%s=", setting->name), *code = nullptr;
     for (size_t i = options.count; i-- > 0;)
         code = text_starts_with(options.items[i], start) ? options.items[i] + strlen(start) : code;
     bool is_plain = code && !strstr(code, "/*") && !strstr(code, "//");
     for (const char *byte = code; is_plain && *byte; byte++)
         is_plain = is_word_byte(*byte) || strchr("+-*/%().<>&|^~!=?:,[]", *byte);
-    return is_plain && !strstr(code, "??") ? code : isnan(setting->number) ? NULL : setting->text;
+    return is_plain && !strstr(code, "??") ? code : isnan(setting->number) ? nullptr : setting->text;
 }
 
 static void add_setting(Text *text, Arena *arena, const char *scope, const TrialRecord *trial,
@@ -193,7 +193,7 @@ static void add_local_sizes(Text *text, Arena *arena, Store *store, const char *
         add_extents(text, arena, arena_format(arena, "%sLOCAL_SIZE", scope),
                     launches.count ? launches.items->text : trial->local_size);
     for (size_t i = 0; i < launches.count && !is_one_size; i++) {
-        Text name = {0};
+        Text name = {};
         text_add(&name, "%s%s", scope,
                  *scope || !isdigit((unsigned char)*launches.items[i].name) ? "" : "STEP_");
         add_name_part(&name, launches.items[i].name);
@@ -221,8 +221,8 @@ static bool shares_macros(const Pick *left, const Pick *right) {
 }
 
 void picks_write_header(Text *text, Picks picks, const char *prefix) {
-    Arena arena = {0};
-    Strings scopes = {0};
+    Arena arena = {};
+    Strings scopes = {};
     const RunRecord *run = picks.items->result->run;
     add_comment(text, arena_format(&arena, "Chosen by clsweep from run %lld of %s.", (long long)run->id,
                                    run->started_at));

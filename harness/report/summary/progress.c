@@ -1,21 +1,24 @@
 #include "report/summary/progress.h"
 
 #include <math.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "base/host.h"
 
-enum { BAR_COLUMNS = 20, FIXED_COLUMNS = BAR_COLUMNS + 25 };
-static const double REDRAW_S = 0.1, FIRST_ESTIMATE_S = 2;
+static constexpr int BAR_COLUMNS = 20;
+static constexpr int FIXED_COLUMNS = BAR_COLUMNS + 25;
+static constexpr double REDRAW_S = 0.1;
+static constexpr double FIRST_ESTIMATE_S = 2;
 
-static struct {
+typedef struct {
     bool is_on, has_bar;
     double total, done, piece, start_s, drawn_s;
     const char *title;
-} progress;
+} Progress;
+
+static Progress progress;
 
 static void erase(ExitCode code, const char *message) {
     (void)code, (void)message;
@@ -23,17 +26,16 @@ static void erase(ExitCode code, const char *message) {
 }
 
 void progress_start(double total_work) {
-    progress = (__typeof__(progress)){
-        .is_on = true, .total = fmax(total_work, 1), .start_s = host_now_s(), .title = ""};
+    progress = (Progress){.is_on = true, .total = fmax(total_work, 1), .start_s = host_now_s(), .title = ""};
     progress.has_bar = isatty(STDERR_FILENO);
-    fail_set_hook(progress.has_bar ? erase : NULL);
+    fail_set_hook(progress.has_bar ? erase : nullptr);
 }
 
 void progress_stop(void) {
     if (progress.has_bar)
         erase(EXIT_OK, "");
     progress.is_on = progress.has_bar = false;
-    fail_set_hook(NULL);
+    fail_set_hook(nullptr);
 }
 
 void progress_within(double share) {
@@ -47,7 +49,7 @@ void progress_within(double share) {
         int left_s = (int)fmin(ceil(elapsed_s * (1 - done) / done), 59999);
         snprintf(left, sizeof left, "%d:%02d left", left_s / 60, left_s % 60);
     }
-    struct winsize window = {0};
+    struct winsize window = {};
     int columns = ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col ? window.ws_col : 80;
     int filled = (int)(done * BAR_COLUMNS), room = columns > FIXED_COLUMNS ? columns - FIXED_COLUMNS : 0;
     fprintf(stderr, "\r[%.*s%*s] %3.0f%% %-12s %.*s\033[K", filled, "####################",

@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 
-/* Starts as {0}. */
+/* Starts as {}. */
 typedef struct {
     Strings list;
     size_t *slots; /* a hash table of places in the list, from 1 */

@@ -22,7 +22,7 @@ unsigned escape_next_character(const char **text) {
 /* gnuplot runs backticks and expands @ before it reads a string, but decodes octal after. Version 6 decodes
  * \U+0041 as it draws, however that was quoted, so a space of no width goes after the backslash. */
 char *escape_gnuplot(Arena *arena, const char *text) {
-    Text out = {0};
+    Text out = {};
     text_add(&out, "\"");
     for (const char *at = escape_line(arena, text); *at; at++) {
         if (*at == '\\' || *at == '"')
@@ -57,7 +57,7 @@ static bool is_foreign_to_tex(const char *at) {
 
 /* pdfLaTeX stops at such characters unless the CJK package is loaded; XeLaTeX and LuaLaTeX take them. */
 static const char *add_foreign(Text *out, const char *start) {
-    Text codes = {0};
+    Text codes = {};
     const char *end = start;
     while (is_foreign_to_tex(end))
         text_add(&codes, "[U+%04X]", escape_next_character(&end));
@@ -92,9 +92,9 @@ char *escape_latex(Arena *arena, const char *text) {
         {'[', "{[}"},
         {']', "{]}"},
         {'*', "{*}"},
-        {0},
+        {},
     };
-    Text out = {0};
+    Text out = {};
     for (const char *at = escape_line(arena, text); *at;) {
         size_t exponent = escape_exponent_length(at);
         if (exponent) {
@@ -116,15 +116,15 @@ char *escape_latex(Arena *arena, const char *text) {
 
 char *escape_html(Arena *arena, const char *text) {
     static const Spelling spellings[] = {{'&', "&amp;"},  {'<', "&lt;"},   {'>', "&gt;"},
-                                         {'"', "&quot;"}, {'\'', "&#39;"}, {0}};
-    Text out = {0};
+                                         {'"', "&quot;"}, {'\'', "&#39;"}, {}};
+    Text out = {};
     for (const char *at = grid_plain(arena_text(arena, text), true); *at; at++)
         add_spelled(&out, *at, spellings);
     return text_finish(&out, arena);
 }
 
 char *escape_markdown(Arena *arena, const char *text) {
-    Text out = {0};
+    Text out = {};
     for (const char *at = escape_line(arena, text); *at; at++)
         text_add(&out, "%s%c", strchr("\\`*_[]<>|&$~", *at) ? "\\" : "", *at);
     return text_finish(&out, arena);

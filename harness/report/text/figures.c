@@ -27,7 +27,7 @@ char *figure_bytes(Arena *arena, double size_bytes) {
 }
 
 char *figure_settings(Arena *arena, Settings settings) {
-    Text text = {0};
+    Text text = {};
     for (size_t i = 0; i < settings.count; i++) {
         const Setting *setting = &settings.items[i];
         int exponent = 0;

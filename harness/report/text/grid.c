@@ -92,5 +92,5 @@ void grid_print(Grid *grid, FILE *out, int indent) {
         fputs(bold ? "\033[0m\n" : "\n", out);
     }
     arena_free(&grid->arena);
-    grid->cells = (Strings){0};
+    grid->cells = (Strings){};
 }

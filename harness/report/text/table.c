@@ -84,7 +84,7 @@ static void write_latex_row(Text *out, const View *view, size_t row) {
     bool has_below = false;
     for (size_t i = 0; i < view->count; i++) {
         text_add(out, "%s%s", i ? " & " : "", escape_latex(arena, cell_at(view, row, i)->text));
-        has_below |= cell_at(view, row, i)->below != NULL;
+        has_below |= cell_at(view, row, i)->below != nullptr;
     }
     text_add(out, " \\\\%s\n", has_below ? "[-2pt]" : "");
     for (size_t i = 0; i < view->count && has_below; i++) {

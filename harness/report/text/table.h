@@ -5,7 +5,7 @@
 
 typedef struct {
     const char *text;
-    const char *below; /* a smaller second line, or NULL */
+    const char *below; /* a smaller second line, or nullptr */
     double order;      /* what a page sorts a number by; 0 where it is none */
 } TableCell;
 
@@ -20,7 +20,7 @@ typedef struct {
     Strings notes;
 } Table;
 
-/* Adds the next cell, row by row. NULL is empty. The pointer lasts until the next call. */
+/* Adds the next cell, row by row. nullptr is empty. The pointer lasts until the next call. */
 TableCell *table_add(Table *table, const char *text);
 /* Adds one cell for each piece of "a|b|c". */
 void table_add_all(Table *table, const char *texts);

@@ -7,7 +7,8 @@
 #include "store/repeats.h"
 
 /* The chance of a verdict from noise alone. Rounds may be added and judged again, up to three times. */
-static const double LEVEL = 0.05, LEVEL_OF_ROUNDS = 0.003;
+static constexpr double LEVEL = 0.05;
+static constexpr double LEVEL_OF_ROUNDS = 0.003;
 
 typedef struct {
     Doubt doubt;
@@ -68,7 +69,7 @@ static bool weigh_rounds(Arena *arena, Pairing *row) {
 
 static const char *input_difference(Arena *arena, Store *store, const char *first, const char *second) {
     Settings sides[] = {store_settings(store, arena, first), store_settings(store, arena, second)};
-    Text text = {0};
+    Text text = {};
     for (size_t side = 0; side < 2; side++) {
         for (size_t i = 0; i < sides[side].count; i++) {
             const char *name = sides[side].items[i].name;
@@ -78,7 +79,7 @@ static const char *input_difference(Arena *arena, Store *store, const char *firs
                          a ? a->text : "absent", b ? b->text : "absent");
         }
     }
-    return text.length ? text_finish(&text, arena) : NULL;
+    return text.length ? text_finish(&text, arena) : nullptr;
 }
 
 static void compare_data(Arena *arena, Pairing *row) {
@@ -131,7 +132,7 @@ static const Topic *twin_topic(const Comparison *comparison, const Selection *se
         if (text_equal(twin->benchmark, topic->benchmark) &&
             (comparison->is_interleaved || text_equal(twin->suite, topic->suite)))
             return twin;
-    return NULL;
+    return nullptr;
 }
 
 static const Entry *twin_entry(const Topic *topic, const Subject *subject, const Entry *entry) {
@@ -139,7 +140,7 @@ static const Entry *twin_entry(const Topic *topic, const Subject *subject, const
         if (topic->entries[i].subject == subject &&
             text_equal(topic->entries[i].result.problem->size, entry->result.problem->size))
             return &topic->entries[i];
-    return NULL;
+    return nullptr;
 }
 
 static void add_row(const Comparison *comparison, Matchup *matchup, Pairing row) {
@@ -152,7 +153,7 @@ static void add_row(const Comparison *comparison, Matchup *matchup, Pairing row)
 static bool pair_by_rate(const Comparison *comparison, Matchup *matchup, const Topic *topic,
                          const Topic *twin) {
     const Entry *first = selection_featured(topic, matchup->first);
-    const Entry *second = twin ? selection_featured(twin, matchup->second) : NULL;
+    const Entry *second = twin ? selection_featured(twin, matchup->second) : nullptr;
     if (!first || !second || text_equal(first->rate.unit, "ns") ||
         !text_equal(first->rate.unit, second->rate.unit))
         return false;
@@ -185,11 +186,11 @@ static void pair_topics(const Comparison *comparison, Matchup *matchup, const Se
     }
     for (const Topic *topic = second->topics; topic && topic < second->topics + second->topic_count; topic++)
         if (!twin_topic(comparison, first, topic))
-            add_unmatched(comparison, matchup, topic, NULL);
+            add_unmatched(comparison, matchup, topic, nullptr);
 }
 
 static void judge(const Comparison *comparison, Matchup *matchup) {
-    Contrast **contrasts = NULL;
+    Contrast **contrasts = nullptr;
     for (Pairing *row = matchup->rows; row && row < matchup->rows + matchup->count; row++)
         if (!isnan(row->contrast.ratio))
             *ARENA_PUSH(comparison->arena, contrasts, matchup->ratio_count) = &row->contrast;
@@ -201,7 +202,7 @@ static void judge(const Comparison *comparison, Matchup *matchup) {
 /* The same device; else, as on runners that change their host name, one of the same name; else the only one.
  */
 static const Subject *twin_subject(const Selection *first, const Selection *second, const Subject *subject) {
-    const Subject *namesake = NULL;
+    const Subject *namesake = nullptr;
     for (const Subject *twin = second->subjects; twin && twin < second->subjects + second->subject_count;
          twin++) {
         if (text_equal(twin->device->device_id, subject->device->device_id))
@@ -211,7 +212,7 @@ static const Subject *twin_subject(const Selection *first, const Selection *seco
     }
     return namesake                                                  ? namesake
            : first->subject_count == 1 && second->subject_count == 1 ? second->subjects
-                                                                     : NULL;
+                                                                     : nullptr;
 }
 
 void comparison_make(Comparison *comparison, const Selection *first, const Selection *second) {

@@ -6,10 +6,10 @@
 
 typedef struct {
     const Topic *topic;
-    const Entry *first, *second;  /* one is NULL where only the other side has the problem */
+    const Entry *first, *second;  /* one is nullptr where only the other side has the problem */
     const char *basis;            /* of the interval: rounds, workers, runs, one process or none */
     Contrast contrast;            /* the second time over the first; its ratio is NAN where either has none */
-    const char *inputs, *outputs; /* how they differ between the sides, or NULL */
+    const char *inputs, *outputs; /* how they differ between the sides, or nullptr */
 } Pairing;
 
 /* One device with itself, or with another. */
@@ -31,7 +31,7 @@ typedef struct {
     Arena *arena;
     Matchup *items;
     size_t count;
-    const Subject *lost; /* a device of the first side that the second lacks, or NULL */
+    const Subject *lost; /* a device of the first side that the second lacks, or nullptr */
 } Comparison;
 
 /* Fills in the last five fields. Fails with EXIT_USAGE where the sides have nothing in common. */

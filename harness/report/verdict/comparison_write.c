@@ -85,7 +85,7 @@ static const char *footnote_of(const Comparison *comparison) {
             return "Where a side has only one process, the uncertainty between processes is unknown, and an "
                    "interval "
                    "marked ? is too narrow. 'clsweep nightly --label NAME' measures in several.";
-    return NULL;
+    return nullptr;
 }
 
 static void add_remark(Arena *arena, Strings *remarks, const Pairing *row, const char *what,
@@ -109,7 +109,7 @@ static void add_side_remarks(const Comparison *comparison, Strings *remarks, con
 /* What the table has no room for, a sentence each. */
 static Strings remarks_of(const Comparison *comparison, const Matchup *matchup) {
     Arena *arena = comparison->arena;
-    Strings remarks = {0};
+    Strings remarks = {};
     for (const Pairing *row = matchup->rows; row && row < matchup->rows + matchup->count; row++) {
         add_remark(arena, &remarks, row, "the inputs differ", row->inputs);
         add_remark(arena, &remarks, row, "the outputs differ", row->outputs);
@@ -137,7 +137,7 @@ static void write_grid(Text *out, const Comparison *comparison, const Matchup *m
         for (size_t column = 0; column < COLUMNS; column++)
             grid_cell(&grid, "%s", cells.items[column]);
     }
-    char *bytes = NULL;
+    char *bytes = nullptr;
     size_t size_bytes = 0;
     FILE *stream = open_memstream(&bytes, &size_bytes);
     if (!stream)
@@ -181,7 +181,7 @@ static void write_json_contrast(Text *out, const Comparison *comparison, const P
 }
 
 static void write_json_side(Text *out, Arena *arena, const char *key, const Entry *entry) {
-    wording_json_raw(out, key, entry ? "{" : NULL);
+    wording_json_raw(out, key, entry ? "{" : nullptr);
     if (!entry)
         return;
     const Result *result = &entry->result;

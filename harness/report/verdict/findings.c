@@ -30,7 +30,7 @@ Finding *findings_add(Findings *findings, FindingKind kind, const HistoryDevice 
                          .high = NAN,
                          .since = &findings->history->runs[since_night]};
     finding->changed = journal_differences(findings->store, findings->arena, finding->since->id,
-                                           device->device_id, series ? series->workload : NULL);
+                                           device->device_id, series ? series->workload : nullptr);
     return finding;
 }
 
@@ -51,7 +51,7 @@ static void add_change(Findings *findings, const HistoryDevice *device, const Hi
         finding->config = is_best ? series->winner : series->pinned;
     static const char *const subjects[2][2] = {{"the pinned configurations are", "the whole device is"},
                                                {"the pinned configuration is", "the best configuration is"}};
-    finding->message = arena_format(findings->arena, "%s %s%s", subjects[series != NULL][is_best],
+    finding->message = arena_format(findings->arena, "%s %s%s", subjects[series != nullptr][is_best],
                                     verdict.ratio > 1 ? "slower" : "faster",
                                     kind == FINDING_SUSPECT ? ", but not yet beyond doubt"
                                     : verdict.is_recurring  ? " on some nights, again and again"
@@ -64,7 +64,7 @@ static void judge_series(Findings *findings, const HistoryDevice *device, size_t
     const HistorySeries *series = &device->series[number];
     TrackVerdict best = watch_verdict(device->best, number), pinned = watch_verdict(device->pinned, number);
     *ARENA_PUSH(findings->arena, findings->judged, findings->judged_count) =
-        (Judged){device, series, series->timed_night == tonight && best.state == TRACK_LEARNING, {0}};
+        (Judged){device, series, series->timed_night == tonight && best.state == TRACK_LEARNING, {}};
     if (series->timed_night != tonight)
         return;
     bool is_one = config_key_equal(series->pinned, series->winner);
@@ -81,9 +81,9 @@ static void judge_device(Findings *findings, const HistoryDevice *device, int to
     TrackVerdict best = watch_verdict(device->best, WATCH_DEVICE);
     TrackVerdict pinned = watch_verdict(device->pinned, WATCH_DEVICE);
     if (best.state != TRACK_SLOWER && pinned.state == TRACK_SLOWER)
-        add_change(findings, device, NULL, pinned, false);
+        add_change(findings, device, nullptr, pinned, false);
     else
-        add_change(findings, device, NULL, best, true);
+        add_change(findings, device, nullptr, best, true);
     for (size_t i = 0; i < device->series_count; i++)
         if (device->series[i].seen_night == tonight)
             judge_series(findings, device, i, tonight);
@@ -97,7 +97,7 @@ static void look_at_winners(Findings *findings) {
         const HistorySeries *series =
             doubts.count ? history_series(history_device(findings->history, winner->device->device_id),
                                           winner->problem)
-                         : NULL;
+                         : nullptr;
         for (size_t i = 0; series && i < findings->judged_count; i++)
             if (findings->judged[i].series == series)
                 findings->judged[i].doubts = doubts;

@@ -18,7 +18,7 @@ typedef enum {
 typedef struct {
     FindingKind kind;
     const HistoryDevice *device;
-    const HistorySeries *series; /* NULL: the whole device */
+    const HistorySeries *series; /* nullptr: the whole device */
     const char *subject;         /* of a change in time: "pinned" configuration, or "best" that was found */
     ConfigKey config;            /* NULLs where no one configuration is meant */
     double ratio, low, high;     /* of times, with a 95% interval; NAN where there is none */
@@ -53,7 +53,7 @@ bool finding_fails(const Finding *finding);
 /* EXIT_FINDING where someone should look. */
 ExitCode findings_exit_code(const Findings *findings);
 
-/* Whether a SEL, or NULL, takes in a device of the history. Indices mean nothing there. */
+/* Whether a SEL, or nullptr, takes in a device of the history. Indices mean nothing there. */
 bool findings_device_matches(Arena *arena, const HistoryDevice *device, const char *selector);
 
 /* In the order of FINDINGS_FORMATS. */

@@ -37,7 +37,7 @@ static bool is_targeted(const Findings *findings, const Json *selection, const W
             return true;
         is_picked_from |= picks;
     }
-    return !is_picked_from && has_sibling(findings, NULL, workload, false);
+    return !is_picked_from && has_sibling(findings, nullptr, workload, false);
 }
 
 static bool is_missing(const Findings *findings, const Json *selection, const HistoryDevice *device,
@@ -68,7 +68,7 @@ static void add_missing(Findings *findings, const Json *selection, const History
          series && series < device->series + device->series_count; series++) {
         if (!is_missing(findings, selection, device, series))
             continue;
-        Finding *finding = findings_add(findings, FINDING_MISSING, device, is_gone ? NULL : series,
+        Finding *finding = findings_add(findings, FINDING_MISSING, device, is_gone ? nullptr : series,
                                         (is_gone ? device->seen_night : series->seen_night) + 1);
         finding->message = !text_equal(findings->run->state, "complete")
                                ? "the run has not got as far as this"
@@ -95,7 +95,7 @@ static void add_failed(Findings *findings, Results trials) {
     const HistorySeries *series = history_series(device, trials.rows->problem);
     if (!trials.rows->problem->is_finished || !series || series->excuse)
         return;
-    const TrialRecord *pinned = NULL, *telling = NULL, *fresh = NULL;
+    const TrialRecord *pinned = nullptr, *telling = nullptr, *fresh = nullptr;
     bool has_figure = false;
     for (const Result *row = trials.rows; row < trials.rows + trials.count; row++) {
         const TrialRecord *trial = &row->trial;
@@ -127,7 +127,7 @@ static void add_failed(Findings *findings, Results trials) {
 
 void findings_add_absences(Findings *findings) {
     const char *text = findings->run->selection;
-    const Json *selection = text ? json_parse(findings->store, findings->arena, text) : NULL;
+    const Json *selection = text ? json_parse(findings->store, findings->arena, text) : nullptr;
     for (size_t i = 0; i < findings->history->device_count; i++)
         add_missing(findings, selection, &findings->history->devices[i]);
     Results all = store_results(findings->store, findings->arena, (ResultScope){.run = findings->run->id});

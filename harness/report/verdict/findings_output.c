@@ -7,7 +7,7 @@
 static const char *difference_of(Arena *arena, const PastOutputs *settled, const PastOutputs *night) {
     DigestContext context = {settled->source == night->source, text_equal(settled->driver, night->driver)};
     return text_equal(settled->outputs, night->outputs)
-               ? NULL
+               ? nullptr
                : digest_difference(arena, settled->outputs, night->outputs, context);
 }
 
@@ -20,17 +20,18 @@ static int night_of(const History *history, int64_t run) {
 
 void findings_add_changed_output(Findings *findings, const Result *winner) {
     const HistoryDevice *device = history_device(findings->history, winner->device->device_id);
-    const HistorySeries *series = winner->problem->outputs ? history_series(device, winner->problem) : NULL;
+    const HistorySeries *series =
+        winner->problem->outputs ? history_series(device, winner->problem) : nullptr;
     if (!series)
         return;
-    Arena arena = {0};
+    Arena arena = {};
     size_t count;
     const PastOutputs *nights = journal_outputs(findings->store, &arena, winner, series->workload, &count);
-    const PastOutputs *settled = nights, *since = NULL;
-    const char *difference = NULL;
+    const PastOutputs *settled = nights, *since = nullptr;
+    const char *difference = nullptr;
     for (const PastOutputs *night = nights; night && night < nights + count; night++) {
-        difference = night->is_accepted ? NULL : difference_of(&arena, settled, night);
-        since = !difference ? NULL : since ? since : night;
+        difference = night->is_accepted ? nullptr : difference_of(&arena, settled, night);
+        since = !difference ? nullptr : since ? since : night;
         /* The rounding of a new source or driver is allowed for once, and later nights are held to it. */
         if (!difference && (night->is_accepted || night->source != settled->source ||
                             !text_equal(night->driver, settled->driver)))

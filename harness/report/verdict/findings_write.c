@@ -32,7 +32,7 @@ static Phrases phrases_of(const Findings *findings, const Finding *finding) {
                              : "";
     if (*config)
         phrases.detail = arena_format(arena, "%s [%s]", finding->message, config);
-    Text changed = {0};
+    Text changed = {};
     for (size_t i = 0; i < finding->changed.count; i++)
         text_add(&changed, "%s%s", i ? "; " : "", finding->changed.items[i]);
     phrases.changed = text_finish(&changed, arena);
@@ -91,7 +91,7 @@ static void add_doubts(Strings *remarks, const Findings *findings) {
 static Strings remarks_of(const Findings *findings) {
     Arena *arena = findings->arena;
     const RunRecord *run = findings->run;
-    Strings remarks = {0};
+    Strings remarks = {};
     size_t earlier = findings->history->run_count - 1, unjudged = count_unjudged(findings), accepted_count;
     *ARENA_PUSH(arena, remarks.items, remarks.count) =
         arena_format(arena, "Run %lld (%s%s%s, %s, %s): %zu series, against %zu earlier run%s.",
@@ -104,7 +104,7 @@ static Strings remarks_of(const Findings *findings) {
             unjudged, TRACK_FEWEST);
     add_doubts(&remarks, findings);
     Settings conditions = journal_conditions(findings->store, arena, run->id);
-    Text text = {0};
+    Text text = {};
     for (size_t i = 0; i < conditions.count; i++)
         text_add(&text, "%s%s %s%s", i ? ", " : "Conditions: ", conditions.items[i].name,
                  conditions.items[i].text, i + 1 == conditions.count ? "." : "");
@@ -156,7 +156,7 @@ static void write_json_finding(Text *out, const Finding *finding) {
     text_add(out, "{\"kind\":\"%s\"", finding_kind_name(finding->kind));
     wording_json_text(out, "device", finding->device->name);
     wording_json_text(out, "device_id", finding->device->device_id);
-    wording_json_workload(out, finding->series ? finding->series->workload : NULL);
+    wording_json_workload(out, finding->series ? finding->series->workload : nullptr);
     wording_json_text(out, "subject", finding->subject);
     wording_json_raw(out, "config", finding->config.config);
     wording_json_text(out, "local_size", finding->config.local_size);
@@ -216,8 +216,8 @@ typedef struct {
 /* One test case, with all the findings about it. */
 static void add_case(Cases *cases, const Findings *findings, Judged judged) {
     Arena *arena = findings->arena;
-    const Finding *gravest = NULL;
-    Text lines = {0};
+    const Finding *gravest = nullptr;
+    Text lines = {};
     for (const Finding *finding = findings->items; finding && finding < findings->items + findings->count;
          finding++) {
         if (finding->device != judged.device || finding->series != judged.series)
@@ -246,11 +246,11 @@ static void add_case(Cases *cases, const Findings *findings, Judged judged) {
 }
 
 static void write_junit(Text *out, const Findings *findings) {
-    Cases cases = {0};
+    Cases cases = {};
     for (const Finding *finding = findings->items; finding && finding < findings->items + findings->count;
          finding++)
         if (!finding->series || finding->kind == FINDING_MISSING)
-            add_case(&cases, findings, (Judged){finding->device, finding->series, false, {0}});
+            add_case(&cases, findings, (Judged){finding->device, finding->series, false, {}});
     for (size_t i = 0; i < findings->judged_count; i++)
         add_case(&cases, findings, findings->judged[i]);
     text_add(

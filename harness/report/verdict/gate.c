@@ -3,9 +3,9 @@
 #include <math.h>
 
 /* No process differs from the next by this factor, so it needs no interval. */
-static const double BEYOND_NOISE = 1.75;
+static constexpr double BEYOND_NOISE = 1.75;
 /* An interval that reaches this far past the limit is too wide to pass by. */
-static const double TOO_WIDE = 1.25;
+static constexpr double TOO_WIDE = 1.25;
 
 static GateOutcome gate_ratio(const Comparison *comparison, Contrast contrast) {
     double limit = 1 + fmax(comparison->most_change, comparison->least_change);
@@ -54,14 +54,15 @@ GateOutcome gate_row(const Comparison *comparison, const Pairing *row, const cha
 
 static void add_reason(Gate *gate, Arena *arena, GateOutcome outcome, const char *subject,
                        const char *reason) {
-    gate->outcome = outcome > gate->outcome ? outcome : gate->outcome;
+    if (outcome > gate->outcome)
+        gate->outcome = outcome;
     *ARENA_PUSH(arena, gate->reasons.items, gate->reasons.count) =
         arena_format(arena, "%s: %s: %s.", outcome == GATE_FAILED ? "FAIL" : "NOT JUDGED", subject, reason);
 }
 
 Gate gate_of(const Comparison *comparison) {
     Arena *arena = comparison->arena;
-    Gate gate = {GATE_PASSED, {0}};
+    Gate gate = {GATE_PASSED, {}};
     size_t ratios = 0;
     for (const Matchup *matchup = comparison->items; matchup < comparison->items + comparison->count;
          matchup++) {

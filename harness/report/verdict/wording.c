@@ -39,9 +39,9 @@ void wording_json_raw(Text *out, const char *key, const char *json) {
 }
 
 void wording_json_workload(Text *out, const Workload *workload) {
-    wording_json_text(out, "suite", workload ? workload->suite : NULL);
-    wording_json_text(out, "benchmark", workload ? workload->benchmark : NULL);
-    wording_json_raw(out, "size", workload ? workload->size : NULL);
+    wording_json_text(out, "suite", workload ? workload->suite : nullptr);
+    wording_json_text(out, "benchmark", workload ? workload->benchmark : nullptr);
+    wording_json_raw(out, "size", workload ? workload->size : nullptr);
 }
 
 void wording_markdown_row(Text *out, Arena *arena, const char *const *cells, size_t count) {

@@ -13,9 +13,9 @@ char *wording_interval(Arena *arena, double low, double high);
 /* `,"key":value`, to follow a first member. */
 void wording_json_text(Text *out, const char *key, const char *value);
 void wording_json_number(Text *out, const char *key, double value);
-/* The members suite, benchmark and size; all null for NULL. */
+/* The members suite, benchmark and size; all null for nullptr. */
 void wording_json_workload(Text *out, const Workload *workload);
-/* A member whose value is JSON already, or NULL. */
+/* A member whose value is JSON already, or nullptr. */
 void wording_json_raw(Text *out, const char *key, const char *json);
 
 /* One row of a Markdown table, with the cells escaped. */
