@@ -229,8 +229,10 @@ Timing launch_run(const Launcher *launcher, LaunchMode mode, double *steps_ns) {
     return timing;
 }
 
+/* Between rounds of samples the scratch arrays keep their contents. A kernel may note there where it stopped,
+ * so that its next launch does not find its data in a cache. */
 Timing launch_for_outputs(const Launcher *launcher, uint32_t poison) {
-    stage_poison(launcher->stage, poison);
+    stage_poison(launcher->stage, poison, session.request->check);
     Timing timing = launch_run(launcher, LAUNCH_FIRST, nullptr);
     stage_collect(launcher->stage);
     return timing;

@@ -198,10 +198,11 @@ void stage_restore(const Stage *stage) {
     }
 }
 
-void stage_poison(const Stage *stage, uint32_t word) {
+void stage_poison(const Stage *stage, uint32_t word, bool with_scratch) {
     for (size_t i = 0; i < stage->plan->arg_count; i++) {
         Array *array = stage->arrays[i];
-        if (array && stage->plan->args[i].initial.kind == DATA_NONE) {
+        const Arg *arg = &stage->plan->args[i];
+        if (array && arg->initial.kind == DATA_NONE && (with_scratch || arg->role != ROLE_SCRATCH)) {
             array->poison = word;
             bulk_fill(&array->buffer, word);
             mirror_push(&array->mirror, &array->buffer);

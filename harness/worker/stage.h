@@ -32,8 +32,8 @@ cl_mem stage_handle(const Array *array);
 
 /* Gives inouts their first contents again. */
 void stage_restore(const Stage *stage);
-/* That, and fills the outputs and the scratch arrays. */
-void stage_poison(const Stage *stage, uint32_t word);
+/* That, and fills the outputs, and on request the scratch arrays. */
+void stage_poison(const Stage *stage, uint32_t word, bool with_scratch);
 /* Brings results from their mirrors to their buffers. */
 void stage_collect(const Stage *stage);
 /* Gives up, as `wrong` and unfit, where an input or a guard zone has changed. */

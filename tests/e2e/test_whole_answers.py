@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import time
 
 import pytest
@@ -28,6 +29,18 @@ def test_a_fault_that_all_configurations_share_is_found_and_the_answer_is_kept(c
         assert kept.stat().st_mode & 0o077 == 0
         kept.write_bytes(b"\1" + kept.read_bytes()[1:])
     assert run() == (True, {"ok"})
+
+
+def test_scratch_keeps_its_contents_between_rounds_of_samples(clsweep):
+    """memory/latency keeps its place there. If each round began at the same place, it would time a cache."""
+    source = """__kernel void k(__global uint *y, __global uint *launches) {
+        y[0] = ++launches[0];
+    }"""
+    fields = """global_size = 1, args = { output("y", "uint", 1), scratch("launches", "uint", 1) },
+        verify = function(out) print("began at " .. out.y[0]) return true end"""
+    done, _ = run_code(clsweep, source, fields, "--driver-output")
+    starts = [int(start) for start in re.findall(r"began at (\d+)", done.stderr)]
+    assert starts[-1] > starts[-2] > starts[0]
 
 
 def test_an_expect_that_gives_no_number_is_an_error(clsweep):
