@@ -51,10 +51,12 @@ local function up_to(count, step)
   return values
 end
 for i = 1, $1 do benchmark("twice" .. i) {
-  code = "__kernel void twice(__global float *y, __global const float *x) { y[get_global_id(0)] = 2 * x[get_global_id(0)]; }",
+  code = "__kernel void twice(__global float *y, __global const float *x, int copy) {"
+    .. "y[get_global_id(0)] = 2 * x[get_global_id(0)]; }",
   kernel = "twice", sizes = { n = up_to($2, 8) }, params = { copy = up_to($3, 1) }, local_size = { 8 },
   global_size = function(p) return p.n end,
-  args = function(p) return { output("y", "float", p.n), input("x", "float", p.n, random()) } end,
+  args = function(p) return { output("y", "float", p.n), input("x", "float", p.n, random()),
+    value("copy", "int", p.copy) } end,
   expect = { y = function(j, v) return 2 * v.x[j] end },
 } end
 LUA

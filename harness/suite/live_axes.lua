@@ -41,18 +41,20 @@ local function launch_text(plan, name)
   return table.concat(pieces, " ")
 end
 
+--- Points that differ only in `name` make one group, which is looked at once.
 local function changes_launch(b, points, name, values)
-  local deadline, has_pair = os.clock() + MOST_SECONDS, false
+  local deadline, has_pair, is_seen = os.clock() + MOST_SECONDS, false, {}
   for _, point in ipairs(points) do
-    local own = launch_text(H.plan(b.name, point.size, point.config, 0), name)
-    for _, value in ipairs(own and values or {}) do
+    local pieces, first = {}, nil
+    add_text(pieces, { point.size, H.merge(point.config, { [name] = false }) })
+    local group = table.concat(pieces, " ")
+    for _, value in ipairs(is_seen[group] and {} or values) do
       local config = H.merge(point.config, { [name] = value })
-      if value ~= point.config[name] and H.allows(b.name, point.size, config) then
-        local other = launch_text(H.plan(b.name, point.size, config, 0), name)
-        if other and other ~= own or os.clock() > deadline then return true end
-        has_pair = has_pair or other ~= nil
-      end
+      local text = H.allows(b.name, point.size, config) and launch_text(H.plan(b.name, point.size, config, 0), name)
+      if text and first and text ~= first or os.clock() > deadline then return true end
+      has_pair, first = has_pair or text and first, first or text
     end
+    is_seen[group] = true
   end
   return not has_pair
 end
@@ -103,6 +105,9 @@ function H.require_live_axes(name, sets)
   local b, outline, axes, sources = H.benchmark(name), H.outline(name, sets), {}, {}
   for _, axis in ipairs(outline.axes) do axes[axis.name] = axis end
   local points = points_of(b, outline.sizes, axes)
+  -- A size that --set chose may be too small for an axis that matters at the suite's own sizes.
+  local own_points = outline.resized and points_of(b, b.problems, axes) or {}
+  table.move(own_points, 1, #own_points, #points + 1, points)
   for _, axis in ipairs(outline.axes) do
     -- A fault in the suite's functions is reported where the run meets it.
     local has_looked, reason = pcall(why_dead, b, #axis > 1 and points or {}, axis.name, axis, sources)

@@ -45,6 +45,14 @@ FIELDS = {
 }
 
 
+def many_factors(count):
+    """Fields for that many configurations of one program."""
+    return {
+        "params": "{ factor = { " + ", ".join(map(str, range(1, count + 1))) + " } }",
+        "args": FIELDS["args"].replace('"float", 2)', '"float", p.factor)'),
+    }
+
+
 def write_suite(clsweep, name="scale", before="", **fields):
     """A field given as None is left out."""
     clsweep.write("scale.cl", SCALE)

@@ -23,7 +23,7 @@ from faults import (
 )
 from test_checking import SLOW
 
-from kernels import SCALE, run, run_scale, statuses, write_suite
+from kernels import SCALE, many_factors, run, run_scale, statuses, write_suite
 
 HANGS_LAST = "{ BUG = { 0, 6 } }"
 
@@ -116,7 +116,7 @@ def test_two_runs_take_turns_on_one_piece_of_hardware_under_any_host_name(clswee
 
 
 def test_a_full_disk_keeps_the_rows_and_resume_completes_the_run(clsweep):
-    suite = write_suite(clsweep, params="{ copy = { " + ", ".join(map(str, range(120))) + " } }")
+    suite = write_suite(clsweep, **many_factors(120))
 
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (2 << 20, 2 << 20))

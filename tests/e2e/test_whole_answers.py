@@ -69,7 +69,7 @@ def test_an_answer_follows_a_value_that_differs_by_configuration(clsweep):
 
 
 # A variable of the program counts its launches, so that its output varies as a race's does,
-# but on every machine.
+# but on every machine. PoCL 3 has such variables only in OpenCL C 2.0, and PoCL 6 only in 3.0.
 UNSTEADY = """__global int launches;
 __kernel void k(__global int *y, int n) {
     int spin = 0;
@@ -82,7 +82,7 @@ __kernel void k(__global int *y, int n) {
 def run_unsteady(clsweep, wrong, answer="expect = { y = 7 }"):
     fields = f"""sizes = {{ n = {{ 1, 2 }} }}, tune = {{ FAST = {{ 0, 1 }} }}, global_size = 1,
         {answer and answer + ","}
-        options = "-cl-std=CL2.0",
+        options = function(p) return p.device.driver:find("^3") and "-cl-std=CL2.0" or "-cl-std=CL3.0" end,
         args = function(p) return {{ output("y", "int", 1), value("n", "int", p.n) }} end"""
     done, rows = run_code(clsweep, UNSTEADY.replace("WRONG", wrong), fields, code=1)
     return done, {(json.loads(row["size"])["n"], row["FAST"]): row for row in rows}
@@ -141,6 +141,7 @@ def test_a_program_that_is_wrong_at_another_size_says_so_everywhere(clsweep):
         ("#undef BY\n#define BY 4\n", "tune = { BY = { 1, 2 } }", "the source defines it too"),
         ("int by = BY;", 'tune = { BY = { 1, 2 } }, options = "-DBY=3"', "the build options define it too"),
         ("", "params = { spare = { 1, 2 } }", "no size, argument or step depends on it"),
+        ("", "params = { spare = { " + ", ".join(map(str, range(500))) + " } }", "step depends on it"),
     ],
 )
 def test_an_axis_without_an_effect_is_refused(clsweep, before, fields, reason):
@@ -169,6 +170,13 @@ def test_an_axis_without_an_effect_is_refused(clsweep, before, fields, reason):
 def test_an_axis_with_any_effect_is_kept(clsweep, source, fields):
     source += "\n__kernel void k(__global int *y) { y[0] = ONE; }"
     assert len(run_code(clsweep, source, f'{fields}, args = {{ output("y", "int", 1) }}')[1]) > 1
+
+
+def test_an_axis_is_kept_where_only_the_size_that_was_set_is_too_small_for_it(clsweep):
+    fields = """sizes = { n = 64 }, params = { chunk = { 8, 16 } }, args = { output("y", "int", 1) },
+        global_size = function(p) return ceil_div(p.n, p.chunk) end"""
+    source = "__kernel void k(__global int *y) { y[0] = 1; }"
+    assert set(statuses(run_code(clsweep, source, fields, "--set", "n=4")[1], "chunk")) == {8, 16}
 
 
 def test_arithmetic_above_the_peak_is_never_explained_by_a_cache(clsweep):

@@ -16,7 +16,7 @@ from contextlib import closing
 import pytest
 from faults import RUN, assert_sound, finished, has_schema, layer, row_count, shim, started, write_workload
 
-from kernels import run, run_code, statuses, write_suite
+from kernels import many_factors, run, run_code, statuses, write_suite
 
 pytestmark = pytest.mark.campaign
 
@@ -112,7 +112,7 @@ def test_each_allocation_fails(clsweep, role):
 
 def test_200_kills_lose_no_row_and_resume_completes_each_run(clsweep):
     sizes = ", ".join(str(1024 * i) for i in range(1, 9))
-    suite = write_suite(clsweep, tune=TUNE, sizes=f"{{ n = {{ {sizes} }} }}", params="{ copy = { 1, 2, 3 } }")
+    suite = write_suite(clsweep, tune=TUNE, sizes=f"{{ n = {{ {sizes} }} }}", **many_factors(3))
     for _ in range(2):
         start_s = time.monotonic()
         run(clsweep, suite, "--db", "clean.db", code=1)
@@ -141,7 +141,7 @@ def test_200_kills_lose_no_row_and_resume_completes_each_run(clsweep):
 
 def test_four_writers_and_a_reader(clsweep):
     """Each has locks of its own, as if on hardware of its own. They also race to make the file."""
-    suite = write_suite(clsweep, params="{ copy = { " + ", ".join(map(str, range(120))) + " } }")
+    suite = write_suite(clsweep, **many_factors(120))
     with ThreadPoolExecutor(4) as pool:
         writers = [
             pool.submit(finished, clsweep, *RUN, suite, env={"CLSWEEP_LOCKS": f"locks{i}"}) for i in range(4)
@@ -169,7 +169,7 @@ def test_a_lock_that_is_never_given_up(clsweep):
 
 @pytest.mark.parametrize("size_kib", [4, 40, 100, 400])
 def test_a_small_file_system_fills_up(clsweep, size_kib):
-    suite = write_suite(clsweep, params="{ copy = { " + ", ".join(map(str, range(40))) + " } }")
+    suite = write_suite(clsweep, **many_factors(40))
     script = f"""mkdir results && mount -t tmpfs -o size={size_kib}k none results || exit 99
         "$@"; [ $? = 3 ] && mount -o remount,size=16m results && "$@" --resume && cp -r results kept"""
     code, errors = finished(clsweep, *RUN, suite, prefix=["unshare", "-Urm", "sh", "-c", script, "sh"])
