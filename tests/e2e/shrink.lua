@@ -55,12 +55,13 @@ local function shrunk(name, own, disguise)
     end
     return false
   end
-  -- Small sizes can take a parameter's effect away, and an axis without one is refused.
-  fields.args = own.steps and own.params and function(p)
-    local args, total = resolved(own.args, p), 0
+  -- Small sizes can take a parameter's effect away, and an axis without one is refused. So a step's label holds it.
+  fields.steps = own.steps and own.params and function(p)
+    local steps, total = merged(resolved(own.steps, p), {}), 0
     for key in pairs(resolved(own.params, p.device)) do total = total + (tonumber(p[key]) or 0) end
-    return table.move({ value("total_of_params", "float", total) }, 1, 1, #args + 1, merged(args, {}))
-  end or own.args
+    steps[1] = merged(steps[1], { label = "first of " .. total })
+    return steps
+  end or own.steps
   -- The count of primes is one number, which the host always computes.
   if disguise.by_reference and own.reference and own.expect then fields.expect = { count = own.expect.count } end
   fields.also_check = small("also_check") or own.also_check
