@@ -41,20 +41,33 @@ local function launch_text(plan, name)
   return table.concat(pieces, " ")
 end
 
---- Points that differ only in `name` make one group, which is looked at once.
-local function changes_launch(b, points, name, values)
-  local deadline, has_pair, is_seen = os.clock() + MOST_SECONDS, false, {}
+--- The first of each group of points that differ only in `name`.
+local function one_of_each_group(points, name)
+  local kept, is_seen = {}, {}
   for _, point in ipairs(points) do
-    local pieces, first = {}, nil
+    local pieces = {}
     add_text(pieces, { point.size, H.merge(point.config, { [name] = false }) })
     local group = table.concat(pieces, " ")
-    for _, value in ipairs(is_seen[group] and {} or values) do
+    if not is_seen[group] then kept[#kept + 1] = point end
+    is_seen[group] = true
+  end
+  return kept
+end
+
+local function changes_launch(b, points, name, values)
+  local deadline, has_pair = os.clock() + MOST_SECONDS, false
+  for _, point in ipairs(one_of_each_group(points, name)) do
+    local first
+    for _, value in ipairs(values) do
       local config = H.merge(point.config, { [name] = value })
       local text = H.allows(b.name, point.size, config) and launch_text(H.plan(b.name, point.size, config, 0), name)
-      if text and first and text ~= first or os.clock() > deadline then return true end
-      has_pair, first = has_pair or text and first, first or text
+      if text and first then
+        if text ~= first then return true end
+        has_pair = true
+      end
+      if os.clock() > deadline then return true end
+      first = first or text
     end
-    is_seen[group] = true
   end
   return not has_pair
 end
