@@ -1,4 +1,4 @@
-question "Buffer or image?"
+question "Is it faster to read from a buffer or from an image?"
 
 local MASK, ZOOM, PERIOD = 0xFFFFFFFF, 4, 2048
 
@@ -135,7 +135,7 @@ local function zooming(dimensions)
   over_pixels("interpolate", dimensions, {
     kernel = "zoom", ways = { "float4", "float4x4", "image4", "sampler" }, few = { "float4", "float4x4", "sampler" },
   }, {
-    about = ("enlarges %d-D data four times, by the sampler or by arithmetic"):format(dimensions),
+    about = ("Enlarges %d-D data four times, interpolating in the sampler or in the kernel."):format(dimensions),
     source = "../kernels/image_zoom.cl",
     tune = { STREAMING = by_class { cpu = { true, false }, other = { false } } },
     baseline = { via = "float4", STREAMING = false },
@@ -169,13 +169,13 @@ local function zooming(dimensions)
 end
 
 for dimensions = 1, 2 do
-  reading("linear", "copies %d-D data in order, from a buffer or an image", dimensions, {
+  reading("linear", "Copies %d-D data in order, from a buffer or an image.", dimensions, {
     kernel = "in_order", few = { "scalar", "vload4", "streamed", "image4" },
     ways = { "scalar", "vload4", "vload8", "vload16", "float4", "streamed", "image1", "image4" },
   }, function(i, v)
     return v.source[i]
   end)
-  reading("random", "gathers 16-byte pixels from all over %d-D data, from a buffer or an image", dimensions, {
+  reading("random", "Gathers 16-byte pixels from random positions in a %d-D buffer or image.", dimensions, {
     kernel = "at_random", few = { "vload4", "image4" }, ways = { "vload4", "float4", "prefetched", "image1", "image4" },
   }, function(i, v)
     local across = scrambled(i // 4)
@@ -200,7 +200,7 @@ end
 local FRAME_PIXELS = { scalar = 1, uchar4 = 4, uchar8 = 8, uchar16 = 16, image4 = 4 }
 
 benchmark "nv12_to_rgb" {
-  about = "a video frame from NV12 to 8-bit RGBA, from buffers or images",
+  about = "Converts a video frame from NV12 to 8-bit RGBA, reading buffers or images.",
   source = "../kernels/image_nv12.cl",
   kernel = "to_rgba",
   sizes = function(device) return curve(device, 2, frame(device)) end,
@@ -254,10 +254,11 @@ answer(function(best)
         return row.is_featured and not WAYS[row.via].is_for_cpu and (row.via:find("^image") ~= nil) == is_image
       end)
     end
-    local verdict = versus(from(false), "buffer", from(true), "image")
-    return verdict and verdict .. " " .. job
+    local verdict = versus(from(false), "a buffer", from(true), "an image")
+    return verdict and ("for %s, %s"):format(job, verdict)
   end
   local arithmetic = best("interpolate_2d", function(row) return row.is_featured and row.via ~= "sampler" end)
-  return storage("linear_1d", "in 1-D"), storage("linear_2d", "in 2-D"), storage("random_2d", "at random"),
-    versus(arithmetic, "arithmetic", best("interpolate_2d", { via = "sampler" }), "the sampler")
+  return storage("linear_1d", "sequential 1-D reads"), storage("linear_2d", "sequential 2-D reads"),
+    storage("random_2d", "random 2-D reads"),
+    versus(arithmetic, "interpolating in the kernel", best("interpolate_2d", { via = "sampler" }), "using the sampler")
 end)

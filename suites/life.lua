@@ -1,4 +1,4 @@
-question "A byte to a cell, an image, or packed bits?"
+question "Is the Game of Life faster with one byte per cell, with an image, or with packed bits?"
 
 local MIDDLE = { width = 2039, height = 2027 }
 
@@ -116,12 +116,13 @@ local function life(name, kind)
   }
 end
 
-life("byte", { about = "one generation, a byte to a cell", bits = 8 })
-life("image", { about = "one generation, a byte to a cell, in images", bits = 8, is_image = true })
-life("bits", { about = "one generation, a bit to a cell", bits = 1 })
+life("byte", { about = "Computes one generation, with one byte per cell in buffers.", bits = 8 })
+life("image", { about = "Computes one generation, with one byte per cell in images.", bits = 8, is_image = true })
+life("bits", { about = "Computes one generation, with one bit per cell.", bits = 1 })
 
 answer(function(best)
   local pixels = best("image")
   local bytes = pixels and best("byte", { width = pixels.width, height = pixels.height }) or best("byte")
-  return versus(best("bits"), "a bit to a cell", best("byte"), "a byte"), versus(bytes, "buffer", pixels, "image")
+  return versus(best("bits"), "one bit per cell", best("byte"), "one byte per cell"),
+    versus(bytes, "a buffer", pixels, "an image")
 end)

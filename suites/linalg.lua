@@ -1,4 +1,4 @@
-question "How near to the device's limits does dense and sparse linear algebra come?"
+question "How close does linear algebra come to the device's limits?"
 
 local function round_up(a, b)
   return ceil_div(a, b) * b
@@ -74,7 +74,7 @@ end
 local function gemm(name, type, size_bytes, epsilon, sides)
   local function largest(device) return sides[device.class] // (device.effort == "quick" and 2 or 1) end
   benchmark(name) {
-    about = ("c = a b in %s, row-major; any packing is timed too"):format(type),
+    about = ("Multiplies row-major %s matrices. The time includes any packing."):format(type),
     code = [[
       #ifdef BM
       #include "../kernels/linalg_gemm_tiled.cl"
@@ -168,7 +168,7 @@ local function matrix_sizes(rows, columns)
 end
 
 benchmark "gemv" {
-  about = "y = a x, row-major",
+  about = "Multiplies a row-major matrix by a vector.",
   source = "../kernels/linalg_gemv.cl",
   sizes = matrix_sizes("m", "n"),
   featured = function(p) return p.n == large_sides(p.device) end,
@@ -197,7 +197,7 @@ benchmark "gemv" {
 }
 
 benchmark "transpose" {
-  about = "a matrix of floats, out of place",
+  about = "Transposes a matrix of floats, out of place.",
   source = "../kernels/linalg_transpose.cl",
   sizes = matrix_sizes("height", "width"),
   featured = function(p) return p.width == large_sides(p.device) end,
@@ -240,7 +240,7 @@ local function spmv_rows(device)
 end
 
 benchmark "spmv" {
-  about = "y = a x, for a banded matrix in compressed sparse rows",
+  about = "Multiplies a banded sparse matrix in CSR format by a vector.",
   source = "../kernels/linalg_spmv.cl",
   sizes = function(device) return { rows = device.effort == "quick" and { spmv_rows(device) }
     or { 1, 10007, spmv_rows(device) } } end,
@@ -284,8 +284,8 @@ answer(function(best)
   local function gain(name)
     local tuned = best(name)
     local plain = best(name, function(row) return row.is_baseline and row.is_featured end)
-    return tuned and plain and versus(tuned, ("tuned %s, at %.0f %s,"):format(name, tuned.rate, tuned.unit), plain,
-      "the plain one")
+    return tuned and plain
+      and versus(tuned, ("tuned %s (%.0f %s)"):format(name, tuned.rate, tuned.unit), plain, "plain " .. name)
   end
   return gain("sgemm"), gain("gemv"), gain("transpose")
 end)

@@ -1,4 +1,4 @@
-question "What do the math functions cost, and what do the fast ones give up?"
+question "What do the math functions cost, and how much accuracy do the fast versions lose?"
 
 local ULP = 2 ^ -23
 
@@ -15,7 +15,7 @@ local GROUP_SIZE = by_class { cpu = { 1 }, integrated = { 64 }, discrete = { 256
 local MOST_ITERATIONS = 1024
 
 benchmark "sqrt_chain" {
-  about = "a loop of dependent square roots",
+  about = "Runs a chain of dependent square roots.",
   source = "../kernels/math_chain.cl",
   sizes = function(device) return {
     n = device.compute_units * (device.class == "integrated" and 1 << 12 or 1 << 13),
@@ -86,7 +86,8 @@ local function flavoured(name, f)
   end
   names[#names + 1] = name
   benchmark(name) {
-    about = ("%s: precise, half_ and native_, with the error of each in ULP"):format(f.about or name .. "(x)"),
+    about = ("Times the precise, half_ and native_ versions of %s, and measures their errors in ULP.")
+      :format(f.about or name .. "(x)"),
     source = "../kernels/math.cl",
     options = ("-DPRECISE=%s -DHALF=half_%s -DNATIVE=native_%s"):format(name, name, name)
       .. (f.other and " -DBINARY" or ""),
@@ -154,9 +155,11 @@ answer(function(best)
       most = { gain = gain, name = name, precise = precise, native = native }
     end
   end
-  local function with_error(prefix, row) return ("%s%s (%.3g ULP)"):format(prefix, most.name, row.metrics.max_ulp) end
-  return long and short and ("%.1fx the square roots take %.1fx the time"):format(long.iterations / short.iterations,
-      long.time_ns / short.time_ns),
-    most and "the widest gap: " .. versus(most.native, with_error("native_", most.native), most.precise,
-      with_error("", most.precise))
+  local function with_error(prefix, row)
+    return ("%s%s (error up to %.3g ULP)"):format(prefix, most.name, row.metrics.max_ulp)
+  end
+  return long and short and ("a chain of %d square roots takes %.1f times as long as a chain of %d"):format(
+      long.iterations, long.time_ns / short.time_ns, short.iterations),
+    most and "in the best case for native functions, "
+      .. versus(most.native, with_error("native_", most.native), most.precise, with_error("precise ", most.precise))
 end)

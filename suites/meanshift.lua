@@ -1,4 +1,4 @@
-question "What do vectors of pixels gain over a pixel to each work-item?"
+question "How much faster is a vector of pixels per work-item than a single pixel?"
 
 local WINDOW, RADIUS = 7, 3
 
@@ -7,7 +7,7 @@ local function padded(numbers)
 end
 
 benchmark "distance" {
-  about = "the 5-D distance (x, y and colour) from each pixel to its nearest centre",
+  about = "Finds the 5-D distance (x, y and colour) from each pixel to its nearest centre.",
   source = "../kernels/meanshift_distance.cl",
   sizes = function(device)
     local featured = { width = 1920, height = 1080, centres = device.class == "discrete" and 1024 or 64 }
@@ -118,7 +118,7 @@ local function filter_size(device)
 end
 
 benchmark "filter" {
-  about = "a mean-shift filter: four 5-D steps within each pixel's 7x7 window",
+  about = "Takes four 5-D mean-shift steps within each pixel's 7x7 window.",
   source = "../kernels/meanshift_filter.cl",
   kernel = function(p) return p.form end,
   options = function(p) return "-DWINDOW=" .. WINDOW .. (p.device.nvidia_sm > 0 and " -DPTX" or "") end,
@@ -165,7 +165,8 @@ benchmark "filter" {
 
 answer(function(best)
   local function gain(name, form)
-    return versus(best(name, { form = form }), "vector " .. name, best(name, { form = "plain" }), "plain " .. name)
+    return versus(best(name, { form = form }), ("the vectorised %s kernel"):format(name),
+      best(name, { form = "plain" }), ("the plain %s kernel"):format(name))
   end
   return gain("distance", "expanded"), gain("filter", "vectors")
 end)

@@ -1,4 +1,4 @@
-question "What does it cost to wait for memory, to stride through it, and to share it?"
+question "What do memory latency, strided access and atomics cost?"
 
 local KIB, MIB, MASK = 1 << 10, 1 << 20, 0xFFFFFFFF
 
@@ -39,7 +39,7 @@ local function successor(p)
 end
 
 benchmark "latency" {
-  about = "a pointer chase in random order, from the first cache out to memory",
+  about = "Chases pointers in random order, in arrays that range from the first-level cache to main memory.",
   source = "../kernels/memory_latency.cl",
   options = function(p) return "-DLINE=" .. line_bytes(p.device) end,
   sizes = function(device)
@@ -123,7 +123,7 @@ local function access(name, fields, pattern)
 end
 
 access("stride", {
-  about = "gathers every sth float; only the floats that are wanted count",
+  about = "Copies floats that lie a stride apart. Only the copied floats count as bytes moved.",
   sizes = function(device)
     local list = {}
     for i, stride in ipairs(({ quick = { 1, 32 }, normal = { 1, 2, 17, 32 },
@@ -136,7 +136,7 @@ access("stride", {
 }, function(p) return p.stride, 0, 0 end)
 
 access("misaligned", {
-  about = "a copy whose source or destination starts some floats past an aligned address",
+  about = "Copies floats from or to an address that is not aligned.",
   sizes = function(device)
     local n = device.uncached_bytes // 8
     if device.effort == "quick" then return { n = n, from = 1, to = 0 } end
@@ -207,15 +207,15 @@ local function table_reads(name, space, about, best_stride)
   }
 end
 
-table_reads("local", "local", "reads of an 8 KiB table in local memory, by the stride between work-items", 1)
-table_reads("constant", "constant", "the same table in constant memory", 0)
-table_reads("cached", "global", "the same table in global memory, which the first cache holds", 1)
+table_reads("local", "local", "Reads an 8 KiB table in local memory, with several strides between work-items.", 1)
+table_reads("constant", "constant", "Reads an 8 KiB table in constant memory.", 0)
+table_reads("cached", "global", "Reads an 8 KiB table in global memory, where it fits the first-level cache.", 1)
 
 local REPEATS = 128
 
 local function atomics(space, gpu_items)
   benchmark("atomic_" .. space) {
-    about = ("atomic additions in %s memory, to one counter or spread over many"):format(space),
+    about = ("Adds atomically to one or many counters in %s memory."):format(space),
     source = "../kernels/memory_atomics.cl",
     kernel = "in_" .. space,
     sizes = function(device)
@@ -254,9 +254,9 @@ atomics("local", 1 << 20)
 
 answer(function(best)
   local near, far = best("latency", function() return true end), best("latency")
-  return far and ("a load takes %.1f ns from %d KiB, %.0f ns from %d MiB"):format(near.rate, near.ring_bytes // KIB,
-      far.rate, far.ring_bytes // MIB),
-    versus(best("stride"), "stride 1", best("stride", { stride = 32 }), "stride 32"),
-    versus(best("local"), "local", best("cached"), "cached global memory"),
-    versus(best("atomic_local"), "a local atomic", best("atomic_global"), "a global one")
+  return far and ("a load takes %.1f ns in a %d KiB array and %.0f ns in a %d MiB array"):format(near.rate,
+      near.ring_bytes // KIB, far.rate, far.ring_bytes // MIB),
+    versus(best("stride"), "a stride of 1", best("stride", { stride = 32 }), "a stride of 32"),
+    versus(best("local"), "local memory", best("cached"), "cached global memory"),
+    versus(best("atomic_local"), "a local atomic", best("atomic_global"), "a global atomic")
 end)

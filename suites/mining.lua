@@ -1,4 +1,4 @@
-question "How fast is map and reduce, and what do popular keys cost?"
+question "How fast are histograms and k-means, and what do skewed keys cost?"
 
 local BINS, K, DIMENSIONS = 256, 16, 16
 
@@ -90,8 +90,8 @@ local function histogram(name, about, skew)
   }
 end
 
-histogram("histogram_even", "32-bit records into 256 bins of equal size", 0)
-histogram("histogram_skewed", "the same, with over half of the records in one bin", 15)
+histogram("histogram_even", "Counts evenly distributed 32-bit records into 256 bins.", 0)
+histogram("histogram_skewed", "Counts 32-bit records into 256 bins, with over half of them in one bin.", 15)
 
 local function label_of(i, v)
   local label, least = 0, math.huge
@@ -155,7 +155,7 @@ local function kmeans_steps(p, method, stretch)
 end
 
 benchmark "kmeans" {
-  about = "one step of k-means: points of 16 floats to the nearest of 16 centres, and the new centres",
+  about = "Runs one step of k-means on points of 16 floats, with 16 centres.",
   source = "../kernels/mining_kmeans.cl",
   options = function(p) return "-D" .. p.method:upper() end,
   sizes = function(device) return curve(device, 10007, most_points(device)) end,
@@ -214,9 +214,11 @@ benchmark "kmeans" {
 
 answer(function(best)
   local step = best("kmeans")
-  local global = { counters = "global" }
-  local with_global = versus(best("histogram_even", global), "even", best("histogram_skewed", global), "skewed")
-  return versus(best("histogram_even"), "an even histogram", best("histogram_skewed"), "a skewed one"),
-    with_global and "with global atomics, " .. with_global,
-    step and ("k-means takes %.2f billion points a second"):format(step.n / step.time_ns)
+  local function skew_cost(filter)
+    return versus(best("histogram_even", filter), "a histogram of even keys", best("histogram_skewed", filter),
+      "a histogram of skewed keys")
+  end
+  local with_global = skew_cost { counters = "global" }
+  return skew_cost(), with_global and "with global atomics, " .. with_global,
+    step and ("k-means processes %.2f billion points per second"):format(step.n / step.time_ns)
 end)

@@ -1,4 +1,4 @@
-question "An array of structs (AoS), or a struct of arrays (SoA)?"
+question "Is an array of structs (AoS) faster than a struct of arrays (SoA)?"
 
 local X, MASS, VX, FIELDS = 0, 3, 4, 8
 local Parameters = struct("Parameters", {
@@ -66,7 +66,7 @@ local function bodies_for(device)
 end
 
 in_both_layouts("nbody", bodies_for, 2053, {
-  about = "one step of gravity among all pairs, with a struct of parameters",
+  about = "Computes one step of gravity between all pairs of bodies.",
   source = "../kernels/particles_nbody.cl",
   options = function(p) return (p.layout == "soa" and "-DSOA" or "") .. (p.device.nvidia_sm > 0 and " -DPTX" or "") end,
   tune = function(device) return {
@@ -112,7 +112,7 @@ local function bodies_past_cache(device)
 end
 
 in_both_layouts("drift", bodies_past_cache, 262147, {
-  about = "position += dt * velocity, in place",
+  about = "Computes position += dt * velocity, in place.",
   source = "../kernels/particles_drift.cl",
   options = function(p) return p.layout == "soa" and "-DSOA" or "" end,
   tune = function(device) return { VEC = by_class { cpu = { device.lanes, 4 }, integrated = { 4, 1 },
@@ -138,8 +138,8 @@ in_both_layouts("drift", bodies_past_cache, 262147, {
 answer(function(best)
   local function layouts(name)
     local soa, aos = best(name, { layout = "soa" }), best(name, { layout = "aos" })
-    local verdict = versus(soa, "SoA", aos, "AoS")
-    return verdict and name .. ": " .. verdict
+    local verdict = versus(soa, "a struct of arrays", aos, "an array of structs")
+    return verdict and ("for %s, %s"):format(name, verdict)
   end
   return layouts("drift"), layouts("nbody")
 end)

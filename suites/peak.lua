@@ -1,4 +1,4 @@
-question "How much arithmetic can it do, when memory is out of the way?"
+question "How fast is arithmetic when memory is not the limit?"
 
 local function is_nvidia(device)
   return device.nvidia_sm > 0
@@ -84,9 +84,9 @@ local function real(name, about, type, iterations, data, requires)
     ptx = type == "half", factors = { -1, 5, 6 }, answer = function(x, count) return x + count // 2 end })
 end
 
-real("fp32", "single-precision multiply-adds", "float", 16384, nonzero(1 << 23))
-real("fp64", "double-precision multiply-adds", "double", 16384, nonzero(1 << 30), "cl_khr_fp64")
-real("fp16", "half-precision multiply-adds", "half", 4096, integers(-2000, -10), function(device)
+real("fp32", "Runs single-precision multiply-adds.", "float", 16384, nonzero(1 << 23))
+real("fp64", "Runs double-precision multiply-adds.", "double", 16384, nonzero(1 << 30), "cl_khr_fp64")
+real("fp16", "Runs half-precision multiply-adds.", "half", 4096, integers(-2000, -10), function(device)
   return device.has("cl_khr_fp16") or device.nvidia_sm >= 53, "the device lacks cl_khr_fp16"
 end)
 
@@ -94,8 +94,8 @@ local A, B, C, MASK = 1664525, 1013904223, 12345, 0xFFFFFFFF
 local jumps = {}
 
 arithmetic("int32", {
-  about = "32-bit integer multiply-adds", type = "uint", iterations = 16384, data = random(1, MASK),
-    factors = { A, B, C },
+  about = "Runs 32-bit integer multiply-adds.", type = "uint", iterations = 16384, data = random(1, MASK),
+  factors = { A, B, C },
   answer = function(x, iterations)
     if not jumps[iterations] then
       local factor, offset = 1, 0
@@ -107,7 +107,7 @@ arithmetic("int32", {
 })
 
 arithmetic("int8_dot", {
-  about = "dot products of four bytes, added to 32 bits; 8 operations each",
+  about = "Adds dot products of four bytes to a 32-bit sum. Each counts as 8 operations.",
   type = "uint", iterations = 8192, operations = 8, data = random(1, MASK), ptx = true, scalar_only = true,
   factors = { 0x6B53C597, 0, 0 }, -- the bytes -105, -59, 83 and 107
   requires = function(device)
@@ -126,7 +126,7 @@ arithmetic("int8_dot", {
 })
 
 benchmark "tensor_fp16" {
-  about = "fp16 matrix products on tensor cores, summed in fp32",
+  about = "Multiplies fp16 matrices on tensor cores, and sums in fp32.",
   source = "../kernels/peak_tensor.cl",
   kernel = "tensor",
   requires = function(device) return device.nvidia_sm >= 80,
@@ -158,7 +158,7 @@ answer(function(best)
   local fp32 = best("fp32")
   local function share(name)
     local other = best(name)
-    return fp32 and other and ("%s runs at %.2fx that"):format(name, other.rate / fp32.rate)
+    return fp32 and other and ("%s runs at %.2f times the fp32 rate"):format(name, other.rate / fp32.rate)
   end
   return fp32 and ("fp32 reaches %.0f GFLOP/s"):format(fp32.rate), share("fp64"), share("fp16"), share("tensor_fp16")
 end)

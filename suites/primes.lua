@@ -20,7 +20,7 @@ local function nth_prime(i)
 end
 
 benchmark "first" {
-  about = "the first 500 primes, in order: a job too small to fill a device",
+  about = "Finds the first 500 primes in order, a job too small to fill a device.",
   source = "../kernels/primes_first.cl",
   kernel = function(p) return p.local_size == 1 and "serial" or "together" end,
   sizes = function(device) return { n = device.effort == "quick" and 500 or { 1, 500, 2003 } } end,
@@ -132,7 +132,7 @@ end
 below("trial", {
   PRIMES, { "inverses", inverse_of }, { "bounds", function(prime) return MASK // prime - 1 end },
 }, words_of, {
-  about = "the primes below n and their count, by trial division",
+  about = "Finds and counts the primes below n by trial division.",
   sizes = function(device)
     local is_long = device.effort == "full" or device.effort == "normal" and device.class ~= "integrated"
     return { n = is_long and { 99991, 4000000, LARGEST } or trial_featured(device) }
@@ -149,7 +149,7 @@ below("trial", {
 })
 
 below("sieve", { PRIMES }, function(p) return ceil_div(words_of(p), p.WORDS) * (p.GROUP or 1) end, {
-  about = "the same by a segmented sieve",
+  about = "Finds and counts the primes below n with a segmented sieve.",
   sizes = function(device) return { n = device.effort == "quick" and LARGEST or { 99991, 4000000, LARGEST } } end,
   featured = function(p) return p.n == LARGEST end,
   tune = {
@@ -172,7 +172,7 @@ below("sieve", { PRIMES }, function(p) return ceil_div(words_of(p), p.WORDS) * (
 
 answer(function(best)
   local first, sieve = best("first"), best("sieve")
-  return first and ("the first 500 take %.0f us"):format(first.time_ns / 1e3),
-    sieve and ("all below 10^8 take %.3g ms"):format(sieve.time_ns / 1e6),
+  return first and ("finding the first 500 primes takes %.0f us"):format(first.time_ns / 1e3),
+    sieve and ("sieving all primes below 10^8 takes %.3g ms"):format(sieve.time_ns / 1e6),
     versus(sieve, "the sieve", best("trial", { n = LARGEST }), "trial division")
 end)

@@ -1,4 +1,4 @@
-question "What do a sum, a scan and a sort cost, when every work-group's result depends on the others?"
+question "What do a sum, a scan and a sort cost?"
 
 --- The work-items of the one group that finishes a job. PoCL 3.1's compiler aborts on a scan by a group of one.
 local function last_group(device)
@@ -19,7 +19,7 @@ local function sum_groups(p)
 end
 
 with_sizes("sum", 4, {
-  about = "n floats to one, wholly on the device",
+  about = "Sums n floats entirely on the device.",
   source = "../kernels/stream_sum.cl",
   tune = function(device) return {
     VEC = { device.lanes },
@@ -71,7 +71,7 @@ local BLOCK = 1024
 local before_block = { [0] = 0 } -- every size starts with the same numbers
 
 with_sizes("scan", 4, {
-  about = "the running sums of n 32-bit integers",
+  about = "Computes the prefix sums of n 32-bit integers.",
   code = [[
     #ifdef ROUNDS
     #include "../kernels/reduce_scan_tiled.cl"
@@ -154,7 +154,7 @@ end
 
 -- No power of two: evenly spread keys would start every digit's run in the same set of a cache.
 with_sizes("sort", 29, {
-  about = "a radix sort of n 32-bit keys; the bytes are those of four passes that each read and write them",
+  about = "Radix-sorts n 32-bit keys. The byte count assumes four passes that read and write each key.",
   source = "../kernels/reduce_sort.cl",
   tune = function(device) return {
     BITS = by_class { cpu = { 8, 11 }, integrated = { 4, 6 }, discrete = { 8 } },
@@ -198,7 +198,8 @@ with_sizes("sort", 29, {
 answer(function(best)
   local total, scan, sort = best("sum"), best("scan"), best("sort")
   local function per_number(row) return row.time_ns / row.n end
-  return total and ("a sum reads %.1f GB/s"):format(total.rate),
-    total and scan and ("a scan takes %.1fx as long for each number"):format(per_number(scan) / per_number(total)),
-    total and sort and ("a sort %.0fx"):format(per_number(sort) / per_number(total))
+  local function cost(row) return per_number(row) / per_number(total) end
+  return total and ("summing reads %.1f GB/s"):format(total.rate),
+    total and scan and ("scanning takes %.1f times as long per element as summing"):format(cost(scan)),
+    total and sort and ("sorting takes %.0f times as long per element as summing"):format(cost(sort))
 end)

@@ -1,4 +1,4 @@
-question "What do tiles in registers gain over the textbook's kernel?"
+question "How much faster is register tiling than the textbook kernel?"
 
 --- Floats in an input that, with its output, is well past the caches.
 local function largest(device)
@@ -36,7 +36,7 @@ local function image_pitch(p)
 end
 
 benchmark "convolve" {
-  about = "a 2-D convolution of floats, with 5x5 and 9x9 weights",
+  about = "Convolves a 2-D image of floats with 5x5 or 9x9 weights.",
   source = "../kernels/signal_convolve.cl",
   kernel = form,
   options = function(p) return "-DWINDOW=" .. p.window end,
@@ -92,7 +92,7 @@ benchmark "convolve" {
 }
 
 benchmark "stencil" {
-  about = "a 7-point stencil on a 3-D block of floats",
+  about = "Applies a 7-point stencil to a 3-D block of floats.",
   source = "../kernels/signal_stencil.cl",
   kernel = form,
   sizes = function(device)
@@ -186,7 +186,7 @@ local function fourier(i, v, p)
 end
 
 benchmark "fft" {
-  about = "a batch of 1-D complex transforms, of 256 and 1024 points",
+  about = "Computes a batch of 1-D complex FFTs of 256 or 1024 points.",
   source = { "../kernels/signal_fft_plain.cl", "../kernels/signal_fft.cl" },
   options = function(p) return "-DSIDE=" .. (p.form == "plain" and 2 or side_of(p.length, 2)) end,
   sizes = function(device)
@@ -245,8 +245,9 @@ benchmark "fft" {
 }
 
 answer(function(best)
-  local function gain(name)
-    return versus(best(name, { form = "tiled" }), "tiled " .. name, best(name, { form = "plain" }), "plain " .. name)
+  local function gain(name, what)
+    return versus(best(name, { form = "tiled" }), "the tiled " .. what, best(name, { form = "plain" }),
+      "the plain " .. what)
   end
-  return gain("convolve"), gain("stencil"), gain("fft")
+  return gain("convolve", "convolution"), gain("stencil", "stencil"), gain("fft", "FFT")
 end)

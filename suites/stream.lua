@@ -78,12 +78,12 @@ local function elementwise(name, about, kernel, arrays, scaled, flops, expected)
   })
 end
 
-elementwise("copy", "a = b", "copy", { "b" }, false, 0, function(i, v) return v.b[i] end)
-elementwise("scale", "a = s * b", "scale", { "b" }, true, 1, function(i, v) return SCALAR * v.b[i] end)
-elementwise("add", "a = b + c", "add", { "b", "c" }, false, 1, function(i, v) return v.b[i] + v.c[i] end)
-elementwise("triad", "a = b + s * c", "triad", { "b", "c" }, true, 2, function(i, v)
-  return v.b[i] + SCALAR * v.c[i] end)
-elementwise("write", "stores alone", "fill", {}, false, 0,
+elementwise("copy", "Computes a = b.", "copy", { "b" }, false, 0, function(i, v) return v.b[i] end)
+elementwise("scale", "Computes a = s * b.", "scale", { "b" }, true, 1, function(i, v) return SCALAR * v.b[i] end)
+elementwise("add", "Computes a = b + c.", "add", { "b", "c" }, false, 1, function(i, v) return v.b[i] + v.c[i] end)
+elementwise("triad", "Computes a = b + s * c.", "triad", { "b", "c" }, true, 2,
+  function(i, v) return v.b[i] + SCALAR * v.c[i] end)
+elementwise("write", "Fills an array without reading memory.", "fill", {}, false, 0,
   function(i) return 1 + ((i * 2654435761 & 0xFFFFFFFF) >> 9) / (1 << 23) end)
 
 local function reduction(name, about, kernel, arrays, expected)
@@ -132,12 +132,14 @@ local function reduction(name, about, kernel, arrays, expected)
   })
 end
 
-reduction("read", "loads alone, summed to one float", "partial_sum", { "b" }, function(_, v) return sum(v.b) end)
-reduction("dot", "the sum of b * c", "partial_dot", { "b", "c" }, function(_, v) return dot(v.b, v.c) end)
+reduction("read", "Reads an array and sums it.", "partial_sum", { "b" }, function(_, v) return sum(v.b) end)
+reduction("dot", "Computes the dot product of b and c.", "partial_dot", { "b", "c" },
+  function(_, v) return dot(v.b, v.c) end)
 
 answer(function(best)
   local memory, fastest = best("triad", { cache = "exceeds" }), best("triad", function() return true end)
-  return memory and ("triad moves %.1f GB/s through memory"):format(memory.rate),
-    memory and fastest.n ~= memory.n and versus(fastest, ("triad on %d floats"):format(fastest.n), memory, "that"),
+  return memory and ("triad runs at %.1f GB/s from memory"):format(memory.rate),
+    memory and fastest.n ~= memory.n
+      and versus(fastest, ("triad on %d floats"):format(fastest.n), memory, "triad from memory"),
     versus(best("read"), "reading", best("write"), "writing")
 end)

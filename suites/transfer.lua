@@ -1,4 +1,4 @@
-question "What does it cost to get data and work to the device, and back?"
+question "What does it cost to send data and work to the device, and to get results back?"
 
 local SOURCE = "../kernels/transfer.cl"
 
@@ -43,12 +43,12 @@ local function moving(name, about, step, to, from)
   })
 end
 
-moving("write", "clEnqueueWriteBuffer from ordinary host memory", write, "device", "host")
-moving("read", "clEnqueueReadBuffer to ordinary host memory", read, "host", "device")
-moving("write_pinned", "clEnqueueWriteBuffer from pinned host memory", write, "device", "pinned")
-moving("read_pinned", "clEnqueueReadBuffer to pinned host memory", read, "pinned", "device")
-moving("map", "mapping an ordinary buffer for reading, and unmapping it", map, "host", "device")
-moving("map_shared", "the same for a CL_MEM_ALLOC_HOST_PTR buffer", map, "host", "shared")
+moving("write", "Times clEnqueueWriteBuffer from ordinary host memory.", write, "device", "host")
+moving("read", "Times clEnqueueReadBuffer to ordinary host memory.", read, "host", "device")
+moving("write_pinned", "Times clEnqueueWriteBuffer from pinned host memory.", write, "device", "pinned")
+moving("read_pinned", "Times clEnqueueReadBuffer to pinned host memory.", read, "pinned", "device")
+moving("map", "Maps an ordinary buffer for reading, and unmaps it.", map, "host", "device")
+moving("map_shared", "Maps a CL_MEM_ALLOC_HOST_PTR buffer for reading, and unmaps it.", map, "host", "shared")
 
 local PATHS = {
   read = { step = read, host = "host", buffer = "device" },
@@ -78,8 +78,8 @@ local function fetching(name, about, lengths)
   })
 end
 
-fetching("zero_copy", "from launching a kernel until the host can use its n floats, by each path", sizes)
-fetching("one_float", "the same for a single float", { n = 1 })
+fetching("zero_copy", "Runs a kernel that writes n floats, and gets them to the host by a read or a map.", sizes)
+fetching("one_float", "Runs a kernel that writes one float, and gets it to the host by a read or a map.", { n = 1 })
 
 local function launching(name, about, counts, featured)
   on_host(name, {
@@ -100,11 +100,11 @@ local function launching(name, about, counts, featured)
   })
 end
 
-launching("launch_latency", "from enqueuing one tiny kernel until the host knows that it is done", 1, 1)
-launching("launch_throughput", "tiny kernels back to back, with one wait at the end", { 7, 64, 512 }, 512)
+launching("launch_latency", "Launches one tiny kernel and waits for it.", 1, 1)
+launching("launch_throughput", "Launches tiny kernels back to back, and waits once.", { 7, 64, 512 }, 512)
 
 on_host("build", {
-  about = "clBuildProgram past every cache; what a driver puts off until the first launch is not in it",
+  about = "Times clBuildProgram without any cache. Work that the driver defers to the first launch is not included.",
   source = SOURCE,
   options = function(p) return "-DSTATEMENTS=" .. p.statements end,
   sizes = function(device) return { statements = device.effort == "full" and { 1, 16, 256 } or 16 } end,
@@ -126,8 +126,9 @@ answer(function(best)
     local row = best(name)
     return row and ("%s takes %.1f %s"):format(what, row.rate / unit_ns, unit)
   end
-  return versus(best("write_pinned"), "a pinned write", best("write"), "an ordinary write"),
-    versus(best("zero_copy", { path = "zero_copy" }), "a map", best("zero_copy", { path = "read" }), "a read"),
-    takes("one_float", "fetching one float", "us", 1e3), takes("launch_latency", "a launch", "us", 1e3),
-    takes("build", "a build", "ms", 1e6)
+  return versus(best("write_pinned"), "writing from pinned memory", best("write"), "writing from ordinary memory"),
+    versus(best("zero_copy", { path = "zero_copy" }), "mapping a result", best("zero_copy", { path = "read" }),
+      "reading a result back"),
+    takes("one_float", "fetching one float", "us", 1e3), takes("launch_latency", "launching a kernel", "us", 1e3),
+    takes("build", "building a program", "ms", 1e6)
 end)

@@ -1,11 +1,11 @@
-question "A large global size, or a loop in each work-item?"
+question "Is it faster to launch more work-items, or to loop in each one?"
 
 local function blurred(v, at)
   return v[at] + 2 * v[at + 1] + v[at + 2]
 end
 
 benchmark "filter" {
-  about = "a 3x3 blur, with 1 to 64 pixels in each work-item",
+  about = "Applies a 3x3 blur, with 1 to 64 pixels per work-item.",
   source = "../kernels/unroll.cl",
   sizes = function(device)
     local pixels, width = device.uncached_bytes // (device.effort == "quick" and 64 or 16), 64
@@ -52,9 +52,8 @@ answer(function(best)
   local function several(axis, wanted)
     return best("filter", function(row) return row.PIXELS > 1 and (not axis or row[axis] == wanted) end)
   end
-  local loop = several()
-  return loop and versus(loop, ("%d pixels an item"):format(loop.PIXELS), best("filter", { PIXELS = 1 }),
-    "one pixel an item"),
-    versus(several("STRIDED", 1), "strided", several("STRIDED", 0), "contiguous"),
-    versus(several("UNROLLED", 1), "unrolled", several("UNROLLED", 0), "looped")
+  local loop, single = several(), best("filter", { PIXELS = 1 })
+  return loop and versus(loop, ("a loop over %d pixels"):format(loop.PIXELS), single, "one pixel per work-item"),
+    versus(several("STRIDED", 1), "looping down a column", several("STRIDED", 0), "looping along a row"),
+    versus(several("UNROLLED", 1), "an unrolled loop", several("UNROLLED", 0), "a plain loop")
 end)

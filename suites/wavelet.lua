@@ -1,4 +1,4 @@
-question "Do tiles in local memory pay, and which shape is best?"
+question "Do tiles in local memory help, and which tile shape is best?"
 
 --- Pixels in an image that, with its transform, is well past the caches.
 local function largest(device)
@@ -46,7 +46,7 @@ local function choices(device, axis, few)
 end
 
 benchmark "forward" {
-  about = "one level of the reversible 5/3 transform of JPEG 2000, on 32-bit pixels",
+  about = "Computes one level of JPEG 2000's reversible 5/3 transform, on 32-bit pixels.",
   source = "../kernels/wavelet.cl",
   kernel = function(p) return is_tiled(p) and "tiles" or p.form == "plain" and "plain" or "strips" end,
   options = function(p) return is_tiled(p) and ("-DTILE_WIDTH=%d -DTILE_HEIGHT=%d"):format(tile_of(p)) or "" end,
@@ -120,6 +120,6 @@ benchmark "forward" {
 answer(function(best)
   local tiled = best("forward", function(row) return row.is_featured and is_tiled(row) end)
   local name = tiled and ("a %s tile"):format(tiled.tile)
-  return versus(tiled, name, best("forward", { tile = "none" }), "no local memory"),
-    tiled and tiled.tile ~= "128x8" and versus(tiled, name, best("forward", { tile = "128x8" }), "128x8")
+  return tiled and versus(tiled, name .. " in local memory", best("forward", { tile = "none" }), "the untiled kernel"),
+    tiled and tiled.tile ~= "128x8" and versus(tiled, name, best("forward", { tile = "128x8" }), "a 128x8 tile")
 end)
