@@ -1,8 +1,8 @@
-/* Sums across a work-group of any size, in its first dimension. `sums` has one place for each work-item. */
+/* Sums over the first dimension of a work-group of any size. `sums` needs one element per work-item. */
 #ifndef GROUPS_H
 #define GROUPS_H
 
-/* The result is right in the group's first work-item. */
+/* Returns the group's sum in its first work-item. The others get partial sums. */
 float sum_of_group(float own, __local float *sums) {
     uint id = get_local_id(0);
     sums[id] = own;

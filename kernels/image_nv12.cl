@@ -1,15 +1,16 @@
-/* NV12 to RGBA with 8 bits each, by the integer form of BT.601. A plane of luma is followed by one of U and V
- * in turn, a pair for each 2x2 pixels. All rows are padded to `pitch` pixels, a multiple of 16.
+/* Converts NV12 to 8-bit RGBA with the integer form of BT.601. The luma plane has one byte per pixel, and the
+ * chroma plane has one interleaved U, V pair per 2x2 pixels. Rows are padded to `pitch` pixels, a multiple of
+ * 16.
  *
- * PIXELS     1 for the plain kernel; otherwise a work-item takes so many from each of two rows: 4, 8 or 16
+ * PIXELS     1 for the plain kernel; else 4, 8 or 16 pixels that a work-item converts in each of two rows
  * IMAGE      the planes are images
- * STREAMING  all but the plain kernel store past the caches */
+ * STREAMING  use non-temporal stores, except in the plain kernel */
 #include "image_store.h"
 
 typedef VECTOR(int, PIXELS) Ints;
 
-/* On an int or a vector of them. A channel has 8 bits of fraction; the constants hold the offsets and the
- * rounding. */
+/* These work on an int or a vector of ints. A channel has 8 fractional bits, and the constants include the
+ * offsets and the rounding. */
 #define CHANNEL(sum) min(max(sum, (Ints)0), (Ints)0xFFFF)
 #define RGBA(y, u, v)                                                  \
     (CHANNEL(298 * (y) + (409 * (v) - 56992)) >> 8 |                   \

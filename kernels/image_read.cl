@@ -1,5 +1,7 @@
-/* Copies a grid of pixels to a buffer, in order or from places all over it. image_pixels.h has the defines,
- * but for AHEAD: a CPU is asked for the random pixel of the work-item that many places on. */
+/* Copies a grid of pixels to a buffer, in order or from random positions. image_pixels.h has the other
+ * defines.
+ *
+ * AHEAD  on a CPU, prefetch the random pixel of the work-item this many positions later */
 #include "image_pixels.h"
 
 __kernel void in_order(__global float4 *restrict out, SOURCE source, uint width, uint height) {

@@ -1,4 +1,4 @@
-/* The answers of suites/image.lua, written plainly and with no code of the tuned kernels.
+/* Reference kernels for suites/image.lua. They share no code with the tuned kernels.
  *
  * IMAGE       the source is an image of this many dimensions; with BUFFERED, over a buffer
  * COMPONENTS  floats in each of its texels */

@@ -1,4 +1,4 @@
-/* PUT stores an aligned vector: past the caches where STREAMING is defined. */
+/* PUT stores an aligned vector, with a non-temporal store if STREAMING is defined. */
 #pragma once
 
 #include "vectors.h"

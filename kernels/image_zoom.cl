@@ -1,9 +1,10 @@
-/* Enlarges a grid of pixels four times by linear interpolation, to width x height. Columns repeat after
- * PERIOD source pixels, since a 1-D image that takes a sampler is short. See also image_pixels.h.
+/* Enlarges a grid of pixels four times by linear interpolation, to width x height. The source columns repeat
+ * after PERIOD pixels, because a 1-D image that can be sampled has a small maximum width. image_pixels.h has
+ * the other defines.
  *
  * DIMENSIONS  1 or 2
  * SAMPLER     the sampler interpolates; otherwise the kernel does
- * PIXELS      1, or 4: a work-item makes all the pixels between two columns of the source */
+ * PIXELS      output pixels per work-item: 1, or all 4 between two source columns */
 #include "image_pixels.h"
 
 enum { ZOOM = 4, PERIOD = 2048 };
@@ -16,7 +17,7 @@ float4 between(float4 from, float4 to, uint step) {
     return from + (to - from) * (step % ZOOM * (1.0F / ZOOM));
 }
 
-/* A column of the source, at the height of output row y. */
+/* Returns the source's value in `column`, interpolated vertically for output row y. */
 float4 column_at(SOURCE source, uint columns, uint column, uint y) {
 #if DIMENSIONS == 2
     return between(pixel_at(source, columns, column, y / ZOOM),

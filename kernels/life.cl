@@ -1,11 +1,11 @@
-/* One generation of the Game of Life. Cells outside the board are dead, whatever the padding of a row holds.
- * `plain` takes one cell to a work-item; `words` works on all the cells of a 32-bit word at once.
+/* Computes one generation of the Game of Life. Cells outside the board are dead, whatever a row's padding
+ * holds. `plain` computes one cell per work-item, and `words` computes all cells of a 32-bit word at once.
  *
- * BITS   bits to a cell, 8 or 1; the lowest says whether it lives
- * IMAGE  the boards are images: of one cell to a pixel for `plain`, and of four words for `words`
- * ROWS   rows in each work-item, which share their sums
- * INNER  away from the board's edges, neighbouring words are loaded as vectors too, and nothing is masked
- * VEC and STREAMING are as in rows.h */
+ * BITS   bits per cell, 8 or 1; the lowest bit says whether the cell is alive
+ * IMAGE  the boards are images, with one cell per pixel for `plain` and four words per pixel for `words`
+ * ROWS   rows per work-item; they share their neighbour counts
+ * INNER  away from the board's edges, load the neighbouring words as vectors too, and skip the masking
+ * VEC and STREAMING are described in rows.h. */
 #define LANE uint
 #include "rows.h"
 
@@ -45,7 +45,8 @@ __kernel void plain(NEW_BOARD(uchar) next, OLD_BOARD(uchar) board, int width, in
     SET_CELL(x, y, x < width && (block == 3 || (block == 4 && (GET_CELL(x, y) & 1))));
 }
 
-/* Some cells, and for each how many live among it and the two beside it. */
+/* A run of cells. For each cell, `ones` and `twos` count the live cells among it and its left and right
+ * neighbours. */
 typedef struct {
     Lanes cells, ones, twos; /* a byte has room for the whole count in `ones` */
 } Row;
@@ -74,7 +75,8 @@ INLINE Row count(Lanes west, Lanes cells, Lanes east) {
     return row;
 }
 
-/* The 3x3 block holds ones + 2 (carry + twos) + 4 fours. A cell lives with 3, and stays alive with 4. */
+/* The 3x3 block has ones + 2 (carry + twos) + 4 fours live cells. A cell is alive next if that is 3, or if it
+ * is 4 and the cell is alive now. */
 INLINE Lanes rule(Row above, Row own, Row below) {
     Lanes ones = above.ones ^ own.ones ^ below.ones, carry = CARRY(above.ones, own.ones, below.ones);
     Lanes twos = above.twos ^ own.twos ^ below.twos, fours = CARRY(above.twos, own.twos, below.twos);
@@ -90,7 +92,8 @@ INLINE Lanes on_board(int word, int width) {
     return (index < whole ? ~(Lanes)0 : index == whole ? part : (Lanes)0) & LOWEST_BITS;
 }
 
-/* The 32 bits from `shift` on. A plain | would become a funnel shift, which Oclgrind cannot run. */
+/* Returns the 32 bits of high:low that start at bit `shift`. A plain | would compile to a funnel shift, which
+ * Oclgrind cannot run. */
 INLINE Lanes joined(Lanes low, Lanes high, uint shift) {
     return bitselect(high << (32 - shift), low >> shift, (Lanes)(~0U >> shift));
 }
@@ -100,7 +103,7 @@ INLINE Row row_of(Lanes west, Lanes cells, Lanes east) {
 }
 
 #ifdef INNER
-/* Returns the first word that is left. */
+/* Computes the words in the interior of the board. Returns the first word that it did not compute. */
 INLINE int step_inner(__global NUMBER *next, __global const NUMBER *board, int word, int top, int width,
                       int pitch) {
     ROLLED_FOR(; (word + VEC + 1) * CELLS <= width; word += get_global_size(0) * VEC) {

@@ -1,4 +1,4 @@
-/* The answers of suites/life.lua, written plainly and with no code of the tuned kernels.
+/* Reference kernels for suites/life.lua. They share no code with the tuned kernels.
  *
  * BITS   for each cell, 1 or 8
  * BYTES  the board is in bytes, else in words
@@ -42,7 +42,8 @@ uint living(BOARD, int x, int y, int width, int height, int pitch) {
 #endif
 }
 
-/* Each cell counts the nine around and at it, in one bit of `ones`, `twos` and `fours`. */
+/* Counts the live cells in each cell's 3x3 block. The count's three bits are in `ones`, `twos` and
+ * `fours`. */
 uint next_number(BOARD, int x, int y, int width, int height, int pitch) {
     uint ones = 0, twos = 0, fours = 0;
 #pragma unroll

@@ -25,7 +25,7 @@ __kernel void plain(__global REAL *c, __global const REAL *a, __global const REA
     c[row * n + column] = sum;
 }
 #else
-/* Copies b into panels of TN columns, each of which is then read straight through. Each work-item takes a
+/* Copies b into panels of TN columns, so that each panel can be read sequentially. Each work-item copies one
  * row. */
 __kernel void pack(__global Reals *restrict panels, __global const REAL *restrict b, uint n, uint k) {
     size_t row = get_global_id(0);
@@ -41,7 +41,7 @@ __kernel void pack(__global Reals *restrict panels, __global const REAL *restric
     }
 }
 
-/* Neighbouring work-items share a panel, which so stays in a cache. */
+/* Neighbouring work-items read the same panel, so it stays in the cache. */
 __kernel void in_registers(__global REAL *restrict c, __global const REAL *restrict a,
                            __global const Reals *restrict panels, uint m, uint n, uint k) {
     size_t top = get_global_id(0) * TM, left = get_global_id(1) * TN;
@@ -63,7 +63,7 @@ __kernel void in_registers(__global REAL *restrict c, __global const REAL *restr
             }
         }
     }
-    Reals results[TM][VECTORS]; /* indexed in a loop, which `sums` must never be */
+    Reals results[TM][VECTORS]; /* a copy, since a variable index would spill `sums` */
     UNROLLED_FOR(int i = 0; i < TM * VECTORS; i++) {
         results[i / VECTORS][i % VECTORS] = sums[i / VECTORS][i % VECTORS];
     }

@@ -1,14 +1,14 @@
-/* c = a b through local memory. `tiled` needs a transposed, and both a and b padded to whole tiles: `pad`
- * does that.
+/* Computes c = a b with tiles in local memory. `tiled` needs `a` transposed, and both matrices padded to
+ * whole tiles. `pad` prepares them.
  *
  * REAL    float or double
- * VEC     numbers in 16 bytes
- * BM, BN  rows and columns of c in each work-group
- * BK      the depth of the two tiles in local memory, which take turns
- * TM, TN  rows and columns of c in each work-item
- * BODY    steps of that depth that are unrolled; even, and few enough for the instruction cache
- * WHOLE   1: c is made of whole tiles
- * ASYNC   NVIDIA's cp.async fills the tiles, past the registers */
+ * VEC     the number of REALs in 16 bytes
+ * BM, BN  rows and columns of c per work-group
+ * BK      the depth (along k) of the tiles in local memory, which are double-buffered
+ * TM, TN  rows and columns of c per work-item
+ * BODY    how many steps along k are unrolled; even, and small enough for the instruction cache
+ * WHOLE   1 if c consists of whole tiles
+ * ASYNC   fill the tiles with NVIDIA's cp.async, which bypasses the registers */
 #include "vectors.h"
 
 #ifdef cl_khr_fp64
@@ -23,11 +23,12 @@ typedef union {
 
 #define ITEMS (BM / TM * (BN / TN))
 enum { A_ROW = BM / VEC, B_ROW = BN / VEC, A_LOADS = BK * A_ROW / ITEMS, B_LOADS = BK * B_ROW / ITEMS };
-/* Each 32 work-items stand 4 high and 8 wide, so that together they read few, and neighbouring, vectors. */
+/* A warp of 32 work-items is laid out as 4 rows by 8 columns, so that it reads few distinct vectors, and
+ * adjacent ones. */
 enum { HIGH = 4, WIDE = 8, SIDE = 32, PASSES = 4 };
 
-/* `to` has `to_columns` a row and is written whole. A work-group of SIDE x SIDE / PASSES takes a square of
- * it. */
+/* Copies or transposes `from` into `to`, and fills the rest of `to` with zeros. A work-group of SIDE x (SIDE
+ * / PASSES) work-items copies one SIDE x SIDE square. */
 __kernel void pad(__global REAL *restrict to, __global const REAL *restrict from, uint rows, uint columns,
                   uint to_rows, uint to_columns, uint transposes) {
     __local REAL square[SIDE][SIDE + 1];
@@ -82,7 +83,8 @@ __kernel void pad(__global REAL *restrict to, __global const REAL *restrict from
         b_part[side][i].all = b_tile[turn][(depth) * B_ROW + across + i * WIDE]; \
     }
 
-/* Back and forth along the rows, so that one factor is always the last multiplication's. */
+/* The rows are traversed in alternating directions, so that each multiplication reuses an operand of the
+ * previous one. */
 INLINE void multiply(__private Fragment sums[TM][TN / VEC], __private const Fragment *a,
                      __private const Fragment *b) {
     UNROLLED_FOR(int r = 0; r < TM; r++) {

@@ -1,4 +1,4 @@
-/* The answers of suites/linalg.lua, written plainly and with no code of the tuned kernels.
+/* Reference kernels for suites/linalg.lua. They share no code with the tuned kernels.
  *
  * DOUBLES  gemm is in double precision */
 

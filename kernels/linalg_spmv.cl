@@ -1,15 +1,16 @@
-/* y = a x, for a in compressed sparse rows.
+/* Computes y = a x, where `a` is in compressed sparse row (CSR) format.
  *
- * SHARERS  work-items that share a row
- * UNROLL   entries that each has under way
- * BLOCK    for CPUs, in place of those: rows in each work-item. It multiplies all their entries in one loop,
- * and then sums each row's, so that no branch depends on the length of a usual row */
+ * SHARERS  work-items per row
+ * UNROLL   entries that each work-item loads at once
+ * BLOCK    rows per work-item in the CPU variant, which ignores the other two. It multiplies all entries of
+ *          its rows in one loop and then sums each row, so that rows of usual length need no branch on their
+ *          length. */
 #include "vectors.h"
 
 #ifdef BLOCK
 enum { USUAL = 64, ROOM = 48 * BLOCK };
 
-/* Volatile keeps them single loads: a gather instruction is slower on most CPUs. */
+/* `volatile` keeps these as scalar loads, because a gather instruction is slower on most CPUs. */
 #define X(at) ((volatile __global const float *)x)[columns[at]]
 #define GATHERED(at) (float4)(X(at), X((at) + 1), X((at) + 2), X((at) + 3))
 
@@ -53,7 +54,8 @@ __kernel void spmv(__global float *restrict y, __global const uint *restrict sta
     UNROLLED_FOR(int k = 0; k < UNROLL; k++) {
         own[k] = 0;
     }
-    /* Places past the row's end read an earlier entry, and count for nothing: no branch parts the loads. */
+    /* Positions beyond the row's end reread an earlier entry and add 0, so that there is no branch between
+     * the loads. */
     for (uint i = first + lane; i < end; i += UNROLL * SHARERS) {
         UNROLLED_FOR(uint k = 0; k < UNROLL; k++) {
             uint at = i + k * SHARERS < end ? i + k * SHARERS : i;

@@ -1,8 +1,8 @@
-/* to = from transposed, where from is height rows of width floats.
+/* Transposes `from`, which has `height` rows of `width` floats, into `to`.
  *
- * TILE       above 0: a work-group turns a square of this side in local memory, as ROWS rows of work-items
- * VEC        otherwise a work-item turns ROWS squares of this side, one below the other, in registers
- * STREAMING  those stores go past the caches */
+ * TILE       if above 0, a work-group of TILE x ROWS transposes one TILE x TILE square in local memory
+ * VEC        if TILE is 0, a work-item transposes a column of ROWS squares of VEC x VEC in registers
+ * STREAMING  the register variant uses non-temporal stores */
 #include "vectors.h"
 
 #if TILE
@@ -40,7 +40,7 @@ __kernel void transpose(__global float *restrict to, __global const float *restr
             UNROLLED_FOR(int r = 0; r < VEC; r++) {
                 rows[r] = LOAD(VEC, from + (top + r) * width + left);
             }
-            /* Parting the even numbers from the odd ones, log2(VEC) times over, transposes. */
+            /* Separating the even lanes from the odd ones, log2(VEC) times, transposes the square. */
             UNROLLED_FOR(int round = 1; round < VEC; round *= 2) {
                 UNROLLED_FOR(int r = 0; r < VEC / 2; r++) {
                     next[r] = (Floats)(rows[2 * r].even, rows[2 * r + 1].even);

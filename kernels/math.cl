@@ -1,10 +1,12 @@
-/* A built-in function in its three flavours, one kernel each. Each of n sums adds it up at `repeats` points
- * 1/256 apart, which keeps memory out of the way. The first `probes` numbers also leave one plain value each,
- * whose error the host measures. Arrays are padded to whole vectors.
+/* Times the precise, half_ and native_ versions of a built-in function, with one kernel each. Each of the n
+ * outputs sums the function at `repeats` points 1/256 apart, so memory is not the limit. The kernel also
+ * stores the function's value at `probes` points, where the host measures its error. Arrays are padded to
+ * whole vectors.
  *
- * PRECISE, HALF, NATIVE  the three names, whole, since a driver may make macros of them; `divide` is x / y
- * BINARY                 they take a second argument, which is x + other
- * VEC                    numbers in each work-item */
+ * PRECISE, HALF, NATIVE  the three function names, in full because a driver may define them as macros;
+ *                        `divide` is x / y
+ * BINARY                 the function takes a second argument, x + other
+ * VEC                    outputs per work-item */
 #include "vectors.h"
 
 typedef VECTOR(float, VEC) Floats;

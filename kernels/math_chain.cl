@@ -1,8 +1,8 @@
-/* Each of n numbers goes through x = sqrt(x * x + step), `iterations` times. A bare x = sqrt(x) would settle
- * at 1, and prove nothing about how often it ran. Arrays are padded to whole work-items.
+/* Applies x = sqrt(x * x + step) to each of n numbers, `iterations` times. A bare x = sqrt(x) would converge
+ * to 1, so its result would not show how many iterations ran. Arrays are padded to whole work-items.
  *
- * VEC     numbers in each chain
- * CHAINS  independent chains in each work-item */
+ * VEC     the vector width of each chain
+ * CHAINS  independent chains per work-item */
 #include "vectors.h"
 
 typedef VECTOR(float, VEC) Floats;

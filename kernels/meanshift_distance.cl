@@ -1,11 +1,12 @@
-/* The distance from each pixel to the nearest centre, in the five dimensions x, y, red, green and blue.
+/* Computes the distance from each pixel to the nearest centre, in the five dimensions x, y, red, green and
+ * blue.
  *
- * `expanded` uses |p - c|^2 = |p|^2 - 2 p.c + |c|^2. With the terms that `prepare` leaves for each centre,
- * and y shared along a row, that is four multiply-adds for a pair. It is exact while all terms stay below
- * 2^24.
+ * `expanded` uses |p - c|^2 = |p|^2 - 2 p.c + |c|^2. `prepare` precomputes each centre's terms, and y is the
+ * same along a row, so each pixel and centre take four multiply-adds. The result is exact while all terms
+ * stay below 2^24.
  *
- * CHAINS    vectors of VEC pixels in each work-item, side by side
- * CONSTANT  the terms are in constant memory, from where a GPU may take them without using a register */
+ * CHAINS    adjacent vectors of VEC pixels per work-item
+ * CONSTANT  the terms are in constant memory, which a GPU may read without using a register */
 #define LANE float
 #include "rows.h"
 
@@ -39,7 +40,7 @@ __kernel void plain(__global float *restrict out, __global const uchar4 *restric
     out[y * width + x] = sqrt(nearest);
 }
 
-/* -2 x, -2 red, -2 green, -2 blue; -2 y, |c|^2. */
+/* Stores each centre's terms in the order -2 x, -2 red, -2 green, -2 blue, -2 y, |c|^2. */
 __kernel void prepare(__global float8 *restrict terms, __global const float *restrict centres, int count) {
     int k = get_global_id(0);
     if (k >= count)

@@ -57,7 +57,8 @@ typedef struct {
     Lanes x, y, colour[3];
 } Points;
 
-/* The spatial part of a weight is a term for its column plus one for its row. */
+/* Takes one mean-shift step. The spatial part of a weight is split into a column term and a row term, so each
+ * is computed once. */
 INLINE Points shift(Points point, __global const float *corner, float per_pixel, float per_level, int pitch,
                     int plane) {
     Points sums = {(Lanes)0, (Lanes)0, {(Lanes)0, (Lanes)0, (Lanes)0}};

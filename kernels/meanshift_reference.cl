@@ -1,4 +1,4 @@
-/* The answers of suites/meanshift.lua, written plainly and with no code of the tuned kernels. */
+/* Reference kernels for suites/meanshift.lua. They share no code with the tuned kernels. */
 
 __kernel void nearest(__global float *out, __global const uchar4 *pixels, __global const float *points,
                       int count, int width, int pitch) {

@@ -1,7 +1,7 @@
-/* y[TO + i] = x[FROM + STRIDE * i], for n floats.
+/* Computes y[TO + i] = x[FROM + STRIDE * i] for n floats.
  *
- * VEC        floats that each work-item moves
- * STREAMING  stores go past the caches, where they are aligned */
+ * VEC        floats per work-item
+ * STREAMING  use non-temporal stores, if the destination is aligned */
 #include "vectors.h"
 
 typedef VECTOR(float, VEC) Floats;

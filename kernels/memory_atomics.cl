@@ -1,5 +1,5 @@
-/* Each of n work-items makes `repeats` atomic additions. Its kth adds k + 1 to counter (id + k) % count.
- * `in_local` adds to a work-group's own counters, and those to the global ones at the end. */
+/* Each of n work-items makes `repeats` atomic additions. Addition k adds k + 1 to counter (id + k) % count.
+ * `in_local` adds to counters in local memory, and adds those to the global counters at the end. */
 
 #define ADD_ALL(counters)                                                                       \
     for (uint k = 0, at = get_global_id(0) % count; get_global_id(0) < n && k < repeats; k++) { \

@@ -1,10 +1,10 @@
-/* One work-item follows a ring of nodes, each in a cache line of its own. Every load needs the one before.
- * It goes on from where the last launch stopped, so that a short launch on a large ring meets no line that is
- * still cached. `trace` takes where it began, where it ended, and the sum of the places between.
+/* One work-item chases pointers around a ring with one node per cache line, so each load depends on the
+ * previous one. It resumes where the last launch stopped, so that a short launch on a large ring finds no
+ * line still cached. `trace` receives the first offset, the last offset and the sum of the visited offsets.
  *
- * A node holds the offset of the next in bytes, so that no multiplication lengthens a hop.
+ * A node holds the byte offset of the next node, so that a hop needs no multiplication.
  *
- * LINE  the size of a node */
+ * LINE  the size of a node in bytes */
 
 __kernel void latency(__global uint *trace, __global uint *bookmark, __global const uint *ring, uint nodes,
                       uint hops) {

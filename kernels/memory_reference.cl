@@ -1,4 +1,4 @@
-/* The answers of suites/memory.lua, written plainly and with no code of the tuned kernels. */
+/* Reference kernels for suites/memory.lua. They share no code with the tuned kernels. */
 
 __kernel void move(__global float *y, __global const float *x, uint n, uint stride, uint from, uint to) {
     size_t i = get_global_id(0);

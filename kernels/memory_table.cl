@@ -1,10 +1,11 @@
-/* Reads of a small table. Each of n sums takes READS words in each of `rounds` rounds; neighbouring sums read
- * words that lie `stride` apart, so 0 is a broadcast, and 32 is one bank of a GPU's local memory.
+/* Computes n sums over a small table. Each sum reads READS words in each of `rounds` rounds. Neighbouring
+ * sums read words that are `stride` apart, so 0 is a broadcast, and 32 hits a single bank of a GPU's local
+ * memory.
  *
- * SPACE       where the table is read: global, constant or local
- * IN_LOCAL    each work-group first copies it there
- * IN_PROGRAM  it is the constant TABLE, and not the argument
- * VEC         sums in each work-item; above 1 for a stride of 1 only */
+ * SPACE       the address space that the table is read from: global, constant or local
+ * IN_LOCAL    each work-group first copies the table to local memory
+ * IN_PROGRAM  the table is compiled in from the macro TABLE, and the argument is ignored
+ * VEC         sums per work-item; must be 1 unless the stride is 1 */
 #include "vectors.h"
 
 enum { STARTS = 1024, READS = 16, READ_STEP = 64, ROUND_STEP = 16, WORDS = STARTS + READS * READ_STEP };

@@ -1,9 +1,10 @@
-/* Maps each of n 32-bit records to one of 256 bins, and adds the bins' sizes to `counts`. The bin is the
- * record's top byte, shifted right by its low bits under `skew`: 0 spreads records evenly, and 15 puts over
- * half in bin 0.
+/* Counts n 32-bit records into 256 bins, and adds the result to `counts`. A record's bin is its top byte
+ * shifted right by (record & skew). A skew of 0 spreads the records evenly, and 15 puts over half of them in
+ * bin 0.
  *
- * IN_GLOBAL, IN_LOCAL, IN_PRIVATE  where the counters are
- * COPIES  histograms in each work-group or work-item, so that equal keys do not wait for each other */
+ * IN_GLOBAL, IN_LOCAL, IN_PRIVATE  the memory that holds the counters
+ * COPIES                           copies of the histogram per work-group or work-item, so that updates of
+ *                                  one bin do not wait for each other */
 #include "vectors.h"
 
 enum { BINS = 256, BLOCK = 256, LOADS = 4 };
@@ -59,12 +60,12 @@ __kernel void histogram(__global uint *counts, __global const uint *restrict rec
     }
 }
 #else
-/* A work-item takes `stretch` records, a multiple of 16, and needs no atomics until the end. It maps a block
- * in vectors and then counts it, which is cheaper than taking each vector apart. */
+/* A work-item counts `stretch` records, a multiple of 16, and needs no atomics until the end. It computes the
+ * bins of a whole block with vectors and then counts them, which is cheaper than extracting each vector's
+ * lanes. */
 __kernel void histogram(__global uint *counts, __global const uint *restrict records, uint n, uint skew,
                         uint stretch) {
-    uint bins[COPIES]
-             [BINS + 16]; /* the padding keeps equal bins from lying 4 KiB apart, which CPUs confuse */
+    uint bins[COPIES][BINS + 16]; /* the padding avoids 4 KiB aliasing between the copies on CPUs */
     for (uint copy = 0; copy < COPIES; copy++)
         for (uint bin = 0; bin < BINS; bin++)
             bins[copy][bin] = 0;

@@ -1,9 +1,9 @@
-/* One step of k-means on n points of 16 floats, with 16 centres. Each point gets the label of its nearest
- * centre, the first among equals. Each stretch of points leaves its sums and counts by label, and `move`
- * makes the new centres of those.
+/* Runs one step of k-means on n points of 16 floats, with 16 centres. Each point is labelled with its nearest
+ * centre, or the first one in a tie. Each chunk of `stretch` points produces a sum and a count per label,
+ * from which `move` computes the new centres.
  *
- * With TILED or VECTORS, a tuned kernel takes the place of `assign` and `gather`. Both tuned kernels minimise
- * |c|^2 / 2 - x . c, which orders the centres as the distance does, for a third fewer operations. */
+ * With TILED or VECTORS, a tuned kernel replaces `assign` and `gather`. Both tuned kernels minimise |c|^2 / 2
+ * - x . c, which ranks the centres as the distance does, with a third fewer operations. */
 #include "vectors.h"
 
 enum { K = 16, DIMENSIONS = 16 };
@@ -32,7 +32,7 @@ __kernel void assign(__global uchar *restrict labels, __global const float16 *re
         labels[i] = nearest(points[i], centres);
 }
 
-/* A work-item for each stretch and dimension. */
+/* One work-item sums one dimension of one chunk of points. */
 __kernel void gather(__global const uchar *restrict labels, __global float *restrict sums,
                      __global uint *restrict tallies, __global const float *restrict points, uint n,
                      uint stretch) {
@@ -49,7 +49,8 @@ __kernel void gather(__global const uchar *restrict labels, __global float *rest
 }
 #endif
 
-/* A work-group for each centre, of a multiple of 16 work-items. A centre with no points stays where it is. */
+/* One work-group moves one centre, and its size is a multiple of 16. A centre without points does not
+ * move. */
 __kernel void move(__global float *restrict moved, __global uint *restrict counts,
                    __global const float *restrict sums, __global const uint *restrict tallies,
                    __global const float *restrict centres, uint parts, __local float *own_sums,

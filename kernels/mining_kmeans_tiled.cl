@@ -1,19 +1,20 @@
-/* A step of k-means for GPUs; see mining_kmeans.cl. A work-group takes a stretch of points, a tile at a time.
- * It labels them and lists them by label. Then teams go down the lists and add in registers, so floats need
- * no atomics.
+/* A k-means step for GPUs; see mining_kmeans.cl. A work-group processes its chunk of points one tile at a
+ * time. It labels the points and builds a list per label. Teams of work-items then sum the lists in
+ * registers, so no floating-point atomics are needed.
  *
- * GROUP   work-items in a work-group: 32, 64, 128, 256 or 512
- * POINTS  points that each of them labels at once, so that they share the reads of the centres
- * STAGED  the tile goes through local memory, so that neighbours load neighbouring addresses
- * AHEAD   with STAGED, the next tile is on its way to registers while this one is labelled */
+ * GROUP   the work-group size: 32, 64, 128, 256 or 512
+ * POINTS  points that a work-item labels at once, reading each centre once for all of them
+ * STAGED  load the tile through local memory, so that global loads are coalesced
+ * AHEAD   with STAGED, load the next tile into registers while this one is labelled */
 #include "vectors.h"
 
-/* A team has a work-item for each quarter of a point, and a crew of teams shares a list. */
+/* A team is four work-items, one for each float4 (quarter) of a point. A crew is the TEAMS teams that sum one
+ * list together. */
 enum { QUARTERS = DIMENSIONS / 4, TILE = POINTS * GROUP, TEAMS = 8, CREW = TEAMS * QUARTERS };
 enum { CREWS = GROUP / CREW, LISTS_EACH = K / CREWS };
 
 #ifdef STAGED
-/* The quarters are shuffled, so that reading one quarter of eight points meets no bank twice. */
+/* The quarters are swizzled, so that reading the same quarter of eight points causes no bank conflict. */
 #define QUARTER(point, q) tile[(point) * QUARTERS + ((q) ^ (point) / 2 % QUARTERS)]
 #else
 #define QUARTER(point, q) points[(size_t)(first + (point)) * QUARTERS + (q)]
@@ -39,15 +40,15 @@ INLINE void label_points(uint *label, const float4 *x, __local const float4 *cen
     }
 }
 
-/* The quarters of the points from `first` on, one work-group apart. Past `end` it repeats the last, which
- * nothing uses. */
+/* Loads the tile that starts at point `first`, with coalesced reads. Beyond `end` it repeats the last
+ * quarter, and those values are never used. */
 INLINE void load_tile(float4 *x, __global const float4 *points, uint first, uint end) {
     UNROLLED_FOR(int i = 0; i < POINTS * QUARTERS; i++) {
         x[i] = points[min(first * QUARTERS + i * GROUP + (uint)get_local_id(0), end * QUARTERS - 1)];
     }
 }
 
-/* Adds up the teams' sums of one list for each crew, through `room`. */
+/* Each crew adds up its teams' partial sums of one list, and stores the total. `room` is scratch space. */
 void leave_sum(__global float4 *sums, __global uint *tallies, __local float4 *room, float4 own, uint tally) {
     uint id = get_local_id(0);
     barrier(CLK_LOCAL_MEM_FENCE);

@@ -1,10 +1,10 @@
-/* A step of k-means for CPUs; see mining_kmeans.cl. A work-item takes a stretch of points, with a centre in
- * each lane of a vector.
+/* A k-means step for CPUs; see mining_kmeans.cl. A work-item processes a chunk of points, with one centre in
+ * each vector lane.
  *
- * TOGETHER  points that are scored at once, so that their chains of multiply-adds overlap in the registers */
+ * TOGETHER  points that are scored at once, so that their chains of multiply-adds overlap */
 #include "vectors.h"
 
-/* A compiler that takes vectors apart, as Mesa's does, needs half a minute for the unrolled loop. */
+/* A compiler that scalarises vectors, as Mesa's does, needs half a minute to build the unrolled loop. */
 #ifdef BUILT_FOR_CPU
 #define DIMENSION_FOR UNROLLED_FOR
 #else
@@ -16,8 +16,9 @@ typedef struct {
     int16 labels;
 } Field;
 
-/* One round of a knock-out: the winners of neighbouring lanes, those of `a` first. Four rounds turn the
- * scores of 16 points into their 16 labels, with every lane busy throughout. */
+/* One round of a pairwise minimum: keeps the lower score of each two adjacent lanes, with its label. The
+ * results from `a` come first. Four rounds reduce the scores of 16 points to their 16 labels, with no idle
+ * lanes. */
 INLINE Field play(Field a, Field b) {
     float16 even = (float16)(a.scores.even, b.scores.even), odd = (float16)(a.scores.odd, b.scores.odd);
     int16 odd_wins = odd < even;
@@ -26,7 +27,7 @@ INLINE Field play(Field a, Field b) {
     return winners;
 }
 
-/* Scores eight points, and plays three rounds. */
+/* Scores eight points, and runs three rounds of play() on them. */
 INLINE Field heat(__global const float *x, const float16 *columns, float16 halves) {
     Field fields[8];
     UNROLLED_FOR(int p = 0; p < 8; p++) {
@@ -63,7 +64,8 @@ __kernel void vectors(__global uchar *restrict labels, __global float16 *restric
         own_tallies[c] = 0;
     }
     size_t item = get_global_id(0), first = item * stretch, end = min(first + stretch, (size_t)n);
-    /* Points are added up a round after they are labelled, beside the next round's multiply-adds. */
+    /* Points are summed one iteration after they are labelled, so that the additions overlap with the next
+     * multiply-adds. */
     size_t i = first, added = first;
     for (; i + 16 <= end; i += 16) {
         __global const float *x = (__global const float *)(points + i);

@@ -1,7 +1,7 @@
-/* Bodies of eight floats, in either layout.
+/* Access to bodies of eight floats, in either layout.
  *
- * SOA  a struct of arrays: each field of all the bodies together, `pitch` floats apart. Otherwise an array of
- *      structs. */
+ * SOA  a struct of arrays: each field is one array, and the arrays are `pitch` floats apart. Without it, the
+ *      layout is an array of structs. */
 #ifndef PARTICLES_H
 #define PARTICLES_H
 

@@ -14,7 +14,7 @@ __kernel void plain(__global float *bodies, Parameters parameters) {
         drift(bodies, get_global_id(0), parameters);
 }
 
-/* All the loads come before the stores, so that they are under way together. */
+/* All loads come before the stores, so that they are in flight together. */
 __kernel void vectors(__global float *bodies, Parameters parameters) {
     size_t first = get_global_id(0) * VEC;
     if (first + VEC > parameters.count) {

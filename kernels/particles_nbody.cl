@@ -1,9 +1,11 @@
-/* One step of softened gravity among all pairs of bodies, whose masses are positive. `plain` takes one body
- * to a work-item. `direct` takes VEC, and reads the others from global memory; `tiled` from local memory.
+/* Computes one step of softened gravity between all pairs of bodies. Masses must be positive. `plain` updates
+ * one body per work-item. `direct` and `tiled` update vectors of bodies, and read the other bodies from
+ * global and from local memory respectively.
  *
- * CHAINS    vectors in each work-item of `direct`
- * ESTIMATE  the processor's own estimate of 1 / sqrt(x) in place of rsqrt, refined where it is coarse
- * PTX       that is NVIDIA's instruction, which needs no refining */
+ * VEC       bodies per vector
+ * CHAINS    vectors per work-item in `direct`
+ * ESTIMATE  use the processor's estimate of 1 / sqrt(x) instead of rsqrt, refined if it is coarse
+ * PTX       the estimate is NVIDIA's instruction, which needs no refining */
 #define LANE float
 #include "particles.h"
 #include "rows.h"
@@ -40,7 +42,8 @@ typedef struct {
     Lanes x, y, z;
 } Points;
 
-/* The refining step is shorter where its result may be too small by a constant. */
+/* The Newton step is cheaper if it leaves out the constant factor UNIT, which is applied once to the
+ * total. */
 #if defined(ESTIMATE) && !defined(PTX)
 #define UNIT 1.5F
 #else
@@ -118,8 +121,8 @@ __kernel void direct(__global float *restrict next, __global const float *restri
 
 enum { ACROSS = 32, TILE = 1024, BODY = 8 };
 
-/* Measuring lengths in units of sqrt(mass) takes the mass, and so one multiplication, out of each pair. Past
- * the last body the scale is 0, which pulls nothing. */
+/* Scaling each body's position by 1 / sqrt(mass) saves the multiplication by the mass in each pair. Beyond
+ * the last body the scale is 0, which exerts no force. */
 INLINE void load_tile(__local float4 *scaled, __local float *softenings, __global const float *bodies,
                       uint start, uint length, Parameters parameters) {
     _Pragma("unroll 4") for (uint k = get_local_id(1) * ACROSS + get_local_id(0); k < length;
@@ -131,8 +134,8 @@ INLINE void load_tile(__local float4 *scaled, __local float *softenings, __globa
     }
 }
 
-/* The rows of a work-group, ACROSS wide, hold the same bodies and share out the others among them: so a few
- * thousand bodies fill a large GPU. */
+/* Each row of a work-group, ACROSS work-items wide, updates the same bodies from a different share of the
+ * other bodies. This lets a few thousand bodies fill a large GPU. */
 __kernel void tiled(__global float *restrict next, __global const float *restrict bodies,
                     Parameters parameters) {
     __local float4 scaled[TILE];

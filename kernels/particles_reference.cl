@@ -1,4 +1,4 @@
-/* The answers of suites/particles.lua, written plainly and with no code of the tuned kernels. */
+/* Reference kernels for suites/particles.lua. They share no code with the tuned kernels. */
 
 typedef struct {
     float dt, gravity, softening_squared;

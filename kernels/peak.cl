@@ -1,12 +1,12 @@
-/* Peak arithmetic. Each of n numbers goes through `iterations` dependent multiply-adds in a register, and is
- * stored: so the answer needs every iteration, chain and lane. The factors are arguments, which no compiler
- * knows.
+/* Measures peak arithmetic. Each of n numbers goes through `iterations` dependent multiply-adds in a register
+ * and is then stored, so the output depends on every iteration, chain and lane. The factors are passed at run
+ * time, so the compiler cannot fold them.
  *
- * FP32, FP64, FP16, INT32 or INT8_DOT  the arithmetic
- * PTX     NVIDIA's own instruction, for FP16 (two numbers to a lane) and INT8_DOT
- * VEC     lanes in a vector
- * CHAINS  independent vectors in each work-item
- * BODY    about how many vector operations make one round of the loop */
+ * FP32, FP64, FP16, INT32, INT8_DOT  the kind of arithmetic; define one
+ * PTX                                use NVIDIA's instruction for FP16 (two numbers per lane) or INT8_DOT
+ * VEC                                the vector width
+ * CHAINS                             independent vectors per work-item
+ * BODY                               the approximate number of vector operations in the loop body */
 #include "vectors.h"
 
 #if defined(FP64)

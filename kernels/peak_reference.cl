@@ -1,4 +1,4 @@
-/* The answers of suites/peak.lua, written plainly and with no code of the tuned kernels.
+/* Reference kernels for suites/peak.lua. They share no code with the tuned kernels.
  *
  * NUMBER  the type of the multiply-adds
  * HALF    the arrays hold halves. The numbers are whole and small, so float gives the same. */

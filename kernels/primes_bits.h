@@ -1,5 +1,5 @@
-/* The primes below n as a bit for each odd number: bit j of word w stands for 2 (32 w + j) + 1. `odds` is n /
- * 2, and the bits from there on are 0. */
+/* The primes below n are stored as one bit per odd number: bit j of word w stands for 2 (32 w + j) + 1. Only
+ * the first `odds` = n / 2 bits are used, and the rest are 0. */
 #pragma once
 
 #include "vectors.h"

@@ -13,8 +13,8 @@ __kernel void serial(__global uint *primes, uint count) {
     }
 }
 
-/* One work-group. Each work-item tests a stretch of the odd numbers, where 1 stands in for 2; a scan of how
- * many each found tells it where its own belong. */
+/* Runs as one work-group. Each work-item tests a range of odd numbers, in which 1 stands for the prime 2. A
+ * prefix sum of their counts tells each work-item where to store its primes. */
 __kernel void together(__global uint *primes, uint count, uint limit, __global uchar *is_prime,
                        __local uint *found) {
     uint id = get_local_id(0), items = get_local_size(0), odds = limit / 2,

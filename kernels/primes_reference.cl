@@ -1,4 +1,4 @@
-/* The answers of suites/primes.lua, written plainly and with no code of the tuned kernels. */
+/* Reference kernels for suites/primes.lua. They share no code with the tuned kernels. */
 
 /* Bit i stands for 2i + 1. Each work-item strikes the multiples of odd numbers out of its own `words` words.
  */

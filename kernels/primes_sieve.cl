@@ -1,14 +1,14 @@
-/* The primes below n by a segmented sieve, as in primes_bits.h. `primes` holds the odd primes to past the
- * root of n, and at least DENSE of them.
+/* Finds the primes below n with a segmented sieve, in the format of primes_bits.h. `primes` holds at least
+ * DENSE odd primes, and extends beyond the square root of n.
  *
- * WORDS  words in each segment
- * GROUP  work-items that share a segment in local memory; left out, each sieves its own in global memory
- * DENSE  so many small primes are struck out a word at a time, and not a bit at a time: a multiple of 8
- * VEC    words at a time, for those
- * TEAM   work-items that share each of the other primes */
+ * WORDS  words per segment
+ * GROUP  work-items that share a segment in local memory; without it, each sieves its own in global memory
+ * DENSE  how many small primes are crossed out a word at a time, not a bit at a time; a multiple of 8
+ * VEC    words per step for those small primes
+ * TEAM   work-items that share each of the larger primes */
 #include "primes_bits.h"
 
-/* Counting from bit `first`, the first bit of a multiple of p that is no lower than p's square. */
+/* Returns the offset from bit `first` to the next odd multiple of p that is at least p * p. */
 uint first_to_strike(uint first, uint p) {
     return p * p / 2 >= first ? p * p / 2 - first : p - 1 - (first + p / 2) % p;
 }
@@ -36,8 +36,9 @@ enum { AT_ONCE = 8 };
 #define STRIKE(word, mask) atomic_or(word, mask)
 #endif
 
-/* Each lane keeps the place of a prime's next multiple in or past its word, and shifts a comb of that prime's
- * spacing there. This strikes out the primes themselves too. */
+/* Crosses out the multiples of AT_ONCE small primes. combs[k] has every p-th bit set. Each lane tracks the
+ * offset from its word to the prime's next multiple, and shifts that pattern there. This also crosses out the
+ * primes themselves, which the caller restores. */
 void strike_dense(__local Words *struck, __global const uint *restrict primes, uint first,
                   bool is_first_pass) {
     uint id = get_local_id(0), p[AT_ONCE], combs[AT_ONCE], advances[AT_ONCE];

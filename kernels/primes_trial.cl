@@ -1,13 +1,13 @@
-/* The primes below n by trial division, as in primes_bits.h. A work-item tests the 32 numbers of one word.
+/* Finds the primes below n by trial division, in the format of primes_bits.h. A work-item tests the 32
+ * numbers of one word.
  *
- * BLOCKS  blocks of 16 divisors between two looks at whether one of them divided; left out for plain division
- */
+ * BLOCKS  blocks of 16 divisors that are tested before each early exit; without it, the kernel uses % */
 #include "primes_bits.h"
 
 #ifdef BLOCKS
-/* Modulo 2^32, a multiple of an odd p times p's inverse is the quotient, and any other number gives more than
- * the largest quotient. So a division is one multiplication. Less 2, the quotient of p itself is out of
- * bounds too. */
+/* Tests divisibility by 16 odd primes with one multiplication each. Modulo 2^32, a multiple of p times p's
+ * inverse gives the quotient, and any other number gives more than the largest possible quotient. Subtracting
+ * 2 makes the quotient 1 wrap around, so p itself does not count as a multiple. */
 int16 divides(uint number, uint16 inverses, uint16 bounds) {
     return number * inverses - 2 < bounds;
 }
@@ -19,7 +19,7 @@ bool any_lane(int16 lanes) {
 }
 #endif
 
-/* The tables hold the odd primes to past the root of n, in whole rounds of blocks. */
+/* The tables hold the odd primes beyond the square root of n, padded to whole groups of BLOCKS blocks. */
 __kernel void trial(__global uint *restrict bits, __global const uint *restrict primes,
                     __global const uint16 *restrict inverses, __global const uint16 *restrict bounds,
                     uint odds) {
@@ -27,8 +27,8 @@ __kernel void trial(__global uint *restrict bits, __global const uint *restrict 
     if (32 * word >= odds)
         return;
 #ifdef BLOCKS
-    /* The first block rules out most numbers. The long loop comes after it, so that lanes of a GPU share it.
-     */
+    /* The first block rules out most numbers. The long loop visits only those that remain, so that the lanes
+     * of a GPU run it together. */
     for (uint j = 0; j < 32; j++)
         alive |= (uint)!any_lane(divides(first + 2 * j, inverses[0], bounds[0])) << j;
     for (uint left = alive &= in_range(word, odds); left; left &= left - 1) {

@@ -1,4 +1,4 @@
-/* The answers of suites/reduce.lua, written plainly and with no code of the tuned kernels. */
+/* Reference kernels for suites/reduce.lua. They share no code with the tuned kernels. */
 
 /* A scan in three launches: within each block, over the blocks' last numbers, and adding those to the rest.
  */

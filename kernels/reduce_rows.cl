@@ -1,5 +1,5 @@
-/* The middle step of a scan or a sort. Each work-group replaces one row of `count` numbers by the sums of
- * those before them, and leaves the row's total in `totals`. */
+/* The middle step of a scan or a sort. Each work-group replaces one row of `count` numbers with its exclusive
+ * prefix sums, and stores the row's total in `totals`. */
 #include "groups.h"
 
 __kernel void scan_rows(__global uint *table, __global uint *totals, uint count, __local uint *sums) {

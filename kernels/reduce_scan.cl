@@ -1,9 +1,9 @@
-/* y[i] = x[0] + ... + x[i], modulo 2^32, without local memory: each work-item sums a stretch, `scan_rows`
- * scans those sums, and each work-item scans its stretch from there.
+/* Computes y[i] = x[0] + ... + x[i], modulo 2^32. Each work-item sums a chunk of `stretch` numbers,
+ * `scan_rows` scans those sums, and each work-item then scans its chunk from its starting sum.
  *
- * VEC        numbers in each access; it divides `stretch`
- * STREAMING  stores go past the caches
- * ONE_PASS   x comes from memory once: a few work-items take short stretches in turn, and scan each while it
+ * VEC        numbers per access; it must divide `stretch`
+ * STREAMING  use non-temporal stores
+ * ONE_PASS   read x from memory only once: a few work-items take short chunks in turn, and scan each while it
  *            is still in the cache */
 #include "reduce_rows.cl"
 #include "vectors.h"
@@ -23,8 +23,9 @@ uint sum_of(__global const uint *x, uint n, uint stretch, size_t which) {
     return total;
 }
 
-/* Adds to each lane those before it, in log2(VEC) shifts. `lanes` is 0, 1, 2, ... but no
- * constant: clang would turn a known mask into vpexpand, which on Zen waits for the last round's result. */
+/* SCAN computes the prefix sums of a vector's lanes in log2(VEC) shifts. `lanes` holds 0, 1, 2, ... but must
+ * not be a compile-time constant. Clang would turn a known mask into vpexpand, which on Zen waits for the
+ * previous iteration's result. */
 #define ADD_SHIFTED(v, by, swizzle) v += v.swizzle & VECTOR(as_uint, VEC)(lanes >= (Words)by)
 #if VEC == 16
 #define SCAN(v)                           \
@@ -49,7 +50,8 @@ uint sum_of(__global const uint *x, uint n, uint stretch, size_t which) {
 #define LAST(v) v
 #endif
 
-/* Scans a stretch on from `start`. With `ahead`, it returns the sum of as many numbers from there. */
+/* Scans chunk `which`, starting from the sum `start`. If `ahead` is not null, it also sums a chunk from there
+ * and returns that sum. */
 INLINE uint scan(__global uint *y, __global const uint *x, uint n, uint stretch, size_t which, uint start,
                  __global const uint *ahead) {
     size_t i = which * stretch, end = min((ulong)i + stretch, (ulong)n);
@@ -76,8 +78,9 @@ INLINE uint scan(__global uint *y, __global const uint *x, uint n, uint stretch,
 }
 
 #ifdef ONE_PASS
-/* table[0] counts the stretches taken. Each then has two words for the halves of its sum, which are 0 until
- * they are known: atomics order nothing but their own word. */
+/* table[0] counts the chunks that have been claimed. Each chunk then has two words, one for each half of its
+ * sum, which are 0 until published. Each word has its own KNOWN flag, because atomics do not order accesses
+ * to other words. */
 enum { KNOWN = 1 << 16 };
 
 __kernel void clear(__global uint *table, uint count) {
@@ -90,7 +93,8 @@ void publish(volatile __global uint *table, uint which, uint sum) {
     atomic_xchg(table + 2 * which + 2, KNOWN | sum / KNOWN);
 }
 
-/* A work-item never waits for another: a sum that is not published yet, it works out itself. */
+/* A work-item never waits for another. If an earlier chunk's sum is not yet published, it computes that sum
+ * itself. */
 __kernel void scan_stretches(__global uint *restrict y, volatile __global uint *table,
                              __global const uint *restrict x, uint n, uint stretch) {
     uint count = (n + stretch - 1) / stretch, own = atomic_inc(table), before = 0;

@@ -1,11 +1,11 @@
-/* y[i] = x[0] + ... + x[i], modulo 2^32, a tile for each work-group.
+/* Computes y[i] = x[0] + ... + x[i], modulo 2^32, with one tile per work-group.
  *
- * ITEMS      work-items in a group
- * ROUNDS     vectors of four that each holds
- * LOOK_BACK  one pass: a group learns what precedes it from what earlier groups have published (after Merrill
- * and Garland, 2016). It waits for them only so long, and then sums their tiles itself, so it relies on no
- *            order among groups. It needs 64-bit loads and stores that are atomic. Otherwise the tiles are
- *            summed first, and `scan_rows` scans the sums. */
+ * ITEMS      the work-group size
+ * ROUNDS     uint4 vectors per work-item
+ * LOOK_BACK  scan in one pass, with each group reading the sums that earlier groups have published (after
+ *            Merrill and Garland, 2016). A group waits a bounded time and then sums the missing tiles itself,
+ *            so groups may run in any order. This needs atomic 64-bit loads and stores. Without LOOK_BACK,
+ *            the tiles are summed first, and `scan_rows` scans the sums. */
 #include "reduce_rows.cl"
 #include "vectors.h"
 
@@ -32,7 +32,7 @@ uint4 load_four(__global const uint *restrict x, uint i, uint n) {
 
 #ifdef LOOK_BACK
 enum { NOTHING, OWN_SUM, SUM_SO_FAR, WINDOW = 64, PATIENCE = 4096 };
-typedef volatile ulong Published; /* one of the first three above, and below it the sum */
+typedef volatile ulong Published; /* a state from above in the high word, and the sum in the low word */
 
 __kernel void clear(__global Published *sums, uint count) {
     if (get_global_id(0) < count)
@@ -92,7 +92,7 @@ __kernel void sum_stretches(__global uint *restrict sums, __global const uint *r
 }
 #endif
 
-/* A spare word in every 32 keeps work-items that read ROUNDS words apart out of each other's banks. */
+/* One padding word per 32 avoids bank conflicts between work-items that read ROUNDS words apart. */
 #define SPACED(i) ((i) + (i) / 32)
 
 __kernel void scan_stretches(__global uint *restrict y, __global Published *sums,

@@ -1,10 +1,11 @@
-/* One pass of a least-digit-first radix sort of 32-bit keys. `count` fills a table with one row for each
- * digit and one column for each stretch of keys, `scan_rows` scans it, and `scatter` moves the keys, keeping
- * their order.
+/* One pass of a least-significant-digit radix sort of 32-bit keys. `count` fills a table with one row per
+ * digit and one column per chunk of `stretch` keys. `scan_rows` scans it, and `scatter` moves the keys
+ * stably.
  *
- * BITS   in a digit
- * KEYS   0: a work-item takes a stretch. Otherwise see reduce_sort_tiled.cl
- * LINES  for a CPU: a digit's keys are held until they fill so many cache lines, which go past the caches */
+ * BITS   bits per digit
+ * KEYS   0 gives each work-item one chunk; for other values, see reduce_sort_tiled.cl
+ * LINES  on a CPU, buffer each digit's keys until they fill this many cache lines, and write those with
+ *        non-temporal stores */
 #include "reduce_rows.cl"
 #include "vectors.h"
 
@@ -23,7 +24,8 @@ __kernel void count(__global uint *restrict table, __global const uint *restrict
         counts[digit] = 0;
     size_t i = column * stretch, end = min((column + 1) * stretch, n);
 #ifdef LINES
-    /* Digits are found in vectors and read back singly, which is cheaper than taking each vector apart. */
+    /* The digits are computed with vectors and read back as scalars, which is cheaper than extracting each
+     * vector's lanes. */
     ROLLED_FOR(; i + 64 <= end; i += 64) {
         uint16 digits[4];
         UNROLLED_FOR(int k = 0; k < 4; k++) {
@@ -51,7 +53,8 @@ typedef union {
     uint keys[HELD];
 } Held;
 
-/* For the ends of a run, whose lines it shares with other runs. */
+/* Stores keys one at a time. This is for the ends of a digit's output range, whose cache lines other ranges
+ * share. */
 void put_singly(__global uint *to, const Held *held, uint first, uint end) {
     ROLLED_FOR(uint at = first; at < end; at++) {
         to[at] = held->keys[at % HELD];
@@ -96,7 +99,7 @@ __kernel void scatter(__global uint *restrict to, __global const uint *restrict 
     for (size_t i = column * stretch, end = min((column + 1) * stretch, n); i < end; i++) {
         uint key = from[i];
         __global uint *place = to + next[DIGIT(key)]++;
-        if (BITS > 4) /* more runs than a CPU follows by itself */
+        if (BITS > 4) /* more streams than a CPU's prefetcher follows */
             FETCH_AT(place, 64);
         *place = key;
     }

@@ -1,6 +1,7 @@
-/* A pass of the radix sort for GPUs; see reduce_sort.cl. A group of 256 takes a stretch, with BITS 8, in
- * tiles of KEYS keys for each work-item. It sorts each tile in local memory, so that neighbours are written
- * together. */
+/* One pass of the radix sort for GPUs; see reduce_sort.cl. It needs BITS = 8. A work-group of 256 processes
+ * its chunk in tiles. It sorts each tile in local memory first, so that the global stores are coalesced.
+ *
+ * KEYS  keys per work-item in each tile */
 
 /* PoCL 7.1 miscompiles `scatter` where its loops are unrolled by pragma. */
 #ifdef POCL_DEVICE_ADDRESS_BITS
@@ -32,8 +33,8 @@ __kernel void count(__global uint *restrict table, __global const uint *restrict
     table[id * get_num_groups(0) + get_group_id(0)] = counts[id];
 }
 
-/* Spare words keep work-items that read PAIRS words apart out of each other's banks. KEYS is odd for that
- * reason. */
+/* One padding word per 32 avoids bank conflicts between work-items that read PAIRS words apart. KEYS is odd
+ * for the same reason. */
 #define SPACED(i) ((i) + (i) / 32)
 
 /* Sorts the tile by four bits. Each work-item counts its own run of keys; the counts of the digits d and d +

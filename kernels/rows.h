@@ -1,9 +1,11 @@
-/* Rows of an image, VEC numbers at a time. Define LANE, their type, first. Each row of an input starts at a
- * multiple of 64 bytes, so that a whole vector can be loaded at its end; an output has no such padding.
+/* Helpers that process the rows of an image VEC numbers at a time. Define LANE, the element type, first. Each
+ * input row starts at a multiple of 64 bytes, so a whole vector can be loaded at its end. Outputs have no
+ * such padding.
  *
- * VEC        numbers in a vector
- * STREAMING  stores go past the caches
- * ALIGNED    a window is loaded as aligned vectors and shifted in registers, not once for each shift */
+ * VEC        the vector width
+ * STREAMING  use non-temporal stores
+ * ALIGNED    load a window as aligned vectors and shift it in registers, instead of one unaligned load per
+ *            shift */
 #ifndef ROWS_H
 #define ROWS_H
 #include "vectors.h"
@@ -12,7 +14,8 @@ typedef VECTOR(LANE, VEC) Lanes;
 
 #define VECTOR_AT(pointer) (*(__global const Lanes *)(pointer))
 
-/* The lanes of v moved by one place: each gets the one before it, or the one after it. */
+/* These shift v by one lane. PRECEDING gives each lane its left neighbour, and FOLLOWING its right
+ * neighbour. */
 #if VEC == 1
 #define PRECEDING(first, v) (first)
 #define FOLLOWING(v, last) (last)
@@ -30,7 +33,7 @@ typedef VECTOR(LANE, VEC) Lanes;
 #define FOLLOWING(v, last) (Lanes)((v).s12345678, (v).s9abc, (v).sdef, last)
 #endif
 
-/* fmin and fmax must pass over a NaN, which takes x86 three instructions in place of one. */
+/* fmin and fmax must ignore a NaN, which costs three instructions on x86 instead of one. */
 #ifdef __x86_64__
 #define LESSER(a, b) ((a) < (b) ? (a) : (b))
 #define GREATER(a, b) ((a) > (b) ? (a) : (b))

@@ -1,8 +1,8 @@
-/* A WINDOW x WINDOW filter over a width x height image. The input is larger by WINDOW - 1 each way. The
- * weights are in the order in which they meet the pixels.
+/* Applies a WINDOW x WINDOW filter to a width x height image. The input is larger by WINDOW - 1 in each
+ * dimension. The weights are applied as stored, without flipping.
  *
- * ROWS  rows in each work-item, which share their loads
- * VEC, ALIGNED and STREAMING are as in rows.h */
+ * ROWS  rows per work-item; they share their loads
+ * VEC, ALIGNED and STREAMING are described in rows.h. */
 #define LANE float
 #include "rows.h"
 
@@ -37,7 +37,8 @@ __kernel void tiled(__global float *restrict out, __global const float *restrict
                     sums[row] += weights[dy * WINDOW + dx] * shifted[dx];
             }
         }
-        /* Without this, clang moves each row's sum behind that row's test, and spills every load. */
+        /* Without this fast path, clang moves each row's sum into that row's bounds test, and spills every
+         * load. */
         if (VEC > 4 && top + ROWS <= height && width % VEC == 0) {
             UNROLLED_FOR(int row = 0; row < ROWS; row++) {
                 put_aligned(out + ((top + row) * width + x), sums[row]);

@@ -1,11 +1,11 @@
-/* Forward transforms of SIDE x SIDE complex numbers each, in one pass over memory: the columns of that square
- * are transformed in registers, multiplied by `twiddles`, transposed, and transformed again. `twiddles` holds
- * the real parts of exp(-2 pi i row column / SIDE^2), then the imaginary parts.
+/* Computes forward FFTs of SIDE x SIDE complex numbers each, in one pass over memory. It treats each input as
+ * a square, transforms the columns in registers, multiplies by `twiddles`, transposes, and transforms again.
+ * `twiddles` holds the real parts of exp(-2 pi i row column / SIDE^2), then the imaginary parts.
  *
- * SIDE  2 to 32, a power of two
- * VEC   1: `shared` gives each column a work-item, and transposes in local memory
- *       more: `alone` gives each transform a work-item, which takes VEC columns at a time
- * STREAMING is as in rows.h */
+ * SIDE  a power of two from 2 to 32
+ * VEC   if 1, `shared` uses one work-item per column and transposes in local memory; otherwise `alone` uses
+ *       one work-item per transform, which processes VEC columns at a time
+ * STREAMING is described in rows.h. */
 #define LANE float
 #include "rows.h"
 
@@ -32,7 +32,7 @@ INLINE int place_of(int i) {
     return ((i & 1) << 4 | (i & 2) << 2 | (i & 4) | (i & 8) >> 2 | i >> 4) * SIDE / 32;
 }
 
-/* The stages from `first` to before `end`, on the numbers whose index has `bits` under `mask`. */
+/* Runs the butterfly stages from `first` to end - 1, on the elements for which (index & mask) == bits. */
 INLINE void transform_part(Complex v[SIDE], int first, int end, int mask, int bits) {
     UNROLLED_FOR(int stage = 0; stage < 5; stage++) {
         int span = 16 >> stage;
@@ -60,7 +60,7 @@ INLINE Complex twiddled(Complex v[SIDE], int row, __global const float *twiddles
 }
 
 #if VEC == 1
-/* `squares` has SIDE + 1 numbers for each work-item: the odd pitch keeps a column out of one bank. */
+/* `squares` has SIDE + 1 numbers per work-item. The odd pitch avoids bank conflicts when a column is read. */
 __kernel void shared(__global float2 *restrict out, __global const float2 *restrict in,
                      __global const float *restrict twiddles, uint batch, __local float2 *squares) {
     uint column = get_local_id(0) % SIDE, own = get_global_id(0) / SIDE;
@@ -92,8 +92,8 @@ __kernel void shared(__global float2 *restrict out, __global const float2 *restr
 #define EVENS(a, b) (Lanes)((a).even, (b).even)
 #define ODDS(a, b) (Lanes)((a).odd, (b).odd)
 
-/* Dealing the lanes out into evens and odds, once for each bit of VEC, transposes VEC vectors. These lie two
- * apart: they are the real parts, or the imaginary ones. */
+/* Transposes VEC vectors by separating even and odd lanes log2(VEC) times. It takes every second vector of
+ * `parts`, that is, either the real or the imaginary parts. */
 INLINE void transpose(Lanes *parts) {
     Lanes v[VEC], dealt[VEC];
     UNROLLED_FOR(int i = 0; i < VEC; i++) {
@@ -120,16 +120,16 @@ INLINE void put_complex(__global float2 *to, Complex number) {
     put_aligned((__global float *)to + VEC, high);
 }
 
-/* Asks for VEC numbers. A later transform is asked for in order, which memory serves faster than by columns.
- */
+/* Prefetches VEC numbers. The caller prefetches a later transform in address order, which is faster than by
+ * columns. */
 INLINE void fetch_piece(__global const float2 *numbers) {
     UNROLLED_FOR(int bytes = 0; bytes < VEC * sizeof(float2); bytes += 64) {
         FETCH_AT(numbers, bytes);
     }
 }
 
-/* A whole transform does not fit a CPU's registers. So the early stages take every fourth row, and the last
- * two take four rows that lie together. */
+/* A whole transform does not fit in a CPU's registers. So the early stages work on every fourth row at a
+ * time, and the last two stages on four adjacent rows. */
 __kernel void alone(__global float2 *restrict out, __global const float2 *restrict in,
                     __global const float *restrict twiddles, uint batch) {
     size_t first = get_global_id(0) * POINTS;

@@ -1,4 +1,4 @@
-/* The answers of suites/signal.lua, written plainly and with no code of the tuned kernels. */
+/* Reference kernels for suites/signal.lua. They share no code with the tuned kernels. */
 
 __kernel void convolve(__global float *out, __global const float *in, __global const float *weights,
                        int width, int pitch, int window) {

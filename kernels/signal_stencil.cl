@@ -1,8 +1,8 @@
-/* One step of heat flow in an nx x ny x nz block: each point becomes `own` times itself plus `other` times
- * each of its six neighbours. At a wall the point stands in for the neighbour that it lacks.
+/* Computes one step of heat flow in an nx x ny x nz block. Each point becomes `own` times itself plus `other`
+ * times each of its six neighbours. At a wall, the point's own value replaces the missing neighbour.
  *
- * PLANES  planes in each work-item, which share their loads
- * VEC and STREAMING are as in rows.h */
+ * PLANES  planes per work-item; they share their loads
+ * VEC and STREAMING are described in rows.h. */
 #define LANE float
 #include "rows.h"
 

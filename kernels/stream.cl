@@ -1,8 +1,8 @@
-/* Memory bandwidth: copy, scale, add, triad and write, on n floats.
+/* Measures memory bandwidth with copy, scale, add, triad and write, on n floats.
  *
- * VEC        floats in each access
- * UNROLL     accesses by each work-item, one work-group apart, so that neighbours stay neighbours
- * STREAMING  stores go past the caches */
+ * VEC        floats per access
+ * UNROLL     accesses per work-item; they are one local size apart, so that accesses stay coalesced
+ * STREAMING  use non-temporal stores */
 #include "vectors.h"
 
 typedef VECTOR(float, VEC) Floats;
@@ -13,8 +13,8 @@ typedef VECTOR(float, VEC) Floats;
 #define PUT(value, pointer) (*(pointer) = (value))
 #endif
 
-/* Sets a[i] to FORMULA(AT), where AT(x) is x at i: in whole vectors, and one by one where the array ends. All
- * of a work-item's loads come before its stores, so that they are under way together. */
+/* Sets a[i] to FORMULA(AT), where AT(x) reads x at i. It uses whole vectors, and scalars at the end of the
+ * array. All of a work-item's loads come before its stores, so that they are in flight together. */
 #define STREAM(FORMULA)                                                                         \
     size_t step = get_local_size(0), first = get_group_id(0) * step * UNROLL + get_local_id(0); \
     if ((get_group_id(0) + 1) * step * (UNROLL * VEC) <= n) {                                   \

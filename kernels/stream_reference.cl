@@ -1,4 +1,4 @@
-/* The answers of suites/stream.lua, written plainly and with no code of the tuned kernels. */
+/* Reference kernels for suites/stream.lua. They share no code with the tuned kernels. */
 
 __kernel void copy(__global float *a, __global const float *b, ulong n) {
     size_t i = get_global_id(0);

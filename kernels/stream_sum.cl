@@ -1,9 +1,10 @@
-/* The sum of b, or of b * c, to one float: `partial_sum` or `partial_dot` leaves one sum for each work-group,
- * and `finish` adds those. Each work-group takes one stretch of the array, in `passes` rounds.
+/* Sums b, or b * c, to one float. `partial_sum` or `partial_dot` stores one sum per work-group, and `finish`
+ * adds those. Each work-group covers one contiguous chunk of the array, in `passes` iterations.
  *
- * VEC     floats in each load
- * UNROLL  independent sums, and so loads under way, in each work-item
- * APART   each sum has its own part of a whole stretch: a CPU fetches further ahead of several streams */
+ * VEC     floats per load
+ * UNROLL  accumulators per work-item, and thus loads in flight
+ * APART   each accumulator reads its own region of the chunk, because a CPU prefetches more data from several
+ *         streams than from one */
 #include "groups.h"
 #include "vectors.h"
 
@@ -23,7 +24,8 @@ typedef VECTOR(float, VEC) Floats;
 #define SUM_APART(TERM)
 #endif
 
-/* The host cannot know how many work-groups there are where the driver chooses their size. */
+/* The kernel stores its number of work-groups in groups[0], because the host cannot know it when the driver
+ * chooses the local size. */
 #define PARTIAL(TERM)                                                  \
     size_t step = get_local_size(0), stretch = step * UNROLL * passes, \
            i = get_group_id(0) * stretch + get_local_id(0);            \

@@ -1,6 +1,6 @@
-/* The least that a kernel can do and still be checked, for timing what surrounds it.
+/* Minimal kernels whose output can still be checked, for timing transfers, launches and builds.
  *
- * STATEMENTS  the length of `scramble`, which gives the compiler work: 1, 16 or 256 */
+ * STATEMENTS  the number of statements in `scramble`, which gives the compiler work: 1, 16 or 256 */
 
 __kernel void produce(__global float *y, uint n) {
     size_t i = get_global_id(0);

@@ -1,9 +1,9 @@
-/* A 3x3 binomial blur of a width x height image. The input has a border of one pixel.
+/* Applies a 3x3 binomial blur to a width x height image. The input has a border of one pixel.
  *
- * PIXELS    pixels in each work-item
- * STRIDED   1: they lie a row apart, one below the other; 0: side by side
- * UNROLLED  1: the loop over them is unrolled; 0: it stays a loop
- * WHOLE     1: PIXELS divides that side of the image, so no pixel needs a test */
+ * PIXELS    pixels per work-item
+ * STRIDED   1 if a work-item's pixels run down a column, 0 if they run along a row
+ * UNROLLED  1 if the loop over those pixels is unrolled, 0 if it is not
+ * WHOLE     1 if PIXELS divides that side of the image, so the loop needs no bounds test */
 
 float blur_row(__global const float *restrict row) {
     return row[0] + 2 * row[1] + row[2];

@@ -1,4 +1,4 @@
-/* The answers of suites/unroll.lua, written plainly and with no code of the tuned kernels. */
+/* Reference kernels for suites/unroll.lua. They share no code with the tuned kernels. */
 
 __kernel void blur(__global float *out, __global const float *in, uint width, uint height) {
     size_t x = get_global_id(0), y = get_global_id(1);

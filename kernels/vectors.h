@@ -2,7 +2,7 @@
 #ifndef VECTORS_H
 #define VECTORS_H
 
-/* Clang compiles straight to a CPU's code, as under PoCL. */
+/* BUILT_FOR_CPU means that Clang compiles the kernel directly to CPU code, as it does under PoCL. */
 #if defined(__x86_64__) || defined(__aarch64__)
 #define BUILT_FOR_CPU
 #endif
@@ -23,7 +23,8 @@
 #define vload(offset, pointer) (pointer)[offset]
 #define vstore(value, offset, pointer) ((pointer)[offset] = (value))
 
-/* PoCL's vloadN reads in pieces, and where two loads overlap LLVM then puts one together from the other's. */
+/* LOAD uses memcpy on CPUs. PoCL's vloadN reads a vector in pieces, and if two loads overlap, LLVM assembles
+ * one from the other's pieces instead of loading it whole. */
 #ifdef BUILT_FOR_CPU
 #define LOAD(width, pointer)                               \
     ({                                                     \
@@ -53,8 +54,8 @@
 #define LANES_OF(width) LANES_##width
 #define LANES(width) LANES_OF(width)
 
-/* A store of an aligned vector that a CPU sends past its caches, and so need not read the line first. A plain
- * store where the compiler has no such thing. */
+/* A non-temporal store of an aligned vector. It bypasses a CPU's caches, so the line need not be read first.
+ * It is a plain store if the compiler lacks the builtin. */
 #define STORE_PAST_CACHE(value, pointer) (*(pointer) = (value))
 #ifdef __has_builtin
 #if __has_builtin(__builtin_nontemporal_store)
@@ -63,8 +64,8 @@
 #endif
 #endif
 
-/* Asks a CPU for the cache line some bytes on, so that memory stays busy while a loop computes. It never
- * faults. OpenCL's own prefetch() does nothing on PoCL. */
+/* On a CPU, prefetches the cache line at pointer + bytes, so that memory stays busy while a loop computes. It
+ * never faults. OpenCL's own prefetch() does nothing on PoCL. */
 #ifdef BUILT_FOR_CPU
 #define FETCH_AT(pointer, bytes) __builtin_prefetch((const void *)((size_t)(pointer) + (bytes)))
 #else
@@ -75,8 +76,8 @@
 #define UNROLLED_FOR _Pragma("unroll") for
 #define ROLLED_FOR _Pragma("unroll 1") for
 
-/* Rusticl, whose clang does not optimise, inlines everything later; Mesa 25.0 loses a struct that a function
- * returns if clang has inlined it first. */
+/* INLINE is empty under Rusticl, whose clang does not optimise and which inlines everything later anyway.
+ * Mesa 25.0 loses a function's returned struct if clang has inlined the function first. */
 #if defined(__NO_INLINE__) && !defined(__NV_CL_C_VERSION) && !defined(__NVPTX__)
 #define INLINE
 #else

@@ -1,11 +1,15 @@
-/* One level of JPEG 2000's reversible 5/3 wavelet: down the columns, then along the rows, with the image
- * mirrored at its edges. Each 2x2 quad of pixels gives one number to each quarter of the output, the smooth
- * quarter at the top left, and needs two more pixels before it and one after it, each way.
+/* Computes one level of JPEG 2000's reversible 5/3 wavelet, first down the columns and then along the rows,
+ * with the image mirrored at its edges. Each 2x2 quad of pixels gives one number to each quadrant of the
+ * output, with the smooth (low-pass) quadrant at the top left. In each dimension, a quad also needs the two
+ * pixels before it and the one after it.
  *
- * `plain` takes one quad to a work-item. `strips` takes VEC x ROWS quads from global memory, and `tiles` from
- * the work-group's copy of TILE_WIDTH x TILE_HEIGHT pixels and their surroundings.
+ * `plain` computes one quad per work-item. `strips` and `tiles` compute VEC x ROWS quads per work-item.
+ * `strips` reads global memory, and `tiles` reads a copy of the work-group's tile and its border in local
+ * memory.
  *
- * VEC and STREAMING are as in rows.h */
+ * ROWS                     rows of quads per work-item
+ * TILE_WIDTH, TILE_HEIGHT  the tile's size in pixels; without them, `strips` is built instead of `tiles`
+ * VEC and STREAMING are described in rows.h. */
 #define LANE int
 #include "rows.h"
 
@@ -118,7 +122,8 @@ __kernel void strips(__global int *restrict out, __global const int *restrict in
     }
 }
 #else
-/* The copy has a margin of whole vectors on each side, so that it moves in aligned ones. */
+/* The local copy has a margin of one whole vector on each side, so that it can be filled with aligned
+ * loads. */
 #define MARGIN (VEC > 4 ? VEC : 4)
 #if VEC > 4
 typedef Lanes Piece;
@@ -134,7 +139,8 @@ enum {
     ROUNDS = (PIECES + GROUP_SIZE - 1) / GROUP_SIZE
 };
 
-/* Pieces past the sides of the image hold other pixels, until `mirror_sides`. */
+/* Copies the tile and its border. Pieces beyond the left or right edge of the image hold wrong pixels until
+ * mirror_sides() corrects them. */
 INLINE void copy_tile(__local Piece *tile, __global const int *in, int left, int top, int height, int pitch) {
     uint id = get_local_id(1) * GROUP_WIDTH + get_local_id(0);
     Piece pieces[ROUNDS];
@@ -150,7 +156,8 @@ INLINE void copy_tile(__local Piece *tile, __global const int *in, int left, int
     }
 }
 
-/* `corner` is the tile's first pixel, two rows up. */
+/* Mirrors the pixels at the image's left and right edges. `corner` points two rows above the tile's first
+ * pixel. */
 INLINE void mirror_sides(__local int *corner, int left, int width) {
     ROLLED_FOR(int line = get_local_id(1) * GROUP_WIDTH + get_local_id(0); line < TILE_HEIGHT + 3;
                line += GROUP_SIZE) {

@@ -1,4 +1,4 @@
-/* The answers of suites/wavelet.lua, written plainly and with no code of the tuned kernels. */
+/* Reference kernels for suites/wavelet.lua. They share no code with the tuned kernels. */
 
 int mirrored(int i, int extent) {
     if (i >= 0 && i < extent)
@@ -7,8 +7,8 @@ int mirrored(int i, int extent) {
     return i < extent ? i : 2 * extent - 2 - i;
 }
 
-/* Number `i` of a 1-D transform, which has the smooth half and then the details, needs the samples around
- * this one. */
+/* Returns the input index on which output `i` of a 1-D transform is centred. The output has the smooth half
+ * first, then the details. */
 int centre_of(int i, int extent) {
     int smooth = (extent + 1) / 2;
     return i < smooth ? 2 * i : 2 * (i - smooth) + 1;

@@ -2,9 +2,9 @@ question "Is it faster to read from a buffer or from an image?"
 
 local MASK, ZOOM, PERIOD = 0xFFFFFFFF, 4, 2048
 
---- The ways to reach the data, as the kernels' defines. `components` are the floats in each read. Ways that are
---- compared store alike. Two more show how far a CPU can go: `streamed` is vload16 with stores past the caches, and
---- `prefetched` is vload4 that asks for its pixels early.
+--- The values of `via`, and the kernel defines for each. `components` is the number of floats per read. The ways that
+--- the answer compares all use the same kind of store. Two more are for CPUs only: `streamed` is vload16 with
+--- non-temporal stores, and `prefetched` is vload4 with software prefetching.
 local WAYS = {
   scalar = { components = 1 }, vload4 = { components = 4 }, vload8 = { components = 8 }, vload16 = { components = 16 },
   float4 = { components = 4, defines = "-DALIGNED" },
@@ -15,13 +15,13 @@ local WAYS = {
   sampler = { components = 4, is_image = true, defines = "-DSAMPLER" },
 }
 
---- A 1-D length counts pixels, like a width.
+--- Returns the width and height in pixels. 1-D data is one row of n pixels.
 local function extent(p, dimensions)
   if dimensions == 1 then return p.n, 1 end
   return p.width, p.height
 end
 
---- In pixels of 16 bytes. With one component, an image needs four texels for each.
+--- The largest size, in pixels of 16 bytes. An image with one component needs four texels per pixel.
 local function largest(device, dimensions, limit)
   local pixels = device.uncached_bytes // (device.class == "cpu" and 64 or 32)
   if dimensions == 1 then return { n = limit and limit > 0 and math.min(pixels, limit // 4) or pixels } end
@@ -29,7 +29,7 @@ local function largest(device, dimensions, limit)
   return { width = width, height = math.min(pixels // width, 8192) }
 end
 
---- The largest comes last, and is the featured one.
+--- The sizes to measure. `last` is the largest, and is the featured one.
 local function curve(device, dimensions, last)
   local list = {}
   for i, size in ipairs(({ quick = {}, normal = { { 127, 61 } },
@@ -44,7 +44,7 @@ local function streams(p, bytes)
   return p.device.class == "cpu" and bytes > p.device.last_cache_bytes and " -DSTREAMING" or ""
 end
 
---- One row of work-items for each group, so that sizes of either kind share their programs.
+--- A work-group is one row of work-items, so that 1-D and 2-D sizes can share their programs.
 local GROUP_SIZE = by_class { discrete = { { 256, 1 } }, other = { { 64, 1 } } }
 
 local function source(p, dimensions, width, height, is_buffered)
@@ -158,7 +158,7 @@ local function zooming(dimensions)
       at = at + 4 * v.columns
       return upper + (numbers[at] + (numbers[at + 4] - numbers[at]) * across - upper) * (y % ZOOM / ZOOM)
     end },
-    -- OpenCL leaves a sampler's precision open; hardware works with 8 bits of fraction.
+    -- OpenCL does not specify a sampler's precision. Hardware interpolates with 8 fractional bits.
     tolerance = function(p) return { abs = p.via == "sampler" and 2 ^ -9 or 5e-7 } end,
     bytes = function(p)
       local width, height = extent(p, dimensions)

@@ -8,7 +8,8 @@ local function board_of(cells)
   return { width = width, height = cells // width }
 end
 
---- A board that, with the next one, is well past the caches. A CPU emulates images, and would take seconds for that.
+--- Returns a board size at which the input and output together are much larger than the caches. Images on a CPU get a
+--- smaller board, because they are emulated and would take seconds.
 local function largest(device, kind)
   if kind.is_image and device.class == "cpu" then return MIDDLE end
   local board = board_of(device.uncached_bytes // (device.class == "cpu" and 4 or 1) * 8 // kind.bits)
@@ -28,7 +29,8 @@ local function tuning(device, kind)
   }
 end
 
---- One number of the next board. An image's pixel may hold one cell or sixteen, so the array says how many to a number.
+--- Returns element i of the next board. The cells per element are derived from the array's length, because an image's
+--- pixel may hold one cell or sixteen.
 local function next_number(i, v, p, bits)
   local board = v.board
   local numbers = #board // p.height

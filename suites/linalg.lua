@@ -9,7 +9,7 @@ local function data(p)
   return p.exact and nonzero(8) or random(-1, 1)
 end
 
---- The two sides of an array that is well past the caches.
+--- Returns the short and the long side of a matrix that is much larger than the caches.
 local function large_sides(device)
   local numbers, side = device.uncached_bytes // (device.effort == "quick" and 16 or 4), 1
   while 4 * side * side <= numbers do side = 2 * side end
@@ -110,7 +110,7 @@ local function gemm(name, type, size_bytes, epsilon, sides)
         options[#options + 1] = "-DWHOLE=" .. (p.m % shape.BM == 0 and p.n % shape.BN == 0 and 1 or 0)
         options[#options + 1] = "-DBODY=" .. (shape.BK > 8 and 2 or shape.BK)
         options[#options + 1] = p.async and "-DASYNC" or nil
-        -- Then two work-groups fit on a multiprocessor.
+        -- With at most 128 registers per work-item, two work-groups fit on one multiprocessor.
         options[#options + 1] = p.device.nvidia_sm > 0 and shape.TM * shape.TN * size_bytes == 256
           and "-cl-nv-maxrregcount=128" or nil
       end
@@ -145,7 +145,7 @@ local function gemm(name, type, size_bytes, epsilon, sides)
     } end,
     expect = { c = function(i, v, p) return dot(v.a, v.b, p.k, i // p.n * p.k, 1, i % p.n, p.n) end },
     also_check = { { m = 256, n = 256, k = 80, exact = true } },
-    -- A running sum of about sqrt(k) is rounded k times.
+    -- The running sum grows to about sqrt(k), and is rounded k times.
     tolerance = function(p) return { abs = p.exact and 0 or epsilon * (p.k + 4) } end,
     flops = function(p) return 2 * p.m * p.n * p.k end,
     bytes = function(p) return size_bytes * (p.m * p.k + p.k * p.n + p.m * p.n) end,

@@ -11,7 +11,7 @@ local WIDTHS = per_device(function(device)
 end)
 local GROUP_SIZE = by_class { cpu = { 1 }, integrated = { 64 }, discrete = { 256 } }
 
---- Past this count, the roundings that OpenCL allows could hide a missing iteration.
+--- With more iterations, the rounding errors that OpenCL allows could hide a missing one.
 local MOST_ITERATIONS = 1024
 
 benchmark "sqrt_chain" {
@@ -41,7 +41,7 @@ benchmark "sqrt_chain" {
     value("step", "float", 1),
   } end,
   expect = { y = function(i, v, p) return math.sqrt(v.x[i] ^ 2 + p.iterations) end },
-  -- Each iteration may be 4 ULP off, and on average half of that reaches the end.
+  -- Each iteration may be off by 4 ULP, and on average half of that error reaches the final result.
   tolerance = function(p) return { rel = 4 * ULP * (p.iterations / 2 + 10) } end,
   items = function(p) return p.n * p.iterations end,
   item = "sqrt",
@@ -56,8 +56,8 @@ local function ulp_at(x)
   return ULP * 2 ^ math.max(-126, math.floor(math.log(math.abs(x), 2)))
 end
 
---- OpenCL sets no bound for native_ functions. They are held to that of half_, but as an absolute error for results
---- below 1: hardware sines and logarithms have no relative accuracy near their zeros.
+--- OpenCL sets no error bound for native_ functions, so they are held to the bound of half_ functions. For results
+--- below 1 it is an absolute bound, because hardware sines and logarithms have no relative accuracy near their zeros.
 local function measure_error(f, out, v, p)
   local worst, total, farthest, limit = 0, 0, 0, p.flavour == "precise" and f.ulps or HALF_ULPS
   for i = 0, v.probes - 1 do
@@ -76,9 +76,9 @@ end
 
 local names = {}
 
---- `f.ulps` is OpenCL's bound for the precise function, and `f.range` is where the error is measured. The sums take
---- arguments from `f.low` to `f.low + 2`, where all terms are positive and alike, so that a missing one shows.
---- `f.cost` shortens the job of a function that is so many times slower than the others on a small device.
+--- `f.ulps` is OpenCL's error bound for the precise function, and `f.range` is the interval where the error is
+--- measured. The sums take arguments from `f.low` to `f.low + 2`, where all terms are positive and of similar size, so
+--- that a missing term is noticed. On a CPU or an integrated GPU, a slow function's work is divided by `f.cost`.
 local function flavoured(name, f)
   local sums, other = {}, f.other or 0
   local function featured(device)

@@ -84,7 +84,7 @@ local function filter_pitch(p)
   return padded(p.width) + 16
 end
 
---- One channel of the colour that a pixel's point reaches.
+--- Returns output element i: one channel of a pixel's colour after the mean-shift steps.
 local function shifted(i, v, p)
   local image, pitch, pixels = v["in"], v.pitch, p.width * p.height
   local plane = pitch * (p.height + 2 * RADIUS)

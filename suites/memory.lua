@@ -14,8 +14,8 @@ local function nodes_of(p)
   return math.max(1, p.ring_bytes // line_bytes(p.device))
 end
 
---- A ring that a cache may hold is walked whole, so that each launch warms it for the next; a small one many
---- times, since a GPU empties its first cache between launches.
+--- The number of loads in one launch. A ring that may fit in a cache is walked completely, so that each launch warms
+--- the cache for the next. A small ring is walked many times, because a GPU empties its L1 cache between launches.
 local function hops_of(p)
   if p.ring_bytes <= 256 * KIB then return p.ring_bytes <= 32 * KIB and 1 << 16 or 1 << 17 end
   if p.ring_bytes >= 4 * p.device.last_cache_bytes or p.ring_bytes >= largest_ring(p.device) then
@@ -24,8 +24,8 @@ local function hops_of(p)
   return math.max(nodes_of(p), p.device.class == "cpu" and 1 << 16 or 1 << 14)
 end
 
---- One cycle through all nodes, in an order that no prefetcher follows: a generator of full period modulo a power
---- of two, which skips what lies past the end.
+--- Returns a function that gives each node's successor. The nodes form one cycle that no prefetcher can predict. It
+--- comes from a full-period linear congruential generator modulo a power of two, skipping values beyond the last node.
 local function successor(p)
   local nodes, mask = nodes_of(p), 0
   while mask + 1 < nodes do mask = 2 * mask + 1 end
@@ -146,7 +146,8 @@ access("misaligned", {
   featured = function(p) return p.from == 1 end,
 }, function(p) return 1, p.from, p.to end)
 
---- As in memory_table.cl. The rounds do not bring a sum back to its start, so each start has an answer of its own.
+--- These must match memory_table.cl. ROUNDS does not cover the table a whole number of times, so the expected sum
+--- depends on where a work-item starts.
 local STARTS, READS, READ_STEP, ROUND_STEP, ROUNDS = 1024, 16, 64, 16, 250
 local table_words, table_sums = {}, {}
 for i = 1, STARTS + READS * READ_STEP do table_words[i] = 1 + math.floor(noise(i) * 2 ^ 19) end
@@ -177,7 +178,7 @@ local function table_reads(name, space, about, best_stride)
     sizes = function(device)
       local n, list = device.compute_units * (device.class == "integrated" and 1 << 10 or 1 << 13), {}
       for i, stride in ipairs(device.effort == "quick" and { best_stride } or { 0, 1, 32 }) do
-        local is_serial = stride > 1 or stride == 1 and space == "constant" -- a GPU takes the lanes one by one
+        local is_serial = stride > 1 or stride == 1 and space == "constant" -- A GPU serialises these reads.
         list[i] = { n = is_serial and n // 8 or n, stride = stride }
       end
       return list

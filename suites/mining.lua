@@ -2,8 +2,8 @@ question "How fast are histograms and k-means, and what do skewed keys cost?"
 
 local BINS, K, DIMENSIONS = 256, 16, 16
 
---- Up to here the host works out the whole answer itself. Past it, it has the reference kernel's, which is so
---- checked at a small size along with every configuration.
+--- Up to these sizes, the host computes the whole answer. Larger sizes are compared with the reference kernel, which
+--- the host checks at a small size along with every configuration.
 local HOST_RECORDS, HOST_POINTS = 1 << 17, 1 << 12
 
 local function curve(device, middle, largest)
@@ -11,7 +11,7 @@ local function curve(device, middle, largest)
                   full = { 1, 1021, middle, largest // 8 + 1, largest } })[device.effort] }
 end
 
---- Into about `parts` stretches, of whole `units`.
+--- Returns the chunk length that splits n into about `parts` chunks. It is a multiple of `unit`.
 local function stretch_for(n, parts, unit)
   return unit * ceil_div(n, parts * unit)
 end
@@ -103,7 +103,8 @@ local function label_of(i, v)
   return label
 end
 
---- The labels have been checked by now.
+--- Checks the counts and the new centres, and returns a message if they are wrong. `expect` has already checked the
+--- labels.
 local function centres_fault(out, v, n)
   if n > HOST_POINTS then return miscount(out.counts, n) end
   local counts, means, points = {}, {}, v.points
@@ -176,7 +177,7 @@ benchmark "kmeans" {
   where = function(p)
     if p.method ~= "tiled" then return p.TOGETHER and not (p.GROUP or p.POINTS) end
     return p.GROUP and p.POINTS and not p.TOGETHER
-      and p.GROUP * p.POINTS <= (p.STAGED and 256 or 1024) -- what local memory holds
+      and p.GROUP * p.POINTS <= (p.STAGED and 256 or 1024) -- The tile must fit in local memory.
   end,
   skip = function(p)
     return p.GROUP and (p.GROUP % 32 ~= 0 or 512 % p.GROUP ~= 0) and "GROUP is a power of two from 32 to 512"
@@ -184,7 +185,8 @@ benchmark "kmeans" {
       or p.STAGED and p.n >= 1 << 29 and "a staged tile's index would pass 32 bits"
   end,
   baseline = { method = "plain", GROUP = false, POINTS = false, TOGETHER = false, STAGED = false, AHEAD = false },
-  -- Small whole numbers: every score and sum is exact, so labels have one right answer, ties included.
+  -- The data are small whole numbers, so every score and sum is exact, and each point has one right label even in a
+  -- tie.
   args = function(p)
     local parts = ceil_div(p.n, math.min(PLAIN_STRETCH, points_in_stretch(p)))
     return {

@@ -38,7 +38,8 @@ end
 
 local unpacked, pulls = {}, {}
 
---- The sum of mass * d / |d|^3 on one body. The bodies are copied to a table once, since that is quicker to read.
+--- Returns the sum of mass * d / |d|^3 over all bodies, for one body. The bodies are first copied to a Lua table, which
+--- is faster to read.
 local function pull_on(body, v)
   local n, pitch, softening = v.parameters.count, v.parameters.pitch, v.parameters.softening_squared
   if unpacked.n ~= n or unpacked.pitch ~= pitch then
@@ -96,7 +97,8 @@ in_both_layouts("nbody", bodies_for, 2053, {
   expect = { next = function(i, v)
     local given = v.parameters
     local body, field = body_and_field(i, given.pitch)
-    -- Even for a field that is only copied: the harness judges the cost of all numbers by a few.
+    -- The pull is computed even for a field that is only copied. The harness estimates the cost of `expect` from a few
+    -- elements, so they should all cost the same.
     local pull, axis = pull_on(body, v), field % 4
     if axis == MASS then return v.bodies[i] end
     local velocity = v.bodies[index_of(body, VX + axis, given.pitch)] + given.dt * given.gravity * pull[axis + 1]

@@ -4,8 +4,8 @@ local function is_nvidia(device)
   return device.nvidia_sm > 0
 end
 
---- Work grows with the compute units, so that a launch takes about as long on a small device as on a large one.
---- The 15 lets 10 and 12 chains divide it.
+--- The work grows with the number of compute units, so that a launch takes about as long on any device. The factor 15
+--- makes the count divisible by 10 and by 12 chains.
 local function numbers_for(device, kind)
   local per_unit = device.class ~= "discrete" and 1 << 24 or (kind.type == "float" or kind.type == "half") and 1 << 27
     or 1 << 26
@@ -29,7 +29,7 @@ local REFERENCE_OPTIONS = {
   float = "-DNUMBER=float", double = "-DNUMBER=double -DFP64", half = "-DNUMBER=float -DHALF", uint = "-DNUMBER=uint",
 }
 
---- `kind.answer(x, iterations)` is what becomes of one number.
+--- `kind.answer(x, iterations)` returns the expected result for the input x.
 local function arithmetic(name, kind)
   local function packing(p) return kind.type == "half" and is_nvidia(p.device) and 2 or 1 end
   local function items(p) return p.n // (p.VEC * p.CHAINS * packing(p)) end

@@ -2,12 +2,12 @@ question "How long does it take to find primes, and how much does the method mat
 
 local MASK, LARGEST = 0xFFFFFFFF, 100000000
 
---- The squares of the tables' last primes must fit 32 bits.
+--- The largest n. The squares of the last primes in the tables must fit in 32 bits.
 local MOST = 2000000000
 
 local known = { 2, 3 }
 
---- Counting from 1.
+--- Returns the i-th prime, where the first is 2.
 local function nth_prime(i)
   local number = known[#known]
   while #known < i do
@@ -41,8 +41,8 @@ benchmark "first" {
   roof = false,
 }
 
---- How many primes are at most n, without finding them. left[v] counts the numbers from 2 to v that no prime so
---- far has struck out, and only the values n // i are ever needed.
+--- Counts the primes up to n without listing them. left[v] counts the numbers from 2 to v that no prime so far has
+--- crossed out. Only the values v = n // i are ever needed.
 local function primes_up_to(n)
   local values, left, v = {}, {}, n
   while v > 0 do
@@ -77,7 +77,7 @@ local function inverse_of(prime)
   return inverse
 end
 
---- A kernel may look this far past the last prime that it needs.
+--- A kernel may read this many table entries beyond the last prime that it needs.
 local SPARE_PRIMES = 272
 
 local function table_of(name, p, from_prime)

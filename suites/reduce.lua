@@ -1,6 +1,7 @@
 question "What do a sum, a scan and a sort cost?"
 
---- The work-items of the one group that finishes a job. PoCL 3.1's compiler aborts on a scan by a group of one.
+--- The local size of the single work-group that finishes a job. It is never 1, because PoCL 3.1's compiler aborts on a
+--- scan by one work-item.
 local function last_group(device)
   return math.min(({ cpu = 8, integrated = 64, discrete = 512 })[device.class], device.max_group_size)
 end
@@ -58,7 +59,7 @@ end
 
 local function scan_stretch(p)
   if p.ROUNDS then return 4 * p.local_size * p.ROUNDS end
-  if p.ONE_PASS then return 16 * ceil_div(math.min(8 * p.ONE_PASS, p.n), 16 * 8) end -- a short input has eight
+  if p.ONE_PASS then return 16 * ceil_div(math.min(8 * p.ONE_PASS, p.n), 16 * 8) end -- at least 8 chunks
   return 16 * ceil_div(p.n, 16 * p.device.compute_units * (p.device.class == "cpu" and 32 or 1024))
 end
 
@@ -68,7 +69,7 @@ local function table_length(p)
 end
 
 local BLOCK = 1024
-local before_block = { [0] = 0 } -- every size starts with the same numbers
+local before_block = { [0] = 0 } -- Prefix sums by block. All sizes share them, as their inputs start alike.
 
 with_sizes("scan", 4, {
   about = "Computes the prefix sums of n 32-bit integers.",
@@ -84,7 +85,7 @@ with_sizes("scan", 4, {
     STREAMING = by_class { cpu = { true, false }, integrated = { false }, discrete = { false } },
     ROUNDS = by_class { cpu = { false }, integrated = { false }, discrete = { 16, 8 } },
     LOOK_BACK = device.nvidia_sm > 0 and { true, false } or { false },
-    ONE_PASS = by_class { cpu = { 32768, false }, other = { false } }, -- the numbers in its stretch
+    ONE_PASS = by_class { cpu = { 32768, false }, other = { false } }, -- numbers per chunk
   } end,
   local_size = by_class { cpu = { 1 }, integrated = { 16, 64 }, discrete = { 256, 128, 512 } },
   options = function(p) return p.ROUNDS and "-DITEMS=" .. p.local_size or "" end,
@@ -128,7 +129,8 @@ with_sizes("scan", 4, {
   bytes = function(p) return 8 * p.n end,
 })
 
---- The keys are known in order, spread evenly with a random step, and handed out shuffled.
+--- Returns the i-th smallest key. The keys are evenly spread with random jitter, and the input is a shuffle of them, so
+--- the host knows the sorted output without sorting.
 local function sorted_key(i, n)
   return ((i + noise(i)) * ((1 << 32) / n)) // 1
 end
@@ -138,7 +140,7 @@ local function shuffled_keys(n)
   while 1 << bits < n do bits = bits + 1 end
   local mask, half = (1 << bits) - 1, bits // 2
   return function(i)
-    repeat -- each step is one-to-one below 2^bits; going on until below n keeps it so
+    repeat -- Each step permutes the numbers below 2^bits. Repeating it until i < n permutes those below n.
       i = i * 0x2C1B3C6D + 1 & mask
       i = (i ~ i >> half) * 0x297A2D39 & mask
       i = i ~ i >> half
@@ -152,7 +154,8 @@ local function sort_stretch(p)
   return unit * ceil_div(p.n, unit * p.device.compute_units * p.stretches)
 end
 
--- No power of two: evenly spread keys would start every digit's run in the same set of a cache.
+-- The divisor 29 keeps n from being a power of two. Otherwise the evenly spread keys would make every digit's output
+-- start in the same cache set.
 with_sizes("sort", 29, {
   about = "Radix-sorts n 32-bit keys. The byte count assumes four passes that read and write each key.",
   source = "../kernels/reduce_sort.cl",

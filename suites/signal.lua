@@ -1,6 +1,6 @@
 question "How much faster is register tiling than the textbook kernel?"
 
---- Floats in an input that, with its output, is well past the caches.
+--- The number of floats at which the input and output together are much larger than the caches.
 local function largest(device)
   return device.uncached_bytes // (device.class == "cpu" and 16 or 4)
 end
@@ -26,7 +26,8 @@ local function form(p)
   return p.form
 end
 
---- The tiled kernels stride by the global size, and are quick enough to stay whole.
+--- Only the plain kernels are sliced. The tiled ones loop in steps of the global size, which slicing would break, and
+--- are fast enough without it.
 local function sliced_if_plain(p)
   return { launch { slice = p.form == "plain" } }
 end

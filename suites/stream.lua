@@ -16,7 +16,7 @@ local function sizes(device)
   return { n = list }
 end
 
---- The values for a CPU or for a GPU; the first few alone at quick effort.
+--- Returns the CPU's or the GPU's list of values. Quick effort takes only the first `few`.
 local function pick(device, cpu, gpu, few)
   local values = device.class == "cpu" and cpu or gpu
   return device.effort == "quick" and table.move(values, 1, few, 1, {}) or values
@@ -26,8 +26,7 @@ local function at_full(device, value)
   return device.effort == "full" and value or nil
 end
 
---- The largest size gets the whole sweep; the others leave out narrow vectors, unless the effort is full or --set
---- chose the size.
+--- Whether this size gets the whole sweep. The smaller built-in sizes skip narrow vectors, except at full effort.
 local function is_thorough(p)
   for _, n in ipairs(sizes(p.device).n) do
     if n == p.n and n < largest(p.device) and p.device.effort ~= "full" then return false end
@@ -124,7 +123,8 @@ local function reduction(name, about, kernel, arrays, expected)
       }
     end,
     expect = { total = expected },
-    -- Rounding would hide one dropped term in a long sum; among small whole numbers there is no rounding.
+    -- Rounding could hide one dropped term in a long sum, so it is also checked on small whole numbers, which sum
+    -- exactly.
     also_check = { { exact = true } },
     tolerance = function(p) return { abs = p.exact and 0 or 2e-5 * math.sqrt(p.n) } end,
     bytes = function(p) return 4 * #arrays * p.n end,

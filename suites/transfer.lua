@@ -2,7 +2,7 @@ question "What does it cost to send data and work to the device, and to get resu
 
 local SOURCE = "../kernels/transfer.cl"
 
---- In floats. 64 MiB is long enough to hide any link's latency.
+--- The largest transfer, in floats. 64 MiB is enough to hide the latency of any bus.
 local function largest(device)
   return math.min(device.uncached_bytes, 64 << 20) // 4
 end
@@ -15,7 +15,8 @@ local function sizes(device)
   return { n = list }
 end
 
---- By the host's clock: an event leaves out what the driver does first, such as copying to pinned memory.
+--- Declares a benchmark that is timed by the host's clock. A profiling event would miss the driver's preparation, such
+--- as copying to pinned memory.
 local function on_host(name, fields)
   fields.clock, fields.roof = "host", false
   if fields.sizes == sizes then
@@ -38,7 +39,7 @@ local function moving(name, about, step, to, from)
     } end,
     steps = { step("to", "from") },
     expect = { to = DATA },
-    -- A map may copy nothing, and no driver says whether it did; so it has a time, and never a bandwidth.
+    -- A map may copy nothing, and no driver says whether it did. So it reports a time, not a bandwidth.
     bytes = step ~= map and function(p) return 4 * p.n end or nil,
   })
 end

@@ -1,6 +1,6 @@
 question "Do tiles in local memory help, and which tile shape is best?"
 
---- Pixels in an image that, with its transform, is well past the caches.
+--- The number of pixels at which the image and its transform together are much larger than the caches.
 local function largest(device)
   return device.uncached_bytes // (device.class == "cpu" and 16 or 4)
 end
@@ -58,7 +58,7 @@ benchmark "forward" {
     return { { width = 1, height = 1 }, { width = 1021, height = 769 }, featured }
   end,
   featured = function(p) return p.width * p.height == largest(p.device) end,
-  -- One pixel past a whole number of tiles, and one pair short of it.
+  -- The first size is one pixel more than a whole number of tiles, and the second is two pixels narrower than a tile.
   also_check = { { width = 257, height = 17 }, { width = 126, height = 34 } },
   tune = function(device) return {
     VEC = choices(device, "VEC", 1),
