@@ -21,7 +21,7 @@ PACKAGES := lua5.4 sqlite3 libxxhash
 PROJECT_FLAGS = -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 -DCLSWEEP_VERSION='"$(VERSION)"' \
 	-ffp-contract=off -Iharness -I$(BUILD)/generated $(shell $(PKG_CONFIG) --cflags $(PACKAGES))
 # STATIC=1 links everything but the C library into the executable, for a machine that lacks the libraries.
-BUNDLED = -llua5.4 -lsqlite3 -lxxhash -lcsv
+BUNDLED = -llua5.4 -lsqlite3 -lxxhash -lcsv -ljson-c -lutf8proc
 comma := ,
 LIBRARIES = $(if $(STATIC),-Wl$(comma)-Bstatic $(BUNDLED) -Wl$(comma)-Bdynamic,$(BUNDLED)) -lm -ldl -pthread
 

@@ -57,15 +57,22 @@ void text_add_json(Text *text, const char *string) {
     text_append(text, "\"", 1);
 }
 
-void text_add_json_number(Text *text, double number) {
-    char digits[32] = "null";
-    bool is_done = !isfinite(number);
-    if (fabs(number) < 1e15 && number == trunc(number)) /* most are, and an integer prints faster */
-        is_done = snprintf(digits, sizeof digits, "%lld", (long long)number);
-    for (int precision = 15; !is_done; precision++) {
-        snprintf(digits, sizeof digits, "%.*g", precision, number);
-        is_done = precision == 17 || strtod(digits, nullptr) == number;
+const char *text_of_number(char digits[static NUMBER_TEXT_BYTES], double number) {
+    if (fabs(number) < 1e15 && number == trunc(number)) { /* most are, and an integer prints faster */
+        snprintf(digits, NUMBER_TEXT_BYTES, "%lld", (long long)number);
+        return digits;
     }
+    for (int precision = 15; precision <= 17; precision++) {
+        snprintf(digits, NUMBER_TEXT_BYTES, "%.*g", precision, number);
+        if (strtod(digits, nullptr) == number)
+            break;
+    }
+    return digits;
+}
+
+void text_add_number(Text *text, double number) {
+    char room[NUMBER_TEXT_BYTES];
+    const char *digits = isfinite(number) ? text_of_number(room, number) : "null";
     text_append(text, digits, strlen(digits));
 }
 
@@ -131,6 +138,13 @@ bool text_contains(const char *string, const char *piece) {
     return length == 0;
 }
 
+int text_position(const char *word, const char *const *list) {
+    for (int i = 0; word && list[i]; i++)
+        if (strcasecmp(word, list[i]) == 0)
+            return i;
+    return -1;
+}
+
 static size_t edit_distance(const char *left, const char *right) {
     enum { LONGEST = 64 };
     size_t row[LONGEST + 1] = {}, width = strnlen(right, LONGEST);
@@ -169,4 +183,12 @@ double text_power(const char *string) {
     const char *power = end + (is_shift ? 2 : 1);
     double number = is_shift ? base * exp2(strtod(power, nullptr)) : pow(base, strtod(power, nullptr));
     return *power && !power[strspn(power, "0123456789")] && number <= 0x1p53 ? number : 0;
+}
+
+size_t strings_add_distinct(Arena *arena, Strings *list, const char *string) {
+    for (size_t i = 0; i < list->count; i++)
+        if (text_equal(list->items[i], string))
+            return i;
+    *ARENA_PUSH(arena, list->items, list->count) = string;
+    return list->count - 1;
 }

@@ -1,15 +1,16 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "cli/handover.h"
-#include "report/choice/filter.h"
+#include "cli/findings_options.h"
+#include "cli/selection_options.h"
+#include "query/filter.h"
+#include "report/regression/wording.h"
 #include "report/text/escape.h"
-#include "report/verdict/wording.h"
 
 static const Option options[] = {
     {"reason", 0, "TEXT", "why the change is meant; it is kept in the database"},
     {"device", 0, "SEL", "only on these devices"},
-    {"size", 0, "NAME=VALUE", "only at this size"},
+    {"size", 0, "NAME=VALUE[,...]", "only at this size"},
     {"run", 0, "RUN", "the run whose findings are meant (default: the latest, else the latest nightly)"},
     {},
 };
@@ -22,14 +23,25 @@ typedef struct {
 } Request;
 
 /* An operand is a benchmark, a suite, or "all". */
-static bool names_series(Args *args, Store *store, const Workload *workload) {
-    WorkloadName name = {workload->suite, workload->benchmark, workload->size};
-    Filter any = {.sizes = args_all(args, "size")}, suites = any, benchmarks = any;
-    suites.suites = benchmarks.benchmarks = args->operands;
-    if (text_equal(args->operands.items[0], "all"))
-        return filter_takes_workload(&any, store, &args->arena, &name);
-    return filter_takes_workload(&suites, store, &args->arena, &name) ||
-           filter_takes_workload(&benchmarks, store, &args->arena, &name);
+static bool names_series(Args *args, const Workload *workload) {
+    bool is_named = text_equal(args->operands.items[0], "all");
+    for (size_t i = 0; i < args->operands.count; i++)
+        is_named |= selector_matches_suite(args->operands.items[i], workload->suite, workload->benchmark) ||
+                    selector_matches_benchmark(args->operands.items[i], workload->suite, workload->benchmark);
+    Filter filter = selection_options_filter(args);
+    return is_named &&
+           filter_takes_workload(&filter, &args->arena,
+                                 &(WorkloadName){workload->suite, workload->benchmark, workload->size});
+}
+
+/* A device's indices are those of the run in which it was last seen. */
+static bool names_device(const Filter *filter, DeviceRuns device_runs, const History *history,
+                         const HistoryDevice *device) {
+    for (size_t i = 0; i < device_runs.count; i++)
+        if (device_runs.items[i].run == history->runs[device->seen_night].id &&
+            text_equal(device_runs.items[i].names.device_id, device->device_id))
+            return filter_takes_device(filter, &device_runs.items[i].names);
+    return false;
 }
 
 /* Of the series itself, or with nullptr of the device. */
@@ -48,7 +60,7 @@ static void accept_on_device(Request *request, const Findings *findings, const H
     size_t accepted = 0;
     for (const HistorySeries *series = device->series;
          series && series < device->series + device->series_count; series++) {
-        if (!names_series(request->args, findings->store, series->workload))
+        if (!names_series(request->args, series->workload))
             continue;
         request->named++;
         const Finding *own = finding_about(findings, device, series), *finding = own ? own : whole;
@@ -58,7 +70,7 @@ static void accept_on_device(Request *request, const Findings *findings, const H
                                request->reason);
         printf("accepted in run %lld: %s of %s on %s\n", (long long)findings->run->id,
                finding_kind_name(finding->kind),
-               escape_line(arena, wording_workload(findings->store, arena, series->workload)),
+               escape_line(arena, wording_workload(arena, series->workload)),
                escape_line(arena, device->name));
         accepted++;
     }
@@ -71,9 +83,10 @@ static void accept_on_device(Request *request, const Findings *findings, const H
 static void accept_in_run(Request *request, Store *store, const char *run) {
     Arena *arena = &request->args->arena;
     Findings findings = findings_of(store, arena, store_find_run(store, arena, run));
-    const char *devices = args_text(request->args, "device", "all");
+    Filter filter = selection_options_filter(request->args);
+    DeviceRuns device_runs = filter_catalog(&filter, store, arena).device_runs;
     for (size_t i = 0; i < findings.history->device_count; i++)
-        if (findings_device_matches(arena, &findings.history->devices[i], devices))
+        if (names_device(&filter, device_runs, findings.history, &findings.history->devices[i]))
             accept_on_device(request, &findings, &findings.history->devices[i]);
 }
 
@@ -87,7 +100,7 @@ static ExitCode accept_main(Args *args) {
     Store *store = store_open(args_database(args), STORE_WRITE);
     store_begin(store);
     accept_in_run(&request, store, args_text(args, "run", nullptr));
-    if (!request.accepted && !args_has(args, "run") && journal_has_label(store, HISTORY_NIGHTLY_LABEL))
+    if (!request.accepted && !args_has(args, "run") && store_run_of_label(store, HISTORY_NIGHTLY_LABEL))
         accept_in_run(&request, store, HISTORY_NIGHTLY_LABEL);
     if (!request.named)
         fail(EXIT_USAGE,

@@ -1,7 +1,7 @@
 #include <string.h>
 
-#include "cli/choosing.h"
-#include "report/choice/standings.h"
+#include "cli/selection_options.h"
+#include "query/ranking.h"
 #include "report/summary/picks.h"
 
 enum { FORMAT_JSON, FORMAT_HEADER };
@@ -13,32 +13,30 @@ static const Option options[] = {
     {"output", 'o', "FILE", "write it there instead"},
     {"common", 0, nullptr, "each benchmark's one best configuration across its devices and sizes"},
     {"prefix", 0, "TEXT", "what every macro's name starts with"},
-    {"device", 0, "SEL", "only these devices"},
-    {"suite", 0, "NAME[,...]", "only these suites"},
-    {"benchmark", 0, "NAME[,...]", "only these benchmarks, each NAME or SUITE/NAME"},
-    {"size", 0, "NAME=VALUE[,...]", "only this size, such as n=2^20"},
+    SELECTOR_OPTIONS,
     {},
 };
 
-static void add_topic(Arena *arena, Picks *picks, const Topic *topic, bool wants_common) {
+static void add_topic(Arena *arena, Picks *picks, const BenchmarkGroup *benchmark_group, bool wants_common) {
     Results all = {};
     size_t first = picks->count;
-    for (const Entry *entry = topic->entries; entry < topic->entries + topic->count; entry++) {
+    for (const SelectedResult *entry = benchmark_group->entries;
+         entry < benchmark_group->entries + benchmark_group->count; entry++) {
         if (entry->absence || !(entry->result.trial.median_ns > 0))
             continue;
         Results trials = selection_trials(arena, entry);
         *ARENA_PUSH(arena, picks->items, picks->count) =
-            (Pick){&entry->result, trials, entry->subject->short_name, wants_common};
+            (Pick){&entry->result, trials, entry->column->short_name, wants_common};
         for (size_t i = 0; i < trials.count && wants_common; i++)
             *ARENA_PUSH(arena, all.rows, all.count) = trials.rows[i];
     }
     if (!all.count)
         return;
-    const Result *const *common = standings_common(standings_of(arena, all).items);
+    const Result *const *common = ranking_common(ranking_of(arena, all).items);
     for (size_t i = first; common && i < picks->count; i++)
         picks->items[i].result = common[i - first];
     if (!common) {
-        note("%s: no configuration has a time on all its devices and sizes", topic->name);
+        note("%s: no configuration has a time on all its devices and sizes", benchmark_group->name);
         picks->count = first;
     }
 }
@@ -57,15 +55,15 @@ static ExitCode best_main(Args *args) {
     bool suggests_header = path && text_ends_with(path, ".h") && !args_has(args, "json");
     int format = args_choice(args, "format", suggests_header ? FORMAT_HEADER : FORMAT_JSON);
     Choice choice;
-    choosing_open(&choice, args);
+    selection_options_open(&choice, args);
     const RunRecord *run =
         store_find_run(choice.store, &args->arena, args->operands.count ? args->operands.items[0] : nullptr);
     const char *uuid = run->uuid;
     choice.filter.runs = (Strings){&uuid, 1};
-    Selection selection = choosing_load(&choice, args);
+    Selection selection = selection_options_load(&choice, args);
     Picks picks = {.store = choice.store};
-    for (size_t i = 0; i < selection.topic_count; i++)
-        add_topic(&args->arena, &picks, &selection.topics[i], args_has(args, "common"));
+    for (size_t i = 0; i < selection.benchmark_count; i++)
+        add_topic(&args->arena, &picks, &selection.benchmark_groups[i], args_has(args, "common"));
     if (!picks.count)
         fail(EXIT_FINDING, "run %lld has no such winner; 'clsweep show %lld' says why", (long long)run->id,
              (long long)run->id);
@@ -74,8 +72,8 @@ static ExitCode best_main(Args *args) {
         picks_write_json(&text, picks);
     else
         picks_write_header(&text, picks, prefix);
-    choosing_deliver(args, &text, path);
-    choosing_close(&choice);
+    selection_options_deliver(args, &text, path);
+    selection_options_close(&choice);
     return EXIT_OK;
 }
 

@@ -1,4 +1,4 @@
-#include "cli/handover.h"
+#include "cli/findings_options.h"
 #include "store/scan.h"
 
 static ExitCode check_main(Args *args) {
@@ -9,7 +9,7 @@ static ExitCode check_main(Args *args) {
     const RunRecord *run =
         store_find_run(store, &args->arena, args->operands.count ? args->operands.items[0] : nullptr);
     Findings findings = findings_of(store, &args->arena, run);
-    ExitCode code = handover_report(args, &findings);
+    ExitCode code = findings_options_report(args, &findings);
     store_close(store);
     return code;
 }
@@ -21,6 +21,6 @@ const Command check_command = {
     .details =
         "RUN is an id or a label; by default the latest run. Its history is the earlier runs of its label\n"
         "and host. Exits 1 for a regression, a shift of a whole device, and anything missing or failed.",
-    .options = {handover_options, database_options},
+    .options = {findings_options, database_options},
     .main = check_main,
 };

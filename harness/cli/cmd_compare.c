@@ -1,14 +1,15 @@
 #include <math.h>
 #include <string.h>
 
-#include "campaign/duel.h"
-#include "campaign/review.h"
-#include "cli/choosing.h"
-#include "cli/handover.h"
-#include "cli/measure.h"
-#include "report/verdict/comparison.h"
-#include "report/verdict/gate.h"
-#include "suite/draft.h"
+#include "cli/findings_options.h"
+#include "cli/run_options.h"
+#include "cli/selection_options.h"
+#include "query/comparison.h"
+#include "query/gate.h"
+#include "report/regression/comparison_write.h"
+#include "run/ab_run.h"
+#include "run/review.h"
+#include "suite/generate/generate.h"
 
 enum { USUAL_ROUNDS = 7, MOST_DOUBLINGS = 3 };
 
@@ -16,7 +17,7 @@ static const Option options[] = {
     {"format", 0, COMPARISON_FORMATS, "how to print the comparison (default: text)"},
     {"json", 0, nullptr, "the same as --format json"},
     {"output", 'o', "FILE", "write it there instead"},
-    {"benchmark", 0, "NAME", "only these benchmarks of stored runs"},
+    {"benchmark", 0, "NAME[,...]", "only these benchmarks of stored runs"},
     {"least-change", 0, "PERCENT", "call anything smaller no change (default: 2)"},
     {"fail-above", 0, "PERCENT",
      "exit 1 where B is slower by more than this or lost a result, and 2 where that is unknown"},
@@ -31,21 +32,22 @@ static void add_word(Arena *arena, Strings *list, const char *word) {
 }
 
 static bool add_run(Store *store, Arena *arena, Filter *filter, const char *word) {
-    bool is_run = journal_has_run(store, word), is_label = !is_run && journal_has_label(store, word);
+    bool is_run = store_latest_run(store, (RunFilter){.id = word}),
+         is_label = !is_run && store_run_of_label(store, word);
     if (is_run || is_label)
         add_word(arena, is_run ? &filter->runs : &filter->labels, word);
     return is_run || is_label;
 }
 
 static void require_device(Store *store, Arena *arena, const char *word) {
-    Visits visits = survey_visits(store, arena, true);
+    DeviceRuns device_runs = survey_device_runs(store, arena, true);
     Strings names = {};
-    for (size_t i = 0; i < visits.count; i++) {
+    for (size_t i = 0; i < device_runs.count; i++) {
         /* A number is a run's id, though many a device has it in its name. */
-        if (filter_takes_device(&visits.items[i], word) &&
+        if (selector_matches_device(word, &device_runs.items[i].names) &&
             (word[strspn(word, "0123456789")] || strlen(word) > 2))
             return;
-        filter_add_distinct(arena, &names, visits.items[i].name);
+        strings_add_distinct(arena, &names, device_runs.items[i].names.name);
     }
     Text list = {};
     for (size_t i = 0; i < names.count; i++)
@@ -59,9 +61,10 @@ static Selection load_side(Args *args, Store *store, const char *word) {
     Arena *arena = &args->arena;
     Filter *filter = ARENA_NEW(arena, Filter, 1);
     const char *colon = strchr(word, ':');
-    filter->benchmarks = args_all(args, "benchmark");
+    Filter selectors = selection_options_filter(args);
+    filter->benchmarks = selectors.benchmarks;
     if (add_run(store, arena, filter, word)) {
-        filter->devices = text_split(arena, args_text(args, "device", ""), ",");
+        filter->devices = selectors.devices;
     } else {
         bool is_indices = !word[strspn(word, "0123456789:")] && colon == strrchr(word, ':');
         bool has_run = colon && !is_indices &&
@@ -74,35 +77,35 @@ static Selection load_side(Args *args, Store *store, const char *word) {
 }
 
 static bool names_file(const char *word) {
-    return text_ends_with(word, ".lua") || draft_takes(word) || strstr(word, ".lua/");
+    return text_ends_with(word, ".lua") || is_kernel_file_name(word) || strstr(word, ".lua/");
 }
 
 /* Each file is read as a run of its own would read it, since both may have one name. */
-static Duel *sweep_sides(Args *args) {
+static AbRun *sweep_sides(Args *args) {
     if (args_has(args, "resume"))
         fail(EXIT_USAGE, "a comparison cannot be resumed: its two sides must be measured together");
     if (!args_has(args, "label"))
         args_add(args, "--label=compare");
     Strings files = args->operands;
-    Campaign campaign = {};
+    RunSpec spec = {};
     Target versions[2];
     for (size_t i = 0; i < 2; i++) {
-        if (campaign.store)
-            store_close(campaign.store);
+        if (spec.store)
+            store_close(spec.store);
         args->operands = (Strings){&files.items[i], 1};
-        campaign = measure_campaign(args);
-        versions[i] = *campaign.targets.items;
+        spec = run_options_read(args);
+        versions[i] = *spec.targets.items;
     }
-    return duel_begin(campaign, versions, &args->arena);
+    return ab_run_begin(spec, versions, &args->arena);
 }
 
-static Comparison compare_versions(const Duel *duel, Arena *arena, Comparison comparison) {
+static Comparison compare_versions(const AbRun *ab_run, Arena *arena, Comparison comparison) {
     Selection *sides = ARENA_NEW(arena, Selection, 2);
     for (size_t i = 0; i < 2; i++) {
         Filter *filter = ARENA_NEW(arena, Filter, 1);
-        add_word(arena, &filter->runs, duel->run->uuid);
-        add_word(arena, &filter->suites, duel->suites[i]);
-        sides[i] = selection_load(duel->campaign.store, nullptr, arena, filter);
+        add_word(arena, &filter->runs, ab_run->run->uuid);
+        add_word(arena, &filter->suites, ab_run->suites[i]);
+        sides[i] = selection_load(ab_run->spec.store, nullptr, arena, filter);
     }
     comparison_make(&comparison, &sides[0], &sides[1]);
     return comparison;
@@ -111,13 +114,12 @@ static Comparison compare_versions(const Duel *duel, Arena *arena, Comparison co
 /* The problems, of both sides, whose verdict more rounds could settle. */
 static Ids find_unclear(Comparison comparison) {
     Ids problems = {};
-    for (const Matchup *matchup = comparison.items; matchup < comparison.items + comparison.count;
-         matchup++) {
-        for (const Pairing *row = matchup->rows; row && row < matchup->rows + matchup->count; row++) {
+    for (const DevicePair *pair = comparison.items; pair < comparison.items + comparison.count; pair++) {
+        for (const ComparisonRow *row = pair->rows; row && row < pair->rows + pair->count; row++) {
             const char *reason;
             GateOutcome outcome = gate_row(&comparison, row, &reason);
             if (isnan(row->contrast.ratio) || outcome == GATE_FAILED ||
-                (outcome == GATE_PASSED && row->contrast.verdict != CONTRAST_UNCLEAR))
+                (outcome == GATE_PASSED && row->contrast.verdict != RATIO_UNCLEAR))
                 continue;
             *ARENA_PUSH(comparison.arena, problems.items, problems.count) = row->first->result.problem->id;
             *ARENA_PUSH(comparison.arena, problems.items, problems.count) = row->second->result.problem->id;
@@ -128,17 +130,17 @@ static Ids find_unclear(Comparison comparison) {
 
 static Store *measure_sides(Args *args, Comparison *comparison) {
     size_t rounds = (size_t)args_integer(args, "rounds", USUAL_ROUNDS, 2, 999);
-    Duel *duel = sweep_sides(args);
-    duel_add_rounds(duel, rounds, (Ids){});
+    AbRun *ab_run = sweep_sides(args);
+    ab_run_add_rounds(ab_run, rounds, (Ids){});
     for (int doublings = 0; doublings < MOST_DOUBLINGS && !args_has(args, "rounds"); doublings++) {
-        Ids unclear = find_unclear(compare_versions(duel, &args->arena, *comparison));
+        Ids unclear = find_unclear(compare_versions(ab_run, &args->arena, *comparison));
         if (!unclear.count)
             break;
-        duel_add_rounds(duel, rounds << doublings, unclear);
+        ab_run_add_rounds(ab_run, rounds << doublings, unclear);
     }
-    duel_end(duel);
-    *comparison = compare_versions(duel, &args->arena, *comparison);
-    return duel->campaign.store;
+    ab_run_end(ab_run);
+    *comparison = compare_versions(ab_run, &args->arena, *comparison);
+    return ab_run->spec.store;
 }
 
 static Store *load_sides(Args *args, Comparison *comparison) {
@@ -158,14 +160,14 @@ static ExitCode compare_main(Args *args) {
     Comparison comparison = {args->operands.items[0], args->operands.items[1],
                              .least_change = args_real(args, "least-change", 2, 0, 1000) / 100};
     comparison.most_change = args_real(args, "fail-above", NAN, 0, 1e6) / 100;
-    ComparisonFormat format = (ComparisonFormat)handover_format(args);
+    ComparisonFormat format = (ComparisonFormat)findings_options_format(args);
     comparison.is_interleaved = names_file(comparison.first_name) && names_file(comparison.second_name);
     comparison.requires_same_outputs = (comparison.is_interleaved || args_has(args, "fail-above")) &&
                                        !args_has(args, "allow-different-outputs");
     Store *store = (comparison.is_interleaved ? measure_sides : load_sides)(args, &comparison);
     Text text = {};
     comparison_write(&text, &comparison, format);
-    choosing_deliver(args, &text, args_text(args, "output", nullptr));
+    selection_options_deliver(args, &text, args_text(args, "output", nullptr));
     ExitCode code =
         comparison.is_interleaved ? review_exit_code(store, comparison.items->first->run) : EXIT_OK;
     static const ExitCode codes[] = {
@@ -182,6 +184,6 @@ const Command compare_command = {
     .details =
         "A and B are each a run's id, a label, a device, or RUN:DEVICE. Two suite or kernel files are\n"
         "measured now, taking turns in one run. A ratio is B's time over A's.",
-    .options = {options, measure_options, database_options},
+    .options = {options, run_options, database_options},
     .main = compare_main,
 };

@@ -1,9 +1,11 @@
 #include <string.h>
 
+#include <stdio.h>
+
+#include "base/utf8.h"
 #include "cli/command.h"
-#include "report/text/figures.h"
-#include "report/text/grid.h"
-#include "worker/probe.h"
+#include "model/display.h"
+#include "supervisor/probe.h"
 
 static const Option options[] = {
     {"json", 0, nullptr, "print JSON, with every property"},
@@ -34,12 +36,12 @@ static const char *position_of(Arena *arena, const Device *device) {
 }
 
 static void print_line(const char *name, char *value) {
-    printf("    %-11s %s\n", name, grid_plain(value, false));
+    printf("    %-11s %s\n", name, utf8_make_printable(value, false));
 }
 
 static void print_device(Arena *arena, Devices all, const Device *device) {
-    printf("%s %s (%s)\n", position_of(arena, device), grid_plain(arena_text(arena, device->name), false),
-           device->type);
+    printf("%s %s (%s)\n", position_of(arena, device),
+           utf8_make_printable(arena_text(arena, device->name), false), device->type);
     print_line("platform", arena_format(arena, "%s, %s", device->platform, device->platform_vendor));
     print_line("driver", arena_format(arena, "%s; %s", device->driver, device->opencl_version));
     print_line("compute",
@@ -49,12 +51,12 @@ static void print_device(Arena *arena, Devices all, const Device *device) {
                             (long long)device->max_group_size, (long long)device->max_group_x,
                             (long long)device->max_group_y, (long long)device->max_group_z));
     print_line("memory", arena_format(arena, "%s%s, in buffers up to %s; cache %s; local %s; constant %s",
-                                      figure_bytes(arena, (double)device->memory_bytes),
+                                      display_bytes(arena, (double)device->memory_bytes),
                                       device->has_unified_memory ? " shared with the host" : "",
-                                      figure_bytes(arena, (double)device->max_allocation_bytes),
-                                      figure_bytes(arena, (double)device->cache_bytes),
-                                      figure_bytes(arena, (double)device->local_memory_bytes),
-                                      figure_bytes(arena, (double)device->constant_bytes)));
+                                      display_bytes(arena, (double)device->max_allocation_bytes),
+                                      display_bytes(arena, (double)device->cache_bytes),
+                                      display_bytes(arena, (double)device->local_memory_bytes),
+                                      display_bytes(arena, (double)device->constant_bytes)));
     print_line("images", device->has_images
                              ? arena_format(arena, "up to %lld x %lld", (long long)device->max_image_width,
                                             (long long)device->max_image_height)
@@ -80,7 +82,8 @@ static ExitCode devices_main(Args *args) {
     fputs(as_json ? "[" : "", stdout);
     for (size_t i = 0; i < all.count; i++) {
         if (as_json)
-            printf("%s\n  %s", i ? "," : "", device_json(&args->arena, &all.items[i]));
+            printf("%s\n  %s", i ? "," : "",
+                   json_compact(&args->arena, device_facts(&args->arena, &all.items[i])));
         else
             print_device(&args->arena, all, &all.items[i]);
     }

@@ -1,13 +1,14 @@
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/utf8.h"
 #include "cli/command.h"
 #include "doctor/doctor.h"
-#include "report/text/grid.h"
-#include "report/verdict/wording.h"
+#include "report/regression/wording.h"
 #include "store/merge.h"
 #include "store/read.h"
-#include "worker/probe.h"
+#include "supervisor/probe.h"
 
 static const Option options[] = {
     {"device", 0, "SEL", "launch a kernel on these devices only"},
@@ -18,10 +19,11 @@ static const Option options[] = {
 static const char *const levels[] = {"ok", "note", "warning", "problem"};
 
 static void print_text(Arena *arena, const Symptom *symptom) {
-    printf("%-8s %s\n", levels[symptom->level], grid_plain(arena_text(arena, symptom->subject), false));
-    printf("         %s\n", grid_plain(arena_text(arena, symptom->cause), false));
+    printf("%-8s %s\n", levels[symptom->level],
+           utf8_make_printable(arena_text(arena, symptom->subject), false));
+    printf("         %s\n", utf8_make_printable(arena_text(arena, symptom->cause), false));
     if (symptom->fix)
-        printf("         fix: %s\n", grid_plain(arena_text(arena, symptom->fix), false));
+        printf("         fix: %s\n", utf8_make_printable(arena_text(arena, symptom->fix), false));
 }
 
 static void print_json(const Doctor *doctor) {
@@ -66,7 +68,7 @@ static ExitCode doctor_main(Args *args) {
     Doctor doctor = {.arena = &args->arena};
     const char *name = args->operands.count ? args->operands.items[0] : nullptr, *path = args_database(args);
     Store *store = name || access(path, F_OK) == 0 ? store_open(path, STORE_READ) : nullptr;
-    bool has_run = name || (store && store_pick_runs(store, &args->arena, (RunPick){}).count);
+    bool has_run = name || (store && store_latest_run(store, (RunFilter){}));
     const RunRecord *run = has_run ? store_find_run(store, &args->arena, name) : nullptr;
     ExitCode code = examine(&doctor, args_text(args, "device", "all"));
     if (run)

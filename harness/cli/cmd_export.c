@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "base/files.h"
-#include "cli/command.h"
+#include "cli/selection_options.h"
 #include "formats/export.h"
 
 static const Option options[] = {
@@ -13,37 +13,22 @@ static const Option options[] = {
     {"output", 'o', "FILE", "write here, not to standard output"},
     {"samples", 0, nullptr, "the raw times too: one row for each"},
     {"best", 0, nullptr, "only each problem's winner"},
-    {"run", 0, "RUN", "this run, as an operand does"},
-    {"label", 0, "TEXT", "the runs with this label"},
-    {"device", 0, "SEL", "a comma list of cpu, gpu, device ids or pieces of names"},
-    {"benchmark", 0, "NAME", "a comma list of SUITE or SUITE/BENCHMARK"},
-    {"suite", 0, "NAME", "the same"},
+    SELECTOR_OPTIONS,
+    RUN_SELECTOR_OPTIONS,
     {},
 };
-
-static void add_values(Args *args, Strings *list, const char *option, const char *separators) {
-    Strings given = args_all(args, option);
-    for (size_t i = 0; i < given.count; i++) {
-        Strings pieces = text_split(&args->arena, given.items[i], separators);
-        for (size_t j = 0; j < pieces.count; j++)
-            *ARENA_PUSH(&args->arena, list->items, list->count) = pieces.items[j];
-    }
-}
 
 static ExportRequest request_from(Args *args, const char *output) {
     ExportRequest request = {
         .format = (ExportFormat)args_choice(args, "format",
                                             text_ends_with(output, ".json") ? EXPORT_JSON : EXPORT_CSV),
-        .runs = args_all(args, "run"),
-        .labels = args_all(args, "label"),
+        .filter = selection_options_filter(args),
         .only_winners = args_has(args, "best"),
         .with_samples = args_has(args, "samples"),
     };
     for (size_t i = 0; i < args->operands.count; i++)
-        *ARENA_PUSH(&args->arena, request.runs.items, request.runs.count) = args->operands.items[i];
-    add_values(args, &request.devices, "device", ",");
-    add_values(args, &request.benchmarks, "benchmark", ",");
-    add_values(args, &request.benchmarks, "suite", ",");
+        *ARENA_PUSH(&args->arena, request.filter.runs.items, request.filter.runs.count) =
+            args->operands.items[i];
     return request;
 }
 

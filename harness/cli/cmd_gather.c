@@ -1,11 +1,12 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "campaign/review.h"
-#include "campaign/shard.h"
-#include "cli/measure.h"
-#include "report/choice/filter.h"
+#include "base/utf8.h"
+#include "cli/run_options.h"
+#include "query/filter.h"
 #include "report/text/grid.h"
+#include "run/review.h"
+#include "run/shard.h"
 #include "store/merge.h"
 #include "store/resume.h"
 
@@ -54,11 +55,11 @@ static const char *command_of(const Split *split, const RunRecord *run) {
         for (size_t j = 0; j < parts[i].count; j++)
             text_add(&command, " %s", parts[i].items[j]);
     text_add(&command, " --shard=I/%zu", shard_of_run(split->store, split->arena, run).count);
-    return grid_plain(text_finish(&command, split->arena), false);
+    return utf8_make_printable(text_finish(&command, split->arena), false);
 }
 
 static bool is_complete(const RunRecord *run) {
-    return run && text_equal(run->state, "complete");
+    return run && run->state == RUN_COMPLETE;
 }
 
 /* Of a shard that was sent several times, the latest complete run counts. */
@@ -87,10 +88,7 @@ static Split merge_shards(Args *args) {
     for (size_t i = 0; i < args->operands.count; i++) {
         Ids ids = store_merge(split.store, split.arena, args->operands.items[i]).runs;
         for (size_t j = 0; j < ids.count; j++)
-            enter(&split,
-                  store_find_run(split.store, split.arena,
-                                 arena_format(split.arena, "%lld", (long long)ids.items[j])),
-                  args->operands.items[i]);
+            enter(&split, store_read_run(split.store, split.arena, ids.items[j]), args->operands.items[i]);
     }
     if (!split.latest)
         fail(EXIT_USAGE, "none of these databases holds a run with --shard; 'clsweep merge' joins others");
@@ -117,13 +115,13 @@ static Strings print_shards(const Split *split, ExitCode *gravest) {
         const char *machine = text_finish(&kinds, split->arena);
         grid_cell(&grid, "%zu/%zu", i + 1, split->count);
         grid_cell(&grid, "%s", run ? arena_format(&arena, "%lld", (long long)run->id) : "");
-        grid_cell(&grid, "%s", run ? run->state : "missing");
+        grid_cell(&grid, "%s", run ? run_state_names[run->state] : "missing");
         grid_cell(&grid, "%zu", all.count);
         grid_cell(&grid, "%zu", failed);
         grid_cell(&grid, "%s", run ? run->host : "");
         grid_cell(&grid, "%s", machine);
         if (is_complete(run) && *machine)
-            filter_add_distinct(split->arena, &machines, machine);
+            strings_add_distinct(split->arena, &machines, machine);
         ExitCode code = run ? review_exit_code(split->store, run) : EXIT_OK;
         *gravest = code > *gravest ? code : *gravest;
         arena_free(&arena);
@@ -155,7 +153,7 @@ static void become_finals(Args *args, const Split *split) {
             *ARENA_PUSH(arena, kept.items, kept.count) = words.items[i];
     args->command = &run_command;
     args->operands = store_strings(split->store, arena, split->latest->selection, "$.targets");
-    measure_put_first(args, kept);
+    run_options_put_first(args, kept);
     Text finals = {};
     for (size_t i = 0; i < split->count; i++)
         text_add(&finals, "%s%s", i ? "," : "--finals=", split->runs[i]->uuid);

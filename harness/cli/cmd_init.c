@@ -32,14 +32,15 @@ static const char *suite_path(Args *args, const char *kernel) {
 }
 
 static ExitCode init_main(Args *args) {
-    if (args->operands.count != 1 || !draft_takes(args->operands.items[0]))
+    if (args->operands.count != 1 || !is_kernel_file_name(args->operands.items[0]))
         fail(EXIT_USAGE, "init takes one kernel file, as in 'clsweep init blur.cl'");
-    DraftRequest request = kernel_file_request(args, args->operands.items[0]);
+    GenerateRequest request = kernel_file_request(args, args->operands.items[0]);
     request.guesses = true;
     if (access(request.path, R_OK) != 0)
         fail(EXIT_USAGE, "%s: %s", request.path, strerror(errno));
     const char *path = suite_path(args, request.path);
-    const char *text = draft_suite(&args->arena, &request, path ? path_folder(&args->arena, path) : ".").text;
+    const char *text =
+        generate_suite(&args->arena, &request, path ? path_folder(&args->arena, path) : ".").text;
     if (!path)
         fputs(text, stdout);
     else if (file_write(path, text, strlen(text)))

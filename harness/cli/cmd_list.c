@@ -1,6 +1,6 @@
-#include "campaign/targets.h"
 #include "cli/command.h"
 #include "report/text/grid.h"
+#include "suite/targets.h"
 
 static const Option options[] = {
     {"json", 0, nullptr, "print JSON"},

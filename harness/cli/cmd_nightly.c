@@ -1,18 +1,20 @@
 #include <stdio.h>
 
 #include "base/files.h"
-#include "campaign/night.h"
-#include "cli/away.h"
-#include "cli/choosing.h"
-#include "cli/handover.h"
-#include "cli/measure.h"
+#include "cli/findings_options.h"
+#include "cli/remote_hosts.h"
+#include "cli/run_options.h"
+#include "cli/selection_options.h"
+#include "report/regression/findings_chart.h"
+#include "report/regression/findings_write.h"
+#include "run/nightly.h"
 
 static const Option options[] = {
     {"workers", 0, "N", "fresh processes that measure each series (default: 3)"},
     {"sweep-every", 0, "DAYS", "search all configurations again this often; 0 is now (default: 7)"},
     {"report", 0, "DIR", "where the report goes (default: nightly, beside the database)"},
     {"no-charts", 0, nullptr, "leave the history chart out of the report"},
-    AWAY_OPTIONS,
+    REMOTE_OPTIONS,
     {},
 };
 
@@ -24,11 +26,11 @@ static void write_report(Args *args, const Findings *findings, const char *subfo
     Arena *arena = &args->arena;
     const char *folder =
         args_text(args, "report", path_join(arena, path_folder(arena, args_database(args)), "nightly"));
-    folder = away_folder(arena, folder, subfolder);
+    folder = remote_hosts_folder(arena, folder, subfolder);
     for (size_t format = 0; format < COUNT_OF(names); format++) {
         Text text = {};
         findings_write(&text, findings, (FindingsFormat)format);
-        choosing_deliver(args, &text, path_join(arena, folder, names[format]));
+        selection_options_deliver(args, &text, path_join(arena, folder, names[format]));
     }
     if (!args_has(args, "no-charts"))
         findings_draw(findings, path_join(arena, folder, "history"));
@@ -36,7 +38,7 @@ static void write_report(Args *args, const Findings *findings, const char *subfo
 }
 
 static ExitCode hand_over(Args *args, const Findings *findings, const char *subfolder) {
-    ExitCode code = handover_report(args, findings);
+    ExitCode code = findings_options_report(args, findings);
     fflush(stdout);
     write_report(args, findings, subfolder);
     return code;
@@ -48,19 +50,19 @@ static ExitCode judge(Args *args, Store *store, const RunRecord *run, const char
 }
 
 static ExitCode nightly_main(Args *args) {
-    NightRule rule = {(size_t)args_integer(args, "workers", 3, 1, 99),
-                      args_real(args, "sweep-every", 7, 0, 1e6)};
-    handover_format(args);
+    NightlyRule rule = {(size_t)args_integer(args, "workers", 3, 1, 99),
+                        args_real(args, "sweep-every", 7, 0, 1e6)};
+    findings_options_format(args);
     if (!*args_text(args, "report", "nightly"))
         fail(EXIT_USAGE, "--report needs a folder's name");
     if (!args_has(args, "label"))
         args_add(args, "--label=" HISTORY_NIGHTLY_LABEL);
     if (args_has(args, "on"))
-        return away_measure(args, judge);
-    Campaign campaign = measure_campaign(args);
-    Findings findings = night_run(campaign, rule, &args->arena);
+        return remote_hosts_measure(args, judge);
+    RunSpec spec = run_options_read(args);
+    Findings findings = nightly_run(spec, rule, &args->arena);
     ExitCode code = hand_over(args, &findings, nullptr);
-    store_close(campaign.store);
+    store_close(spec.store);
     return code;
 }
 
@@ -70,6 +72,6 @@ const Command nightly_command = {
     .summary = "measure the pinned configurations, and judge them against their history",
     .details = "With no operand, every built-in suite. The label is 'nightly' unless --label names another.\n"
                "Exits 1 only where someone should look.",
-    .options = {options, handover_options, measure_options, database_options},
+    .options = {options, findings_options, run_options, database_options},
     .main = nightly_main,
 };

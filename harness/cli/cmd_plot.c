@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "base/files.h"
-#include "cli/choosing.h"
+#include "cli/selection_options.h"
 #include "report/chart/gnuplot.h"
 #include "report/chart/layout.h"
 #include "report/plot/gallery.h"
@@ -130,15 +130,15 @@ static ExitCode draw_in_terminal(Args *args, Chart *chart) {
 
 static ExitCode draw_one(Args *args, const PlotKind *kind, const Choice *choice) {
     PlotOptions chosen = options_of(args, kind, &choice->filter);
-    Selection selection = choosing_load(choice, args);
+    Selection selection = selection_options_load(choice, args);
     Chart chart = {.arena = &args->arena};
     kind->build(&chart, &selection, &chosen);
     if (!chart.panel_count)
         fail(EXIT_USAGE, "nothing to draw: %s needs %s%s", kind->name, kind->needs,
              chosen.x || chosen.y ? ", with the axes named; 'clsweep show --configs' lists them" : "");
-    if (chosen.most_benchmarks && selection.topic_count > chosen.most_benchmarks)
+    if (chosen.most_benchmarks && selection.benchmark_count > chosen.most_benchmarks)
         note("of the %zu benchmarks, %s draws %zu at most, unless --benchmark names them",
-             selection.topic_count, kind->name, chosen.most_benchmarks);
+             selection.benchmark_count, kind->name, chosen.most_benchmarks);
     const char *path = args_text(args, "output", nullptr);
     return path ? draw_file(args, &chart, path) : draw_in_terminal(args, &chart);
 }
@@ -148,7 +148,7 @@ static ExitCode draw_all(Args *args, const Choice *choice) {
         if (args_has(args, option->name))
             fail(EXIT_USAGE, "plot all has no use for --%s", option->name);
     const char *folder = args_text(args, "output", path_folder(&args->arena, args_database(args)));
-    Selection selection = choosing_load(choice, args);
+    Selection selection = selection_options_load(choice, args);
     return gallery_redraw(choice->store, &selection, folder) ? EXIT_OK : EXIT_ENVIRONMENT;
 }
 
@@ -157,9 +157,9 @@ static ExitCode plot_main(Args *args) {
         fail(EXIT_USAGE, "plot takes one kind of figure, such as 'compare'; see 'clsweep plot --help'");
     const PlotKind *kind = strcasecmp(args->operands.items[0], "all") == 0 ? nullptr : find_kind(args);
     Choice choice;
-    choosing_open(&choice, args);
+    selection_options_open(&choice, args);
     ExitCode code = kind ? draw_one(args, kind, &choice) : draw_all(args, &choice);
-    choosing_close(&choice);
+    selection_options_close(&choice);
     return code;
 }
 
@@ -180,6 +180,6 @@ const Command plot_command = {
         "  all           the standard charts, beside the database or in the folder that -o names\n\n"
         "Each device and benchmark comes from the latest run that measured it. Beside FILE go a .gp and a\n"
         ".dat file, from which gnuplot alone draws it again.",
-    .options = {options, choosing_options, database_options},
+    .options = {options, selection_options, database_options},
     .main = plot_main,
 };

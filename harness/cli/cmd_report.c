@@ -2,7 +2,7 @@
 #include <unistd.h>
 
 #include "base/files.h"
-#include "cli/choosing.h"
+#include "cli/selection_options.h"
 #include "report/chart/gnuplot.h"
 #include "report/page/page.h"
 #include "report/paper/winners.h"
@@ -39,20 +39,20 @@ static ExitCode report_main(Args *args) {
         fail(EXIT_USAGE, "-o needs a folder's name");
     check_folder(arena, folder);
     Choice choice;
-    choosing_open(&choice, args);
-    Selection selection = choosing_load(&choice, args);
+    selection_options_open(&choice, args);
+    Selection selection = selection_options_load(&choice, args);
     Gallery gallery = {.arena = arena, .folder = folder, .formats = "svg pdf", .is_thorough = true};
     gallery_save(&gallery, &selection);
     GnuplotOutcome outcome = gnuplot_run(gallery.scripts);
     const char *page = path_join(arena, folder, "index.html");
     Text out = {};
     page_write(&out, &selection, &gallery, outcome == GNUPLOT_DREW);
-    choosing_deliver(args, &out, page);
+    selection_options_deliver(args, &out, page);
     for (size_t i = 0; i < COUNT_OF(summaries); i++) {
         winners_write(&out, &selection, nullptr, summaries[i].format, summaries[i].format == TABLE_CSV);
-        choosing_deliver(args, &out, path_join(arena, folder, summaries[i].name));
+        selection_options_deliver(args, &out, path_join(arena, folder, summaries[i].name));
     }
-    choosing_close(&choice);
+    selection_options_close(&choice);
     note("the report is %s%s%s", page,
          outcome == GNUPLOT_DREW ? "" : ", without its charts: ", gnuplot_trouble(outcome));
     return outcome == GNUPLOT_DREW && !gallery.has_failed ? EXIT_OK : EXIT_ENVIRONMENT;
@@ -64,6 +64,6 @@ const Command report_command = {
     .details =
         "The page, index.html, works offline. Each device and benchmark comes from the latest run that\n"
         "measured it.",
-    .options = {options, choosing_options, database_options},
+    .options = {options, selection_options, database_options},
     .main = report_main,
 };

@@ -1,20 +1,20 @@
 #include "base/files.h"
-#include "campaign/gaps.h"
-#include "campaign/review.h"
-#include "cli/away.h"
-#include "cli/from.h"
-#include "cli/measure.h"
-#include "cli/sharing.h"
+#include "cli/from_run.h"
+#include "cli/remote_hosts.h"
+#include "cli/run_options.h"
+#include "cli/shard_options.h"
 #include "report/plot/gallery.h"
 #include "report/summary/insight.h"
 #include "report/summary/overview.h"
+#include "run/cross_measure.h"
+#include "run/review.h"
 
 static const Option options[] = {
     {"from", 0, "RUN[:DEVICE]", "measure that run's winners here, and search nothing"},
     {"details", 0, nullptr, "ties, what each axis is worth, and the best across devices and sizes, for all"},
     {"no-charts", 0, nullptr, "draw no charts"},
-    AWAY_OPTIONS,
-    SHARING_OPTIONS,
+    REMOTE_OPTIONS,
+    SHARD_OPTIONS,
     {},
 };
 
@@ -25,23 +25,24 @@ static ExitCode report(Args *args, Store *store, const RunRecord *run, const cha
     insight_print(stdout, store, run, args_has(args, "details"));
     fflush(stdout);
     if (!args_has(args, "no-charts"))
-        gallery_draw(store, run,
-                     away_folder(&args->arena, path_folder(&args->arena, args_database(args)), subfolder));
+        gallery_draw(
+            store, run,
+            remote_hosts_folder(&args->arena, path_folder(&args->arena, args_database(args)), subfolder));
     return review_exit_code(store, run);
 }
 
 static ExitCode run_main(Args *args) {
     if (args_has(args, "on"))
-        return away_measure(args, report);
+        return remote_hosts_measure(args, report);
     from_take_arguments(args);
-    Campaign campaign = measure_campaign(args);
-    from_choose(args, &campaign);
-    sharing_apply(args, &campaign);
-    RunRecord *run = campaign_measure(&campaign, &args->arena);
-    gaps_fill(&campaign, run, args_has(args, "details"));
-    campaign_complete(&campaign, run);
-    ExitCode code = report(args, campaign.store, run, nullptr);
-    store_close(campaign.store);
+    RunSpec spec = run_options_read(args);
+    from_choose(args, &spec);
+    shard_options_apply(args, &spec);
+    RunRecord *run = run_measure(&spec, &args->arena);
+    cross_measure(&spec, run, args_has(args, "details"));
+    run_complete(&spec, run);
+    ExitCode code = report(args, spec.store, run, nullptr);
+    store_close(spec.store);
     return code;
 }
 
@@ -52,6 +53,6 @@ const Command run_command = {
     .details =
         "With no operand, every built-in suite, or with --from that run's. A kernel file needs --global:\n"
         "  clsweep run blur.cl --global 4096x4096 --set TILE=8,16,32 --local TILE",
-    .options = {measure_options, options, database_options},
+    .options = {run_options, options, database_options},
     .main = run_main,
 };

@@ -1,4 +1,4 @@
-#include "cli/choosing.h"
+#include "cli/selection_options.h"
 #include "report/paper/setup.h"
 #include "report/paper/winners.h"
 #include "report/text/escape.h"
@@ -27,18 +27,18 @@ static ExitCode table_main(Args *args) {
     if (args_has(args, "setup") && format == TABLE_CSV)
         fail(EXIT_USAGE, "the set-up paragraph comes as markdown or latex, not csv");
     Choice choice;
-    choosing_open(&choice, args);
-    Selection selection = choosing_load(&choice, args);
+    selection_options_open(&choice, args);
+    Selection selection = selection_options_load(&choice, args);
     Text out = {};
     if (args_has(args, "setup"))
         text_add(&out, "%s\n",
                  (format == TABLE_LATEX ? escape_latex : escape_markdown)(&args->arena,
                                                                           setup_paragraph(&selection)));
     else
-        winners_write(&out, &selection, baseline ? selection_find_subject(&selection, baseline) : nullptr,
+        winners_write(&out, &selection, baseline ? selection_find_column(&selection, baseline) : nullptr,
                       format, is_long);
-    choosing_deliver(args, &out, path);
-    choosing_close(&choice);
+    selection_options_deliver(args, &out, path);
+    selection_options_close(&choice);
     return EXIT_OK;
 }
 
@@ -48,6 +48,6 @@ const Command table_command = {
     .details =
         "Each device and benchmark comes from the latest run that measured it. A figure has only the digits\n"
         "that its interval supports; 'clsweep export' has them all.",
-    .options = {options, choosing_options, database_options},
+    .options = {options, selection_options, database_options},
     .main = table_main,
 };

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/files.h"
-#include "report/text/grid.h"
+#include "base/utf8.h"
 
 static bool is_among(const Option *options, const char *name) {
     while (options->name && !text_equal(options->name, name))
@@ -38,33 +38,33 @@ Strings kernel_file_sets(Args *args) {
     return sets;
 }
 
-DraftRequest kernel_file_request(Args *args, const char *path) {
-    return (DraftRequest){.path = path,
-                          .global = args_text(args, "global", nullptr),
-                          .bytes = args_text(args, "bytes", nullptr),
-                          .flops = args_text(args, "flops", nullptr),
-                          .answer_flags = answer_flags(args),
-                          .sources = args_all(args, "source"),
-                          .kernels = args_all(args, "kernel"),
-                          .args = args_all(args, "arg"),
-                          .locals = args_all(args, "local"),
-                          .sets = kernel_file_sets(args),
-                          .wheres = args_all(args, "where"),
-                          .defines = args_all(args, "define"),
-                          .include_folders = args_all(args, "include"),
-                          .options = args_all(args, "options"),
-                          .round_up = args_has(args, "round-up"),
-                          .is_alone = args->operands.count == 1};
+GenerateRequest kernel_file_request(Args *args, const char *path) {
+    return (GenerateRequest){.path = path,
+                             .global = args_text(args, "global", nullptr),
+                             .bytes = args_text(args, "bytes", nullptr),
+                             .flops = args_text(args, "flops", nullptr),
+                             .answer_flags = answer_flags(args),
+                             .sources = args_all(args, "source"),
+                             .kernels = args_all(args, "kernel"),
+                             .args = args_all(args, "arg"),
+                             .locals = args_all(args, "local"),
+                             .sets = kernel_file_sets(args),
+                             .wheres = args_all(args, "where"),
+                             .defines = args_all(args, "define"),
+                             .include_folders = args_all(args, "include"),
+                             .options = args_all(args, "options"),
+                             .round_up = args_has(args, "round-up"),
+                             .is_alone = args->operands.count == 1};
 }
 
 /* Its path is no file's, but it has the right folder, and says in a message whose lines are meant. */
 static SuiteFile suite_for(Args *args, const char *path) {
     Arena *arena = &args->arena;
-    DraftRequest request = kernel_file_request(args, path);
-    path = draft_path(arena, &request);
-    Draft draft = draft_suite(arena, &request, path_folder(arena, path));
+    GenerateRequest request = kernel_file_request(args, path);
+    path = generate_kernel_path(arena, &request);
+    GeneratedSuite draft = generate_suite(arena, &request, path_folder(arena, path));
     for (size_t i = 0; i < draft.remarks.count && !args_has(args, "quiet"); i++)
-        note("%s", grid_plain(arena_format(arena, "%s: %s", path, draft.remarks.items[i]), false));
+        note("%s", utf8_make_printable(arena_format(arena, "%s: %s", path, draft.remarks.items[i]), false));
     return (SuiteFile){path_stem(arena, path), arena_format(arena, "%s (as 'init' writes it)", path),
                        draft.text, false, nullptr};
 }
@@ -74,8 +74,8 @@ Targets kernel_file_targets(Args *args) {
     bool has_kernel_file = false;
     for (size_t i = 0; i < args->operands.count; i++) {
         const char *name = args->operands.items[i];
-        has_kernel_file |= draft_takes(name);
-        if (draft_takes(name))
+        has_kernel_file |= is_kernel_file_name(name);
+        if (is_kernel_file_name(name))
             targets_add(&args->arena, &targets, suite_for(args, name), nullptr);
         else
             targets_add_named(&args->arena, &targets, name);

@@ -1,9 +1,9 @@
 /* The flags that describe a kernel file, for the commands that measure and for `init`. */
 #pragma once
 
-#include "campaign/targets.h"
 #include "cli/command.h"
-#include "suite/draft.h"
+#include "suite/generate/generate.h"
+#include "suite/targets.h"
 
 /* Rows for a table of options, which needs a --set of its own as well. */
 // clang-format off
@@ -36,7 +36,7 @@ bool kernel_file_has_answer_option(const char *name);
 /* Every --set, each checked to be NAME=V[,V...]. */
 Strings kernel_file_sets(Args *args);
 
-DraftRequest kernel_file_request(Args *args, const char *path);
+GenerateRequest kernel_file_request(Args *args, const char *path);
 
 /* What the operands name: suites, suite files and kernel files; with none, every built-in suite. */
 Targets kernel_file_targets(Args *args);

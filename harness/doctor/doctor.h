@@ -2,7 +2,7 @@
  * Drivers are loaded by workers only. */
 #pragma once
 
-#include "base/inventory.h"
+#include "model/inventory.h"
 #include "store/store.h"
 
 typedef enum {

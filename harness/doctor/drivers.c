@@ -6,7 +6,7 @@
 #include "doctor/doctor.h"
 #include "opencl/absence.h"
 #include "opencl/registry.h"
-#include "worker/probe.h"
+#include "supervisor/probe.h"
 
 static const struct {
     const char *reason, *check, *fix;

@@ -1,20 +1,21 @@
 /* Did this really run on the GPU? */
-#include "base/sensors.h"
 #include "doctor/doctor.h"
+#include "model/metrics.h"
+#include "model/settings.h"
 #include "store/read.h"
 
 typedef struct {
     size_t timed, checked, by_events, throttled, bad_timer;
 } Tally;
 
-static void add_row(Doctor *doctor, Store *store, Tally *tally, const Result *row) {
+static void add_row(Doctor *doctor, Tally *tally, const Result *row) {
     tally->bad_timer += row->trial.status == STATUS_BAD_TIMER;
     if (!status_has_time(row->trial.status))
         return;
     tally->timed++;
     tally->checked += row->trial.status == STATUS_OK;
     tally->by_events += text_equal(row->problem->clock, "event");
-    tally->throttled += reading_in(store_settings(store, doctor->arena, row->trial.metrics)).is_throttled;
+    tally->throttled += metrics_value(settings_from_json(doctor->arena, row->trial.metrics), "throttled") > 0;
 }
 
 static const char *presence_of(Doctor *doctor, const DeviceRecord *record) {
@@ -32,7 +33,7 @@ static Symptom verdict_of(Doctor *doctor, const Result *row, const char *subject
     Arena *arena = doctor->arena;
     const char *truth = doctor_unless_gpu(row->device->type, row->device->name);
     Symptom symptom = {LEVEL_NOTE, "run", subject, nullptr, nullptr};
-    if (!text_equal(row->run->origin, "measured")) {
+    if (row->run->origin == ORIGIN_IMPORTED) {
         symptom.cause = "unknown: its figures were imported, and not measured by clsweep";
     } else if (!tally.timed) {
         symptom.cause = "no: nothing in it got a time";
@@ -70,7 +71,7 @@ void doctor_examine_run(Doctor *doctor, Store *store, const RunRecord *run) {
     Results all = store_results(store, doctor->arena, (ResultScope){.run = run->id});
     Tally tally = {};
     for (size_t i = 0; i < all.count; i++) {
-        add_row(doctor, store, &tally, &all.rows[i]);
+        add_row(doctor, &tally, &all.rows[i]);
         if (i + 1 < all.count && all.rows[i + 1].device == all.rows[i].device)
             continue;
         report(doctor, &all.rows[i], tally);

@@ -3,13 +3,13 @@
 #include <unistd.h>
 
 #include "base/embedded.h"
-#include "base/sensors.h"
-#include "base/settings.h"
 #include "base/system.h"
-#include "campaign/lock.h"
 #include "doctor/doctor.h"
-#include "report/text/figures.h"
-#include "worker/process.h"
+#include "model/display.h"
+#include "model/settings.h"
+#include "run/lock.h"
+#include "supervisor/process.h"
+#include "worker/sensors.h"
 
 enum { SAMPLES = 3, LAUNCH_S = 10, BUILD_S = 120 };
 
@@ -48,7 +48,7 @@ static Symptom outcome_of(Arena *arena, const Device *device, const char *subjec
         LEVEL_OK, "launch", subject,
         arena_format(arena,
                      "it is %s. A kernel gave the right answer in %s, and its timer agrees with the host's",
-                     truth ? truth : "a GPU", figure_time(arena, reply.times_ns[reply.time_count - 1])),
+                     truth ? truth : "a GPU", display_time(arena, reply.times_ns[reply.time_count - 1])),
         nullptr};
 }
 
@@ -71,7 +71,7 @@ static void examine_sensors(Doctor *doctor, const Device *device, const char *su
                                        ? "/sys/devices/system/cpu/cpufreq/policy*/scaling_governor"
                                        : file)});
     }
-    Reading reading = sensors_read(&sensors);
+    SensorReading reading = sensors_read(&sensors);
     if (reading.is_throttled)
         doctor_add(doctor,
                    (Symptom){LEVEL_WARNING, "throttled", subject,

@@ -31,17 +31,17 @@ static const Mapping mappings[] = {
     {"transfer_bandwidth", nullptr, "enqueuereadbuffer", "transfer", "read", HEADLINE_BYTES, false},
 };
 
-Clpeak clpeak_begin(Intake *intake) {
-    Clpeak clpeak = {.intake = intake, .start = published_row(intake, "clpeak")};
+Clpeak clpeak_begin(Importer *importer) {
+    Clpeak clpeak = {.importer = importer, .start = published_row(importer, "clpeak")};
     clpeak.start.problem.clock = nullptr; /* an option of clpeak's chooses it, and the output does not say */
     clpeak.start.problem.is_featured = true;
     return clpeak;
 }
 
 void clpeak_next_device(Clpeak *clpeak, const char *name) {
-    Arena *arena = &clpeak->intake->arena;
+    Arena *arena = &clpeak->importer->arena;
     if (clpeak->devices.count == MOST_DEVICES)
-        intake_refuse(clpeak->intake, "there are more than %d devices", MOST_DEVICES);
+        importer_refuse(clpeak->importer, "there are more than %d devices", MOST_DEVICES);
     const char *key = arena_format(arena, "%.200s\n%.200s\n%.200s", clpeak->backend ? clpeak->backend : "",
                                    clpeak->platform ? clpeak->platform : "", name ? name : "");
     clpeak->ordinal = 0;
@@ -88,45 +88,45 @@ static const char *config_of(Arena *arena, const Mapping *mapping, const char *m
 static void set_figure(Clpeak *clpeak, TrialRecord *trial, const char *metric, const char *value) {
     int prefix = clpeak->unit ? tolower((unsigned char)*clpeak->unit) : 'g';
     if (prefix != 'g' && prefix != 't')
-        intake_refuse(clpeak->intake, "unknown unit '%.40s'", clpeak->unit);
+        importer_refuse(clpeak->importer, "unknown unit '%.40s'", clpeak->unit);
     /* What a division by a time of zero prints, on POSIX and on Windows. */
     bool is_infinite =
         text_contains(value, "inf") || text_contains(value, "nan") || text_starts_with(value, "1.#");
-    double figure = is_infinite ? 0 : cell_number(clpeak->intake, metric, value);
+    double figure = is_infinite ? 0 : cell_number(clpeak->importer, metric, value);
     if (figure > 0) {
         trial->published_rate = figure * (prefix == 't' ? 1000 : 1);
     } else {
         trial->status = STATUS_BAD_TIMER;
-        trial->message = arena_format(&clpeak->intake->scratch, "clpeak printed '%.40s'", value);
+        trial->message = arena_format(&clpeak->importer->scratch, "clpeak printed '%.40s'", value);
     }
 }
 
 static void set_device(Clpeak *clpeak, Row *row) {
-    Arena *arena = &clpeak->intake->scratch;
+    Arena *arena = &clpeak->importer->scratch;
     unsigned long units = clpeak->compute_units ? strtoul(clpeak->compute_units, nullptr, 10) : 0;
     row->device =
         (DeviceRecord){.platform = clpeak->platform, .name = clpeak->device, .driver = clpeak->driver};
     if (units)
         row->device.facts = arena_format(arena, "{\"compute_units\":%lu}", units);
-    published_identify(clpeak->intake, row, arena_format(arena, "%zu", clpeak->ordinal));
+    published_identify(clpeak->importer, row, arena_format(arena, "%zu", clpeak->ordinal));
 }
 
 void clpeak_add(Clpeak *clpeak, const char *metric, const char *value, const char *status,
                 const char *reason) {
-    Intake *intake = clpeak->intake;
-    arena_free(&intake->scratch);
+    Importer *importer = clpeak->importer;
+    arena_free(&importer->scratch);
     if (clpeak->backend && !row_same_name(clpeak->backend, "OpenCL")) {
-        intake_leave_out(intake, arena_format(&intake->scratch, "the %.40s back end", clpeak->backend));
+        importer_leave_out(importer, arena_format(&importer->scratch, "the %.40s back end", clpeak->backend));
         return;
     }
-    metric = metric_tag(&intake->scratch, metric);
+    metric = metric_tag(&importer->scratch, metric);
     const Mapping *mapping = mapping_of(clpeak->test, metric);
     if (!mapping) {
         if (value)
-            intake_leave_out(intake,
-                             arena_format(&intake->scratch, "%.60s",
-                                          mapping_of(clpeak->test, "") ? "maps and copies of mapped memory"
-                                                                       : clpeak->test));
+            importer_leave_out(importer,
+                               arena_format(&importer->scratch, "%.60s",
+                                            mapping_of(clpeak->test, "") ? "maps and copies of mapped memory"
+                                                                         : clpeak->test));
         return;
     }
     Row row = clpeak->start;
@@ -135,20 +135,20 @@ void clpeak_add(Clpeak *clpeak, const char *metric, const char *value, const cha
     row.problem.benchmark = mapping->benchmark;
     row.problem.headline = mapping->headline;
     row.problem.item = mapping->headline == HEADLINE_ITEMS ? "op" : nullptr;
-    row.trial.config = config_of(&intake->scratch, mapping, metric);
+    row.trial.config = config_of(&importer->scratch, mapping, metric);
     if (value) {
         set_figure(clpeak, &row.trial, metric, value);
     } else {
         row.trial.status = text_equal(status, "error") ? STATUS_LAUNCH_ERROR : STATUS_SKIPPED;
         row.trial.message = reason;
     }
-    intake_add(intake, row);
+    importer_add(importer, row);
     clpeak->has_results = true;
 }
 
 void clpeak_end(Clpeak *clpeak) {
-    clpeak->intake->line = clpeak->intake->record = 0;
+    clpeak->importer->line = clpeak->importer->record = 0;
     if (!clpeak->has_results)
-        intake_refuse(clpeak->intake,
-                      "clpeak's output has no bandwidth or compute figure of an OpenCL device");
+        importer_refuse(clpeak->importer,
+                        "clpeak's output has no bandwidth or compute figure of an OpenCL device");
 }

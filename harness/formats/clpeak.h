@@ -1,11 +1,11 @@
 /* clpeak's figures onto our benchmarks. Its log, XML, JSON and CSV readers all end here. */
 #pragma once
 
-#include "formats/intake.h"
+#include "formats/importer.h"
 
 /* A reader sets the fields as it meets them. A text that the file does not give is nullptr. */
 typedef struct {
-    Intake *intake;
+    Importer *importer;
     Row start;
     const char *backend, *platform, *device, *driver, *compute_units;
     const char *test; /* its tag, global_memory_bandwidth, or its title, "Global memory bandwidth" */
@@ -17,7 +17,7 @@ typedef struct {
     bool has_results;
 } Clpeak;
 
-Clpeak clpeak_begin(Intake *intake);
+Clpeak clpeak_begin(Importer *importer);
 /* Call where a device's figures begin, even if the one before had the same name. */
 void clpeak_next_device(Clpeak *clpeak, const char *name);
 /* `value` is the figure as printed; where it is nullptr, `status` (unsupported, skipped or error) and

@@ -6,8 +6,8 @@
 #include <strings.h>
 #include <xxhash.h>
 
-#include "formats/utf8.h"
-#include "store/adopt.h"
+#include "base/utf8.h"
+#include "store/upsert.h"
 
 char *complete_uuid(Arena *arena, const char *const *texts, size_t count) {
     Text joined = {};
@@ -26,8 +26,8 @@ static const char *either(const char *text, const char *fallback) {
 }
 
 /* A host or device is the same one in any letter case and spacing. */
-static const char *folded(Intake *intake, const char *name) {
-    char *copy = utf8_plain_spaces(arena_text(&intake->scratch, either(name, ""))), *end = copy;
+static const char *folded(Importer *importer, const char *name) {
+    char *copy = utf8_plain_spaces(arena_text(&importer->scratch, either(name, ""))), *end = copy;
     for (const char *letter = copy; *letter; letter++)
         if (*letter != ' ')
             *end++ = (char)tolower((unsigned char)*letter);
@@ -36,73 +36,67 @@ static const char *folded(Intake *intake, const char *name) {
 }
 
 /* The list's own spelling of `word`, which may be in any letter case; nullptr where it is not listed. */
-static const char *listed(Intake *intake, const char *word, const char *list) {
-    Strings words = text_split(&intake->scratch, list, ",");
+static const char *listed(Importer *importer, const char *word, const char *list) {
+    Strings words = text_split(&importer->scratch, list, ",");
     for (size_t i = 0; word && i < words.count; i++)
         if (strcasecmp(word, words.items[i]) == 0)
             return words.items[i];
     return nullptr;
 }
 
-static const char *one_of(Intake *intake, const char *column, const char *word, const char *list) {
-    if (word && !listed(intake, word, list))
-        intake_refuse(intake, "%s is '%.80s', but must be one of %s", column, word, list);
-    return listed(intake, word, list);
-}
-
-static void complete_run(Intake *intake, RunRecord *run) {
-    const ImportOptions *options = &intake->options;
+static void complete_run(Importer *importer, RunRecord *run) {
+    const ImportOptions *options = &importer->options;
     const char *own_label = either(run->label, "");
     run->label = either(options->label, own_label);
     run->host = either(run->host, either(options->host, ""));
     run->started_at = either(run->started_at, options->started_at);
     if (!run->started_at)
-        intake_refuse(intake, "started_at is empty");
-    run->state =
-        either(one_of(intake, "run_state", run->state, "complete, interrupted, running"), "complete");
+        importer_refuse(importer, "started_at is empty");
     if (!run->source)
         run->source =
-            arena_format(&intake->scratch, "%s%s", text_equal(run->origin, "measured") ? "clsweep: " : "",
-                         either(options->source, intake->base_name));
-    run->origin = "imported";
-    const char *identity[] = {folded(intake, run->host), run->label, run->uuid ? run->uuid : run->started_at};
+            arena_format(&importer->scratch, "%s%s", run->origin == ORIGIN_MEASURED ? "clsweep: " : "",
+                         either(options->source, importer->base_name));
+    run->origin = ORIGIN_IMPORTED;
+    const char *identity[] = {folded(importer, run->host), run->label,
+                              run->uuid ? run->uuid : run->started_at};
     if (!run->uuid || !text_equal(run->label, own_label)) /* under another label it is another run */
-        run->uuid = complete_uuid(&intake->scratch, identity, COUNT_OF(identity));
+        run->uuid = complete_uuid(&importer->scratch, identity, COUNT_OF(identity));
 }
 
-static void complete_device(Intake *intake, Row *row) {
+static void complete_device(Importer *importer, Row *row) {
     DeviceRecord *device = &row->device;
-    device->name = either(device->name, intake->options.device);
+    device->name = either(device->name, importer->options.device);
     if (!device->name)
-        intake_refuse(intake, "no device is named; --device NAME supplies one");
-    device->type = either(listed(intake, device->type, "cpu, gpu, accelerator, other"), device->type);
-    const char *identity[] = {folded(intake, row->run.host), folded(intake, device->platform),
-                              folded(intake, device->name)};
+        importer_refuse(importer, "no device is named; --device NAME supplies one");
+    device->type = either(listed(importer, device->type, "cpu, gpu, accelerator, other"), device->type);
+    const char *identity[] = {folded(importer, row->run.host), folded(importer, device->platform),
+                              folded(importer, device->name)};
     if (!device->device_id)
-        device->device_id = complete_uuid(&intake->scratch, identity, COUNT_OF(identity));
+        device->device_id = complete_uuid(&importer->scratch, identity, COUNT_OF(identity));
     device->hardware_id = either(device->hardware_id, device->device_id);
 }
 
 /* pandas writes 64 back as 64.0 when its column has a gap. */
-static const char *launch_size(Intake *intake, const char *text) {
-    return text && text_ends_with(text, ".0") ? arena_bytes(&intake->scratch, text, strlen(text) - 2) : text;
+static const char *launch_size(Importer *importer, const char *text) {
+    return text && text_ends_with(text, ".0") ? arena_bytes(&importer->scratch, text, strlen(text) - 2)
+                                              : text;
 }
 
-static void complete_names(Intake *intake, Row *row) {
+static void complete_names(Importer *importer, Row *row) {
     ProblemRecord *problem = &row->problem;
     if (!problem->benchmark)
-        intake_refuse(intake, "benchmark is empty");
+        importer_refuse(importer, "benchmark is empty");
     const char *slash = strchr(problem->benchmark, '/');
     if (!problem->suite && slash && slash > problem->benchmark && slash[1]) {
         problem->suite =
-            arena_bytes(&intake->scratch, problem->benchmark, (size_t)(slash - problem->benchmark));
+            arena_bytes(&importer->scratch, problem->benchmark, (size_t)(slash - problem->benchmark));
         problem->benchmark = slash + 1;
     }
     problem->suite = either(problem->suite, "imported");
     problem->size = either(problem->size, "{}");
     row->trial.config = either(row->trial.config, "{}");
-    row->trial.local_size = either(launch_size(intake, row->trial.local_size), "");
-    row->trial.global_size = launch_size(intake, row->trial.global_size);
+    row->trial.local_size = either(launch_size(importer, row->trial.local_size), "");
+    row->trial.global_size = launch_size(importer, row->trial.global_size);
 }
 
 /* A rate beside a time gives the work; a rate alone is kept as it was published. */
@@ -128,30 +122,31 @@ static void complete_work(Row *row) {
         problem->item = either(problem->item, "item");
 }
 
-static void check_figures(Intake *intake, const Row *row) {
+static void check_figures(Importer *importer, const Row *row) {
     const TrialRecord *trial = &row->trial;
     Headline headline = row->problem.headline;
     bool has_figure = !isnan(trial->median_ns) || !isnan(trial->published_rate);
     if (status_has_time(trial->status) && !has_figure)
-        intake_refuse(intake,
-                      "median_ns is empty; only a row whose status is a failure or 'skipped' has no time");
+        importer_refuse(importer,
+                        "median_ns is empty; only a row whose status is a failure or 'skipped' has no time");
     if (!status_has_time(trial->status) && has_figure)
-        intake_refuse(intake, "a row with the status '%s' cannot have a time", status_name(trial->status));
+        importer_refuse(importer, "a row with the status '%s' cannot have a time",
+                        status_name(trial->status));
     if (trial->median_ns <= 0 || trial->published_rate <= 0 || row->sample.time_ns <= 0)
-        intake_refuse(intake, "a time or a rate must be above 0");
+        importer_refuse(importer, "a time or a rate must be above 0");
     if (trial->published_rate > 0 && (headline == HEADLINE_TIME || headline == HEADLINE_LATENCY))
-        intake_refuse(intake, "published_rate needs the headline bytes, flops or items");
-    if (trial->ci_low_ns > trial->median_ns * (1 + ADOPT_TOLERANCE) ||
-        trial->ci_high_ns < trial->median_ns * (1 - ADOPT_TOLERANCE))
-        intake_refuse(intake, "median_ns is outside ci_low_ns to ci_high_ns");
+        importer_refuse(importer, "published_rate needs the headline bytes, flops or items");
+    if (trial->ci_low_ns > trial->median_ns * (1 + UPSERT_TOLERANCE) ||
+        trial->ci_high_ns < trial->median_ns * (1 - UPSERT_TOLERANCE))
+        importer_refuse(importer, "median_ns is outside ci_low_ns to ci_high_ns");
 }
 
-void complete_row(Intake *intake, Row *row) {
-    complete_run(intake, &row->run);
-    complete_device(intake, row);
-    complete_names(intake, row);
+void complete_row(Importer *importer, Row *row) {
+    complete_run(importer, &row->run);
+    complete_device(importer, row);
+    complete_names(importer, row);
     complete_work(row);
-    check_figures(intake, row);
+    check_figures(importer, row);
     row->sample.phase = either(row->sample.phase, "confirm");
     row->sample.batch = row->sample.batch ? row->sample.batch : 1;
 }

@@ -2,9 +2,8 @@
 
 #include <errno.h>
 #include <string.h>
-#include <strings.h>
 
-#include "formats/utf8.h"
+#include "base/utf8.h"
 #include "formats/writers.h"
 #include "store/read.h"
 
@@ -15,61 +14,29 @@ static const Writer *const writers[] = {[EXPORT_CSV] = &csv_writer,
                                         [EXPORT_T4] = &t4_writer,
                                         [EXPORT_GBENCH] = &gbench_writer};
 
-static void add_run(Arena *arena, Ids *runs, int64_t id) {
-    for (size_t i = 0; i < runs->count; i++)
-        if (runs->items[i] == id)
-            return;
-    *ARENA_PUSH(arena, runs->items, runs->count) = id;
+static bool takes_problem(const Filter *filter, Arena *arena, DeviceRuns device_runs, const Result *result) {
+    const ProblemRecord *problem = result->problem;
+    bool takes_device = !filter->devices.count;
+    for (size_t i = 0; i < device_runs.count && !takes_device; i++)
+        takes_device = device_runs.items[i].device == result->device->id &&
+                       filter_takes_device(filter, &device_runs.items[i].names);
+    return takes_device &&
+           filter_takes_workload(filter, arena,
+                                 &(WorkloadName){problem->suite, problem->benchmark, problem->size});
 }
 
-static Ids select_runs(Store *store, Arena *arena, const ExportRequest *request) {
-    bool takes_one = writers[request->format]->takes_one_run;
-    Ids runs = {};
-    for (size_t i = 0; i < request->runs.count; i++)
-        add_run(arena, &runs, store_find_run(store, arena, request->runs.items[i])->id);
-    for (size_t i = 0; i < request->labels.count; i++) {
-        Ids labelled = store_run_ids(store, arena, request->labels.items[i]);
-        if (!labelled.count)
-            fail(EXIT_USAGE, "no run has the label '%s'", request->labels.items[i]);
-        for (size_t j = takes_one ? labelled.count - 1 : 0; j < labelled.count; j++)
-            add_run(arena, &runs, labelled.items[j]);
-    }
-    if (!runs.count && takes_one)
-        add_run(arena, &runs, store_find_run(store, arena, nullptr)->id);
-    return runs.count ? runs : store_run_ids(store, arena, nullptr);
-}
-
-static bool is_device(const DeviceRecord *device, const char *word) {
-    bool is_type = strcasecmp(word, "cpu") == 0 || strcasecmp(word, "gpu") == 0;
-    if (is_type && device->type)
-        return strcasecmp(word, device->type) == 0;
-    return strcasecmp(word, "all") == 0 || text_equal(word, device->device_id) ||
-           text_contains(device->name, word) || (device->platform && text_contains(device->platform, word));
-}
-
-static bool is_benchmark(const ProblemRecord *problem, const char *word) {
-    size_t length = strlen(problem->suite);
-    return text_equal(word, problem->suite) || text_equal(word, problem->benchmark) ||
-           (text_starts_with(word, problem->suite) && word[length] == '/' &&
-            text_equal(word + length + 1, problem->benchmark));
-}
-
-static bool is_selected(const ExportRequest *request, const Result *result) {
-    bool has_device = !request->devices.count, has_benchmark = !request->benchmarks.count;
-    for (size_t i = 0; i < request->devices.count; i++)
-        has_device |= is_device(result->device, request->devices.items[i]);
-    for (size_t i = 0; i < request->benchmarks.count; i++)
-        has_benchmark |= is_benchmark(result->problem, request->benchmarks.items[i]);
-    return has_device && has_benchmark;
-}
-
-static Results selected_results(Store *store, Arena *arena, const ExportRequest *request, int64_t run) {
-    Results all =
-        store_results(store, arena, (ResultScope){.run = run, .only_winners = request->only_winners});
+static Results selected_results(const Export *export, Arena *arena, DeviceRuns device_runs, int64_t run) {
+    Results all = store_results(export->store, arena,
+                                (ResultScope){.run = run, .only_winners = export->request.only_winners});
     Results kept = {all.rows, 0};
-    for (size_t i = 0; i < all.count; i++)
-        if (is_selected(request, &all.rows[i]))
-            kept.rows[kept.count++] = all.rows[i];
+    for (size_t first = 0; first < all.count;) {
+        Results problem = results_of_problem(all, first);
+        if (takes_problem(&export->request.filter, arena, device_runs, problem.rows)) {
+            memmove(kept.rows + kept.count, problem.rows, problem.count * sizeof *problem.rows);
+            kept.count += problem.count;
+        }
+        first += problem.count;
+    }
     return kept;
 }
 
@@ -105,9 +72,11 @@ void export_results(FILE *out, Store *store, ExportRequest request) {
     Arena arena = {}, run_arena = {};
     bool has_begun = false;
     store_begin_snapshot(store);
-    Ids runs = select_runs(store, &arena, &request);
+    Catalog catalog = filter_catalog(&request.filter, store, &arena);
+    Filter filter = export.request.filter = filter_resolve(&request.filter, &arena, &catalog, 1);
+    Ids runs = filter_runs(&filter, store, &arena, writer->takes_one_run);
     for (size_t i = 0; i < runs.count; i++) {
-        export.run = selected_results(store, &run_arena, &request, runs.items[i]);
+        export.run = selected_results(&export, &run_arena, catalog.device_runs, runs.items[i]);
         if (export.run.count && !has_begun)
             writer->begin(&export);
         has_begun |= export.run.count > 0;
@@ -116,9 +85,10 @@ void export_results(FILE *out, Store *store, ExportRequest request) {
     }
     store_end_snapshot(store);
     arena_free(&arena);
-    if (!has_begun && (request.devices.count || request.benchmarks.count))
-        fail(EXIT_USAGE,
-             "no result matches --device and --benchmark; 'clsweep show' prints what a run holds");
+    if (!has_begun &&
+        (filter.devices.count || filter.suites.count || filter.benchmarks.count || filter.sizes.count))
+        fail(EXIT_USAGE, "no result matches all of --device, --suite, --benchmark and --size; 'clsweep show' "
+                         "prints what a run holds");
     if (!has_begun)
         writer->begin(&export);
     text_add(&export.text, "%s", writer->ending);

@@ -6,38 +6,38 @@
 #include <sys/stat.h>
 
 #include "base/files.h"
+#include "base/utf8.h"
 #include "formats/readers.h"
-#include "formats/utf8.h"
 
-static bool begins_with(const Intake *intake, const char *prefix) {
-    return intake->size_bytes >= strlen(prefix) && memcmp(intake->bytes, prefix, strlen(prefix)) == 0;
+static bool begins_with(const Importer *importer, const char *prefix) {
+    return importer->size_bytes >= strlen(prefix) && memcmp(importer->bytes, prefix, strlen(prefix)) == 0;
 }
 
-static void require_text(Intake *intake) {
-    if (begins_with(intake, "SQLite format 3"))
-        intake_refuse(intake, "this is a database; 'clsweep merge' takes those");
-    if (begins_with(intake, "PK\3\4"))
-        intake_refuse(intake, "this is a workbook or an archive; save the sheet as CSV UTF-8");
-    size_t span = utf8_span(intake->bytes, intake->size_bytes);
-    if (span < intake->size_bytes) {
-        intake->line = 1;
+static void require_text(Importer *importer) {
+    if (begins_with(importer, "SQLite format 3"))
+        importer_refuse(importer, "this is a database; 'clsweep merge' takes those");
+    if (begins_with(importer, "PK\3\4"))
+        importer_refuse(importer, "this is a workbook or an archive; save the sheet as CSV UTF-8");
+    size_t span = utf8_span(importer->bytes, importer->size_bytes);
+    if (span < importer->size_bytes) {
+        importer->line = 1;
         for (size_t i = 0; i < span; i++)
-            intake->line += intake->bytes[i] == '\n';
-        intake_refuse(intake,
-                      "the encoding is not UTF-8; save the file as UTF-8 (in a spreadsheet, as CSV UTF-8)");
+            importer->line += importer->bytes[i] == '\n';
+        importer_refuse(importer,
+                        "the encoding is not UTF-8; save the file as UTF-8 (in a spreadsheet, as CSV UTF-8)");
     }
-    if (begins_with(intake, "\xEF\xBB\xBF")) {
-        intake->bytes += 3;
-        intake->size_bytes -= 3;
+    if (begins_with(importer, "\xEF\xBB\xBF")) {
+        importer->bytes += 3;
+        importer->size_bytes -= 3;
     }
 }
 
 /* The first letters that are not blanks. */
-static const char *opening(Intake *intake) {
-    char *letters = ARENA_NEW(&intake->arena, char, 3);
-    for (size_t i = 0, count = 0; i < intake->size_bytes && count < 2; i++)
-        if (!isspace((unsigned char)intake->bytes[i]))
-            letters[count++] = intake->bytes[i];
+static const char *opening(Importer *importer) {
+    char *letters = ARENA_NEW(&importer->arena, char, 3);
+    for (size_t i = 0, count = 0; i < importer->size_bytes && count < 2; i++)
+        if (!isspace((unsigned char)importer->bytes[i]))
+            letters[count++] = importer->bytes[i];
     return letters;
 }
 
@@ -60,53 +60,54 @@ static char *without_non_numbers(char *json) {
     return json;
 }
 
-static bool read_json(Intake *intake) {
-    const Json *root = json_parse(intake->store, &intake->arena, without_non_numbers(intake_text(intake)));
+static bool read_json(Importer *importer) {
+    const OldJson *root =
+        old_json_parse(importer->store, &importer->arena, without_non_numbers(importer_text(importer)));
     if (!root)
-        intake_refuse(intake, "this is not valid JSON, or it has more than %d values or %d levels",
-                      JSON_MOST_VALUES, JSON_MOST_DEPTH);
-    return read_gbench(intake, root) || read_clpeak_json(intake, root) || read_own_json(intake, root);
+        importer_refuse(importer, "this is not valid JSON, or it has more than %d values or %d levels",
+                        OLD_JSON_MOST_VALUES, OLD_JSON_MOST_DEPTH);
+    return read_gbench(importer, root) || read_clpeak_json(importer, root) || read_own_json(importer, root);
 }
 
-static bool read_any(Intake *intake) {
-    const char *letters = opening(intake);
+static bool read_any(Importer *importer) {
+    const char *letters = opening(importer);
     if (!*letters)
-        intake_refuse(intake, "the file is empty");
+        importer_refuse(importer, "the file is empty");
     /* A bracket alone may open a title, or a shell's prompt above a log. */
     if (*letters == '{' || (*letters == '[' && strchr("{[]", letters[1])))
-        return read_json(intake);
+        return read_json(importer);
     if (*letters == '<')
-        return read_clpeak_xml(intake);
-    return read_babelstream(intake) || read_clpeak_csv(intake) || read_own_csv(intake) ||
-           read_clpeak_log(intake);
+        return read_clpeak_xml(importer);
+    return read_babelstream(importer) || read_clpeak_csv(importer) || read_own_csv(importer) ||
+           read_clpeak_log(importer);
 }
 
 /* Static, so that what it owns is still reachable after a refusal. */
-static Intake current;
+static Importer current;
 
 ImportCounts import_bytes(Store *store, const char *name, const char *bytes, size_t size_bytes,
                           ImportOptions options) {
     const char *slash = strrchr(name, '/');
-    Intake *intake = &current;
-    intake_free(intake);
-    *intake = (Intake){.store = store,
-                       .name = name,
-                       .base_name = slash ? slash + 1 : name,
-                       .bytes = bytes,
-                       .size_bytes = size_bytes,
-                       .options = options};
-    require_text(intake);
+    Importer *importer = &current;
+    importer_free(importer);
+    *importer = (Importer){.store = store,
+                           .name = name,
+                           .base_name = slash ? slash + 1 : name,
+                           .bytes = bytes,
+                           .size_bytes = size_bytes,
+                           .options = options};
+    require_text(importer);
     store_begin(store);
-    if (!read_any(intake)) {
-        intake->line = 0;
-        intake_refuse(intake, "this is no output of clpeak, BabelStream or Google Benchmark, nor a table "
-                              "with the columns started_at, device, benchmark and median_ns");
+    if (!read_any(importer)) {
+        importer->line = 0;
+        importer_refuse(importer, "this is no output of clpeak, BabelStream or Google Benchmark, nor a table "
+                                  "with the columns started_at, device, benchmark and median_ns");
     }
-    intake_finish(intake);
+    importer_finish(importer);
     store_commit(store);
-    ImportCounts counts = intake->counts;
-    intake_free(intake);
-    *intake = (Intake){};
+    ImportCounts counts = importer->counts;
+    importer_free(importer);
+    *importer = (Importer){};
     return counts;
 }
 

@@ -28,7 +28,7 @@ static const char *const field_names[RATE] = {"function",    "num_times",   "n_e
                                               "min_runtime", "avg_runtime", "max_runtime"};
 
 typedef struct {
-    Intake *intake;
+    Importer *importer;
     Row start;
     size_t positions[FIELD_COUNT], width;
     double rate_bytes;
@@ -49,8 +49,8 @@ static void read_header(Table *table, Strings cells) {
         table->rate_bytes = table->positions[RATE] < cells.count ? rates[i].bytes : 0;
     }
     if (table->rate_bytes == 0)
-        intake_refuse(table->intake,
-                      "BabelStream's header has no column of rates, such as max_mbytes_per_sec");
+        importer_refuse(table->importer,
+                        "BabelStream's header has no column of rates, such as max_mbytes_per_sec");
 }
 
 /* "Using OpenCL device NAME" and "Driver: VERSION", which come before each table. */
@@ -59,7 +59,7 @@ static void read_remark(Table *table, const Sheet *sheet) {
     for (size_t i = 0; i < sheet->cells.count; i++)
         if (*sheet->cells.items[i])
             text_add(&joined, "%s%s", i ? ", " : "", sheet->cells.items[i]);
-    char *line = text_finish(&joined, &table->intake->arena), *name = strstr(line, " device ");
+    char *line = text_finish(&joined, &table->importer->arena), *name = strstr(line, " device ");
     if (text_starts_with(line, "Using ") && name > line + strlen("Using")) {
         *name = '\0';
         table->start.device =
@@ -71,10 +71,10 @@ static void read_remark(Table *table, const Sheet *sheet) {
 
 static double figure(const Table *table, size_t field, bool is_needed) {
     const char *name = field == RATE ? "the rate" : field_names[field];
-    const char *text = sheet_cell(&table->intake->sheet, table->positions[field]);
-    double number = cell_number(table->intake, name, text ? text : "");
+    const char *text = sheet_cell(&table->importer->sheet, table->positions[field]);
+    double number = cell_number(table->importer, name, text ? text : "");
     if (is_needed && !(number > 0))
-        intake_refuse(table->intake, "%s must be a number above 0", name);
+        importer_refuse(table->importer, "%s must be a number above 0", name);
     return number;
 }
 
@@ -88,26 +88,26 @@ static const char *metrics_of(const Table *table) {
         if (isfinite(times_ns[field]))
             text_add(&json, "%s\"%s\":%.0f", json.length ? "," : "{", keys[field], times_ns[field]);
     text_add(&json, json.length ? "}" : "{}");
-    return text_finish(&json, &table->intake->scratch);
+    return text_finish(&json, &table->importer->scratch);
 }
 
 static void read_row(Table *table, size_t function) {
-    Intake *intake = table->intake;
+    Importer *importer = table->importer;
     double count = figure(table, ELEMENTS, true), element_bytes = figure(table, ELEMENT_BYTES, true);
     if (element_bytes != 4 && element_bytes != 8)
-        intake_refuse(intake, "sizeof must be 4 or 8");
+        importer_refuse(importer, "sizeof must be 4 or 8");
     Row row = table->start;
-    published_identify(intake, &row, nullptr);
+    published_identify(importer, &row, nullptr);
     row.problem.suite = "stream";
     row.problem.benchmark = functions[function].benchmark;
     /* Ours are floats. The bandwidth on doubles is the same quantity, but never the same problem. */
-    row.problem.size = arena_format(&intake->scratch, "{\"n\":%.0f%s}", count,
+    row.problem.size = arena_format(&importer->scratch, "{\"n\":%.0f%s}", count,
                                     element_bytes == 8 ? ",\"type\":\"double\"" : "");
     row.problem.headline = HEADLINE_BYTES;
     row.problem.bytes = row.problem.footprint_bytes = functions[function].arrays * element_bytes * count;
     row.trial.published_rate = figure(table, RATE, true) * table->rate_bytes / 1e9;
     row.trial.metrics = metrics_of(table);
-    intake_add(intake, row);
+    importer_add(importer, row);
 }
 
 static void read_record(Table *table, Sheet *sheet) {
@@ -122,25 +122,25 @@ static void read_record(Table *table, Sheet *sheet) {
     if (is_header(sheet->cells))
         read_header(table, sheet->cells);
     else if (table->width && sheet->cells.count == table->width && sheet_cell(sheet, table->positions[RATE]))
-        intake_leave_out(table->intake, name ? name : "a row with no function");
+        importer_leave_out(table->importer, name ? name : "a row with no function");
     else
         read_remark(table, sheet);
 }
 
-bool read_babelstream(Intake *intake) {
-    Sheet *sheet = &intake->sheet;
-    if (!sheet_open(sheet, intake, is_header))
+bool read_babelstream(Importer *importer) {
+    Sheet *sheet = &importer->sheet;
+    if (!sheet_open(sheet, importer, is_header))
         return false;
-    Table table = {.intake = intake, .start = published_row(intake, "BabelStream")};
+    Table table = {.importer = importer, .start = published_row(importer, "BabelStream")};
     sheet_rewind(sheet);
     while (sheet_next(sheet))
         for (size_t i = 0; i < sheet->cells.count; i++)
-            notation_learn_number(&intake->options.notation, sheet->cells.items[i]);
+            notation_learn_number(&importer->options.notation, sheet->cells.items[i]);
     sheet_rewind(sheet);
     while (sheet_next(sheet))
         read_record(&table, sheet);
-    intake->line = 0;
-    if (!intake->counts.added && !intake->counts.has_known)
-        intake_refuse(intake, "BabelStream's table has no row for Copy, Mul, Add, Triad or Dot");
+    importer->line = 0;
+    if (!importer->counts.added && !importer->counts.has_known)
+        importer_refuse(importer, "BabelStream's table has no row for Copy, Mul, Add, Triad or Dot");
     return true;
 }

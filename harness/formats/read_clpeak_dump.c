@@ -41,15 +41,15 @@ static void read_old_element(Clpeak *clpeak, const XmlElement *element) {
     }
 }
 
-bool read_clpeak_xml(Intake *intake) {
-    Xml xml = {.intake = intake, .next = intake_text(intake)};
+bool read_clpeak_xml(Importer *importer) {
+    Xml xml = {.importer = importer, .next = importer_text(importer)};
     XmlElement element;
-    intake->line = 1;
+    importer->line = 1;
     if (!xml_next(&xml, &element) || !text_equal(element.name, "clpeak"))
         return false;
     bool is_old = !xml_attribute(&element, "format_version");
-    Clpeak clpeak = clpeak_begin(intake);
-    intake->options.notation.decimal_mark = '.';
+    Clpeak clpeak = clpeak_begin(importer);
+    importer->options.notation.decimal_mark = '.';
     while (xml_next(&xml, &element))
         (is_old ? read_old_element : read_element)(&clpeak, &element);
     clpeak_end(&clpeak);
@@ -63,9 +63,9 @@ static const char *const field_names[FIELD_COUNT] = {"backend", "platform", "dev
 
 /* A list names equal devices alike; the next one begins where the first figure of this one comes again. */
 static void read_entry(Clpeak *clpeak, const char **first_figure, const char *const *fields) {
-    Arena *arena = &clpeak->intake->arena;
+    Arena *arena = &clpeak->importer->arena;
     if (!fields[TEST] || !fields[METRIC])
-        intake_refuse(clpeak->intake, "the entry has no test or no metric");
+        importer_refuse(clpeak->importer, "the entry has no test or no metric");
     const char *figure = arena_format(arena, "%s %s", fields[TEST], fields[METRIC]);
     if (!*first_figure || text_equal(*first_figure, figure) ||
         !text_equal(clpeak->backend, fields[BACKEND]) || !text_equal(clpeak->platform, fields[PLATFORM]) ||
@@ -79,20 +79,20 @@ static void read_entry(Clpeak *clpeak, const char **first_figure, const char *co
     clpeak->test = fields[TEST];
     clpeak->unit = fields[UNIT];
     if (!fields[VALUE] && (!fields[STATUS] || text_equal(fields[STATUS], "ok")))
-        intake_refuse(clpeak->intake, "the entry has no value");
+        importer_refuse(clpeak->importer, "the entry has no value");
     clpeak_add(clpeak, fields[METRIC], fields[VALUE], fields[STATUS], fields[REASON]);
 }
 
-bool read_clpeak_json(Intake *intake, const Json *root) {
-    const Json *entry = root->type == JSON_ARRAY ? root->first : json_first(root, "entries");
-    if (!json_member(entry, "test") || !json_member(entry, "metric"))
+bool read_clpeak_json(Importer *importer, const OldJson *root) {
+    const OldJson *entry = root->type == OLD_JSON_ARRAY ? root->first : old_json_first(root, "entries");
+    if (!old_json_member(entry, "test") || !old_json_member(entry, "metric"))
         return false;
-    Clpeak clpeak = clpeak_begin(intake);
+    Clpeak clpeak = clpeak_begin(importer);
     const char *first_figure = nullptr, *fields[FIELD_COUNT];
-    intake->options.notation.decimal_mark = '.';
-    for (intake->record = 1; entry; entry = entry->next, intake->record++) {
+    importer->options.notation.decimal_mark = '.';
+    for (importer->record = 1; entry; entry = entry->next, importer->record++) {
         for (size_t i = 0; i < FIELD_COUNT; i++)
-            fields[i] = json_text(entry, field_names[i]);
+            fields[i] = old_json_text(entry, field_names[i]);
         read_entry(&clpeak, &first_figure, fields);
     }
     clpeak_end(&clpeak);
@@ -104,11 +104,11 @@ static bool is_header(Strings cells) {
            sheet_position(cells, "value") < cells.count;
 }
 
-bool read_clpeak_csv(Intake *intake) {
-    Sheet *sheet = &intake->sheet;
-    if (!sheet_open(sheet, intake, is_header))
+bool read_clpeak_csv(Importer *importer) {
+    Sheet *sheet = &importer->sheet;
+    if (!sheet_open(sheet, importer, is_header))
         return false;
-    Clpeak clpeak = clpeak_begin(intake);
+    Clpeak clpeak = clpeak_begin(importer);
     const char *first_figure = nullptr, *fields[FIELD_COUNT];
     size_t positions[FIELD_COUNT];
     for (size_t i = 0; i < FIELD_COUNT; i++)

@@ -2,9 +2,9 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/utf8.h"
 #include "formats/clpeak.h"
 #include "formats/readers.h"
-#include "formats/utf8.h"
 
 static char *trimmed(char *text) {
     text += strspn(text, " \t");
@@ -94,18 +94,18 @@ static bool is_cut_short(const char *line) {
     return figure && !figure[strspn(figure, ": 0123456789.")] && (!point || strlen(point) < 3);
 }
 
-bool read_clpeak_log(Intake *intake) {
-    if (intake->size_bytes > (size_t)IMPORT_MOST_WHOLE_MIB << 20)
+bool read_clpeak_log(Importer *importer) {
+    if (importer->size_bytes > (size_t)IMPORT_MOST_WHOLE_MIB << 20)
         return false;
-    char *text = utf8_plain_spaces(intake_text(intake));
+    char *text = utf8_plain_spaces(importer_text(importer));
     if (!text_contains(text, "Driver version") || !text_contains(text, "Device"))
         return false;
-    Clpeak clpeak = clpeak_begin(intake);
-    intake->options.notation.is_point_usual = true;
-    for (intake->line = 1; *text; intake->line++) {
+    Clpeak clpeak = clpeak_begin(importer);
+    importer->options.notation.is_point_usual = true;
+    for (importer->line = 1; *text; importer->line++) {
         char *line = text, *end = text + strcspn(text, "\r\n");
         if (!*end && clpeak.test && is_cut_short(line))
-            intake_refuse(intake, "the file ends in the middle of a figure");
+            importer_refuse(importer, "the file ends in the middle of a figure");
         text = end + (*end != '\0') + text_starts_with(end, "\r\n");
         *end = '\0';
         read_line(&clpeak, trimmed(line));

@@ -23,32 +23,32 @@ static bool has_column(Header header, const char *name) {
     return false;
 }
 
-static void require_column(Intake *intake, Header header, const char *name, bool is_supplied) {
+static void require_column(Importer *importer, Header header, const char *name, bool is_supplied) {
     if (!is_supplied && !has_column(header, name))
-        intake_refuse(intake,
-                      "there is no column '%s'; the least that a table needs is started_at, device, "
-                      "benchmark and median_ns",
-                      name);
+        importer_refuse(importer,
+                        "there is no column '%s'; the least that a table needs is started_at, device, "
+                        "benchmark and median_ns",
+                        name);
 }
 
-static Header read_header(Intake *intake, Strings cells) {
-    Header header = {ARENA_NEW(&intake->arena, const Column *, cells.count), 0};
+static Header read_header(Importer *importer, Strings cells) {
+    Header header = {ARENA_NEW(&importer->arena, const Column *, cells.count), 0};
     for (; header.count < cells.count; header.count++) {
         const Column *column = row_column_named(cells.items[header.count]);
         if (column && has_column(header, column->name))
-            intake_refuse(intake, "there are two columns '%s'", column->name);
+            importer_refuse(importer, "there are two columns '%s'", column->name);
         header.columns[header.count] = column;
         if (!column && *cells.items[header.count])
-            intake_leave_out(intake,
-                             arena_format(&intake->arena, "column '%.40s'", cells.items[header.count]));
+            importer_leave_out(importer,
+                               arena_format(&importer->arena, "column '%.40s'", cells.items[header.count]));
     }
-    require_column(intake, header, "started_at", intake->options.started_at);
-    require_column(intake, header, "device", intake->options.device);
-    require_column(intake, header, "benchmark", false);
-    require_column(intake, header, "median_ns",
+    require_column(importer, header, "started_at", importer->options.started_at);
+    require_column(importer, header, "device", importer->options.device);
+    require_column(importer, header, "benchmark", false);
+    require_column(importer, header, "median_ns",
                    has_column(header, "gb_per_s") || has_column(header, "gflop_per_s") ||
                        has_column(header, "published_rate"));
-    intake->marks_winners = has_column(header, "is_best");
+    importer->marks_winners = has_column(header, "is_best");
     return header;
 }
 
@@ -58,9 +58,9 @@ static bool is_settled(Notation notation, ColumnKind kind) {
 
 /* Reads on until a cell of `kind` settles its notation, and comes back: the value that tells 1.234 from 1234
  * may stand on the last line. */
-static void look_ahead(Intake *intake, Header header, ColumnKind kind) {
-    Sheet *sheet = &intake->sheet;
-    Notation *notation = &intake->options.notation;
+static void look_ahead(Importer *importer, Header header, ColumnKind kind) {
+    Sheet *sheet = &importer->sheet;
+    Notation *notation = &importer->options.notation;
     size_t line = sheet->line;
     do
         for (size_t i = 0; i < header.count && i < sheet->cells.count; i++)
@@ -68,7 +68,7 @@ static void look_ahead(Intake *intake, Header header, ColumnKind kind) {
                 (kind == COLUMN_REAL ? notation_learn_number : notation_learn_date)(notation,
                                                                                     sheet->cells.items[i]);
     while (!is_settled(*notation, kind) && sheet_next(sheet));
-    sheet_open(sheet, intake, is_header);
+    sheet_open(sheet, importer, is_header);
     while (sheet->line < line && sheet_next(sheet)) {
     }
 }
@@ -80,58 +80,58 @@ static bool repeats_header(Header header, Strings cells) {
     return cells.count == header.count;
 }
 
-static void read_row(Intake *intake, Header header, Strings cells) {
+static void read_row(Importer *importer, Header header, Strings cells) {
     Row row = row_blank();
-    sheet_require_width(&intake->sheet, header.count);
+    sheet_require_width(&importer->sheet, header.count);
     for (size_t i = 0; i < header.count && i < cells.count; i++) {
         const char *text = cells.items[i];
         if (header.columns[i])
-            cell_read(intake, &row, header.columns[i], text + (*text == '\'' && cell_needs_guard(text)));
+            cell_read(importer, &row, header.columns[i], text + (*text == '\'' && cell_needs_guard(text)));
     }
-    intake_add(intake, row);
+    importer_add(importer, row);
 }
 
-bool read_own_csv(Intake *intake) {
-    Sheet *sheet = &intake->sheet;
-    if (!sheet_open(sheet, intake, is_header))
+bool read_own_csv(Importer *importer) {
+    Sheet *sheet = &importer->sheet;
+    if (!sheet_open(sheet, importer, is_header))
         return false;
-    Header header = read_header(intake, sheet->cells);
+    Header header = read_header(importer, sheet->cells);
     size_t date = sheet_position(sheet->cells, "started_at");
-    look_ahead(intake, header, COLUMN_REAL);
+    look_ahead(importer, header, COLUMN_REAL);
     for (bool knows_dates = false; sheet_next(sheet);) {
         if (!knows_dates && sheet_cell(sheet, date) && !notation_has_year_first(sheet_cell(sheet, date))) {
-            look_ahead(intake, header, COLUMN_DATE);
+            look_ahead(importer, header, COLUMN_DATE);
             knows_dates = true;
         }
         bool is_comment = *sheet->cells.items[0] == '#' && sheet->cells.count < header.count;
         if (!is_comment && !repeats_header(header, sheet->cells))
-            read_row(intake, header, sheet->cells);
+            read_row(importer, header, sheet->cells);
     }
     return true;
 }
 
-static void read_record(Intake *intake, const Json *record) {
+static void read_record(Importer *importer, const OldJson *record) {
     Row row = row_blank();
-    for (const Json *member = record->first; member; member = member->next) {
+    for (const OldJson *member = record->first; member; member = member->next) {
         const Column *column = member->key ? row_column_named(member->key) : nullptr;
         Text nested = {};
-        if (!member->text && member->type != JSON_NULL)
-            json_write(&nested, member);
-        const char *text = member->text ? member->text : text_finish(&nested, &intake->scratch);
+        if (!member->text && member->type != OLD_JSON_NULL)
+            old_json_write(&nested, member);
+        const char *text = member->text ? member->text : text_finish(&nested, &importer->scratch);
         if (column)
-            cell_read(intake, &row, column, text);
+            cell_read(importer, &row, column, text);
     }
-    intake_add(intake, row);
+    importer_add(importer, row);
 }
 
-bool read_own_json(Intake *intake, const Json *root) {
-    if (root->type != JSON_ARRAY || (root->first && !json_member(root->first, "benchmark")))
+bool read_own_json(Importer *importer, const OldJson *root) {
+    if (root->type != OLD_JSON_ARRAY || (root->first && !old_json_member(root->first, "benchmark")))
         return false;
-    intake->options.notation.decimal_mark = '.';
-    intake->marks_winners = json_member(root->first, "is_best");
-    for (const Json *record = root->first; record; record = record->next) {
-        intake->record++;
-        read_record(intake, record);
+    importer->options.notation.decimal_mark = '.';
+    importer->marks_winners = old_json_member(root->first, "is_best");
+    for (const OldJson *record = root->first; record; record = record->next) {
+        importer->record++;
+        read_record(importer, record);
     }
     return true;
 }

@@ -7,7 +7,7 @@
 const Column row_columns[] = {
     {"run_id", COLUMN_INTEGER, offsetof(Row, run.id)},
     {"run_uuid", COLUMN_TEXT, offsetof(Row, run.uuid)},
-    {"run_state", COLUMN_TEXT, offsetof(Row, run.state)},
+    {"run_state", COLUMN_RUN_STATE, offsetof(Row, run.state)},
     {"label", COLUMN_TEXT, offsetof(Row, run.label)},
     {"started_at", COLUMN_DATE, offsetof(Row, run.started_at)},
     {"host", COLUMN_TEXT, offsetof(Row, run.host)},
@@ -37,7 +37,7 @@ const Column row_columns[] = {
     {"source_hash", COLUMN_TEXT, offsetof(Row, problem.source_hash)},
     {"build_options", COLUMN_TEXT, offsetof(Row, trial.build_options)},
     {"clsweep_version", COLUMN_TEXT, offsetof(Row, run.clsweep_version)},
-    {"origin", COLUMN_TEXT, offsetof(Row, run.origin)},
+    {"origin", COLUMN_ORIGIN, offsetof(Row, run.origin)},
     {"is_tie", COLUMN_FLAG, offsetof(Row, trial.is_tie)},
     {"is_baseline", COLUMN_FLAG, offsetof(Row, trial.is_baseline)},
     {"checked", COLUMN_TEXT, offsetof(Row, trial.checked)},
@@ -75,10 +75,8 @@ const Column row_columns[] = {
 
 static_assert(COUNT_OF(row_columns) <= ROW_MOST_COLUMNS, "raise ROW_MOST_COLUMNS");
 
-const char *const row_headline_names[] = {"time", "bytes", "flops", "items", "latency", nullptr};
-
 Row row_blank(void) {
-    Row row = {.problem.is_finished = true};
+    Row row = {.run = {.state = RUN_COMPLETE, .origin = ORIGIN_IMPORTED}, .problem.is_finished = true};
     for (const Column *column = row_columns; column->name; column++)
         if (column->kind == COLUMN_REAL)
             *(double *)((char *)&row + column->offset) = NAN;
@@ -120,11 +118,14 @@ int64_t row_record_of(const Row *row, const Column *column) {
 static const char *word_of(const void *field, ColumnKind kind) {
     if (kind == COLUMN_FLAG)
         return *(const bool *)field ? "1" : "0";
+    if (kind == COLUMN_RUN_STATE)
+        return run_state_names[*(const RunState *)field];
+    if (kind == COLUMN_ORIGIN)
+        return run_origin_names[*(const RunOrigin *)field];
     if (kind == COLUMN_STATUS)
         return status_name(*(const Status *)field);
     if (kind == COLUMN_HEADLINE)
-        return *(const Headline *)field <= HEADLINE_LATENCY ? row_headline_names[*(const Headline *)field]
-                                                            : nullptr;
+        return headline_names[*(const Headline *)field];
     const char *text = *(const char *const *)field;
     return kind == COLUMN_ROOF && text && !*text ? ROW_MEMORY_ROOF : text;
 }
@@ -140,7 +141,7 @@ bool row_get(const Row *row, const Column *column, Text *value) {
     if (column->kind == COLUMN_REAL) {
         if (!isfinite(*(const double *)field))
             return false;
-        text_add_json_number(value, *(const double *)field);
+        text_add_number(value, *(const double *)field);
         return true;
     }
     const char *word = word_of(field, column->kind);

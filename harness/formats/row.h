@@ -1,8 +1,8 @@
 /* One flat row of results, and the table of its columns, which drives both export and import. */
 #pragma once
 
-#include "base/records.h"
 #include "base/text.h"
+#include "model/records.h"
 
 typedef struct {
     RunRecord run;
@@ -27,6 +27,8 @@ typedef enum {
     COLUMN_REAL,
     COLUMN_INTEGER,
     COLUMN_FLAG,
+    COLUMN_RUN_STATE,
+    COLUMN_ORIGIN,
     COLUMN_STATUS,
     COLUMN_HEADLINE,
     COLUMN_ROOF,
@@ -55,7 +57,5 @@ int64_t row_record_of(const Row *row, const Column *column);
 /* Appends the field's value, as plain text. False, and nothing appended, where it is absent. */
 bool row_get(const Row *row, const Column *column, Text *value);
 
-/* As the headline column spells them; ends with nullptr. */
-extern const char *const row_headline_names[];
 /* The roof column's word for a problem that only memory bandwidth bounds. */
 #define ROW_MEMORY_ROOF "memory"

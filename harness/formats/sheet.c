@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "formats/intake.h"
+#include "formats/importer.h"
 
 enum { HEADER_SEARCH_BYTES = 16384 };
 
@@ -30,8 +30,8 @@ static size_t piece_length(const char *bytes, size_t size_bytes) {
 typedef enum { RECORD_READ, RECORD_NONE, RECORD_TOO_LONG, RECORD_BAD_QUOTE } Outcome;
 
 static Outcome read_record(Sheet *sheet) {
-    const char *bytes = sheet->intake->bytes;
-    size_t start = sheet->offset, end = sheet->intake->size_bytes;
+    const char *bytes = sheet->importer->bytes;
+    size_t start = sheet->offset, end = sheet->importer->size_bytes;
     arena_clear(&sheet->arena);
     sheet->cells = (Strings){};
     sheet->has_record = false;
@@ -66,12 +66,12 @@ bool sheet_next(Sheet *sheet) {
     do
         outcome = read_record(sheet);
     while (outcome == RECORD_READ && is_empty(sheet->cells));
-    sheet->intake->line = sheet->line;
+    sheet->importer->line = sheet->line;
     if (outcome == RECORD_TOO_LONG)
-        intake_refuse(sheet->intake, "the row is longer than %d MiB; is a quote left open?",
-                      IMPORT_MOST_ROW_MIB);
+        importer_refuse(sheet->importer, "the row is longer than %d MiB; is a quote left open?",
+                        IMPORT_MOST_ROW_MIB);
     if (outcome == RECORD_BAD_QUOTE)
-        intake_refuse(sheet->intake, "a quote is left open, or stands alone inside a quoted cell");
+        importer_refuse(sheet->importer, "a quote is left open, or stands alone inside a quoted cell");
     return outcome == RECORD_READ;
 }
 
@@ -82,22 +82,22 @@ void sheet_close(Sheet *sheet) {
 
 void sheet_rewind(Sheet *sheet) {
     sheet_close(sheet);
-    *sheet = (Sheet){.separator = sheet->separator, .intake = sheet->intake};
+    *sheet = (Sheet){.separator = sheet->separator, .importer = sheet->importer};
     /* Not CSV_STRICT, since people type {"n":1} into a cell without quotes around it. */
     csv_init(&sheet->parser, CSV_REPALL_NL);
     csv_set_delim(&sheet->parser, (unsigned char)sheet->separator);
 }
 
-bool sheet_open(Sheet *sheet, Intake *intake, bool (*is_header)(Strings cells)) {
-    sheet->intake = intake;
+bool sheet_open(Sheet *sheet, Importer *importer, bool (*is_header)(Strings cells)) {
+    sheet->importer = importer;
     for (const char *separator = ",;\t|"; *separator; separator++) {
         sheet->separator = *separator;
         sheet_rewind(sheet);
         while (sheet->offset < HEADER_SEARCH_BYTES && read_record(sheet) == RECORD_READ) {
             if (is_header(sheet->cells)) {
-                intake->line = sheet->line;
+                importer->line = sheet->line;
                 /* Semicolons are the separator of the lands that have a decimal comma. */
-                intake->options.notation.is_point_usual = *separator != ';';
+                importer->options.notation.is_point_usual = *separator != ';';
                 return true;
             }
         }
@@ -121,9 +121,9 @@ void sheet_require_width(const Sheet *sheet, size_t width) {
     size_t count = sheet->cells.count;
     for (size_t i = width; i < count; i++)
         if (sheet_cell(sheet, i))
-            intake_refuse(sheet->intake,
-                          "the row has %zu cells and the header %zu; a cell with '%c' in it needs quotes",
-                          count, width, sheet->separator);
+            importer_refuse(sheet->importer,
+                            "the row has %zu cells and the header %zu; a cell with '%c' in it needs quotes",
+                            count, width, sheet->separator);
     if (count < width && sheet->is_cut_short)
-        intake_refuse(sheet->intake, "the file ends after %zu of this row's %zu cells", count, width);
+        importer_refuse(sheet->importer, "the file ends after %zu of this row's %zu cells", count, width);
 }

@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 
-struct Intake;
+struct Importer;
 
 /* Starts as {}. */
 typedef struct {
@@ -15,7 +15,7 @@ typedef struct {
     bool is_cut_short; /* the file ends in this record, without a line break */
 
     /* sheet.c's own */
-    struct Intake *intake;
+    struct Importer *importer;
     struct csv_parser parser;
     Arena arena;
     size_t offset, lines_read;
@@ -24,7 +24,7 @@ typedef struct {
 
 /* Stops at the header: the first record, under any usual separator, that `is_header` accepts. Title rows may
  * come before it. False where the top of the file has none. Opening again starts again. */
-bool sheet_open(Sheet *sheet, struct Intake *intake, bool (*is_header)(Strings cells));
+bool sheet_open(Sheet *sheet, struct Importer *importer, bool (*is_header)(Strings cells));
 /* Passes over empty records, and sets the intake's line. False at the end. */
 bool sheet_next(Sheet *sheet);
 /* Back to the top of the file, title rows included. */

@@ -2,9 +2,9 @@
  * from run to run. */
 #include <math.h>
 
-#include "base/settings.h"
 #include "formats/writers.h"
-#include "store/doubts.h"
+#include "model/doubts.h"
+#include "model/settings.h"
 #include "store/read.h"
 
 /* Counts the other devices of this name that come before it in its run. */
@@ -21,7 +21,7 @@ static size_t ordinal_of(const Export *export, const DeviceRecord *device) {
 static const char *name_of(Export *export, const Result *result) {
     Text name = {};
     text_add(&name, "%s/%s", result->problem->suite, result->problem->benchmark);
-    Settings size = store_settings(export->store, &export->arena, result->problem->size);
+    Settings size = settings_from_json(&export->arena, result->problem->size);
     for (size_t i = 0; i < size.count; i++)
         text_add(&name, "/%s:%s", size.items[i].name, size.items[i].text);
     text_add(&name, "/%s", result->device->name);
@@ -93,7 +93,7 @@ static void add_problem(Export *export, Results problem) {
         return;
     Row row = writer_row(result);
     const char *name = name_of(export, result);
-    Settings doubts = doubts_of(export->store, &export->arena, result);
+    Settings doubts = doubts_of(&export->arena, result);
     row.trial.doubts = doubts.count ? settings_json(&export->arena, doubts) : nullptr;
     SampleSet samples =
         export->request.with_samples ? writer_reported_samples(export, &row.trial) : (SampleSet){};

@@ -2,9 +2,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/settings.h"
 #include "formats/writers.h"
-#include "store/doubts.h"
+#include "model/doubts.h"
+#include "model/settings.h"
 
 static const char *const invalidities[STATUS_COUNT + 1] = {
     [STATUS_OK] = "correct",           [STATUS_UNCHECKED] = "correctness",
@@ -32,7 +32,7 @@ static void add_times(Export *export, const TrialRecord *trial) {
     text_add(&export->text, ", \"times\": {\"runtimes\": [");
     for (size_t i = 0; i < samples.count; i++) {
         text_append(&export->text, ",", i > 0);
-        text_add_json_number(&export->text, samples.times_ns[i] / 1e6);
+        text_add_number(&export->text, samples.times_ns[i] / 1e6);
     }
     text_add(&export->text, "]}");
 }
@@ -81,10 +81,10 @@ static void add_problem(Export *export, Results problem) {
         writer_add_text(export, "benchmark",
                         arena_format(&export->arena, "%s/%s", row.problem.suite, row.problem.benchmark));
         writer_add_text(export, "status", status_name(row.trial.status));
-        writer_add_text(export, "origin", row.run.origin);
+        writer_add_text(export, "origin", run_origin_names[row.run.origin]);
         writer_add_text(export, "source", row.run.source);
         text_add(&export->text, ", \"doubts\": %s, \"size\": %s}",
-                 settings_json(&export->arena, doubts_of(export->store, &export->arena, &problem.rows[i])),
+                 settings_json(&export->arena, doubts_of(&export->arena, &problem.rows[i])),
                  row.problem.size);
     }
 }

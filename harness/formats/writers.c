@@ -48,5 +48,5 @@ void writer_add_number(Export *export, const char *key, double number) {
     if (!isfinite(number))
         return;
     text_add(&export->text, ", \"%s\": ", key);
-    text_add_json_number(&export->text, number);
+    text_add_number(&export->text, number);
 }

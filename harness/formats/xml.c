@@ -7,14 +7,14 @@
 
 static void advance(Xml *xml, size_t length) {
     for (; length; length--)
-        xml->intake->line += *xml->next++ == '\n';
+        xml->importer->line += *xml->next++ == '\n';
 }
 
 static void pass(Xml *xml, const char *end_mark) {
     while (*xml->next && !text_starts_with(xml->next, end_mark))
         advance(xml, 1);
     if (!*xml->next)
-        intake_refuse(xml->intake, "the XML ends before '%s'", end_mark);
+        importer_refuse(xml->importer, "the XML ends before '%s'", end_mark);
     advance(xml, strlen(end_mark));
 }
 
@@ -33,7 +33,7 @@ static char referenced(const char *text) {
 static char *take(Xml *xml, const char *stops) {
     advance(xml, strspn(xml->next, BLANKS));
     size_t length = strcspn(xml->next, stops);
-    char *text = arena_bytes(&xml->intake->arena, xml->next, length), *end = text;
+    char *text = arena_bytes(&xml->importer->arena, xml->next, length), *end = text;
     advance(xml, length);
     for (const char *letter = text; *letter; letter++) {
         char meant = (char)(*letter == '&' ? referenced(letter) : 0);
@@ -49,7 +49,7 @@ static char *take(Xml *xml, const char *stops) {
 static void expect(Xml *xml, const char *letters) {
     advance(xml, strspn(xml->next, BLANKS));
     if (!*xml->next || !strchr(letters, *xml->next))
-        intake_refuse(xml->intake, "the XML is malformed or cut short: %c is missing", *letters);
+        importer_refuse(xml->importer, "the XML is malformed or cut short: %c is missing", *letters);
     advance(xml, 1);
 }
 
@@ -59,7 +59,7 @@ static void read_attributes(Xml *xml, XmlElement *element) {
         if (!*name)
             return;
         if (element->attribute_count == XML_MOST_ATTRIBUTES)
-            intake_refuse(xml->intake, "an element has more than %d attributes", XML_MOST_ATTRIBUTES);
+            importer_refuse(xml->importer, "an element has more than %d attributes", XML_MOST_ATTRIBUTES);
         expect(xml, "=");
         expect(xml, "\"'");
         char quote[] = {xml->next[-1], '\0'};
@@ -78,7 +78,7 @@ static void read_start(Xml *xml, XmlElement *element) {
     if (is_empty)
         return;
     if (xml->depth == XML_MOST_DEPTH)
-        intake_refuse(xml->intake, "the XML has more than %d levels", XML_MOST_DEPTH);
+        importer_refuse(xml->importer, "the XML has more than %d levels", XML_MOST_DEPTH);
     xml->open[xml->depth++] = element->name;
     element->text = take(xml, "<");
 }
@@ -87,7 +87,7 @@ static void read_end(Xml *xml) {
     advance(xml, 1);
     const char *name = take(xml, ">");
     if (!xml->depth || !text_equal(xml->open[--xml->depth], name))
-        intake_refuse(xml->intake, "the XML is malformed: </%.40s> closes nothing", name);
+        importer_refuse(xml->importer, "the XML is malformed: </%.40s> closes nothing", name);
     expect(xml, ">");
 }
 
@@ -104,7 +104,7 @@ bool xml_next(Xml *xml, XmlElement *element) {
         }
     }
     if (xml->depth)
-        intake_refuse(xml->intake, "the XML ends inside <%.40s>", xml->open[xml->depth - 1]);
+        importer_refuse(xml->importer, "the XML ends inside <%.40s>", xml->open[xml->depth - 1]);
     return false;
 }
 

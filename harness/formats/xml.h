@@ -2,7 +2,7 @@
  * ever defined or fetched. Debian's static expat needs glibc 2.36, which the boards' builds cannot assume. */
 #pragma once
 
-#include "formats/intake.h"
+#include "formats/importer.h"
 
 enum { XML_MOST_DEPTH = 16, XML_MOST_ATTRIBUTES = 32 };
 
@@ -18,7 +18,7 @@ typedef struct {
 
 /* Starts as {.intake, .next = the text}. */
 typedef struct {
-    Intake *intake;
+    Importer *importer;
     const char *next;
     const char *open[XML_MOST_DEPTH];
     size_t depth;

@@ -1,7 +1,7 @@
 /* Asks the drivers what they have. This loads them, so only a worker process calls it. */
 #pragma once
 
-#include "base/inventory.h"
+#include "model/inventory.h"
 #include "opencl/loader.h"
 
 /* A platform that fails is reported with its fault, and hides no other. */

@@ -6,7 +6,6 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -14,16 +13,15 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "base/child.h"
 #include "base/files.h"
 #include "base/host.h"
-#include "remote/mirror.h"
+#include "remote/file_sync.h"
 #include "store/merge.h"
 #include "store/read.h"
 #include "store/write.h"
 #include "suite/locate.h"
-#include "worker/probe.h"
-
-extern char **environ;
+#include "supervisor/probe.h"
 
 static constexpr int POLL_MS = 200;
 static constexpr int MOST_SILENCE_S = 60;
@@ -71,18 +69,21 @@ static void remove_database(const Agent *agent, const char *name) {
 /* The highest id of a complete run in the database that home sent, which holds those first. */
 static int64_t last_settled_run(const Agent *agent) {
     Store *store = store_open(in_job(agent, AGENT_DATABASE), STORE_READ);
-    Ids complete = store_pick_runs(store, agent->arena, (RunPick){.state = RUNS_COMPLETE});
+    Ids complete = store_runs(store, agent->arena, (RunFilter){.state = RUNS_COMPLETE});
     store_close(store);
-    return complete.count ? complete.items[complete.count - 1] : 0;
+    int64_t highest = 0;
+    for (size_t i = 0; i < complete.count; i++)
+        highest = complete.items[i] > highest ? complete.items[i] : highest;
+    return highest;
 }
 
 static void send_results(Agent *agent, int64_t settled) {
     const char *path = in_job(agent, AGENT_DATABASE), *parcel_path = in_job(agent, "parcel.db");
     Store *store = store_open(path, STORE_WRITE);
-    Ids unfinished = store_pick_runs(store, agent->arena, (RunPick){.state = RUNS_UNFINISHED});
+    Ids unfinished = store_runs(store, agent->arena, (RunFilter){.state = RUNS_UNFINISHED});
     for (size_t i = 0; i < unfinished.count; i++) /* after a reboot, one still says "running" */
-        store_set_run_state(store, unfinished.items[i], "interrupted");
-    Ids runs = store_pick_runs(store, agent->arena, (RunPick){.after = settled});
+        store_set_run_state(store, unfinished.items[i], RUN_INTERRUPTED);
+    Ids runs = store_runs(store, agent->arena, (RunFilter){.after = settled});
     store_close(store);
     remove_database(agent, "parcel.db");
     Store *parcel = store_open(parcel_path, STORE_WRITE);
@@ -117,7 +118,8 @@ static void describe_devices(Agent *agent) {
     Devices devices = device_select(agent->arena, probe_devices(agent->arena).devices, selection);
     Text json = {};
     for (size_t i = 0; i < devices.count; i++)
-        text_add(&json, "%s%s", i ? "," : "", device_json(agent->arena, &devices.items[i]));
+        text_add(&json, "%s%s", i ? "," : "",
+                 json_compact(agent->arena, device_facts(agent->arena, &devices.items[i])));
     channel_send(&agent->channel, "devices",
                  arena_format(agent->arena, "[%s]", text_finish(&json, agent->arena)));
 }
@@ -134,15 +136,10 @@ static pid_t start(const Agent *agent, Strings words, const char *folder) {
     setenv("CLSWEEP_HOST", agent->host, 1);
     setenv(LOCATE_ROOT_VARIABLE, in_job(agent, "files"), 1);
     setenv("GIT_CEILING_DIRECTORIES", agent->folder, 1); /* a repository around the copies is not theirs */
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+    ChildSpec command = {.words = words.items,
+                         .redirects = {{STDIN_FILENO, CHILD_DEV_NULL}, {STDOUT_FILENO, CHILD_DEV_NULL}}};
     pid_t child = 0;
-    int error = chdir(folder) != 0
-                    ? errno
-                    : posix_spawn(&child, words.items[0], &actions, nullptr, (char **)words.items, environ);
-    posix_spawn_file_actions_destroy(&actions);
+    int error = chdir(folder) != 0 ? errno : child_start(&command, &child);
     if (error)
         fail(EXIT_ENVIRONMENT, "cannot start %s: %s", words.items[0], strerror(error));
     return child;
@@ -173,7 +170,7 @@ void agent_serve(Arena *arena) {
     deliver(&agent, 0);
     describe_devices(&agent);
     take_clock(&agent);
-    const char *folder = mirror_receive(&agent.channel, arena, in_job(&agent, "files"));
+    const char *folder = file_sync_receive(&agent.channel, arena, in_job(&agent, "files"));
     channel_receive_file(&agent.channel, in_job(&agent, AGENT_DATABASE));
     int64_t settled = last_settled_run(&agent);
     Strings words = {};

@@ -5,21 +5,19 @@
 #include <fcntl.h>
 #include <fnmatch.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/child.h"
 #include "base/embedded.h"
 #include "base/files.h"
 #include "base/hash.h"
 #include "base/host.h"
-#include "remote/link.h"
-#include "report/text/grid.h"
-
-extern char **environ;
+#include "base/utf8.h"
+#include "remote/ssh.h"
 
 /* Tells answers from what a login script prints. */
 #define MARK "clsweep-says:"
@@ -53,7 +51,7 @@ static char *await_answer(Deployment *deployment) {
     char *mark = nullptr;
     while (!mark)
         mark = strstr(channel_read_line(deployment->shell, deployment->arena), MARK);
-    return grid_plain(mark + strlen(MARK), false);
+    return utf8_make_printable(mark + strlen(MARK), false);
 }
 
 static char *ask(Deployment *deployment, const char *script) {
@@ -103,22 +101,14 @@ static void build_if_asked(Arena *arena, const char *row) {
     char *words[] = {getenv("CLSWEEP_MAKE"), "-s", "cross", arena_format(arena, "CROSS=%s", row), nullptr};
     if (!words[0])
         return;
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-    posix_spawnattr_t attributes;
-    sigset_t interrupts; /* this process ignores Ctrl-C, which a build must not inherit */
-    sigfillset(&interrupts);
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigdefault(&attributes, &interrupts);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
+    /* This process ignores Ctrl-C, which a build must not inherit. */
+    ChildSpec build = {
+        .words = (const char **)words, .redirects = {{STDOUT_FILENO, STDERR_FILENO}}, .resets_signals = true};
     pid_t make;
-    link_take_turn();
-    if (posix_spawnp(&make, words[0], &actions, &attributes, words, environ) == 0)
-        waitpid(make, nullptr, 0);
-    link_end_turn();
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
+    ssh_take_turn();
+    if (child_start(&build, &make) == 0)
+        child_wait(make);
+    ssh_end_turn();
 }
 
 static const char *own_path(Arena *arena) {
@@ -133,13 +123,13 @@ static const char *enter_folder(Deployment *deployment) {
     int terminal = open("/dev/tty", O_RDONLY);
     if (terminal >= 0) {
         close(terminal);
-        link_take_turn();
+        ssh_take_turn();
     }
     const char *system =
         ask(deployment, "d=${XDG_STATE_HOME:-$HOME/.local/state}/clsweep; (umask 077; mkdir -p \"$d/bin\") "
                         "&& cd \"$d\" || exit 3;"
                         " find bin -type f -mtime +30 -exec rm -f {} +; echo \"" MARK "$(uname -sm)\"");
-    link_end_turn();
+    ssh_end_turn();
     return system;
 }
 

@@ -1,7 +1,7 @@
 /* What the nightly and its commands note beside the results, and their questions about earlier runs. */
 #pragma once
 
-#include "store/history.h"
+#include "query/history.h"
 
 void journal_put_condition(Store *store, int64_t run, const char *name, const char *value);
 /* In order of name; only `name` and `text` are filled in. */
@@ -39,11 +39,6 @@ typedef struct {
 PastOutputs *journal_outputs(Store *store, Arena *arena, const Result *result, const Workload *workload,
                              size_t *count);
 
-/* Whether a run has this id or UUID; this label. */
-bool journal_has_run(Store *store, const char *name);
-bool journal_has_label(Store *store, const char *label);
-/* The id of the latest run of a label on a host, other than `except`; 0 where there is none. */
-int64_t journal_latest_run(Store *store, const char *label, const char *host, int64_t except);
 double journal_days_since(Store *store, int64_t run);
 
 typedef struct {

@@ -1,9 +1,9 @@
 #include "store/merge.h"
 
-#include "store/adopt.h"
 #include "store/merge_tables.h"
 #include "store/migrate.h"
 #include "store/sql.h"
+#include "store/upsert.h"
 
 /* How far along a copy of a problem `p` of run `r` is, as values to compare in order. The sum of the times
  * only makes the choice between two resumptions of one run the same in either order. */
@@ -41,14 +41,14 @@ static const char compare_copies[] =
 /* On a connection of its own, so that a message names the file at fault. */
 static Store *checked_source(const char *path) {
     Store *source = store_open(path, STORE_READ);
-    if (SQL_RUN(source, "SELECT 1 FROM pragma_quick_check WHERE quick_check != 'ok' LIMIT 1", "") ||
-        SQL_RUN(source, "SELECT 1 FROM pragma_foreign_key_check LIMIT 1", ""))
+    if (SQL_RUN(source, "SELECT 1 FROM pragma_quick_check WHERE quick_check != 'ok' LIMIT 1") ||
+        SQL_RUN(source, "SELECT 1 FROM pragma_foreign_key_check LIMIT 1"))
         fail(EXIT_USAGE, "%s is damaged, and nothing of it was merged", path);
     return source;
 }
 
 static void refuse_disagreement(Store *store, Arena *arena, const char *path) {
-    sqlite3_stmt *row = sql_query(
+    sqlite3_stmt *row = SQL_QUERY(
         store,
         "SELECT suite, benchmark, started_at FROM lead_problems l CROSS JOIN other.trials o ON o.problem = "
         "l.old"
@@ -57,7 +57,7 @@ static void refuse_disagreement(Store *store, Arena *arena, const char *path) {
         " JOIN main.devices d ON d.id = p.device JOIN main.runs r ON r.id = d.run WHERE is_pooled AND "
         "(m.status != o.status OR"
         " abs(coalesce(m.median_ns, m.published_rate) / coalesce(o.median_ns, o.published_rate) - 1) >= ?)",
-        "d", ADOPT_TOLERANCE);
+        UPSERT_TOLERANCE);
     if (sql_next(store, row))
         fail(EXIT_USAGE,
              "%s and %s hold different imported results for %s/%s at %s, on a device of one name, so nothing "
@@ -67,7 +67,7 @@ static void refuse_disagreement(Store *store, Arena *arena, const char *path) {
 
 static Ids ids_from(Store *store, Arena *arena, const char *sql) {
     Ids ids = {};
-    for (sqlite3_stmt *row = sql_query(store, sql, ""); sql_next(store, row);)
+    for (sqlite3_stmt *row = SQL_QUERY(store, sql); sql_next(store, row);)
         *ARENA_PUSH(arena, ids.items, ids.count) = sqlite3_column_int64(row, 0);
     return ids;
 }
@@ -80,17 +80,16 @@ static void elect_pooled_winners(Store *store, Arena *arena) {
 
 static void drop_scratch_tables(Store *store, Arena *arena) {
     Text drops = {};
-    sqlite3_stmt *row = sql_query(store,
-                                  "SELECT name FROM temp.sqlite_master WHERE name GLOB 'map_*' OR name GLOB "
-                                  "'lead_*' OR name GLOB 'only_*'",
-                                  "");
+    sqlite3_stmt *row =
+        SQL_QUERY(store, "SELECT name FROM temp.sqlite_master WHERE name GLOB 'map_*' OR name GLOB "
+                         "'lead_*' OR name GLOB 'only_*'");
     while (sql_next(store, row))
         text_add(&drops, "DROP TABLE temp.\"%s\";", sql_view(row, 0));
     sql_script(store, text_finish(&drops, arena));
 }
 
 static void begin_with_other(Store *store, Arena *arena, Store *source) {
-    SQL_RUN(store, "ATTACH ? AS other", "t", source->is_copy ? "" : store_uri(arena, source->path));
+    SQL_RUN(store, "ATTACH ? AS other", source->is_copy ? "" : store_uri(arena, source->path));
     if (source->is_copy)
         migrate_copy(source, store->db, "other");
     /* BEGIN IMMEDIATE would lock the other database too; an update of no rows locks only this one. */
@@ -114,25 +113,12 @@ MergeOutcome store_merge(Store *store, Arena *arena, const char *path) {
     MergeOutcome outcome = {
         .runs = ids_from(store, arena,
                          "SELECT new FROM map_runs JOIN main.runs r ON r.id = new ORDER BY started_at, new"),
-        .advanced = (size_t)SQL_RUN(store, "SELECT count(*) FROM lead_runs WHERE lead > 0", ""),
+        .advanced = (size_t)SQL_RUN(store, "SELECT count(*) FROM lead_runs WHERE lead > 0"),
     };
-    outcome.added = outcome.runs.count - (size_t)SQL_RUN(store, "SELECT count(*) FROM lead_runs", "");
+    outcome.added = outcome.runs.count - (size_t)SQL_RUN(store, "SELECT count(*) FROM lead_runs");
     store_close(source);
     commit_and_detach(store, arena);
     return outcome;
-}
-
-Ids store_pick_runs(Store *store, Arena *arena, RunPick pick) {
-    Ids ids = {};
-    sqlite3_stmt *row = sql_query(
-        store,
-        "SELECT id FROM runs WHERE host = coalesce(?, host) AND label = coalesce(?, label) AND id > ?"
-        " AND iif(state = 'complete', ?, ?) ORDER BY id",
-        "ttibb", pick.host, pick.label, pick.after, pick.state != RUNS_UNFINISHED,
-        pick.state != RUNS_COMPLETE);
-    while (sql_next(store, row))
-        *ARENA_PUSH(arena, ids.items, ids.count) = sqlite3_column_int64(row, 0);
-    return ids;
 }
 
 void store_extract(Store *store, Arena *arena, const char *path, Ids runs, bool with_samples) {
@@ -141,7 +127,7 @@ void store_extract(Store *store, Arena *arena, const char *path, Ids runs, bool 
     store_close(source);
     sql_script(store, "CREATE TEMP TABLE only_runs (id INTEGER PRIMARY KEY)");
     for (size_t i = 0; i < runs.count; i++)
-        SQL_RUN(store, "INSERT OR IGNORE INTO only_runs VALUES (?)", "i", runs.items[i]);
+        SQL_RUN(store, "INSERT OR IGNORE INTO only_runs VALUES (?)", runs.items[i]);
     sql_script(
         store,
         "CREATE TEMP TABLE only_workloads AS SELECT workload FROM other.acceptances WHERE run IN only_runs"

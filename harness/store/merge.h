@@ -13,16 +13,6 @@ typedef struct {
  * store_commit(). */
 MergeOutcome store_merge(Store *store, Arena *arena, const char *path);
 
-/* A field left 0 selects all. */
-typedef struct {
-    const char *host, *label;
-    enum { RUNS_ANY, RUNS_COMPLETE, RUNS_UNFINISHED } state;
-    int64_t after; /* an id */
-} RunPick;
-
-/* In order of id. */
-Ids store_pick_runs(Store *store, Arena *arena, RunPick pick);
-
 /* As store_merge, but only those runs of `path`, which `store` does not hold yet, and nothing of any other.
  */
 void store_extract(Store *store, Arena *arena, const char *path, Ids runs, bool with_samples);

@@ -18,7 +18,7 @@ typedef struct {
 
 static Table describe(Store *store, Arena *arena, const char *name) {
     Table table = {.name = name};
-    sqlite3_stmt *row = sql_query(
+    sqlite3_stmt *row = SQL_QUERY(
         store,
         "SELECT c.name,"
         " (SELECT \"table\" FROM pragma_foreign_key_list(?1, 'main') WHERE \"from\" = c.name AND "
@@ -28,7 +28,7 @@ static Table describe(Store *store, Arena *arena, const char *name) {
         "  (SELECT name FROM pragma_index_list(?1, 'main') WHERE \"unique\" AND NOT partial), 'main'))"
         " FROM pragma_table_info(?1, 'main') c WHERE c.name IN (SELECT name FROM pragma_table_info(?1, "
         "'other'))",
-        "t", name);
+        name);
     while (sql_next(store, row)) {
         Field field = {sql_text(arena, row, 0), sql_text(arena, row, 1),
                        sqlite3_column_int(row, 2) || sqlite3_column_int(row, 3)};
@@ -67,9 +67,9 @@ static char *same_row(Arena *arena, const Table *table) {
 /* The other database's rows with this one's ids in them, less those whose parent was left out. */
 static void make_incoming_view(Store *store, Arena *arena, const Table *table) {
     Text values = {}, joins = {}, lead = {}, conditions = {};
-    if (SQL_RUN(store, "SELECT 1 FROM temp.sqlite_master WHERE name = 'lead_' || ?", "t", table->name))
+    if (SQL_RUN(store, "SELECT 1 FROM temp.sqlite_master WHERE name = 'lead_' || ?", table->name))
         text_add(&lead, "(SELECT lead FROM \"lead_%s\" WHERE old = o.\"%s\"), ", table->name, table->id);
-    if (SQL_RUN(store, "SELECT 1 FROM temp.sqlite_master WHERE name = 'only_' || ?", "t", table->name))
+    if (SQL_RUN(store, "SELECT 1 FROM temp.sqlite_master WHERE name = 'only_' || ?", table->name))
         text_add(&conditions, " AND o.rowid IN \"only_%s\"", table->name);
     for (size_t i = 0; i < table->count; i++) {
         const Field *field = &table->fields[i];
@@ -130,11 +130,9 @@ static bool waits_for_parent(const Table *table, const Table *tables, size_t cou
 void merge_tables(Store *store, Arena *arena) {
     Table *tables = nullptr;
     size_t count = 0;
-    sqlite3_stmt *row =
-        sql_query(store,
-                  "SELECT name FROM main.sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
-                  " AND name IN (SELECT name FROM other.sqlite_master WHERE type = 'table')",
-                  "");
+    sqlite3_stmt *row = SQL_QUERY(
+        store, "SELECT name FROM main.sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'"
+               " AND name IN (SELECT name FROM other.sqlite_master WHERE type = 'table')");
     while (sql_next(store, row))
         *ARENA_PUSH(arena, tables, count) = describe(store, arena, sql_text(arena, row, 0));
     for (size_t copied = 0; copied < count; copied++) {

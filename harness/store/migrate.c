@@ -6,7 +6,7 @@
 int64_t migrate_version(Store *store) {
     return SQL_RUN(
         store, "SELECT user_version FROM pragma_user_version, pragma_application_id WHERE application_id = ?",
-        "b", APPLICATION_ID);
+        APPLICATION_ID);
 }
 
 void migrate_in_place(Store *store) {

@@ -1,7 +1,7 @@
 /* Independent measurements of one result: by other workers of its run, and by like runs. */
 #pragma once
 
-#include "analysis/contrast.h"
+#include "stats/time_ratio.h"
 #include "store/store.h"
 
 /* The median of each worker that confirmed the trial, in the order of the workers. */

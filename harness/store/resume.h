@@ -1,7 +1,7 @@
 /* Going on with a run that was cut short. */
 #pragma once
 
-#include "base/device.h"
+#include "model/device.h"
 #include "store/read.h"
 
 /* Marks a run as interrupted, while the process exits: this never fails, and drops an open transaction. */
@@ -28,9 +28,6 @@ int64_t store_resume_device(Store *store, int64_t run, const DeviceRecord *devic
  * or the data has changed since, or where configurations disagreed. */
 bool store_resume_problem(Store *store, Arena *arena, int64_t device, const ProblemRecord *problem,
                           Results *rows);
-
-/* Of a trial's metrics, those that `verify` reported rather than those that follow from its time. */
-Settings store_measured_metrics(Store *store, Arena *arena, const char *metrics);
 
 /* The texts of a JSON array at `path`, such as "$.targets". */
 Strings store_strings(Store *store, Arena *arena, const char *json, const char *path);

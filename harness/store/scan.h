@@ -1,19 +1,12 @@
 /* What an export reads beyond store/read.h. Everything returned lives in the arena given. */
 #pragma once
 
+#include "store/runs.h"
 #include "store/write.h"
 
 /* Between these two, every read sees the database as it was at the first, whatever others write. */
 void store_begin_snapshot(Store *store);
 void store_end_snapshot(Store *store);
-
-typedef struct {
-    int64_t *items;
-    size_t count;
-} Ids;
-
-/* Oldest first. A nullptr label selects all. */
-Ids store_run_ids(Store *store, Arena *arena, const char *label);
 
 typedef struct {
     SampleSet *items;

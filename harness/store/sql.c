@@ -1,7 +1,6 @@
 #include "store/sql.h"
 
 #include <math.h>
-#include <stdarg.h>
 #include <string.h>
 
 #include "base/interrupt.h"
@@ -33,22 +32,17 @@ static sqlite3_stmt *prepare(Store *store, const char *sql) {
     return statement;
 }
 
-sqlite3_stmt *sql_query(Store *store, const char *sql, const char *types, ...) {
+static int bind(sqlite3_stmt *statement, int position, SqlValue value) {
+    if (value.kind == SQL_TEXT)
+        return sqlite3_bind_text(statement, position, value.text, -1, SQLITE_TRANSIENT);
+    return value.kind == SQL_INTEGER ? sqlite3_bind_int64(statement, position, value.integer)
+                                     : sqlite3_bind_double(statement, position, value.real);
+}
+
+sqlite3_stmt *sql_query(Store *store, const char *sql, const SqlValue *values, size_t count) {
     sqlite3_stmt *statement = prepare(store, sql);
-    va_list values;
-    va_start(values, types);
-    for (int i = 1; *types; types++, i++) {
-        if (*types == 't')
-            require(store,
-                    sqlite3_bind_text(statement, i, va_arg(values, const char *), -1, SQLITE_TRANSIENT));
-        else if (*types == 'i')
-            require(store, sqlite3_bind_int64(statement, i, va_arg(values, int64_t)));
-        else if (*types == 'b')
-            require(store, sqlite3_bind_int(statement, i, va_arg(values, int)));
-        else
-            require(store, sqlite3_bind_double(statement, i, va_arg(values, double)));
-    }
-    va_end(values);
+    for (size_t i = 0; i < count; i++)
+        require(store, bind(statement, (int)i + 1, values[i]));
     return statement;
 }
 
@@ -91,6 +85,21 @@ char *sql_text(Arena *arena, sqlite3_stmt *statement, int column) {
 double sql_real(sqlite3_stmt *statement, int column) {
     return sqlite3_column_type(statement, column) == SQLITE_NULL ? (double)NAN
                                                                  : sqlite3_column_double(statement, column);
+}
+
+RunState sql_run_state(sqlite3_stmt *statement, int column) {
+    int position = text_position(sql_view(statement, column), run_state_names);
+    return position < 0 ? RUN_RUNNING : (RunState)position;
+}
+
+RunOrigin sql_run_origin(sqlite3_stmt *statement, int column) {
+    return text_equal(sql_view(statement, column), run_origin_names[ORIGIN_MEASURED]) ? ORIGIN_MEASURED
+                                                                                      : ORIGIN_IMPORTED;
+}
+
+Headline sql_headline(sqlite3_stmt *statement, int column) {
+    int number = sqlite3_column_int(statement, column);
+    return number < 0 || number > HEADLINE_LATENCY ? HEADLINE_TIME : (Headline)number;
 }
 
 void sql_disconnect(Store *store) {

@@ -27,19 +27,55 @@ const char *store_uri(Arena *arena, const char *path);
 /* Fails where the owner of a file that is read without locks has changed it: SQLite does not notice. */
 void store_require_unchanged(const Store *store);
 
-/* Binds one value for each letter of `types`: `t` text (nullptr is NULL), `i` int64_t, `b` bool or int,
- * `d` double (NAN is NULL). The store keeps the statement for the next call with the same `sql`, so
- * one statement serves one loop at a time. */
-sqlite3_stmt *sql_query(Store *store, const char *sql, const char *types, ...);
+/* A value for a statement's parameter. A nullptr text and NAN are NULL. */
+typedef struct {
+    enum : uint8_t { SQL_TEXT, SQL_INTEGER, SQL_REAL } kind;
+    union {
+        const char *text;
+        int64_t integer;
+        double real;
+    };
+} SqlValue;
+
+static inline SqlValue sql_text_value(const char *text) {
+    return (SqlValue){SQL_TEXT, .text = text};
+}
+static inline SqlValue sql_integer_value(int64_t integer) {
+    return (SqlValue){SQL_INTEGER, .integer = integer};
+}
+static inline SqlValue sql_real_value(double real) {
+    return (SqlValue){SQL_REAL, .real = real};
+}
+
+/* The C type of a value decides how it is bound. */
+// clang-format off
+#define SQL_VALUE(value) _Generic((value), \
+    char *: sql_text_value, const char *: sql_text_value, double: sql_real_value, \
+    bool: sql_integer_value, int: sql_integer_value, long: sql_integer_value, long long: sql_integer_value)(value)
+#define SQL_VALUES_1(value) SQL_VALUE(value)
+#define SQL_VALUES_2(value, ...) SQL_VALUE(value) __VA_OPT__(, SQL_VALUES_1(__VA_ARGS__))
+#define SQL_VALUES_3(value, ...) SQL_VALUE(value) __VA_OPT__(, SQL_VALUES_2(__VA_ARGS__))
+#define SQL_VALUES_4(value, ...) SQL_VALUE(value) __VA_OPT__(, SQL_VALUES_3(__VA_ARGS__))
+#define SQL_VALUES_5(value, ...) SQL_VALUE(value) __VA_OPT__(, SQL_VALUES_4(__VA_ARGS__))
+#define SQL_VALUES_6(value, ...) SQL_VALUE(value) __VA_OPT__(, SQL_VALUES_5(__VA_ARGS__))
+#define SQL_VALUES_7(value, ...) SQL_VALUE(value) __VA_OPT__(, SQL_VALUES_6(__VA_ARGS__))
+#define SQL_VALUES(...) (const SqlValue[]){__VA_OPT__(SQL_VALUES_7(__VA_ARGS__),) {}}
+// clang-format on
+
+/* Prepares `sql`, and binds up to seven values to its parameters, in order. The store keeps the statement for
+ * the next call with the same `sql`, so one statement serves one loop at a time. */
+#define SQL_QUERY(store, sql, ...) \
+    sql_query(store, sql, SQL_VALUES(__VA_ARGS__), COUNT_OF((SQL_VALUES(__VA_ARGS__))) - 1)
+[[nodiscard]] sqlite3_stmt *sql_query(Store *store, const char *sql, const SqlValue *values, size_t count);
 /* False after the last row. */
 bool sql_next(Store *store, sqlite3_stmt *statement);
 /* Runs a statement to its end. Returns the first column of its first row, or 0. */
 int64_t sql_finish(Store *store, sqlite3_stmt *statement);
-#define SQL_RUN(store, ...) sql_finish(store, sql_query(store, __VA_ARGS__))
+#define SQL_RUN(store, ...) sql_finish(store, SQL_QUERY(store, __VA_ARGS__))
 /* Runs an INSERT. Returns the new row's id, or 0 where ON CONFLICT added none. RETURNING would say the same,
  * but makes a temporary table each time. */
 int64_t sql_inserted(Store *store, sqlite3_stmt *statement);
-#define SQL_INSERT(store, ...) sql_inserted(store, sql_query(store, __VA_ARGS__))
+#define SQL_INSERT(store, ...) sql_inserted(store, SQL_QUERY(store, __VA_ARGS__))
 /* Closes `db`, with its statements. */
 void sql_disconnect(Store *store);
 /* Several statements, with no values. */
@@ -49,3 +85,7 @@ void sql_script(Store *store, const char *sql);
 const char *sql_view(sqlite3_stmt *statement, int column);
 char *sql_text(Arena *arena, sqlite3_stmt *statement, int column);
 double sql_real(sqlite3_stmt *statement, int column);
+/* A value that this release does not know is read as running, as imported, and as time. */
+RunState sql_run_state(sqlite3_stmt *statement, int column);
+RunOrigin sql_run_origin(sqlite3_stmt *statement, int column);
+Headline sql_headline(sqlite3_stmt *statement, int column);

@@ -19,9 +19,8 @@ static constexpr int TRIES_BEFORE_NOTE = 200;
 #define WITHOUT_LOCKS "?immutable=1"
 
 static bool is_empty(Store *store) {
-    return !SQL_RUN(store, "SELECT 1 FROM sqlite_master LIMIT 1", "") &&
-           !SQL_RUN(store, "SELECT application_id NOT IN (0, ?) FROM pragma_application_id", "b",
-                    APPLICATION_ID);
+    return !SQL_RUN(store, "SELECT 1 FROM sqlite_master LIMIT 1") &&
+           !SQL_RUN(store, "SELECT application_id NOT IN (0, ?) FROM pragma_application_id", APPLICATION_ID);
 }
 
 /* Returns whether to try again for a lock that another process holds. */
@@ -58,7 +57,7 @@ static void use_write_ahead_log(Store *store) {
 
 /* SQLite itself sees whole pages that are missing, but fills a last one that is cut short with zeros. */
 static void check_format(Store *store, int64_t size_bytes) {
-    if (SQL_RUN(store, "PRAGMA application_id", "") != APPLICATION_ID)
+    if (SQL_RUN(store, "PRAGMA application_id") != APPLICATION_ID)
         refuse(store, is_empty(store)
                           ? "is empty, and not a clsweep database yet. 'clsweep run' makes one."
                           : "is not a clsweep database. It was left as it is; name another with --db.");
@@ -69,7 +68,7 @@ static void check_format(Store *store, int64_t size_bytes) {
                    &store->arena,
                    "has format %lld, from a newer clsweep; this one reads up to format %d. Upgrade clsweep.",
                    (long long)version, FORMAT_VERSION));
-    if (size_bytes % SQL_RUN(store, "PRAGMA page_size", ""))
+    if (size_bytes % SQL_RUN(store, "PRAGMA page_size"))
         refuse(store, "is cut short. It was left as it is; name another with --db.");
 }
 

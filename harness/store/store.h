@@ -1,8 +1,8 @@
 /* The results database. A fault in it ends the process with a message, so no call here returns an error. */
 #pragma once
 
-#include "base/records.h"
 #include "base/text.h"
+#include "model/records.h"
 
 typedef struct Store Store;
 

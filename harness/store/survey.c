@@ -6,35 +6,35 @@ void survey_begin(Store *store) {
     sql_script(store, "PRAGMA mmap_size = 2000000000; BEGIN");
 }
 
-Visits survey_visits(Store *store, Arena *arena, bool with_indices) {
-    Visits visits = {};
-    sqlite3_stmt *row = sql_query(
+DeviceRuns survey_device_runs(Store *store, Arena *arena, bool with_indices) {
+    DeviceRuns device_runs = {};
+    sqlite3_stmt *row = SQL_QUERY(
         store,
         "SELECT r.id, d.id, device_id, name, type, platform, label, origin, clsweep_version IS NOT NULL,"
         " iif(?1 AND json_valid(facts), json_extract(facts, '$.platform_index') || ':' ||"
         "  json_extract(facts, '$.device_index'), NULL)"
         " FROM devices d JOIN runs r ON r.id = d.run"
         " ORDER BY state = 'complete' DESC, started_at DESC, r.id DESC, d.id",
-        "b", with_indices);
+        with_indices);
     while (sql_next(store, row))
-        *ARENA_PUSH(arena, visits.items, visits.count) = (Visit){
+        *ARENA_PUSH(arena, device_runs.items, device_runs.count) = (DeviceRun){
             .run = sqlite3_column_int64(row, 0),
             .device = sqlite3_column_int64(row, 1),
-            .device_id = sql_text(arena, row, 2),
-            .name = sql_text(arena, row, 3),
-            .type = sql_text(arena, row, 4),
-            .platform = sql_text(arena, row, 5),
+            .names = {.device_id = sql_text(arena, row, 2),
+                      .name = sql_text(arena, row, 3),
+                      .type = sql_text(arena, row, 4),
+                      .platform = sql_text(arena, row, 5),
+                      .indices = sql_text(arena, row, 9)},
             .label = sql_text(arena, row, 6),
-            .origin = sql_text(arena, row, 7),
-            .indices = sql_text(arena, row, 9),
+            .origin = sql_run_origin(row, 7),
             .is_by_clsweep = sqlite3_column_int(row, 8),
         };
-    return visits;
+    return device_runs;
 }
 
 WorkloadNames survey_workloads(Store *store, Arena *arena) {
     WorkloadNames workloads = {};
-    sqlite3_stmt *row = sql_query(store, "SELECT id, suite, benchmark, size FROM workloads ORDER BY id", "");
+    sqlite3_stmt *row = SQL_QUERY(store, "SELECT id, suite, benchmark, size FROM workloads ORDER BY id");
     while (sql_next(store, row)) {
         size_t id = (size_t)sqlite3_column_int64(row, 0);
         while (workloads.count < id)
@@ -45,10 +45,10 @@ WorkloadNames survey_workloads(Store *store, Arena *arena) {
     return workloads;
 }
 
-void survey_problems(Store *store, const Visit *visit,
+void survey_problems(Store *store, const DeviceRun *device_run,
                      void (*found)(void *, int64_t problem, size_t workload), void *context) {
-    sqlite3_stmt *row = sql_query(
-        store, "SELECT id, workload FROM problems WHERE device = ? ORDER BY workload", "i", visit->device);
+    sqlite3_stmt *row = SQL_QUERY(
+        store, "SELECT id, workload FROM problems WHERE device = ? ORDER BY workload", device_run->device);
     while (sql_next(store, row))
         found(context, sqlite3_column_int64(row, 0), (size_t)sqlite3_column_int64(row, 1));
 }
@@ -56,10 +56,10 @@ void survey_problems(Store *store, const Visit *visit,
 LaunchTimes survey_launch_times(Store *store, Arena *arena, int64_t trial) {
     LaunchTimes times = {};
     sqlite3_stmt *row =
-        sql_query(store,
+        SQL_QUERY(store,
                   "SELECT value FROM samples, json_each(times_ns) WHERE trial = ?1 AND value > 0"
                   " AND phase = (SELECT min(phase) FROM samples WHERE trial = ?1) ORDER BY value",
-                  "i", trial);
+                  trial);
     while (sql_next(store, row))
         *ARENA_PUSH(arena, times.times_ns, times.count) = sql_real(row, 0);
     return times;
@@ -81,7 +81,7 @@ static PastResult past_result(Arena *arena, sqlite3_stmt *row) {
                     .items = sql_real(row, 6),
                     .source_hash = sql_text(arena, row, 14),
                     .item = sql_text(arena, row, 7),
-                    .headline = (Headline)sqlite3_column_int(row, 8)},
+                    .headline = sql_headline(row, 8)},
         .winner = {.median_ns = sql_real(row, 9),
                    .ci_low_ns = sql_real(row, 10),
                    .ci_high_ns = sql_real(row, 11),
@@ -91,10 +91,10 @@ static PastResult past_result(Arena *arena, sqlite3_stmt *row) {
 
 PastSeries survey_series(Store *store, Arena *arena, const Result *latest, const char *label,
                          const char *size) {
-    const char *device_id = latest->device->device_id, *origin = latest->run->origin;
+    const char *device_id = latest->device->device_id, *origin = run_origin_names[latest->run->origin];
     PastSeries series = {};
     int64_t workload = 0;
-    sqlite3_stmt *row = sql_query(
+    sqlite3_stmt *row = SQL_QUERY(
         store,
         "SELECT label, size, w.id FROM (SELECT d.id, label, started_at" RUNS_OF_DEVICE IS_OF_DEVICE
         "  AND (?5 IS NULL OR label = ?5) AND started_at <= ?7 ORDER BY started_at DESC LIMIT 100) recent"
@@ -102,20 +102,20 @@ PastSeries survey_series(Store *store, Arena *arena, const Result *latest, const
         " CROSS JOIN problems p ON (p.device, p.workload) = (recent.id, w.id)"
         " GROUP BY label, w.id ORDER BY sum(is_featured) DESC, count(*) DESC, max(started_at) DESC, w.id DESC"
         " LIMIT 1",
-        "ttttttt", device_id, origin, latest->problem->suite, latest->problem->benchmark, label, size,
+        device_id, origin, latest->problem->suite, latest->problem->benchmark, label, size,
         latest->run->started_at);
     while (sql_next(store, row)) {
         series = (PastSeries){.label = sql_text(arena, row, 0), .size = sql_text(arena, row, 1)};
         workload = sqlite3_column_int64(row, 2);
     }
     row =
-        sql_query(store,
+        SQL_QUERY(store,
                   "SELECT r.id, uuid, started_at, (julianday(started_at) - 2440587.5) * 86400, bytes, flops,"
                   " items, item, headline, median_ns, ci_low_ns, ci_high_ns, published_rate, driver, "
                   "source_hash" RUNS_OF_DEVICE " CROSS JOIN problems p ON (p.device, p.workload) = (d.id, ?3)"
                   " LEFT JOIN trials t ON t.problem = p.id AND t.is_best" IS_OF_DEVICE
                   " AND label = ?4 ORDER BY started_at",
-                  "ttit", device_id, origin, workload, series.label);
+                  device_id, origin, workload, series.label);
     while (sql_next(store, row))
         *ARENA_PUSH(arena, series.items, series.count) = past_result(arena, row);
     return series;
@@ -123,10 +123,10 @@ PastSeries survey_series(Store *store, Arena *arena, const Result *latest, const
 
 FailureKinds survey_failures(Store *store, Arena *arena, int64_t problem) {
     FailureKinds kinds = {};
-    sqlite3_stmt *row = sql_query(store,
+    sqlite3_stmt *row = SQL_QUERY(store,
                                   "SELECT status, message, count(*), min(id) FROM trials WHERE problem = ?"
                                   " AND status NOT IN ('ok', 'unchecked', 'skipped') GROUP BY status",
-                                  "i", problem);
+                                  problem);
     while (sql_next(store, row))
         *ARENA_PUSH(arena, kinds.items, kinds.count) =
             (FailureKind){sql_text(arena, row, 0), sql_text(arena, row, 1), sqlite3_column_int64(row, 2)};

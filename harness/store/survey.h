@@ -1,6 +1,7 @@
 /* What figures and tables ask of a database. Each query stays on an index, however long the history. */
 #pragma once
 
+#include "model/selector.h"
 #include "store/read.h"
 
 /* For a command that only reads: until the store is closed, it sees one state of the database, and its many
@@ -10,19 +11,19 @@ void survey_begin(Store *store);
 /* A device in one run. */
 typedef struct {
     int64_t run, device; /* record ids */
-    const char *device_id, *name, *type, *platform;
-    const char *label, *origin;
-    const char *indices; /* PLATFORM:DEVICE in that run; nullptr unless asked for and known */
-    bool is_by_clsweep;  /* here or elsewhere, and not by another tool */
-} Visit;
+    DeviceNames names;   /* its indices are nullptr unless they were asked for */
+    const char *label;
+    RunOrigin origin;
+    bool is_by_clsweep; /* here or elsewhere, and not by another tool */
+} DeviceRun;
 
 typedef struct {
-    Visit *items;
+    DeviceRun *items;
     size_t count;
-} Visits;
+} DeviceRuns;
 
 /* Those of complete runs first, and the newest first. */
-Visits survey_visits(Store *store, Arena *arena, bool with_indices);
+DeviceRuns survey_device_runs(Store *store, Arena *arena, bool with_indices);
 
 typedef struct {
     const char *suite, *benchmark, *size;
@@ -36,7 +37,7 @@ typedef struct {
 WorkloadNames survey_workloads(Store *store, Arena *arena);
 
 /* Calls `found` for each problem of a visit. */
-void survey_problems(Store *store, const Visit *visit,
+void survey_problems(Store *store, const DeviceRun *device_run,
                      void (*found)(void *, int64_t problem, size_t workload), void *context);
 
 typedef struct {

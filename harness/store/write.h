@@ -4,7 +4,7 @@
 #include "store/store.h"
 
 void store_add_run(Store *store, RunRecord *run);
-void store_set_run_state(Store *store, int64_t run, const char *state);
+void store_set_run_state(Store *store, int64_t run, RunState state);
 
 /* These three replace the row of the same device_id; suite, benchmark and size; or config and local_size. */
 void store_put_device(Store *store, int64_t run, DeviceRecord *device);

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/npy.h"
 #include "base/numbers.cl.h"
 #include "base/parallel.h"
-#include "formats/npy.h"
 
 enum { GRAIN = 1 << 20, RUN = 128, LANES = 4 };
 

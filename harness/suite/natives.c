@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "formats/npy.h"
+#include "base/npy.h"
 #include "suite/formula.h"
 #include "suite/locate.h"
 

@@ -2,8 +2,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/rate.h"
-#include "base/settings.h"
+#include "model/metrics.h"
+#include "model/settings.h"
 #include "suite/state.h"
 
 static void push_sets(lua_State *lua, Arena *arena, Strings sets) {

@@ -1,9 +1,9 @@
 /* Everything needed to build, launch and check one configuration, as plain data. */
 #pragma once
 
-#include "base/records.h"
 #include "base/scalar.h"
 #include "base/text.h"
+#include "model/records.h"
 
 /* One number of a type: a lane of a vector, or a field of a struct. */
 typedef struct {

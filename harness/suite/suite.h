@@ -2,9 +2,9 @@
  * line. */
 #pragma once
 
-#include "base/device.h"
+#include "model/device.h"
+#include "search/space.h"
 #include "suite/data.h"
-#include "sweep/space.h"
 
 enum { SUITE_MOST_FILE_BYTES = 4 << 20 };
 

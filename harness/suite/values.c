@@ -67,7 +67,7 @@ Setting value_setting(lua_State *lua, Arena *arena, const char *name) {
         setting.number = lua_tonumber(lua, -1);
     if (isfinite(setting.number) && !lua_isinteger(lua, -1)) {
         Text digits = {}; /* all of them, where Lua prints 14; and a float stays one */
-        text_add_json_number(&digits, setting.number);
+        text_add_number(&digits, setting.number);
         text_add(&digits, "%s", strpbrk(digits.bytes, ".e") ? "" : ".0");
         setting.text = text_finish(&digits, arena);
     } else {

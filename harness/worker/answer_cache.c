@@ -5,7 +5,7 @@
 
 #include "base/files.h"
 #include "base/hash.h"
-#include "base/settings.h"
+#include "model/settings.h"
 #include "worker/cache.h"
 
 static constexpr double LEAST_COST_S = 0.02;
@@ -46,7 +46,8 @@ const char *answer_cache_path(const Stage *stage, size_t index, double cost_ns) 
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         hash = hash_text(hash, texts[i]);
     if (strstr(suite, "device"))
-        hash = hash_text(hash + session.request->effort, device_json(&session.arena, &session.device));
+        hash = hash_text(hash + session.request->effort,
+                         json_compact(&session.arena, device_facts(&session.arena, &session.device)));
     for (size_t i = 0; i < plan->arg_count; i++)
         if (i == index ||
             (stage->inputs[i].arg && (plan->args[i].role != ROLE_VALUE || plan->args[i].is_read)))

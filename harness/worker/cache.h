@@ -2,7 +2,7 @@
  * measures. */
 #pragma once
 
-#include "base/device.h"
+#include "model/device.h"
 #include "suite/plan.h"
 
 /* Where the routine's program is kept for this device and driver; nullptr where it is not kept. */

@@ -4,11 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/digest.h"
-#include "analysis/magnitudes.h"
 #include "base/hash.h"
 #include "base/host.h"
 #include "base/parallel.h"
+#include "stats/digest.h"
+#include "stats/magnitudes.h"
 #include "worker/bulk.h"
 
 /* A long array's floors come from this many windows, unless those hold nothing but masks. */

@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <string.h>
 
-#include "formats/npy.h"
+#include "base/npy.h"
 
 static const char *descr_of(const Type *type) {
     if (!type->is_struct)

@@ -11,14 +11,14 @@ static constexpr int LOOK_NS = 100000000;
 
 static bool has_waited_in_vain;
 
-Reading heat_read(void) {
+SensorReading heat_read(void) {
     static Arena lasting;
     static Sensors sensors;
     static bool has_looked;
     if (!has_looked)
         sensors = sensors_find(&lasting, &session.device);
     has_looked = true;
-    Reading reading = sensors_read(&sensors);
+    SensorReading reading = sensors_read(&sensors);
     has_waited_in_vain &= reading.is_throttled;
     return reading;
 }

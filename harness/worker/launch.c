@@ -6,7 +6,7 @@
 
 #include "base/hash.h"
 #include "base/host.h"
-#include "base/settings.h"
+#include "model/settings.h"
 #include "worker/event.h"
 #include "worker/kernel.h"
 

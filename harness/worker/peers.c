@@ -1,7 +1,7 @@
 #include "worker/peers.h"
 
 #include "base/hash.h"
-#include "base/settings.h"
+#include "model/settings.h"
 #include "worker/effect.h"
 #include "worker/setup.h"
 

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "base/hash.h"
-#include "base/settings.h"
+#include "model/settings.h"
 #include "opencl/discovery.h"
 #include "worker/answer.h"
 #include "worker/bulk.h"

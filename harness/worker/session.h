@@ -4,7 +4,7 @@
 #include <setjmp.h>
 
 #include "opencl/loader.h"
-#include "worker/protocol.h"
+#include "protocol/protocol.h"
 
 typedef struct {
     Device device;

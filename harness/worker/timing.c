@@ -3,7 +3,8 @@
 #include <math.h>
 
 #include "base/host.h"
-#include "base/settings.h"
+#include "model/metrics.h"
+#include "model/settings.h"
 #include "worker/bulk.h"
 #include "worker/event.h"
 #include "worker/heat.h"
@@ -156,25 +157,24 @@ static void note_slices(const Launcher *launcher) {
     for (size_t i = 0; i < launcher->routine->step_count; i++)
         most = fmax(most, (double)launcher->slices[i]);
     if (most > 1)
-        session.reply.metrics =
-            settings_with(&session.arena, session.reply.metrics,
-                          (Setting){"slices", arena_format(&session.arena, "%.0f", most), most, false});
+        session.reply.metrics = metrics_add(&session.arena, session.reply.metrics, "slices", most);
 }
 
 void timing_sample(const Launcher *launcher, Timing first) {
     if (!session.request->sampling.most)
         return;
-    Reading reading = heat_read();
+    Arena *arena = &session.arena;
+    Settings readings = sensors_add_metrics(arena, (Settings){}, heat_read());
     for (int tries = 0; tries < HEAT_TRIES; tries++) {
-        if (reading.is_throttled && heat_await_cooling()) {
+        if (metrics_value(readings, "throttled") > 0 && heat_await_cooling()) {
             first = (Timing){}; /* it has been idle, and needs a warm-up */
-            reading = heat_read();
+            readings = sensors_add_metrics(arena, (Settings){}, heat_read());
         } else if (tries) {
             break;
         }
         take_samples(launcher, first);
-        reading = reading_worst(reading, heat_read());
+        readings = sensors_add_metrics(arena, readings, heat_read());
     }
-    session.reply.metrics = reading_put(&session.arena, session.reply.metrics, reading);
+    session.reply.metrics = metrics_combine(arena, session.reply.metrics, readings);
     note_slices(launcher);
 }

@@ -2,10 +2,10 @@
 
 #include <math.h>
 
-#include "analysis/digest.h"
 #include "base/hash.h"
 #include "base/host.h"
-#include "base/settings.h"
+#include "model/settings.h"
+#include "stats/digest.h"
 #include "suite/functions.h"
 #include "worker/bulk.h"
 #include "worker/contents.h"

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 #include "base/text.h"
-#include "sweep/search.h"
+#include "search/search.h"
 
 enum { MOST_PARALLEL = 256 };
 

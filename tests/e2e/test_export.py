@@ -75,7 +75,7 @@ def test_filters(measured):
         == len(measured.results("run_id = 1"))
     )
     assert count("--best") == len(measured.results("is_best")) == 8
-    assert count("--device", "cpu,twin") == count("--device", "GPU") == count()
+    assert count("--device", "all,twin") == count("--device", "GPU") == count()
     assert count("--device", "measured.db-1") == len(measured.results("device_id = 'measured.db-1'"))
     assert count("--suite", "peak") == len(measured.results("suite = 'peak'"))
     for words in (

@@ -194,7 +194,7 @@ def test_hostile_file_names_stay_names(clsweep, plot, stem):
         ("compare --suite streem", "Found: stream"),
         ("compare --label none", "Found: invented"),
         ("compare --run 99", "no run"),
-        ("compare --size n=3", "no result"),
+        ("compare --size n=3", "no stored size matches"),
         ("compare --baseline gpu", "matches 2"),
         ("compare -o figure.jpg", ".pdf"),
         ("compare -o figure.pdf --width 0", "--width"),

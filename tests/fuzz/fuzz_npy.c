@@ -2,7 +2,7 @@
  * and read again. */
 #include <stdlib.h>
 
-#include "formats/npy.h"
+#include "base/npy.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size_bytes) {
     Npy npy, again;

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "worker/protocol.h"
+#include "protocol/protocol.h"
 
 static void carry(Wire *wire, Request *request, Reply *reply) {
     if (request)

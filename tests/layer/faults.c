@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "layer.h"
-#include "worker/protocol.h"
+#include "protocol/protocol.h"
 
 enum { MOST_FAULTS = 16 };
 

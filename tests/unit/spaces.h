@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/memory.h"
-#include "sweep/search_dice.h"
-#include "sweep/space.h"
+#include "search/rng.h"
+#include "search/space.h"
 
 /* The values 1 to `count`. */
 static inline Axis counting_axis(Arena *arena, size_t at, size_t count) {
@@ -15,9 +15,9 @@ static inline Axis counting_axis(Arena *arena, size_t at, size_t count) {
 }
 
 /* Each axis has from `fewest` to `most` values. */
-static inline Space any_space(Arena *arena, Dice *dice, size_t axis_count, size_t fewest, size_t most) {
+static inline Space any_space(Arena *arena, Rng *dice, size_t axis_count, size_t fewest, size_t most) {
     Axis *axes = ARENA_NEW(arena, Axis, axis_count);
     for (size_t i = 0; i < axis_count; i++)
-        axes[i] = counting_axis(arena, i, fewest + (size_t)dice_below(dice, most - fewest + 1));
+        axes[i] = counting_axis(arena, i, fewest + (size_t)rng_below(dice, most - fewest + 1));
     return (Space){.axes = axes, .axis_count = axis_count};
 }

@@ -6,8 +6,8 @@
 
 #include <cmocka.h>
 
-#include "analysis/compromise.h"
-#include "analysis/influence.h"
+#include "stats/compromise.h"
+#include "stats/influence.h"
 
 static void a_value_costs_what_its_best_configuration_loses(void **state) {
     (void)state;

@@ -5,8 +5,8 @@
 #include <cmocka.h>
 #undef fail /* the harness has its own */
 
-#include "worker/bundle.h"
-#include "worker/bundle_names.h"
+#include "protocol/bundle.h"
+#include "protocol/bundle_names.h"
 
 static const char *joined(Arena *arena, Strings names) {
     Text text = {};

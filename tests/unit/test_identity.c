@@ -5,7 +5,7 @@
 #include <cmocka.h>
 #undef fail /* the harness has its own */
 
-#include "base/device.h"
+#include "model/device.h"
 
 static constexpr int64_t MIB = 1 << 20;
 static Arena arena;

@@ -3,8 +3,8 @@
 #include <stdarg.h>
 #include <stddef.h>
 
-#include "analysis/rate.h"
 #include "formats/reference.h"
+#include "model/metrics.h"
 #include "store/read.h"
 
 /* Last, since its macro `fail` would break the declaration of ours. */
@@ -17,7 +17,7 @@ static void every_row_is_imported_and_mali_is_as_published(void **state) {
     Results winners = store_results(store, &arena, (ResultScope){.only_winners = true});
     double read_gb_per_s = 0;
     for (const Result *row = winners.rows; row < winners.rows + winners.count; row++) {
-        assert_string_equal(row->run->origin, "imported");
+        assert_int_equal(row->run->origin, ORIGIN_IMPORTED);
         assert_true(rate_of(row->problem, &row->trial).value > 0);
         if (!text_starts_with(row->device->name, "Mali"))
             continue;

@@ -5,7 +5,7 @@
 
 #include <cmocka.h>
 
-#include "sweep/sampling.h"
+#include "stats/sampling.h"
 
 static void losers_and_steady_times_stop_early(void **state) {
     (void)state;

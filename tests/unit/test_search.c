@@ -4,10 +4,10 @@
 #include <stdarg.h>
 #include <stdint.h>
 
+#include "search/config_pool.h"
+#include "search/features.h"
+#include "search/search.h"
 #include "spaces.h"
-#include "sweep/search.h"
-#include "sweep/search_features.h"
-#include "sweep/search_pool.h"
 
 #include <cmocka.h> /* last: it makes `fail` a macro */
 
@@ -31,13 +31,13 @@ static bool world_allows(void *context, uint64_t index) {
 }
 
 static void world_build(World *world, uint64_t seed, size_t axis_count, size_t fewest, size_t most) {
-    world->space = any_space(&world->arena, &(Dice){.seed = seed}, axis_count, fewest, most);
+    world->space = any_space(&world->arena, &(Rng){.seed = seed}, axis_count, fewest, most);
     world->space.allows = world_allows;
     world->space.context = world;
 }
 
 static double hashed(uint64_t index, uint64_t salt) {
-    return dice_fraction(&(Dice){.seed = salt, .throws = index});
+    return rng_fraction(&(Rng){.seed = salt, .throws = index});
 }
 
 static bool scattered(const World *world, uint64_t index, const size_t *digits) {
@@ -130,20 +130,19 @@ static size_t count_swept(const Space *space, SearchRule rule, size_t batch, Clo
 static void each_allowed_configuration_comes_once_until_the_limit(void **state) {
     (void)state;
     Clock *const clocks[] = {erratic, always_failing, level, bowl};
-    Dice dice = {.seed = 1};
+    Rng dice = {.seed = 1};
     for (uint64_t trial = 0; trial < 240; trial++) {
-        World world = {.rule = scattered, .share = 1.2 * dice_fraction(&dice)};
-        world_build(&world, trial, (size_t)dice_below(&dice, 6), 1, 6);
+        World world = {.rule = scattered, .share = 1.2 * rng_fraction(&dice)};
+        world_build(&world, trial, (size_t)rng_below(&dice, 6), 1, 6);
         size_t allowed = 0;
         for (uint64_t index = 0; index < space_size(&world.space); index++)
             allowed += space_allows(&world.space, index);
-        SearchRule rule = {strategies[trial % 3], trial, (size_t)dice_below(&dice, 10),
-                           1 + (size_t)dice_below(&dice, 60)};
+        SearchRule rule = {strategies[trial % 3], trial, (size_t)rng_below(&dice, 10),
+                           1 + (size_t)rng_below(&dice, 60)};
         bool is_whole = rule.strategy == STRATEGY_EXHAUSTIVE || allowed < rule.most_evaluations ||
                         (rule.strategy == STRATEGY_AUTO && allowed <= rule.small_space);
-        assert_int_equal(
-            count_swept(&world.space, rule, 1 + (size_t)dice_below(&dice, 40), clocks[trial % 4]),
-            is_whole ? allowed : rule.most_evaluations);
+        assert_int_equal(count_swept(&world.space, rule, 1 + (size_t)rng_below(&dice, 40), clocks[trial % 4]),
+                         is_whole ? allowed : rule.most_evaluations);
         arena_free(&world.arena);
     }
 }

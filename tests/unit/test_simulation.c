@@ -6,8 +6,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "analysis/watch.h"
 #include "dice.h"
+#include "stats/device_detector.h"
 
 #include <cmocka.h> /* last: it makes `fail` a macro */
 
@@ -35,7 +35,7 @@ typedef struct {
     const World *world;
     TestDice dice;
     Arena arena;
-    Watch watch;
+    DeviceDetector watch;
     double noises[SERIES];
     int night;
 } Lab;
@@ -44,7 +44,7 @@ static void lab_start(Lab *lab, const World *world, uint64_t seed) {
     *lab =
         (Lab){.world = world, .dice = {(seed + 5000) * 0x9E3779B97F4A7C15U}, .watch = {.arena = &lab->arena}};
     for (size_t i = 0; i < SERIES; i++) {
-        watch_add_series(&lab->watch, (int64_t)i);
+        device_detector_add_series(&lab->watch, (int64_t)i);
         lab->noises[i] = dice_between(&lab->dice, world->least_noise, world->most_noise);
     }
 }
@@ -64,12 +64,12 @@ static void lab_night(Lab *lab, size_t first_slowed, double slowdown) {
             factor *= dice_between(dice, 1.05, 1.3);
         lab->watch.series[i].time_ns = 1e6 * factor * (i - first_slowed < SLOWED ? slowdown : 1);
     }
-    watch_add_night(&lab->watch, lab->night, lab->night, false);
+    device_detector_add_night(&lab->watch, lab->night, lab->night, false);
     lab->night++;
 }
 
 static bool is_slower(const Lab *lab, size_t series) {
-    return watch_verdict(&lab->watch, series).state == TRACK_SLOWER;
+    return device_detector_verdict(&lab->watch, series).state == SHIFT_SLOWER;
 }
 
 static double false_alarms(const World *world) {
@@ -79,7 +79,7 @@ static double false_alarms(const World *world) {
         lab_start(&lab, world, seed);
         while (lab.night < QUIET_NIGHTS) {
             lab_night(&lab, 0, 1);
-            bool fails = is_slower(&lab, WATCH_DEVICE);
+            bool fails = is_slower(&lab, WHOLE_DEVICE);
             for (size_t i = 0; i < SERIES; i++)
                 fails |= is_slower(&lab, i);
             alarms += fails;

@@ -3,18 +3,18 @@
 #include <stdarg.h>
 #include <stdint.h>
 
+#include "search/index_set.h"
 #include "spaces.h"
-#include "sweep/search_set.h"
 
 #include <cmocka.h> /* last: it makes `fail` a macro */
 
 static void an_index_survives_digits_and_values(void **state) {
     (void)state;
-    Dice dice = {.seed = 1};
+    Rng dice = {.seed = 1};
     for (size_t trial = 0; trial < 500; trial++) {
         Arena arena = {};
         Space space = any_space(&arena, &dice, trial % 21, 1, 8);
-        uint64_t index = trial % 5 ? dice_below(&dice, space_size(&space)) : space_size(&space) - 1;
+        uint64_t index = trial % 5 ? rng_below(&dice, space_size(&space)) : space_size(&space) - 1;
         size_t digits[SPACE_MOST_AXES];
         space_digits(&space, index, digits);
         assert_int_equal(space_index(&space, digits), index);
@@ -27,7 +27,7 @@ static void an_index_survives_digits_and_values(void **state) {
         assert_int_equal(found, index);
         if (space.axis_count) {
             assert_false(space_find(&space, (Settings){values, space.axis_count - 1}, &found));
-            values[dice_below(&dice, space.axis_count)].text = "other";
+            values[rng_below(&dice, space.axis_count)].text = "other";
             assert_false(space_find(&space, config, &found));
         }
         arena_free(&arena);
@@ -50,7 +50,7 @@ static void a_shuffle_gives_each_number_once(void **state) {
         uint64_t range = count % 10 ? count : INT64_MAX - count;
         IndexSet seen = {};
         for (uint64_t position = 0; position < count; position++) {
-            uint64_t number = dice_shuffled(count, range, position);
+            uint64_t number = rng_shuffled(count, range, position);
             assert_true(number < range);
             assert_false(index_set_has(&seen, number));
             assert_true(index_set_add(&seen, number));
@@ -64,9 +64,9 @@ static void a_shuffle_gives_each_number_once(void **state) {
 static void a_shuffle_starts_anywhere_equally_often(void **state) {
     (void)state;
     size_t starts[24] = {};
-    Dice dice = {.seed = 2};
+    Rng dice = {.seed = 2};
     for (size_t trial = 0; trial < 1000 * COUNT_OF(starts); trial++)
-        starts[dice_shuffled(dice_bits(&dice), COUNT_OF(starts), 0)]++;
+        starts[rng_shuffled(rng_bits(&dice), COUNT_OF(starts), 0)]++;
     for (size_t i = 0; i < COUNT_OF(starts); i++)
         assert_in_range(starts[i], 870, 1130); /* four standard deviations */
 }

@@ -3,11 +3,11 @@
 #include <stdarg.h>
 #include <stdint.h>
 
-#include "analysis/contrast.h"
-#include "analysis/robust.h"
-#include "analysis/summary.h"
-#include "analysis/track.h"
 #include "dice.h"
+#include "stats/robust.h"
+#include "stats/series_detector.h"
+#include "stats/summary.h"
+#include "stats/time_ratio.h"
 
 #include <cmocka.h> /* last: it makes `fail` a macro */
 
@@ -73,15 +73,16 @@ static void selection_agrees_with_sorting(void **state) {
         double values[MOST_VALUES];
         size_t count = draw(&dice, trial % 2 ? coarse : bell, values, 1 + trial % 61).count,
                rank = trial % count;
-        double median = robust_median(values, count), ranked = robust_rank(values, count, rank);
-        assert_true(median == summary_median(values, count) && ranked == values[rank]);
+        double median = median_of(values, count), ranked = value_of_rank(values, count, rank);
+        summary_of(values, count); /* which sorts them */
+        assert_true(median == (values[(count - 1) / 2] + values[count / 2]) / 2 && ranked == values[rank]);
     }
 }
 
 static void reach_and_chance_agree(void **state) {
     (void)state;
     for (int freedom = 1; freedom < 300; freedom++)
-        assert_true(fabs(robust_chance(robust_reach(freedom), freedom) - 0.05) < 0.001);
+        assert_true(fabs(t_p_value(t_critical(freedom), freedom) - 0.05) < 0.001);
 }
 
 static void ratios_cover_the_truth(void **state) {
@@ -92,14 +93,13 @@ static void ratios_cover_the_truth(void **state) {
         for (int trial = 0; trial < TRIALS; trial++) {
             double a[MOST_VALUES], b[MOST_VALUES];
             Times first = draw(&dice, bell, a, count), second = draw(&dice, bell, b, count);
-            Contrast rounds = contrast_of_rounds(first, second);
-            Contrast workers =
-                contrast_of(robust_median(b, count) / robust_median(a, count),
-                            contrast_doubt_of_workers(first), contrast_doubt_of_workers(second));
+            TimeRatio rounds = time_ratio_of_rounds(first, second);
+            TimeRatio workers = time_ratio_of(median_of(b, count) / median_of(a, count),
+                                              uncertainty_of_workers(first), uncertainty_of_workers(second));
             first = draw(&dice, bell, a, count);
             second = draw(&dice, bell, b, count);
             double ratio = b[0] / a[0];
-            Contrast runs = contrast_of(ratio, contrast_doubt_of_runs(first), contrast_doubt_of_runs(second));
+            TimeRatio runs = time_ratio_of(ratio, uncertainty_of_runs(first), uncertainty_of_runs(second));
             by_rounds += rounds.low <= 1 && 1 <= rounds.high;
             by_workers += workers.low <= 1 && 1 <= workers.high;
             by_runs += runs.low <= 1 && 1 <= runs.high;
@@ -110,16 +110,17 @@ static void ratios_cover_the_truth(void **state) {
     }
 }
 
-static const double no_crowds[TRACK_LAGS];
+static const double no_crowds[DETECTOR_LAGS];
 
 /* Adds nights from `first` up to `end`, which are `factor` times slower than usual. */
-static TrackVerdict add_nights(Track *track, TestDice *dice, TrackNight first, int end, double factor) {
-    for (TrackNight night = first; night.night < end; night.night++) {
+static ShiftVerdict add_nights(SeriesDetector *track, TestDice *dice, SeriesNight first, int end,
+                               double factor) {
+    for (SeriesNight night = first; night.night < end; night.night++) {
         night.log_ns = night.own_log_ns = log(factor) + 0.02 * dice_normal(dice);
-        track_add(track, &night, no_crowds);
-        night = (TrackNight){.night = night.night, .spell = night.spell + (first.spell >= 0)};
+        series_detector_add(track, &night, no_crowds);
+        night = (SeriesNight){.night = night.night, .spell = night.spell + (first.spell >= 0)};
     }
-    return track_verdict(track);
+    return series_detector_verdict(track);
 }
 
 static void a_regression_covers_its_size(void **state) {
@@ -127,11 +128,11 @@ static void a_regression_covers_its_size(void **state) {
     TestDice dice = {4};
     int covered = 0, dated = 0;
     for (int trial = 0; trial < TRIALS; trial++) {
-        Track track = {};
-        add_nights(&track, &dice, (TrackNight){}, 30, 1);
-        TrackVerdict verdict =
-            add_nights(&track, &dice, (TrackNight){.night = 30, .spell = 30}, 34 + trial % 20, 1.2);
-        assert_int_equal(verdict.state, TRACK_SLOWER);
+        SeriesDetector track = {};
+        add_nights(&track, &dice, (SeriesNight){}, 30, 1);
+        ShiftVerdict verdict =
+            add_nights(&track, &dice, (SeriesNight){.night = 30, .spell = 30}, 34 + trial % 20, 1.2);
+        assert_int_equal(verdict.state, SHIFT_SLOWER);
         covered += verdict.low <= 1.2 && 1.2 <= verdict.high;
         dated += verdict.since == 30;
     }
@@ -142,19 +143,19 @@ static void a_regression_covers_its_size(void **state) {
 static void one_spell_is_one_night_unless_something_changed(void **state) {
     (void)state;
     TestDice dice = {5};
-    Track calm = {};
-    add_nights(&calm, &dice, (TrackNight){}, 30, 1);
-    TrackNight same = {.night = 30, .spell = -1}, edited = same;
+    SeriesDetector calm = {};
+    add_nights(&calm, &dice, (SeriesNight){}, 30, 1);
+    SeriesNight same = {.night = 30, .spell = -1}, edited = same;
     edited.changed_with = 1;
-    Track track = calm;
-    assert_int_equal(add_nights(&track, &dice, same, 50, 1.3).state, TRACK_SUSPECT);
+    SeriesDetector track = calm;
+    assert_int_equal(add_nights(&track, &dice, same, 50, 1.3).state, SHIFT_SUSPECT);
     track = calm;
-    assert_int_equal(add_nights(&track, &dice, edited, 33, 1.3).state, TRACK_SLOWER);
+    assert_int_equal(add_nights(&track, &dice, edited, 33, 1.3).state, SHIFT_SLOWER);
     track = calm;
-    assert_int_equal(add_nights(&track, &dice, edited, 31, 1.3).state, TRACK_SUSPECT);
+    assert_int_equal(add_nights(&track, &dice, edited, 31, 1.3).state, SHIFT_SUSPECT);
     track = calm;
     edited.is_confirmed = true;
-    assert_int_equal(add_nights(&track, &dice, edited, 31, 1.3).state, TRACK_SLOWER);
+    assert_int_equal(add_nights(&track, &dice, edited, 31, 1.3).state, SHIFT_SLOWER);
 }
 
 int main(void) {

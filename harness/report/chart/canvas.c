@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/utf8.h"
 #include "report/text/escape.h"
 
 static double character_pt(const Canvas *canvas, unsigned code, Font font) {
@@ -22,7 +23,7 @@ static double character_pt(const Canvas *canvas, unsigned code, Font font) {
 double canvas_text_pt(const Canvas *canvas, const char *text, Font font) {
     double width_pt = 0;
     while (text && *text)
-        width_pt += character_pt(canvas, escape_next_character(&text), font);
+        width_pt += character_pt(canvas, utf8_next(&text), font);
     return width_pt;
 }
 
@@ -30,7 +31,7 @@ double canvas_text_pt(const Canvas *canvas, const char *text, Font font) {
 static const char *end_of_fit(const Canvas *canvas, const char *text, Font font, double room_pt) {
     const char *end = text;
     for (const char *next = text; *next; end = next) {
-        room_pt -= character_pt(canvas, escape_next_character(&next), font);
+        room_pt -= character_pt(canvas, utf8_next(&next), font);
         if (room_pt < 0 && end > text)
             break;
     }
@@ -45,7 +46,7 @@ const char *canvas_shorten(const Canvas *canvas, Arena *arena, const char *text,
     const char *head_end = end_of_fit(canvas, text, font, half_pt),
                *tail = end_of_fit(canvas, text, font, width_pt - half_pt);
     if (*tail)
-        escape_next_character(&tail);
+        utf8_next(&tail);
     return arena_format(arena, "%.*s…%s", (int)(head_end - text), text, tail);
 }
 

@@ -1,5 +1,5 @@
 #include "report/chart/chart.h"
-#include "store/doubts.h"
+#include "model/doubts.h"
 
 #include <math.h>
 
@@ -8,12 +8,12 @@
 static const uint32_t palette[] = {0x0072B2, 0xE69F00, 0x117733, 0xCC79A7, 0x222222, 0x56B4E9,
                                    0xBBAA44, 0x332288, 0x66BBAA, 0x882255, 0x999999, 0xD55E00};
 
-Pen chart_pen(const Subject *subject) {
-    size_t colours = COUNT_OF(palette), turn = subject->slot / colours;
+Pen chart_pen(const DeviceColumn *column) {
+    size_t colours = COUNT_OF(palette), turn = column->slot / colours;
     /* A reference counts down from the end, so that its colours stay as a database gains devices. */
-    size_t index = subject->is_reference ? colours - 1 - subject->slot % colours : subject->slot % colours;
-    return (Pen){palette[index], index + turn + subject->repeat,
-                 subject->is_imported ? 1 : 2 * subject->repeat, subject->is_imported};
+    size_t index = column->is_reference ? colours - 1 - column->slot % colours : column->slot % colours;
+    return (Pen){palette[index], index + turn + column->repeat, column->is_imported ? 1 : 2 * column->repeat,
+                 column->is_imported};
 }
 
 Pen chart_plain_pen(size_t index) {
@@ -35,7 +35,7 @@ Layer *chart_add_layer(Chart *chart, Panel *panel, LayerKind kind, Pen pen, cons
     return layer;
 }
 
-bool chart_is_logarithmic(const Axis *axis) {
+bool chart_is_logarithmic(const ChartAxis *axis) {
     return axis->scale == SCALE_LOG || axis->scale == SCALE_POWERS || axis->scale == SCALE_BYTES;
 }
 
@@ -43,14 +43,14 @@ bool chart_has_x_intervals(LayerKind kind) {
     return kind == LAYER_BARS || kind == LAYER_DOTS || kind == LAYER_BOXES;
 }
 
-static void widen(Axis *axis, double value) {
+static void widen(ChartAxis *axis, double value) {
     if (!isfinite(value))
         return;
     axis->low = fmin(axis->low, value);
     axis->high = fmax(axis->high, value);
 }
 
-void chart_add_point(Chart *chart, Panel *panel, Layer *layer, Point point) {
+void chart_add_point(Chart *chart, Panel *panel, Layer *layer, ChartPoint point) {
     if (!(point.low > 0 && isfinite(point.high)))
         point.low = point.high = NAN;
     *ARENA_PUSH(chart->arena, layer->points, layer->count) = point;
@@ -67,7 +67,7 @@ void chart_add_point(Chart *chart, Panel *panel, Layer *layer, Point point) {
     }
 }
 
-double chart_add_tick(Chart *chart, Axis *axis, Tick tick) {
+double chart_add_tick(Chart *chart, ChartAxis *axis, Tick tick) {
     axis->scale = SCALE_LIST;
     tick.at = (double)axis->tick_count;
     *ARENA_PUSH(chart->arena, axis->ticks, axis->tick_count) = tick;
@@ -82,19 +82,19 @@ void chart_add_key(Chart *chart, KeyKind kind, Pen pen, const char *name) {
 }
 
 void chart_add_note(Chart *chart, const char *text) {
-    filter_add_distinct(chart->arena, &chart->notes, text);
+    strings_add_distinct(chart->arena, &chart->notes, text);
 }
 
-const char *chart_cite(Chart *chart, const Entry *entry) {
+const char *chart_cite(Chart *chart, const SelectedResult *entry) {
     const Result *result = &entry->result;
-    selection_note_visit(chart->arena, &chart->visits, entry);
+    selection_note_device_run(chart->arena, &chart->device_runs, entry);
     for (size_t i = 0; i < entry->doubts.count; i++)
         chart_add_note(chart, text_equal(entry->doubts.items[i].name, DOUBT_UNCHECKED)
                                   ? "Includes results that are unchecked: no answer is stated for them."
                                   : arena_format(chart->arena, "%s/%s on %s: %s.", result->problem->suite,
-                                                 result->problem->benchmark, entry->subject->short_name,
+                                                 result->problem->benchmark, entry->column->short_name,
                                                  entry->doubts.items[i].name));
     return arena_format(chart->arena, "%s/%s%s%s, %srun %lld", result->problem->suite,
                         result->problem->benchmark, *entry->size_text ? " " : "", entry->size_text,
-                        entry->subject->is_reference ? "reference " : "", (long long)result->run->id);
+                        entry->column->is_reference ? "reference " : "", (long long)result->run->id);
 }

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "report/choice/selection.h"
+#include "query/selection.h"
 
 enum { INK = 0x222222, FAINT_INK = 0x666666, ALARM_INK = 0xB2182B, PAPER = 0xFFFFFF };
 
@@ -18,7 +18,7 @@ typedef struct {
     uint32_t colour;     /* of a cell or a text */
     const char *text;    /* of a text layer */
     const char *comment; /* what the point is, for the reader of the data file */
-} Point;
+} ChartPoint;
 
 typedef enum {
     LAYER_BARS,  /* from x = 0 */
@@ -43,7 +43,7 @@ typedef struct {
     LayerKind kind;
     Pen pen;
     const char *name;
-    Point *points;
+    ChartPoint *points;
     size_t count;
 } Layer;
 
@@ -70,11 +70,11 @@ typedef struct {
     double low, high; /* of the points, until the layout widens them */
     Tick *ticks;
     size_t tick_count;
-} Axis;
+} ChartAxis;
 
 typedef struct {
     const char *title, *subtitle;
-    Axis x, y;
+    ChartAxis x, y;
     Layer **layers;
     size_t layer_count;
     bool has_row_lines;                          /* to lead the eye from a label to its dot */
@@ -97,28 +97,28 @@ typedef struct {
     size_t panel_count;
     Key *keys;
     size_t key_count;
-    Strings notes;         /* under the panels */
-    EntryList visits;      /* where its figures come from */
-    double least_panel_pt; /* panels stand side by side at this width or more; 0 stacks them */
+    Strings notes;               /* under the panels */
+    SelectedResults device_runs; /* where its figures come from */
+    double least_panel_pt;       /* panels stand side by side at this width or more; 0 stacks them */
     bool prefers_wide;
 } Chart;
 
 Panel *chart_add_panel(Chart *chart, const char *title);
 Layer *chart_add_layer(Chart *chart, Panel *panel, LayerKind kind, Pen pen, const char *name);
 /* Widens the panel's axes to hold the point. */
-void chart_add_point(Chart *chart, Panel *panel, Layer *layer, Point point);
+void chart_add_point(Chart *chart, Panel *panel, Layer *layer, ChartPoint point);
 /* Adds the next tick of a SCALE_LIST axis, and returns its position. */
-double chart_add_tick(Chart *chart, Axis *axis, Tick tick);
+double chart_add_tick(Chart *chart, ChartAxis *axis, Tick tick);
 /* These two add nothing that the chart already has. */
 void chart_add_key(Chart *chart, KeyKind kind, Pen pen, const char *name);
 void chart_add_note(Chart *chart, const char *text);
 /* Records that the chart shows `entry`, and returns the words that say so in the data file. */
-const char *chart_cite(Chart *chart, const Entry *entry);
+const char *chart_cite(Chart *chart, const SelectedResult *entry);
 
 /* The same in every figure of a database. Imported figures are hollow and dashed. */
-Pen chart_pen(const Subject *subject);
+Pen chart_pen(const DeviceColumn *column);
 /* For series that are no devices. */
 Pen chart_plain_pen(size_t index);
 
-bool chart_is_logarithmic(const Axis *axis);
+bool chart_is_logarithmic(const ChartAxis *axis);
 bool chart_has_x_intervals(LayerKind kind);

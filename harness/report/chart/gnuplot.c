@@ -2,12 +2,12 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/child.h"
 #include "base/files.h"
 #include "base/host.h"
 #include "report/chart/layout.h"
@@ -99,7 +99,7 @@ static char **environment_of_gnuplot(Arena *arena) {
 
 /* Starts gnuplot on every `stride`th script from `first` on. Returns 0, or why it could not. */
 static int start(Arena *arena, Strings scripts, size_t first, size_t stride, pid_t *process) {
-    char **words = ARENA_NEW(arena, char *, scripts.count + 3);
+    const char **words = ARENA_NEW(arena, const char *, scripts.count + 3);
     size_t count = 0;
     words[count++] = "gnuplot";
     words[count++] = "--default-settings";
@@ -109,15 +109,7 @@ static int start(Arena *arena, Strings scripts, size_t first, size_t stride, pid
         words[count++] =
             arena_format(arena, "%s%s", isalnum((unsigned char)*path) || *path == '/' ? "" : "./", path);
     }
-    return posix_spawnp(process, words[0], nullptr, nullptr, words, environment_of_gnuplot(arena));
-}
-
-static bool succeeded(pid_t process) {
-    int status = 0;
-    while (waitpid(process, &status, 0) < 0)
-        if (errno != EINTR)
-            return false;
-    return WIFEXITED(status) && WEXITSTATUS(status) == 0;
+    return child_start(&(ChildSpec){.words = words, .environment = environment_of_gnuplot(arena)}, process);
 }
 
 static bool has_ending(const char *path, const char *ending) {
@@ -163,7 +155,7 @@ GnuplotOutcome gnuplot_run(Strings scripts) {
         started++;
     GnuplotOutcome outcome = !error ? GNUPLOT_DREW : error == ENOENT ? GNUPLOT_ABSENT : GNUPLOT_FAILED;
     for (size_t i = 0; i < started; i++)
-        if (!succeeded(processes[i]))
+        if (!child_wait(processes[i]))
             outcome = GNUPLOT_FAILED;
     for (size_t i = 0; i < scripts.count && outcome == GNUPLOT_DREW; i++)
         if (!has_drawn_whole(&arena, scripts.items[i]))

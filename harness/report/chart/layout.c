@@ -2,8 +2,8 @@
 
 #include <math.h>
 
+#include "query/columns.h"
 #include "report/chart/ticks.h"
-#include "report/choice/subjects.h"
 
 /* The room around the plotting areas: the same for all, so that they line up. */
 typedef struct {
@@ -59,7 +59,7 @@ static size_t columns_of(const Chart *chart, const Canvas *canvas) {
     return (chart->panel_count + rows - 1) / rows;
 }
 
-double layout_labels_pt(const Axis *axis, const Canvas *canvas) {
+double layout_labels_pt(const ChartAxis *axis, const Canvas *canvas) {
     double widest_pt = 0;
     for (const Tick *tick = axis->ticks; tick && tick < axis->ticks + axis->tick_count; tick++)
         if (!tick->is_heading)
@@ -67,7 +67,7 @@ double layout_labels_pt(const Axis *axis, const Canvas *canvas) {
     return widest_pt;
 }
 
-static double asides_of(const Axis *axis, const Canvas *canvas) {
+static double asides_of(const ChartAxis *axis, const Canvas *canvas) {
     double widest_pt = 0;
     for (const Tick *tick = axis->ticks; tick && tick < axis->ticks + axis->tick_count; tick++)
         widest_pt = fmax(widest_pt, canvas_text_pt(canvas, tick->aside, FONT_SMALL));
@@ -82,7 +82,7 @@ static void shorten_rows(Chart *chart, const Canvas *canvas, const Frame *frame)
         asides_pt = fmax(asides_pt, asides_of(&chart->panels[i]->y, canvas));
     }
     for (size_t i = 0; i < chart->panel_count; i++) {
-        const Axis *axis = &chart->panels[i]->y;
+        const ChartAxis *axis = &chart->panels[i]->y;
         for (Tick *tick = axis->ticks; tick && tick < axis->ticks + axis->tick_count; tick++) {
             tick->label = tick->is_heading ? canvas_shorten(canvas, chart->arena, tick->label, FONT_BOLD,
                                                             frame->cell_pt - 4)
@@ -160,7 +160,7 @@ static double place_row(Panel **panels, size_t count, const Canvas *canvas, cons
 }
 
 static void wrap_notes(Chart *chart, const Canvas *canvas) {
-    Strings credits = subjects_credits(chart->arena, chart->visits), lines = {};
+    Strings credits = columns_credits(chart->arena, chart->device_runs), lines = {};
     Text paragraph = {};
     for (size_t i = 0; i < chart->notes.count; i++)
         text_add(&paragraph, "%s%s", i ? " " : "", chart->notes.items[i]);

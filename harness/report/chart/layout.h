@@ -14,7 +14,7 @@ static constexpr int LABEL_GAP_PT = 4;   /* between an axis and its labels */
 void layout_chart(Chart *chart, Canvas *canvas);
 
 /* The widest label of an axis. */
-double layout_labels_pt(const Axis *axis, const Canvas *canvas);
+double layout_labels_pt(const ChartAxis *axis, const Canvas *canvas);
 
 /* Moves each text of a LAYER_NAMES to a free place beside its point. Returns how many found none. */
 size_t layout_names(Panel *panel, const Canvas *canvas, Arena *arena);

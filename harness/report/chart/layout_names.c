@@ -13,7 +13,7 @@ typedef struct {
     size_t count;
 } Boxes;
 
-static Box box_at(const Panel *panel, const Point *point, double half_pt) {
+static Box box_at(const Panel *panel, const ChartPoint *point, double half_pt) {
     return (Box){panel->width_pt * ticks_fraction(&panel->x, point->x),
                  panel->height_pt * ticks_fraction(&panel->y, point->y), half_pt, half_pt};
 }
@@ -49,7 +49,8 @@ static Boxes drawn_in(const Panel *panel, Arena *arena) {
     return taken;
 }
 
-static bool place_name(const Panel *panel, const Canvas *canvas, Arena *arena, Boxes *taken, Point *name) {
+static bool place_name(const Panel *panel, const Canvas *canvas, Arena *arena, Boxes *taken,
+                       ChartPoint *name) {
     static const double sides[][2] = {{1, 0},   {-1, 0},    {0, -1},    {0, 1},    {1, -0.7}, {-1, 0.7},
                                       {1, 0.7}, {-1, -0.7}, {-0.5, -1}, {0.5, -1}, {-0.5, 1}};
     Box at = box_at(panel, name, 0);

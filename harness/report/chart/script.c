@@ -116,7 +116,7 @@ static void add_key(Script *script, const Key *key) {
 }
 
 /* A list's ticks get labels of their own, since gnuplot cuts a tick's off at 49 bytes. */
-static void add_axis(Script *script, const char *name, const Axis *axis, const char *offset) {
+static void add_axis(Script *script, const char *name, const ChartAxis *axis, const char *offset) {
     Text *out = &script->commands;
     text_add(out, "    set %srange [%.12g:%.12g]\n", name, axis->low, axis->high);
     if (chart_is_logarithmic(axis))
@@ -209,15 +209,15 @@ static void add_panel(Script *script, const Panel *panel) {
 static void add_origins(const Script *script, Text *out) {
     Arena *arena = script->chart->arena;
     text_add(out, "# Drawn by clsweep " CLSWEEP_VERSION " from:\n");
-    for (size_t i = 0; i < script->chart->visits.count; i++) {
-        const Entry *entry = script->chart->visits.items[i];
+    for (size_t i = 0; i < script->chart->device_runs.count; i++) {
+        const SelectedResult *entry = script->chart->device_runs.items[i];
         const RunRecord *run = entry->result.run;
-        const char *line =
-            arena_format(arena, "%srun %lld (%s), %s%s%s%s%s: %s, %s%s%s.",
-                         entry->subject->is_reference ? "reference " : "", (long long)run->id, run->uuid,
-                         run->started_at, *run->label ? ", label " : "", run->label,
-                         *run->host ? ", on " : "", run->host, entry->result.device->name, run->origin,
-                         run->source ? " from " : "", run->source ? run->source : "");
+        const char *line = arena_format(arena, "%srun %lld (%s), %s%s%s%s%s: %s, %s%s%s.",
+                                        entry->column->is_reference ? "reference " : "", (long long)run->id,
+                                        run->uuid, run->started_at, *run->label ? ", label " : "", run->label,
+                                        *run->host ? ", on " : "", run->host, entry->result.device->name,
+                                        run_origin_names[run->origin], run->source ? " from " : "",
+                                        run->source ? run->source : "");
         text_add(out, "#   %s\n", escape_line(arena, line));
     }
 }

@@ -71,7 +71,7 @@ static void add_block(Script *script, const Panel *panel, const Layer *layer) {
              escape_line(arena, where ? where : ""), escape_line(arena, layer->name), columns);
     bool has_interval = strstr(columns, "high") || layer->kind == LAYER_BOXES,
          has_colour = strstr(columns, "colour");
-    for (const Point *point = layer->points; point && point < layer->points + layer->count; point++) {
+    for (const ChartPoint *point = layer->points; point && point < layer->points + layer->count; point++) {
         add_number(out, layer->kind == LAYER_REMARKS ? ticks_value(&panel->x, 0.001) : point->x, " ");
         if (layer->kind == LAYER_MOMENTS)
             add_number(out, ticks_value(&panel->y, 0.001), " ");

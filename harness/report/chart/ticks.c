@@ -3,21 +3,21 @@
 #include <math.h>
 #include <time.h>
 
-#include "report/text/figures.h"
+#include "model/display.h"
 
 enum { MOST_TICKS = 400, MOST_TRIES = 40, DAY_S = 86400 };
 
-double ticks_fraction(const Axis *axis, double value) {
+double ticks_fraction(const ChartAxis *axis, double value) {
     return chart_is_logarithmic(axis) ? log(value / axis->low) / log(axis->high / axis->low)
                                       : (value - axis->low) / (axis->high - axis->low);
 }
 
-double ticks_value(const Axis *axis, double fraction) {
+double ticks_value(const ChartAxis *axis, double fraction) {
     return chart_is_logarithmic(axis) ? axis->low * pow(axis->high / axis->low, fraction)
                                       : axis->low + fraction * (axis->high - axis->low);
 }
 
-static void add(Axis *axis, Arena *arena, double at, const char *label) {
+static void add(ChartAxis *axis, Arena *arena, double at, const char *label) {
     double fraction = ticks_fraction(axis, at);
     if (fraction > -1e-9 && fraction < 1 + 1e-9)
         *ARENA_PUSH(arena, axis->ticks, axis->tick_count) = (Tick){.at = at, .label = label};
@@ -38,7 +38,7 @@ static double round_step(int index) {
 
 /* Each of these sets the ticks, the more sparsely the greater `sparseness` is. */
 
-static void linear_ticks(Axis *axis, Arena *arena, int sparseness) {
+static void linear_ticks(ChartAxis *axis, Arena *arena, int sparseness) {
     double step = round_step(3 * (int)floor(log10((axis->high - axis->low) / 10)) + sparseness);
     for (int i = 0; i < MOST_TICKS && (floor(axis->low / step) + i) * step <= axis->high * (1 + 1e-9); i++) {
         double at = (floor(axis->low / step) + i) * step;
@@ -46,7 +46,7 @@ static void linear_ticks(Axis *axis, Arena *arena, int sparseness) {
     }
 }
 
-static void log_ticks(Axis *axis, Arena *arena, int sparseness) {
+static void log_ticks(ChartAxis *axis, Arena *arena, int sparseness) {
     sparseness += axis->high > 1000 * axis->low; /* enough decades to do without 2 and 5 */
     int stride = sparseness ? 3 * sparseness : 1;
     for (int i = 3 * (int)floor(log10(axis->low)); i <= 3 * (int)ceil(log10(axis->high)); i++)
@@ -54,18 +54,18 @@ static void log_ticks(Axis *axis, Arena *arena, int sparseness) {
             add(axis, arena, round_step(i), decimal(arena, round_step(i), axis->high));
 }
 
-static void power_ticks(Axis *axis, Arena *arena, int sparseness) {
+static void power_ticks(ChartAxis *axis, Arena *arena, int sparseness) {
     static const char *const suffixes[] = {"", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei"};
     for (int power = 0; power < 10 * (int)COUNT_OF(suffixes); power += sparseness + 1) {
         double at = ldexp(1, power);
         add(axis, arena, at,
-            axis->scale == SCALE_BYTES ? figure_bytes(arena, at)
+            axis->scale == SCALE_BYTES ? display_bytes(arena, at)
             : axis->high < 10000       ? arena_format(arena, "%.0f", at)
                                        : arena_format(arena, "%d%s", 1 << power % 10, suffixes[power / 10]));
     }
 }
 
-static void date_ticks(Axis *axis, Arena *arena, int sparseness) {
+static void date_ticks(ChartAxis *axis, Arena *arena, int sparseness) {
     static const struct {
         int step_s, step_months;
         const char *format;
@@ -89,7 +89,7 @@ static void date_ticks(Axis *axis, Arena *arena, int sparseness) {
     }
 }
 
-static bool labels_fit(const Axis *axis, const Canvas *canvas, double length_pt, bool is_vertical) {
+static bool labels_fit(const ChartAxis *axis, const Canvas *canvas, double length_pt, bool is_vertical) {
     bool is_list = axis->scale == SCALE_LIST;
     for (size_t i = 1; i < axis->tick_count; i++) {
         const Tick *left = &axis->ticks[i - 1], *right = &axis->ticks[i];
@@ -103,7 +103,7 @@ static bool labels_fit(const Axis *axis, const Canvas *canvas, double length_pt,
     return true;
 }
 
-static void thin_list(Axis *axis, const Canvas *canvas, double length_pt) {
+static void thin_list(ChartAxis *axis, const Canvas *canvas, double length_pt) {
     while (!labels_fit(axis, canvas, length_pt, false)) {
         axis->tick_count = (axis->tick_count + 1) / 2;
         for (size_t i = 0; i < axis->tick_count; i++)
@@ -112,7 +112,7 @@ static void thin_list(Axis *axis, const Canvas *canvas, double length_pt) {
 }
 
 /* Leaves room for the marks at either end, and for two labels at least. */
-static void widen(Axis *axis, double length_pt) {
+static void widen(ChartAxis *axis, double length_pt) {
     if (isnan(axis->low))
         axis->low = axis->high = 1;
     double spare = fmin(0.1, 6 / length_pt);
@@ -132,7 +132,7 @@ static void widen(Axis *axis, double length_pt) {
     }
 }
 
-void ticks_choose(Axis *axis, const Canvas *canvas, Arena *arena, double length_pt, bool is_vertical) {
+void ticks_choose(ChartAxis *axis, const Canvas *canvas, Arena *arena, double length_pt, bool is_vertical) {
     if (axis->scale == SCALE_LIST) {
         double rim = is_vertical && canvas->medium == MEDIUM_TERMINAL ? 1 : 0.5,
                end = (double)axis->tick_count - 1 + rim;
@@ -143,12 +143,12 @@ void ticks_choose(Axis *axis, const Canvas *canvas, Arena *arena, double length_
         return;
     }
     widen(axis, length_pt);
-    void (*set_ticks)(Axis *, Arena *, int) = axis->scale == SCALE_LOG     ? log_ticks
-                                              : chart_is_logarithmic(axis) ? power_ticks
-                                              : axis->scale == SCALE_DATES ? date_ticks
-                                                                           : linear_ticks;
+    void (*set_ticks)(ChartAxis *, Arena *, int) = axis->scale == SCALE_LOG     ? log_ticks
+                                                   : chart_is_logarithmic(axis) ? power_ticks
+                                                   : axis->scale == SCALE_DATES ? date_ticks
+                                                                                : linear_ticks;
     for (int sparseness = 0; sparseness < MOST_TRIES; sparseness++) {
-        Axis trial = *axis;
+        ChartAxis trial = *axis;
         trial.ticks = nullptr;
         trial.tick_count = 0;
         set_ticks(&trial, arena, sparseness);

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/embedded.h"
-#include "report/choice/subjects.h"
+#include "query/columns.h"
 #include "report/paper/setup.h"
 #include "report/paper/winners.h"
 #include "report/text/escape.h"
@@ -39,14 +39,14 @@ static void add_charts(const Page *page, const char *suite) {
 }
 
 static void add_answers(const Page *page, const Selection *suite) {
-    EntryList visits = selection_visits(suite);
+    SelectedResults device_runs = selection_device_runs(suite);
     text_add(page->out, "<dl>\n");
-    for (size_t i = 0; i < visits.count; i++) {
-        const Entry *entry = visits.items[i];
-        const char *answer =
-            store_answer(entry->subject->store, page->arena, entry->result.device->id, suite->topics->suite);
+    for (size_t i = 0; i < device_runs.count; i++) {
+        const SelectedResult *entry = device_runs.items[i];
+        const char *answer = store_answer(entry->column->store, page->arena, entry->result.device->id,
+                                          suite->benchmark_groups->suite);
         if (answer)
-            text_add(page->out, "<dt>%s</dt><dd>%s</dd>\n", escape_html(page->arena, entry->subject->name),
+            text_add(page->out, "<dt>%s</dt><dd>%s</dd>\n", escape_html(page->arena, entry->column->name),
                      escape_html(page->arena, answer));
     }
     text_add(page->out, "</dl>\n");
@@ -54,9 +54,9 @@ static void add_answers(const Page *page, const Selection *suite) {
 
 static void add_suite(const Page *page, const Selection *suite, size_t number) {
     text_add(page->out, "<h2 id=\"suite-%zu\">%s</h2>\n", number,
-             escape_html(page->arena, suite->topics->suite));
+             escape_html(page->arena, suite->benchmark_groups->suite));
     add_answers(page, suite);
-    add_charts(page, suite->topics->suite);
+    add_charts(page, suite->benchmark_groups->suite);
     Table table = winners_long(suite, nullptr, false);
     table_write(page->out, &table, TABLE_HTML);
 }
@@ -68,15 +68,17 @@ static void add_count(Table *table, int64_t count) {
 static void add_failures(const Page *page, const Selection *selection) {
     Table table = {page->arena, .alignment = "llllrp"};
     table_add_all(&table, "Benchmark|Size|Device|Status|Configurations|First message");
-    for (const Topic *topic = selection->topics; topic && topic < selection->topics + selection->topic_count;
-         topic++) {
-        for (const Entry *entry = topic->entries; entry && entry < topic->entries + topic->count; entry++) {
+    for (const BenchmarkGroup *benchmark_group = selection->benchmark_groups;
+         benchmark_group && benchmark_group < selection->benchmark_groups + selection->benchmark_count;
+         benchmark_group++) {
+        for (const SelectedResult *entry = benchmark_group->entries;
+             entry && entry < benchmark_group->entries + benchmark_group->count; entry++) {
             FailureKinds kinds =
-                survey_failures(entry->subject->store, page->arena, entry->result.problem->id);
+                survey_failures(entry->column->store, page->arena, entry->result.problem->id);
             for (size_t i = 0; i < kinds.count; i++) {
-                table_add(&table, topic->name);
+                table_add(&table, benchmark_group->name);
                 table_add(&table, entry->size_text);
-                table_add(&table, entry->subject->name);
+                table_add(&table, entry->column->name);
                 table_add(&table, kinds.items[i].status);
                 add_count(&table, kinds.items[i].count);
                 table_add(&table, kinds.items[i].message);
@@ -93,23 +95,22 @@ static void add_failures(const Page *page, const Selection *selection) {
 static void add_provenance(const Page *page, const Selection *selection) {
     Table table = {page->arena, .alignment = "llllllllll"};
     table_add_all(&table, "Device|Platform|Driver|Host|Run|Label|Started|State|Origin|clsweep");
-    EntryList visits = selection_visits(selection);
-    for (size_t i = 0; i < visits.count; i++) {
-        const Subject *subject = visits.items[i]->subject;
-        const RunRecord *run = visits.items[i]->result.run;
-        const DeviceRecord *device = visits.items[i]->result.device;
-        table_add(&table, subject->short_name)->below = device->name;
+    SelectedResults device_runs = selection_device_runs(selection);
+    for (size_t i = 0; i < device_runs.count; i++) {
+        const DeviceColumn *column = device_runs.items[i]->column;
+        const RunRecord *run = device_runs.items[i]->result.run;
+        const DeviceRecord *device = device_runs.items[i]->result.device;
+        table_add(&table, column->short_name)->below = device->name;
         table_add(&table, device->platform);
         table_add(&table, device->driver);
         table_add(&table, run->host);
         table_add(&table,
-                  subject->is_reference ? "reference" : arena_format(page->arena, "%lld", (long long)run->id))
+                  column->is_reference ? "reference" : arena_format(page->arena, "%lld", (long long)run->id))
             ->below = run->uuid;
         table_add(&table, run->label);
         table_add(&table, run->started_at);
-        table_add(&table, run->state);
-        table_add(&table, subjects_origin(subject) ? subjects_origin(subject) : "measured")->below =
-            run->source;
+        table_add(&table, run_state_names[run->state]);
+        table_add(&table, columns_origin(column) ? columns_origin(column) : "measured")->below = run->source;
         table_add(&table, run->clsweep_version);
     }
     text_add(page->out, "<h2 id=\"provenance\">Provenance</h2>\n<p>%s</p>\n",
@@ -126,10 +127,10 @@ static void add_head(const Page *page, const Selection *selection) {
              "<title>OpenCL benchmark results</title>\n<style>\n%s</style></head><body>\n"
              "<h1>OpenCL benchmark results</h1>\n<nav><a href=\"#summary\">Summary</a>\n",
              embedded_find("harness/report/page/page.css")->bytes);
-    for (size_t first = 0; first < selection->topic_count;
-         first += selection_suite(selection, first).topic_count)
+    for (size_t first = 0; first < selection->benchmark_count;
+         first += selection_suite(selection, first).benchmark_count)
         text_add(page->out, "<a href=\"#suite-%zu\">%s</a>\n", first,
-                 escape_html(page->arena, selection->topics[first].suite));
+                 escape_html(page->arena, selection->benchmark_groups[first].suite));
     text_add(page->out, "<a href=\"#failures\">Failures</a>\n<a href=\"#provenance\">Provenance</a></nav>\n");
 }
 
@@ -143,10 +144,10 @@ void page_write(Text *out, const Selection *selection, const Gallery *gallery, b
                   "href=\"summary.md\">Markdown</a> and "
                   "<a href=\"summary.csv\">CSV</a>. A heading sorts its table.</p>\n");
     add_charts(&page, nullptr);
-    for (size_t first = 0; first < selection->topic_count;) {
+    for (size_t first = 0; first < selection->benchmark_count;) {
         Selection suite = selection_suite(selection, first);
         add_suite(&page, &suite, first);
-        first += suite.topic_count;
+        first += suite.benchmark_count;
     }
     add_failures(&page, selection);
     add_provenance(&page, selection);

@@ -3,9 +3,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "report/choice/subjects.h"
-#include "report/text/figures.h"
-#include "store/doubts.h"
+#include "model/display.h"
+#include "model/doubts.h"
+#include "query/columns.h"
 
 /* What the results that clsweep measured have in common, and where they differ. */
 typedef struct {
@@ -21,17 +21,17 @@ static void add_list(Text *out, Strings items, const char *between, const char *
 
 static void add_known(Arena *arena, Strings *list, const char *text) {
     if (text && *text)
-        filter_add_distinct(arena, list, text);
+        strings_add_distinct(arena, list, text);
 }
 
-static const char *describe(Arena *arena, const Entry *entry) {
+static const char *describe(Arena *arena, const SelectedResult *entry) {
     const DeviceRecord *device = entry->result.device;
-    Subject then = *entry->subject;
+    DeviceColumn then = *entry->column;
     then.device = device;
-    const Setting *units = subjects_fact(arena, &then, "compute_units"),
-                  *clock = subjects_fact(arena, &then, "clock_mhz"),
-                  *memory = subjects_fact(arena, &then, "memory_bytes"),
-                  *version = subjects_fact(arena, &then, "opencl_version");
+    const Setting *units = columns_fact(arena, &then, "compute_units"),
+                  *clock = columns_fact(arena, &then, "clock_mhz"),
+                  *memory = columns_fact(arena, &then, "memory_bytes"),
+                  *version = columns_fact(arena, &then, "opencl_version");
     Strings facts = {};
     add_known(arena, &facts,
               text_equal(device->type, "cpu")   ? "CPU"
@@ -44,7 +44,7 @@ static const char *describe(Arena *arena, const Entry *entry) {
                          clock && clock->number > 0 ? arena_format(arena, " at %s MHz", clock->text) : ""));
     if (memory && memory->number > 0)
         add_known(arena, &facts,
-                  arena_format(arena, "%s of global memory", figure_bytes(arena, memory->number)));
+                  arena_format(arena, "%s of global memory", display_bytes(arena, memory->number)));
     Strings version_words = text_split(arena, version ? version->text : "", " ");
     if (version_words.count >= 2)
         add_known(arena, &facts,
@@ -53,9 +53,9 @@ static const char *describe(Arena *arena, const Entry *entry) {
               device->platform ? arena_format(arena, "platform %s", device->platform) : nullptr);
     add_known(arena, &facts, device->driver ? arena_format(arena, "driver %s", device->driver) : nullptr);
     Text text = {};
-    const char *full_name = subjects_model(arena, device->name);
+    const char *full_name = columns_model(arena, device->name);
     text_add(&text, "%s", full_name);
-    if (!text_equal(then.short_name, subjects_short_name(arena, device->name)))
+    if (!text_equal(then.short_name, columns_short_name(arena, device->name)))
         text_add(&text, ", called %s here", then.short_name);
     text_add(&text, "%s", facts.count ? " (" : "");
     add_list(&text, facts, ", ", ", ");
@@ -63,11 +63,11 @@ static const char *describe(Arena *arena, const Entry *entry) {
     return text_finish(&text, arena);
 }
 
-static bool is_own(const Entry *entry) {
-    return !entry->subject->is_imported && !entry->subject->is_reference;
+static bool is_own(const SelectedResult *entry) {
+    return !entry->column->is_imported && !entry->column->is_reference;
 }
 
-static void note_method(Method *method, Arena *arena, const Entry *entry) {
+static void note_method(Method *method, Arena *arena, const SelectedResult *entry) {
     const Result *result = &entry->result;
     add_known(arena, &method->versions, result->run->clsweep_version);
     add_known(arena, &method->days, arena_format(arena, "%.10s", result->run->started_at));
@@ -78,7 +78,7 @@ static void note_method(Method *method, Arena *arena, const Entry *entry) {
         if (!text_equal(doubt->name, DOUBT_UNCHECKED))
             add_known(arena, &method->doubts,
                       arena_format(arena, "For %s/%s on %s, %s.", result->problem->suite,
-                                   result->problem->benchmark, entry->subject->short_name, doubt->text));
+                                   result->problem->benchmark, entry->column->short_name, doubt->text));
     add_known(arena, &method->strategies, result->problem->strategy);
     if (!method->count++ || result->trial.samples < method->least_samples)
         method->least_samples = result->trial.samples;
@@ -162,15 +162,18 @@ static void add_opening(Text *out, const Method *method, Strings devices) {
 const char *setup_paragraph(const Selection *selection) {
     Arena *arena = selection->arena;
     Method method = {};
-    for (const Topic *topic = selection->topics; topic && topic < selection->topics + selection->topic_count;
-         topic++)
-        for (const Entry *entry = topic->entries; entry && entry < topic->entries + topic->count; entry++)
+    for (const BenchmarkGroup *benchmark_group = selection->benchmark_groups;
+         benchmark_group && benchmark_group < selection->benchmark_groups + selection->benchmark_count;
+         benchmark_group++)
+        for (const SelectedResult *entry = benchmark_group->entries;
+             entry && entry < benchmark_group->entries + benchmark_group->count; entry++)
             if (is_own(entry) && entry->is_featured && !entry->absence)
                 note_method(&method, arena, entry);
-    EntryList visits = selection_visits(selection);
-    Strings own = {}, others = {}, credits = subjects_credits(arena, visits);
-    for (size_t i = 0; i < visits.count; i++)
-        add_known(arena, is_own(visits.items[i]) ? &own : &others, describe(arena, visits.items[i]));
+    SelectedResults device_runs = selection_device_runs(selection);
+    Strings own = {}, others = {}, credits = columns_credits(arena, device_runs);
+    for (size_t i = 0; i < device_runs.count; i++)
+        add_known(arena, is_own(device_runs.items[i]) ? &own : &others,
+                  describe(arena, device_runs.items[i]));
     Text out = {};
     if (method.days.items) {
         add_opening(&out, &method, own);

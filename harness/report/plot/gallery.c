@@ -49,70 +49,72 @@ static void save(Gallery *gallery, const char *kind, const char *suite, PlotBuil
     }
 }
 
-static Selection topics_where(const Selection *selection, bool (*keeps)(const Topic *)) {
+static Selection topics_where(const Selection *selection, bool (*keeps)(const BenchmarkGroup *)) {
     Selection kept = selection_part(selection, 0, 0);
-    for (size_t i = 0; i < selection->topic_count; i++)
-        if (keeps(&selection->topics[i]))
-            *ARENA_PUSH(selection->arena, kept.topics, kept.topic_count) = selection->topics[i];
+    for (size_t i = 0; i < selection->benchmark_count; i++)
+        if (keeps(&selection->benchmark_groups[i]))
+            *ARENA_PUSH(selection->arena, kept.benchmark_groups, kept.benchmark_count) =
+                selection->benchmark_groups[i];
     return kept;
 }
 
-static bool has_curve(const Topic *topic) {
-    for (size_t i = LEAST_CURVE_SIZES - 1; i < topic->count; i++)
-        if (topic->entries[i].subject == topic->entries[i + 1 - LEAST_CURVE_SIZES].subject)
+static bool has_curve(const BenchmarkGroup *benchmark_group) {
+    for (size_t i = LEAST_CURVE_SIZES - 1; i < benchmark_group->count; i++)
+        if (benchmark_group->entries[i].column == benchmark_group->entries[i + 1 - LEAST_CURVE_SIZES].column)
             return true;
     return false;
 }
 
 static bool has_past(const Selection *selection) {
-    for (const Subject *subject = selection->subjects;
-         subject && subject < selection->subjects + selection->subject_count; subject++)
-        if (subject->visit_count > 1 && !subject->is_reference)
+    for (const DeviceColumn *column = selection->columns;
+         column && column < selection->columns + selection->column_count; column++)
+        if (column->run_count > 1 && !column->is_reference)
             return true;
     return false;
 }
 
 static void save_suite(Gallery *gallery, const Selection *suite, size_t suite_count) {
-    const char *name = suite->topics->suite;
+    const char *name = suite->benchmark_groups->suite;
     bool is_detailed = gallery->is_thorough || suite_count <= FEW_SUITES,
          is_unroll = text_equal(name, "unroll");
     Selection curves = topics_where(suite, has_curve);
     save(gallery, "compare", name, plot_compare, suite, 0);
-    if (curves.topic_count)
+    if (curves.benchmark_count)
         save(gallery, "scaling", name, plot_scaling, &curves, gallery->is_thorough ? 0 : 9);
     if (is_detailed || is_unroll || text_equal(name, "stream"))
         save(gallery, "heatmap", name, plot_heatmap, suite, 1);
     if (is_unroll)
         save(gallery, "unroll", name, plot_unroll, suite, 1);
     if (gallery->is_thorough && has_past(suite))
-        save(gallery, "history", name, plot_history, suite, suite->subject_count > 3 ? 1 : 2);
+        save(gallery, "history", name, plot_history, suite, suite->column_count > 3 ? 1 : 2);
 }
 
 void gallery_save(Gallery *gallery, const Selection *selection) {
     size_t suite_count = 0;
-    for (size_t first = 0; first < selection->topic_count; suite_count++)
-        first += selection_suite(selection, first).topic_count;
+    for (size_t first = 0; first < selection->benchmark_count; suite_count++)
+        first += selection_suite(selection, first).benchmark_count;
     if (gallery->is_thorough || suite_count >= LEAST_ROOFLINE_SUITES) {
         save(gallery, "roofline", nullptr, plot_roofline, selection, 0);
         save(gallery, "portability", nullptr, plot_portability, selection, 0);
     }
     if (gallery->is_thorough)
         save(gallery, "distribution", nullptr, plot_distribution, selection, 3);
-    for (size_t first = 0; first < selection->topic_count;) {
+    for (size_t first = 0; first < selection->benchmark_count;) {
         Selection suite = selection_suite(selection, first);
         save_suite(gallery, &suite, suite_count);
-        first += suite.topic_count;
+        first += suite.benchmark_count;
     }
 }
 
-static bool has_reference(const Topic *topic) {
-    return topic->entries[topic->count - 1].subject->is_reference;
+static bool has_reference(const BenchmarkGroup *benchmark_group) {
+    return benchmark_group->entries[benchmark_group->count - 1].column->is_reference;
 }
 
 /* Those that another tool measured too, since only they have every reference device. */
-static bool has_published(const Topic *topic) {
-    for (const Entry *entry = topic->entries; entry && entry < topic->entries + topic->count; entry++)
-        if (entry->subject->is_reference && entry->subject->is_imported)
+static bool has_published(const BenchmarkGroup *benchmark_group) {
+    for (const SelectedResult *entry = benchmark_group->entries;
+         entry && entry < benchmark_group->entries + benchmark_group->count; entry++)
+        if (entry->column->is_reference && entry->column->is_imported)
             return true;
     return false;
 }
@@ -121,11 +123,11 @@ static void save_reference(Gallery *gallery, Store *store, const Filter *filter)
     Store *reference = reference_open();
     Selection all = selection_load(store, reference, gallery->arena, filter),
               shared = topics_where(&all, has_published);
-    if (!shared.topic_count)
+    if (!shared.benchmark_count)
         shared = topics_where(&all, has_reference);
-    shared.topic_count =
-        shared.topic_count < MOST_REFERENCE_TOPICS ? shared.topic_count : MOST_REFERENCE_TOPICS;
-    if (shared.topic_count)
+    shared.benchmark_count =
+        shared.benchmark_count < MOST_REFERENCE_TOPICS ? shared.benchmark_count : MOST_REFERENCE_TOPICS;
+    if (shared.benchmark_count)
         save(gallery, "reference", nullptr, plot_compare, &shared, 0);
     store_close(reference);
 }
@@ -136,7 +138,7 @@ static void add_other_scripts(Gallery *gallery) {
     for (int i = 0; i < count; i++) {
         const char *path = path_join(gallery->arena, gallery->folder, files[i]->d_name);
         if (text_ends_with(path, ".gp") && gnuplot_is_ours(path))
-            filter_add_distinct(gallery->arena, &gallery->scripts, path);
+            strings_add_distinct(gallery->arena, &gallery->scripts, path);
         free(files[i]);
     }
     free(files);
@@ -145,7 +147,7 @@ static void add_other_scripts(Gallery *gallery) {
 static bool draw(Store *store, const Selection *selection, const char *folder, bool with_others) {
     Gallery gallery = {.arena = selection->arena, .folder = folder, .formats = "svg png"};
     gallery_save(&gallery, selection);
-    if (selection->topic_count)
+    if (selection->benchmark_count)
         save_reference(&gallery, store, selection->filter);
     if (with_others)
         add_other_scripts(&gallery);

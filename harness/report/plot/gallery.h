@@ -1,7 +1,7 @@
 /* The standard charts, for `run`, `plot all` and the report. */
 #pragma once
 
-#include "report/choice/selection.h"
+#include "query/selection.h"
 
 /* Draws a run's charts into `folder` as SVG and PNG, each with its .gp and .dat, and says where they are in
  * one line on standard error. Where gnuplot is absent or the folder cannot be written, it says so and

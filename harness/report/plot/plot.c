@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "report/choice/lineup.h"
+#include "query/side_by_side.h"
 
 const PlotKind plot_kinds[] = {
     {"compare", plot_compare, 0, "a result"},
@@ -33,10 +33,10 @@ const char *plot_title_of(Arena *arena, const char *unit) {
 void plot_finish_rates(Chart *chart, Panel *panel, const PlotOptions *options, const char *unit) {
     Rate one = {.value = 1};
     strncpy(one.unit, unit, sizeof one.unit - 1);
-    one = lineup_in_handy_unit(one, panel->y.low);
+    one = side_by_side_in_handy_unit(one, panel->y.low);
     for (size_t i = 0; i < panel->layer_count; i++) {
         const Layer *layer = panel->layers[i];
-        for (Point *point = layer->points; point && point < layer->points + layer->count; point++) {
+        for (ChartPoint *point = layer->points; point && point < layer->points + layer->count; point++) {
             point->y *= one.value;
             point->low *= one.value;
             point->high *= one.value;
@@ -55,16 +55,17 @@ bool plot_takes_more(const PlotOptions *options, size_t drawn) {
 }
 
 void plot_add_device_keys(Chart *chart, const Selection *selection, KeyKind kind) {
-    for (const Subject *subject = selection->subjects;
-         subject && subject < selection->subjects + selection->subject_count; subject++)
-        for (size_t i = 0; i < chart->visits.count; i++)
-            if (chart->visits.items[i]->subject == subject)
-                chart_add_key(chart, kind, chart_pen(subject), subject->name);
+    for (const DeviceColumn *column = selection->columns;
+         column && column < selection->columns + selection->column_count; column++)
+        for (size_t i = 0; i < chart->device_runs.count; i++)
+            if (chart->device_runs.items[i]->column == column)
+                chart_add_key(chart, kind, chart_pen(column), column->name);
 }
 
-Panel *plot_add_entry_panel(Chart *chart, const Entry *entry, const Topic *topic) {
-    Panel *panel = chart_add_panel(chart, entry->subject->name);
-    panel->subtitle =
-        arena_format(chart->arena, "%s%s%s", topic->name, *entry->size_text ? ", " : "", entry->size_text);
+Panel *plot_add_entry_panel(Chart *chart, const SelectedResult *entry,
+                            const BenchmarkGroup *benchmark_group) {
+    Panel *panel = chart_add_panel(chart, entry->column->name);
+    panel->subtitle = arena_format(chart->arena, "%s%s%s", benchmark_group->name,
+                                   *entry->size_text ? ", " : "", entry->size_text);
     return panel;
 }

@@ -44,4 +44,4 @@ bool plot_takes_more(const PlotOptions *options, size_t drawn);
 /* Adds a key for each subject that the chart has cited. */
 void plot_add_device_keys(Chart *chart, const Selection *selection, KeyKind kind);
 /* A panel about one entry, headed by its device, benchmark and size. */
-Panel *plot_add_entry_panel(Chart *chart, const Entry *entry, const Topic *topic);
+Panel *plot_add_entry_panel(Chart *chart, const SelectedResult *entry, const BenchmarkGroup *benchmark_group);

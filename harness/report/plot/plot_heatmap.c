@@ -1,11 +1,11 @@
 /* One problem's configurations over two axes: a panel for each device. */
 #include <math.h>
 
-#include "base/settings.h"
-#include "report/choice/lineup.h"
-#include "report/choice/tuning.h"
+#include "model/display.h"
+#include "model/settings.h"
+#include "query/side_by_side.h"
+#include "query/tuning.h"
 #include "report/plot/plot.h"
-#include "report/text/figures.h"
 
 enum { BLANK_COLOUR = 0xEEEEEE, FAILED_COLOUR = 0xFDE0DD, WINNER_COLOUR = 0xD55E00 };
 
@@ -60,22 +60,22 @@ static bool choose_axes(const Tuning *tuning, const PlotOptions *options, const 
 
 static const char *cell_value(Arena *arena, Rate rate) {
     return rate.value >= 1e5  ? arena_format(arena, "%.0fk", rate.value / 1000)
-           : rate.value < 0.1 ? figure_number(arena, rate.value, 2)
-                              : figure_number(arena, rate.value, rate.value < 1 ? 2 : 3);
+           : rate.value < 0.1 ? display_number(arena, rate.value, 2)
+                              : display_number(arena, rate.value, rate.value < 1 ? 2 : 3);
 }
 
 static void add_cell(Map *map, const Cell *cell, double column, double row) {
     Chart *chart = map->chart;
     const Result *result = cell->shown;
-    Point point = {column, row, .colour = cell->has_failure ? FAILED_COLOUR : BLANK_COLOUR};
-    Point text = {column, row, .colour = cell->has_failure ? ALARM_INK : FAINT_INK};
+    ChartPoint point = {column, row, .colour = cell->has_failure ? FAILED_COLOUR : BLANK_COLOUR};
+    ChartPoint text = {column, row, .colour = cell->has_failure ? ALARM_INK : FAINT_INK};
     if (result && result->trial.median_ns > 0) {
         Rate rate = rate_of(result->problem, &result->trial);
         double share = rate.lower_is_better ? map->best.value / rate.value : rate.value / map->best.value;
         point.colour = shade_of(share);
         point.comment = arena_format(chart->arena, "%.6g %s", rate.value, rate.unit);
         text.colour = share > 0.76 ? PAPER : INK;
-        text.text = cell_value(chart->arena, lineup_in_handy_unit(rate, map->best.value));
+        text.text = cell_value(chart->arena, side_by_side_in_handy_unit(rate, map->best.value));
         text.text = arena_format(chart->arena, "%s%s", text.text, cell->has_failure ? "×" : "");
         chart_add_point(chart, map->panel, map->values, text);
     } else {
@@ -86,7 +86,7 @@ static void add_cell(Map *map, const Cell *cell, double column, double row) {
     }
     chart_add_point(chart, map->panel, map->cells, point);
     if (result && result->trial.is_best)
-        chart_add_point(chart, map->panel, map->frame, (Point){column, row, .comment = "the winner"});
+        chart_add_point(chart, map->panel, map->frame, (ChartPoint){column, row, .comment = "the winner"});
 }
 
 static Cell *cells_of(Arena *arena, const Tuning *tuning, const TuningAxis *x, const TuningAxis *y) {
@@ -107,12 +107,13 @@ static Rate best_of(const Tuning *tuning) {
     return rate_of(best->problem, &best->trial);
 }
 
-static bool add_map(Chart *chart, const Topic *topic, const Entry *entry, const PlotOptions *options) {
-    Tuning tuning = tuning_of(entry->subject->store, chart->arena, selection_trials(chart->arena, entry));
+static bool add_map(Chart *chart, const BenchmarkGroup *benchmark_group, const SelectedResult *entry,
+                    const PlotOptions *options) {
+    Tuning tuning = tuning_of(chart->arena, selection_trials(chart->arena, entry));
     const TuningAxis *x, *y;
     if (text_equal(entry->absence, "skipped") || !choose_axes(&tuning, options, &x, &y))
         return false;
-    Panel *panel = plot_add_entry_panel(chart, entry, topic);
+    Panel *panel = plot_add_entry_panel(chart, entry, benchmark_group);
     const char *cited = chart_cite(chart, entry);
     Map map = {.chart = chart, .panel = panel, .best = best_of(&tuning)};
     map.cells = chart_add_layer(chart, panel, LAYER_CELLS, (Pen){}, cited);
@@ -120,7 +121,7 @@ static bool add_map(Chart *chart, const Topic *topic, const Entry *entry, const 
     map.values = chart_add_layer(chart, panel, LAYER_CELL_TEXTS, (Pen){}, cited);
     map.signs = chart_add_layer(chart, panel, LAYER_CELL_SIGNS, (Pen){}, cited);
     panel->subtitle = arena_format(chart->arena, "%s (%s)", panel->subtitle,
-                                   lineup_in_handy_unit(map.best, map.best.value).unit);
+                                   side_by_side_in_handy_unit(map.best, map.best.value).unit);
     panel->x.title = tuning_title(x);
     panel->y.title = tuning_title(y);
     panel->row_pt = y->values.count > 16 ? 9.4 : 13;
@@ -140,23 +141,23 @@ static bool add_map(Chart *chart, const Topic *topic, const Entry *entry, const 
 }
 
 /* At the featured size; where too little was tried there, as after a short budget, at the last other size. */
-static bool add_best_map(Chart *chart, const Topic *topic, const Subject *subject,
+static bool add_best_map(Chart *chart, const BenchmarkGroup *benchmark_group, const DeviceColumn *column,
                          const PlotOptions *options) {
-    const Entry *featured = selection_featured(topic, subject);
-    bool is_added = featured && add_map(chart, topic, featured, options);
-    for (size_t i = topic->count; i-- > 0 && !is_added;)
-        if (topic->entries[i].subject == subject && &topic->entries[i] != featured)
-            is_added = add_map(chart, topic, &topic->entries[i], options);
+    const SelectedResult *featured = selection_featured(benchmark_group, column);
+    bool is_added = featured && add_map(chart, benchmark_group, featured, options);
+    for (size_t i = benchmark_group->count; i-- > 0 && !is_added;)
+        if (benchmark_group->entries[i].column == column && &benchmark_group->entries[i] != featured)
+            is_added = add_map(chart, benchmark_group, &benchmark_group->entries[i], options);
     return is_added;
 }
 
 void plot_heatmap(Chart *chart, const Selection *selection, const PlotOptions *options) {
     size_t drawn = 0;
     chart_add_note(chart, "Framed: the winner. ×: a configuration failed. –: skipped. Blank: not tried.");
-    for (size_t i = 0; i < selection->topic_count && plot_takes_more(options, drawn); i++) {
+    for (size_t i = 0; i < selection->benchmark_count && plot_takes_more(options, drawn); i++) {
         bool has_map = false;
-        for (size_t j = 0; j < selection->subject_count; j++)
-            has_map |= add_best_map(chart, &selection->topics[i], &selection->subjects[j], options);
+        for (size_t j = 0; j < selection->column_count; j++)
+            has_map |= add_best_map(chart, &selection->benchmark_groups[i], &selection->columns[j], options);
         drawn += has_map;
     }
     for (int percent = 40; percent <= 100; percent += 20)

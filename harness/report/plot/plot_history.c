@@ -2,8 +2,9 @@
  * change of a few percent. */
 #include <math.h>
 
+#include "model/settings.h"
+#include "query/history.h"
 #include "report/plot/plot.h"
-#include "store/history.h"
 #include "store/read.h"
 
 enum { MOST_MARKS = 40, MOST_POINTS = 600, ENOUGH_PANELS = 6, MOST_CHANGES_MARKED = 12 };
@@ -29,8 +30,8 @@ static void add_changes(Chart *chart, Panel *panel, const PastSeries *series, bo
     for (const PastResult *past = series->items + 1; past < series->items + series->count; past++)
         if (is_change(past, of_driver))
             chart_add_point(chart, panel, layer,
-                            (Point){round(past->time_s), NAN,
-                                    .comment = of_driver ? past->driver : past->problem.source_hash});
+                            (ChartPoint){round(past->time_s), NAN,
+                                         .comment = of_driver ? past->driver : past->problem.source_hash});
     chart_add_note(chart, of_driver ? "A solid upright line marks a new driver."
                                     : "A dotted upright line marks a new kernel source.");
 }
@@ -59,8 +60,8 @@ static bool is_verdict_on(const Change *change, const Result *result) {
                           text_equal(workload->benchmark, result->problem->benchmark)));
 }
 
-static void add_verdicts(Chart *chart, Panel *panel, const Entry *entry, const PastSeries *series) {
-    const History *history = history_until(entry->subject->store, &series->items[series->count - 1]);
+static void add_verdicts(Chart *chart, Panel *panel, const SelectedResult *entry, const PastSeries *series) {
+    const History *history = history_until(entry->column->store, &series->items[series->count - 1]);
     Layer *layer = nullptr;
     for (size_t i = 0; i < history->change_count; i++) {
         const Change *change = &history->changes[i];
@@ -77,17 +78,18 @@ static void add_verdicts(Chart *chart, Panel *panel, const Entry *entry, const P
                     chart,
                     "A dashed upright line marks a change that clsweep check found, or its acceptance.");
             }
-            chart_add_point(chart, panel, layer,
-                            (Point){round(past->time_s), NAN, .comment = change_kind_name(change->kind)});
+            chart_add_point(
+                chart, panel, layer,
+                (ChartPoint){round(past->time_s), NAN, .comment = change_kind_name(change->kind)});
         }
     }
 }
 
-static Point point_at(const PastSeries *series, size_t index, const char *unit) {
+static ChartPoint point_at(const PastSeries *series, size_t index, const char *unit) {
     Rate rate = rate_at(series, index);
     if (!text_equal(rate.unit, unit) || !(rate.value > 0))
         rate.value = rate.low = NAN;
-    return (Point){round(series->items[index].time_s), rate.value, rate.low, .high = rate.high};
+    return (ChartPoint){round(series->items[index].time_s), rate.value, rate.low, .high = rate.high};
 }
 
 /* Of the runs from `first` to `end`, those that give the curve its outline: the lowest, the highest, the
@@ -108,17 +110,17 @@ static void add_stretch(Chart *chart, Panel *panel, Layer *layer, const PastSeri
         if (i != lowest && i != highest && i != gap && i != 0 && i != series->count - 1)
             continue;
         const PastResult *past = &series->items[i];
-        Point point = point_at(series, i, unit);
+        ChartPoint point = point_at(series, i, unit);
         point.comment = arena_format(chart->arena, "%s, run %lld (%s)", past->started_at,
                                      (long long)past->run, past->run_uuid);
         chart_add_point(chart, panel, layer, point);
     }
 }
 
-static void add_points(Chart *chart, Panel *panel, const Subject *subject, const PastSeries *series,
+static void add_points(Chart *chart, Panel *panel, const DeviceColumn *column, const PastSeries *series,
                        const char *unit) {
     Layer *layer = chart_add_layer(chart, panel, series->count > MOST_MARKS ? LAYER_TREND : LAYER_CURVE,
-                                   chart_pen(subject), panel->subtitle);
+                                   chart_pen(column), panel->subtitle);
     size_t count = series->count, stretch = count > MOST_POINTS ? 2 * count / MOST_POINTS + 1 : 1;
     for (size_t first = 0; first < count; first += stretch)
         add_stretch(chart, panel, layer, series, unit, first,
@@ -128,11 +130,11 @@ static void add_points(Chart *chart, Panel *panel, const Subject *subject, const
                        "Where runs lie too close to tell apart, the fastest and the slowest are drawn.");
 }
 
-static void add_panel(Chart *chart, const Filter *filter, const Topic *topic, const Entry *entry,
-                      const PlotOptions *options) {
-    const Subject *subject = entry->subject;
+static void add_panel(Chart *chart, const Filter *filter, const BenchmarkGroup *benchmark_group,
+                      const SelectedResult *entry, const PlotOptions *options) {
+    const DeviceColumn *column = entry->column;
     PastSeries series =
-        survey_series(subject->store, chart->arena, &entry->result,
+        survey_series(column->store, chart->arena, &entry->result,
                       filter->labels.count || filter->runs.count ? entry->result.run->label : nullptr,
                       filter->sizes.count ? entry->result.problem->size : nullptr);
     size_t end = series.count;
@@ -141,10 +143,9 @@ static void add_panel(Chart *chart, const Filter *filter, const Topic *topic, co
     if (!end)
         return;
     Rate latest = rate_at(&series, end - 1);
-    Entry shown = *entry;
-    shown.size_text =
-        selection_size_text(chart->arena, store_settings(subject->store, chart->arena, series.size));
-    Panel *panel = plot_add_entry_panel(chart, &shown, topic);
+    SelectedResult shown = *entry;
+    shown.size_text = selection_size_text(chart->arena, settings_from_json(chart->arena, series.size));
+    Panel *panel = plot_add_entry_panel(chart, &shown, benchmark_group);
     if (*series.label)
         panel->subtitle = arena_format(chart->arena, "%s, %s", panel->subtitle, series.label);
     panel->x.scale = SCALE_DATES;
@@ -155,7 +156,7 @@ static void add_panel(Chart *chart, const Filter *filter, const Topic *topic, co
     add_changes(chart, panel, &series, true);
     add_changes(chart, panel, &series, false);
     add_verdicts(chart, panel, entry, &series);
-    add_points(chart, panel, subject, &series, latest.unit);
+    add_points(chart, panel, column, &series, latest.unit);
     plot_finish_rates(chart, panel, options, latest.unit);
     if (panel->y.scale == SCALE_FROM_ZERO && panel->y.low > panel->y.high / 2) {
         /* Near enough to see a change, and far enough that noise looks like none. */
@@ -167,14 +168,15 @@ static void add_panel(Chart *chart, const Filter *filter, const Topic *topic, co
 
 void plot_history(Chart *chart, const Selection *selection, const PlotOptions *options) {
     size_t drawn = 0;
-    for (size_t i = 0; i < selection->topic_count && plot_takes_more(options, drawn); i++) {
+    for (size_t i = 0; i < selection->benchmark_count && plot_takes_more(options, drawn); i++) {
         if (options->most_benchmarks && chart->panel_count >= ENOUGH_PANELS)
             break;
         size_t before = chart->panel_count;
-        for (size_t j = 0; j < selection->subject_count; j++) {
-            const Entry *entry = selection_featured(&selection->topics[i], &selection->subjects[j]);
-            if (entry && !entry->subject->is_reference)
-                add_panel(chart, selection->filter, &selection->topics[i], entry, options);
+        for (size_t j = 0; j < selection->column_count; j++) {
+            const SelectedResult *entry =
+                selection_featured(&selection->benchmark_groups[i], &selection->columns[j]);
+            if (entry && !entry->column->is_reference)
+                add_panel(chart, selection->filter, &selection->benchmark_groups[i], entry, options);
         }
         drawn += chart->panel_count > before;
     }

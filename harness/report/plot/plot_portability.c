@@ -2,28 +2,28 @@
  * best, and each device's own winner. */
 #include <math.h>
 
-#include "analysis/portability.h"
-#include "report/choice/lineup.h"
-#include "report/choice/standings.h"
+#include "query/ranking.h"
+#include "query/side_by_side.h"
 #include "report/plot/ranks.h"
 #include "report/summary/overview.h"
+#include "stats/portability.h"
 
 enum { BASELINE, BEST_SINGLE, TUNED, CODE_COUNT };
 
-static double portability_of_baselines(Arena *arena, const Standings *standings) {
-    double *efficiencies = ARENA_NEW(arena, double, standings->race_count);
-    for (size_t i = 0; i < standings->race_count; i++) {
-        Results trials = standings->races[i].trials;
+static double portability_of_baselines(Arena *arena, const Ranking *ranking) {
+    double *efficiencies = ARENA_NEW(arena, double, ranking->race_count);
+    for (size_t i = 0; i < ranking->race_count; i++) {
+        Results trials = ranking->races[i].trials;
         const Result *baseline = nullptr;
         for (size_t j = 0; j < trials.count && !baseline; j++)
             baseline = trials.rows[j].trial.is_baseline ? &trials.rows[j] : nullptr;
-        efficiencies[i] = standings_efficiency(&standings->races[i], baseline);
+        efficiencies[i] = ranking_efficiency(&ranking->races[i], baseline);
     }
-    return portability_of(efficiencies, standings->race_count);
+    return portability_of(efficiencies, ranking->race_count);
 }
 
 /* Architectural efficiency, since a winner's application efficiency is 1 by definition. */
-static double portability_of_winners(const Selection *selection, EntryList field) {
+static double portability_of_winners(const Selection *selection, SelectedResults field) {
     double *efficiencies = ARENA_NEW(selection->arena, double, field.count);
     for (size_t i = 0; i < field.count; i++) {
         const Result *winner = &field.items[i]->result;
@@ -42,17 +42,17 @@ static Score score_of(Arena *arena, double portability, const char *comment, con
         .comment = comment};
 }
 
-static StandingsList standings_of_field(Arena *arena, EntryList field) {
+static Rankings ranking_of_field(Arena *arena, SelectedResults field) {
     Results all = {};
     for (size_t i = 0; i < field.count; i++) {
         Results own = selection_trials(arena, field.items[i]);
         for (size_t j = 0; j < own.count; j++)
             *ARENA_PUSH(arena, all.rows, all.count) = own.rows[j];
     }
-    return standings_of(arena, all);
+    return ranking_of(arena, all);
 }
 
-static bool fails_somewhere(EntryList field) {
+static bool fails_somewhere(SelectedResults field) {
     for (size_t i = 0; i < field.count; i++) {
         Status status = field.items[i]->result.trial.status;
         if (!status_has_time(status) && status != STATUS_BAD_TIMER)
@@ -62,9 +62,9 @@ static bool fails_somewhere(EntryList field) {
 }
 
 /* `field` is one benchmark on those of the set's `set_size` devices that have it. */
-static void set_scores(Rank *rank, const Selection *selection, EntryList field, size_t set_size) {
+static void set_scores(Rank *rank, const Selection *selection, SelectedResults field, size_t set_size) {
     Arena *arena = selection->arena;
-    StandingsList list = standings_of_field(arena, field);
+    Rankings list = ranking_of_field(arena, field);
     if (!list.count || list.items->race_count < set_size) {
         for (size_t i = 0; i < CODE_COUNT; i++)
             rank->scores[i] =
@@ -72,39 +72,38 @@ static void set_scores(Rank *rank, const Selection *selection, EntryList field, 
                          rank->name, "not measured on all");
         return;
     }
-    const Standings *standings = list.items;
-    size_t row = compromise_best(standings->table);
+    const Ranking *ranking = list.items;
+    size_t row = compromise_best(ranking->table);
     /* That the configurations which the searches share all fail says nothing of the others. */
     rank->scores[BEST_SINGLE] =
-        row == standings->table.row_count
+        row == ranking->table.row_count
             ? score_of(arena, NAN, rank->name, "none tried on all")
-            : score_of(arena, portability_of(standings->table.cells + row * set_size, set_size),
-                       arena_format(
-                           arena, "%s %s", rank->name,
-                           overview_config(field.items[0]->subject->store, arena, standings->configs[row])),
-                       nullptr);
+            : score_of(
+                  arena, portability_of(ranking->table.cells + row * set_size, set_size),
+                  arena_format(arena, "%s %s", rank->name, overview_config(arena, ranking->configs[row])),
+                  nullptr);
     rank->scores[BASELINE] =
-        score_of(arena, portability_of_baselines(arena, standings), rank->name, "not measured on all");
+        score_of(arena, portability_of_baselines(arena, ranking), rank->name, "not measured on all");
     rank->scores[TUNED] =
         score_of(arena, portability_of_winners(selection, field), rank->name, "no roofline");
 }
 
-static bool is_in_set(const Selection *selection, const Subject *subject) {
-    return subject->visit->is_by_clsweep && selection_shows(selection, subject);
+static bool is_in_set(const Selection *selection, const DeviceColumn *column) {
+    return column->device_run->is_by_clsweep && selection_shows(selection, column);
 }
 
-static void add_line(Ranks *ranks, Chart *chart, const Selection *selection, const Line *line,
+static void add_line(Ranks *ranks, Chart *chart, const Selection *selection, const SideBySideRow *line,
                      size_t set_size) {
-    EntryList field = {};
-    for (size_t i = 0; i < selection->subject_count; i++) {
-        if (line->entries[i] && is_in_set(selection, &selection->subjects[i])) {
+    SelectedResults field = {};
+    for (size_t i = 0; i < selection->column_count; i++) {
+        if (line->entries[i] && is_in_set(selection, &selection->columns[i])) {
             chart_cite(chart, line->entries[i]);
             *ARENA_PUSH(chart->arena, field.items, field.count) = line->entries[i];
         }
     }
     if (!field.count)
         return;
-    Rank *rank = ranks_add(ranks, chart->arena, line->topic->name, "Performance portability (%)");
+    Rank *rank = ranks_add(ranks, chart->arena, line->benchmark_group->name, "Performance portability (%)");
     rank->size = line->has_one_size ? line->first->size_text : nullptr;
     set_scores(rank, selection, field, set_size);
 }
@@ -116,9 +115,9 @@ void plot_portability(Chart *chart, const Selection *selection, const PlotOption
     Ranks ranks = {.series = series, .series_count = CODE_COUNT, .marked_value = 100};
     Text names = {};
     size_t devices = 0;
-    for (size_t i = 0; i < selection->subject_count; i++)
-        if (is_in_set(selection, &selection->subjects[i]))
-            text_add(&names, "%s%s", devices++ ? "; " : "", selection->subjects[i].name);
+    for (size_t i = 0; i < selection->column_count; i++)
+        if (is_in_set(selection, &selection->columns[i]))
+            text_add(&names, "%s%s", devices++ ? "; " : "", selection->columns[i].name);
     chart_add_note(
         chart,
         arena_format(
@@ -126,7 +125,7 @@ void plot_portability(Chart *chart, const Selection *selection, const PlotOption
             "Pennycook's metric: the harmonic mean of each ratio of speeds on %s. Best single is the one "
             "configuration that does best on them all. 0%%: does not run on one.",
             text_finish(&names, chart->arena)));
-    Lineup lineup = lineup_of(selection);
+    SideBySide lineup = side_by_side_of(selection);
     for (size_t i = 0; i < lineup.count && devices > 1; i++)
         add_line(&ranks, chart, selection, &lineup.lines[i], devices);
     PlotOptions linear = *options;

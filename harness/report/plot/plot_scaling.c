@@ -2,34 +2,36 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/settings.h"
+#include "model/display.h"
+#include "model/settings.h"
 #include "report/plot/plot.h"
-#include "report/text/figures.h"
 
-static bool agree_on(const Entry *left, const Entry *right, const char *name) {
+static bool agree_on(const SelectedResult *left, const SelectedResult *right, const char *name) {
     const Setting *first = settings_find(left->size, name), *second = settings_find(right->size, name);
     return first && second ? text_equal(first->text, second->text) : first == second;
 }
 
-static double size_along(const Entry *entry, const char *name) {
+static double size_along(const SelectedResult *entry, const char *name) {
     const Setting *setting = settings_find(entry->size, name);
     return setting && setting->number > 0 ? setting->number : (double)NAN;
 }
 
 /* The size that takes the most values on one device; nullptr where none takes two. A length `n` gives way to
  * an equal, such as a stride, which it then only follows. */
-static const char *longest_size(const Topic *topic, const char *wanted) {
+static const char *longest_size(const BenchmarkGroup *benchmark_group, const char *wanted) {
     const char *longest = nullptr;
     size_t most = 1;
-    for (const Entry *entry = topic->entries; entry && entry < topic->entries + topic->count; entry++) {
-        if (entry > topic->entries && entry[-1].subject == entry->subject)
+    for (const SelectedResult *entry = benchmark_group->entries;
+         entry && entry < benchmark_group->entries + benchmark_group->count; entry++) {
+        if (entry > benchmark_group->entries && entry[-1].column == entry->column)
             continue;
         for (const Setting *size = entry->size.items; size && size < entry->size.items + entry->size.count;
              size++) {
             size_t values = 0;
-            for (const Entry *other = entry;
-                 other < topic->entries + topic->count && other->subject == entry->subject; other++) {
-                const Entry *earlier = entry;
+            for (const SelectedResult *other = entry;
+                 other < benchmark_group->entries + benchmark_group->count && other->column == entry->column;
+                 other++) {
+                const SelectedResult *earlier = entry;
                 while (!agree_on(earlier, other, size->name))
                     earlier++;
                 values += earlier == other && size_along(other, size->name) > 0;
@@ -46,42 +48,45 @@ static const char *longest_size(const Topic *topic, const char *wanted) {
 
 /* Whether one device has two values of `name` at one x: the name then tells curves apart, where otherwise it
  * grows with x, as a height does with a width. */
-static bool splits_curves(const Topic *topic, const char *x, const char *name) {
-    for (const Entry *left = topic->entries; left && left < topic->entries + topic->count; left++)
-        for (const Entry *right = topic->entries; right < left; right++)
-            if (left->subject == right->subject && agree_on(left, right, x) && !agree_on(left, right, name))
+static bool splits_curves(const BenchmarkGroup *benchmark_group, const char *x, const char *name) {
+    for (const SelectedResult *left = benchmark_group->entries;
+         left && left < benchmark_group->entries + benchmark_group->count; left++)
+        for (const SelectedResult *right = benchmark_group->entries; right < left; right++)
+            if (left->column == right->column && agree_on(left, right, x) && !agree_on(left, right, name))
                 return true;
     return false;
 }
 
 /* The sizes besides x that tell curves apart. */
-static Strings splitting_sizes(Arena *arena, const Topic *topic, const char *x) {
+static Strings splitting_sizes(Arena *arena, const BenchmarkGroup *benchmark_group, const char *x) {
     Strings seen = {}, splitting = {};
-    for (const Entry *entry = topic->entries; entry && entry < topic->entries + topic->count; entry++) {
+    for (const SelectedResult *entry = benchmark_group->entries;
+         entry && entry < benchmark_group->entries + benchmark_group->count; entry++) {
         for (const Setting *size = entry->size.items; size && size < entry->size.items + entry->size.count;
              size++) {
             size_t known = seen.count;
-            if (filter_add_distinct(arena, &seen, size->name) == known && !text_equal(size->name, x) &&
-                (isnan(size->number) || splits_curves(topic, x, size->name)))
-                filter_add_distinct(arena, &splitting, size->name);
+            if (strings_add_distinct(arena, &seen, size->name) == known && !text_equal(size->name, x) &&
+                (isnan(size->number) || splits_curves(benchmark_group, x, size->name)))
+                strings_add_distinct(arena, &splitting, size->name);
         }
     }
     return splitting;
 }
 
-static const char *family_of(Arena *arena, const Entry *entry, Strings splitting) {
+static const char *family_of(Arena *arena, const SelectedResult *entry, Strings splitting) {
     Settings apart = {};
     for (size_t i = 0; i < splitting.count; i++) {
         const Setting *size = settings_find(entry->size, splitting.items[i]);
         if (size)
             *ARENA_PUSH(arena, apart.items, apart.count) = *size;
     }
-    return figure_settings(arena, apart);
+    return display_settings(arena, apart);
 }
 
 /* Caches explain a memory benchmark's curve, and they are measured in bytes. */
-static bool reads_in_bytes(const Topic *topic, const char *x) {
-    for (const Entry *entry = topic->entries; entry && entry < topic->entries + topic->count; entry++) {
+static bool reads_in_bytes(const BenchmarkGroup *benchmark_group, const char *x) {
+    for (const SelectedResult *entry = benchmark_group->entries;
+         entry && entry < benchmark_group->entries + benchmark_group->count; entry++) {
         const ProblemRecord *problem = entry->result.problem;
         bool is_memory = problem->headline == HEADLINE_BYTES || problem->headline == HEADLINE_LATENCY;
         if (size_along(entry, x) > 0 &&
@@ -92,80 +97,79 @@ static bool reads_in_bytes(const Topic *topic, const char *x) {
 }
 
 static int by_x(const void *left, const void *right) {
-    double first = ((const Point *)left)->x, second = ((const Point *)right)->x;
+    double first = ((const ChartPoint *)left)->x, second = ((const ChartPoint *)right)->x;
     return (first > second) - (first < second);
 }
 
 typedef struct {
-    const Topic *topic;
+    const BenchmarkGroup *benchmark_group;
     const char *x;
     bool in_bytes;
     const char **families; /* by entry; nullptr where it has no x */
 } Curves;
 
 static void add_family(Chart *chart, const Curves *curves, const char *family, const PlotOptions *options) {
-    const Topic *topic = curves->topic;
-    Panel *panel = chart_add_panel(chart, topic->name);
+    const BenchmarkGroup *benchmark_group = curves->benchmark_group;
+    Panel *panel = chart_add_panel(chart, benchmark_group->name);
     panel->subtitle = *family ? family : nullptr;
     panel->x.scale = curves->in_bytes ? SCALE_BYTES : SCALE_POWERS;
     panel->x.title =
         curves->in_bytes ? "Memory footprint" : arena_format(chart->arena, "Size (%s)", curves->x);
-    const Entry *first = nullptr, *last = nullptr;
+    const SelectedResult *first = nullptr, *last = nullptr;
     Layer *layer = nullptr;
-    for (size_t i = 0; i < topic->count; i++) {
-        const Entry *entry = &topic->entries[i];
+    for (size_t i = 0; i < benchmark_group->count; i++) {
+        const SelectedResult *entry = &benchmark_group->entries[i];
         if (!text_equal(curves->families[i], family) ||
             (first && !text_equal(first->rate.unit, entry->rate.unit)))
             continue;
-        if (!last || last->subject != entry->subject)
-            layer =
-                chart_add_layer(chart, panel, LAYER_CURVE, chart_pen(entry->subject), entry->subject->name);
+        if (!last || last->column != entry->column)
+            layer = chart_add_layer(chart, panel, LAYER_CURVE, chart_pen(entry->column), entry->column->name);
         first = first ? first : entry;
         last = entry;
         double x = curves->in_bytes ? entry->result.problem->footprint_bytes : size_along(entry, curves->x);
         chart_add_point(chart, panel, layer,
-                        (Point){x, entry->rate.value, entry->rate.low, entry->rate.high,
-                                .comment = chart_cite(chart, entry)});
+                        (ChartPoint){x, entry->rate.value, entry->rate.low, entry->rate.high,
+                                     .comment = chart_cite(chart, entry)});
     }
     for (size_t i = 0; i < panel->layer_count; i++)
-        qsort(panel->layers[i]->points, panel->layers[i]->count, sizeof(Point), by_x);
+        qsort(panel->layers[i]->points, panel->layers[i]->count, sizeof(ChartPoint), by_x);
     plot_finish_rates(chart, panel, options, first ? first->rate.unit : "");
 }
 
 /* One point for each device is no curve. */
 static bool has_curve(const Curves *curves, const char *family) {
-    const Subject *last = nullptr;
-    for (size_t i = 0; i < curves->topic->count; i++) {
+    const DeviceColumn *last = nullptr;
+    for (size_t i = 0; i < curves->benchmark_group->count; i++) {
         if (!text_equal(curves->families[i], family))
             continue;
-        if (curves->topic->entries[i].subject == last)
+        if (curves->benchmark_group->entries[i].column == last)
             return true;
-        last = curves->topic->entries[i].subject;
+        last = curves->benchmark_group->entries[i].column;
     }
     return false;
 }
 
-static bool has_winner(const Topic *topic) {
-    for (size_t i = 0; i < topic->count; i++)
-        if (!topic->entries[i].absence)
+static bool has_winner(const BenchmarkGroup *benchmark_group) {
+    for (size_t i = 0; i < benchmark_group->count; i++)
+        if (!benchmark_group->entries[i].absence)
             return true;
     return false;
 }
 
 void plot_scaling(Chart *chart, const Selection *selection, const PlotOptions *options) {
     size_t drawn = 0;
-    for (size_t i = 0; i < selection->topic_count && plot_takes_more(options, drawn); i++) {
-        const Topic *topic = &selection->topics[i];
-        Curves curves = {.topic = topic, .x = longest_size(topic, options->x)};
-        if (!curves.x || !has_winner(topic))
+    for (size_t i = 0; i < selection->benchmark_count && plot_takes_more(options, drawn); i++) {
+        const BenchmarkGroup *benchmark_group = &selection->benchmark_groups[i];
+        Curves curves = {.benchmark_group = benchmark_group, .x = longest_size(benchmark_group, options->x)};
+        if (!curves.x || !has_winner(benchmark_group))
             continue;
-        curves.in_bytes = !options->x && reads_in_bytes(topic, curves.x);
-        curves.families = ARENA_NEW(chart->arena, const char *, topic->count);
-        Strings families = {}, splitting = splitting_sizes(chart->arena, topic, curves.x);
-        for (size_t j = 0; j < topic->count; j++) {
-            if (size_along(&topic->entries[j], curves.x) > 0) {
-                curves.families[j] = family_of(chart->arena, &topic->entries[j], splitting);
-                filter_add_distinct(chart->arena, &families, curves.families[j]);
+        curves.in_bytes = !options->x && reads_in_bytes(benchmark_group, curves.x);
+        curves.families = ARENA_NEW(chart->arena, const char *, benchmark_group->count);
+        Strings families = {}, splitting = splitting_sizes(chart->arena, benchmark_group, curves.x);
+        for (size_t j = 0; j < benchmark_group->count; j++) {
+            if (size_along(&benchmark_group->entries[j], curves.x) > 0) {
+                curves.families[j] = family_of(chart->arena, &benchmark_group->entries[j], splitting);
+                strings_add_distinct(chart->arena, &families, curves.families[j]);
             }
         }
         size_t before = chart->panel_count;

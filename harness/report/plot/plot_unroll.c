@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/settings.h"
-#include "report/choice/tuning.h"
+#include "model/settings.h"
+#include "query/tuning.h"
 #include "report/plot/plot.h"
 
 enum { MOST_SWITCHES = 2 };
@@ -49,22 +49,22 @@ static const Result **bests_of(Arena *arena, const Tuning *tuning, const Switche
 }
 
 /* The device keeps its colour; a curve keeps its shape and dashes from panel to panel. */
-static Pen pen_of_curve(Chart *chart, const Entry *entry, Strings *curves, const char *name) {
-    Pen pen = chart_pen(entry->subject);
+static Pen pen_of_curve(Chart *chart, const SelectedResult *entry, Strings *curves, const char *name) {
+    Pen pen = chart_pen(entry->column);
     if (*name) {
-        pen.shape = pen.dash = filter_add_distinct(chart->arena, curves, name);
+        pen.shape = pen.dash = strings_add_distinct(chart->arena, curves, name);
         chart_add_key(chart, KEY_CURVE, (Pen){FAINT_INK, pen.shape, pen.dash, false}, name);
     }
     return pen;
 }
 
-static bool add_panel(Chart *chart, const Topic *topic, const Entry *entry, const PlotOptions *options,
-                      Strings *curves) {
-    Tuning tuning = tuning_of(entry->subject->store, chart->arena, selection_trials(chart->arena, entry));
+static bool add_panel(Chart *chart, const BenchmarkGroup *benchmark_group, const SelectedResult *entry,
+                      const PlotOptions *options, Strings *curves) {
+    Tuning tuning = tuning_of(chart->arena, selection_trials(chart->arena, entry));
     const TuningAxis *x = options->x ? tuning_axis(&tuning, options->x) : tuning_unroll_axis(&tuning);
     if (!x || entry->absence)
         return false;
-    Panel *panel = plot_add_entry_panel(chart, entry, topic);
+    Panel *panel = plot_add_entry_panel(chart, entry, benchmark_group);
     panel->x.title = options->x ? tuning_title(x) : arena_format(chart->arena, "Work per item (%s)", x->name);
     for (size_t place = 0; place < x->values.count; place++)
         chart_add_tick(chart, &panel->x, (Tick){.label = x->values.items[place]});
@@ -78,10 +78,10 @@ static bool add_panel(Chart *chart, const Topic *topic, const Entry *entry, cons
         for (size_t place = 0; place < x->values.count; place++) {
             const Result *best = bests[curve * x->values.count + place];
             Rate rate = best ? rate_of(best->problem, &best->trial) : (Rate){.value = NAN};
-            chart_add_point(
-                chart, panel, layer,
-                (Point){(double)place, rate.value, rate.low, rate.high,
-                        .comment = arena_format(chart->arena, "%s=%s", x->name, x->values.items[place])});
+            chart_add_point(chart, panel, layer,
+                            (ChartPoint){(double)place, rate.value, rate.low, rate.high,
+                                         .comment = arena_format(chart->arena, "%s=%s", x->name,
+                                                                 x->values.items[place])});
         }
     }
     if (tuning.axis_count > 1 + switches.count)
@@ -95,13 +95,13 @@ void plot_unroll(Chart *chart, const Selection *selection, const PlotOptions *op
     size_t drawn = 0;
     /* The suite that asks this very question goes first. */
     for (int pass = 0; pass < 2; pass++) {
-        for (size_t i = 0; i < selection->topic_count && plot_takes_more(options, drawn); i++) {
-            const Topic *topic = &selection->topics[i];
+        for (size_t i = 0; i < selection->benchmark_count && plot_takes_more(options, drawn); i++) {
+            const BenchmarkGroup *benchmark_group = &selection->benchmark_groups[i];
             bool has_panel = false;
-            for (size_t j = 0; j < selection->subject_count && text_equal(topic->suite, "unroll") != pass;
-                 j++) {
-                const Entry *entry = selection_featured(topic, &selection->subjects[j]);
-                has_panel |= entry && add_panel(chart, topic, entry, options, &curves);
+            for (size_t j = 0;
+                 j < selection->column_count && text_equal(benchmark_group->suite, "unroll") != pass; j++) {
+                const SelectedResult *entry = selection_featured(benchmark_group, &selection->columns[j]);
+                has_panel |= entry && add_panel(chart, benchmark_group, entry, options, &curves);
             }
             drawn += has_panel;
         }

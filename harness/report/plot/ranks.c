@@ -18,9 +18,9 @@ typedef struct {
 
 Ranks ranks_of_devices(const Selection *selection) {
     Ranks ranks = {};
-    for (size_t i = 0; i < selection->subject_count; i++)
+    for (size_t i = 0; i < selection->column_count; i++)
         *ARENA_PUSH(selection->arena, ranks.series, ranks.series_count) =
-            (Series){selection->subjects[i].name, chart_pen(&selection->subjects[i])};
+            (Series){selection->columns[i].name, chart_pen(&selection->columns[i])};
     return ranks;
 }
 
@@ -38,22 +38,22 @@ static void add_spread(Drawing *drawing, Layer *layer, const Score *score, doubl
     size_t count = score->spread.count, drawn = count < MOST_SPECKS ? count : MOST_SPECKS;
     for (size_t i = 0; i < drawn; i++) {
         double scatter = fmod((double)i * 0.618034, 1) - 0.5; /* even, and the same every time */
-        chart_add_point(
-            drawing->chart, drawing->panel, layer,
-            (Point){.x = times[drawn > 1 ? i * (count - 1) / (drawn - 1) : 0], .y = row + 0.55 * scatter});
+        chart_add_point(drawing->chart, drawing->panel, layer,
+                        (ChartPoint){.x = times[drawn > 1 ? i * (count - 1) / (drawn - 1) : 0],
+                                     .y = row + 0.55 * scatter});
     }
     chart_add_point(drawing->chart, drawing->panel, drawing->boxes,
-                    (Point){score->value, row, times[(count - 1) / 4], times[count - 1 - (count - 1) / 4],
-                            .comment = score->comment});
+                    (ChartPoint){score->value, row, times[(count - 1) / 4],
+                                 times[count - 1 - (count - 1) / 4], .comment = score->comment});
 }
 
 static void add_score(Drawing *drawing, size_t place, const Score *score, double row) {
-    Point point = {score->absence ? (double)NAN : score->value, row, score->low, score->high,
-                   .comment = score->comment};
+    ChartPoint point = {score->absence ? (double)NAN : score->value, row, score->low, score->high,
+                        .comment = score->comment};
     if (score->absence && !drawing->is_compact)
         chart_add_point(
             drawing->chart, drawing->panel, drawing->remarks,
-            (Point){NAN, row, .colour = FAINT_INK, .text = score->absence, .comment = score->comment});
+            (ChartPoint){NAN, row, .colour = FAINT_INK, .text = score->absence, .comment = score->comment});
     else if (score->spread.count)
         add_spread(drawing, drawing->layers[place], score, row);
     else if (score->comment)
@@ -94,7 +94,7 @@ static const char *sizes_of(Drawing *drawing, const Rank *rank) {
         if (names_each)
             *ARENA_PUSH(arena, sizes.items, sizes.count) = size ? size : "–";
         else if (size)
-            filter_add_distinct(arena, &sizes, size);
+            strings_add_distinct(arena, &sizes, size);
     }
     if (!any_differs)
         return rank->size;
@@ -146,7 +146,7 @@ static void add_panel(Drawing *drawing, const char *axis_title, Scale scale) {
             (drawing->is_compact ? add_shared_row : add_named_rows)(drawing, rank);
     for (int end = 0; end < 2 && ranks->marked_value > 0; end++)
         chart_add_point(chart, panel, mark,
-                        (Point){.x = ranks->marked_value, .y = end * (double)panel->y.tick_count - 0.5});
+                        (ChartPoint){.x = ranks->marked_value, .y = end * (double)panel->y.tick_count - 0.5});
 }
 
 static bool wants_log(const Ranks *ranks, const char *axis_title, const PlotOptions *options) {
@@ -186,7 +186,7 @@ void ranks_draw(Chart *chart, const Ranks *ranks, const PlotOptions *options) {
     chart->prefers_wide = drawing.is_compact;
     Strings titles = {};
     for (size_t i = 0; i < ranks->count && drawing.shown_count; i++)
-        filter_add_distinct(chart->arena, &titles, ranks->ranks[i].axis_title);
+        strings_add_distinct(chart->arena, &titles, ranks->ranks[i].axis_title);
     for (size_t i = 0; i < titles.count; i++) {
         bool is_log = wants_log(ranks, titles.items[i], options);
         drawing.kind = drawing.has_spread             ? LAYER_SPECKS

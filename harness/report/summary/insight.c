@@ -3,13 +3,14 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "analysis/influence.h"
-#include "base/settings.h"
-#include "report/choice/standings.h"
-#include "report/choice/tuning.h"
+#include "base/utf8.h"
+#include "model/display.h"
+#include "model/settings.h"
+#include "query/ranking.h"
+#include "query/tuning.h"
 #include "report/summary/overview.h"
-#include "report/text/figures.h"
 #include "report/text/grid.h"
+#include "stats/influence.h"
 
 enum { FEW_RACES = 4, VALUES_SHOWN = 6 };
 
@@ -33,11 +34,11 @@ static int cheapest_first(const void *left, const void *right) {
 }
 
 static const char *size_of(Sheet *sheet, const Result *result) {
-    return figure_settings(&sheet->arena, store_settings(sheet->store, &sheet->arena, result->problem->size));
+    return display_settings(&sheet->arena, settings_from_json(&sheet->arena, result->problem->size));
 }
 
 static const char *config_of(Sheet *sheet, const Result *result) {
-    return grid_plain(overview_config(sheet->store, &sheet->arena, &result->trial), false);
+    return utf8_make_printable(overview_config(&sheet->arena, &result->trial), false);
 }
 
 /* The best few and the worst. */
@@ -81,9 +82,9 @@ static Ranked rank_axis(Arena *arena, const Tuning *tuning, const TuningAxis *ax
     return (Ranked){axis->name, values_text(arena, axis, costs), cost, (size_t)(axis - tuning->axes)};
 }
 
-static void add_axes(Sheet *sheet, Grid *grid, const Race *race) {
+static void add_axes(Sheet *sheet, Grid *grid, const RankedProblem *race) {
     Arena *arena = &sheet->arena;
-    Tuning tuning = tuning_of(sheet->store, arena, race->trials);
+    Tuning tuning = tuning_of(arena, race->trials);
     const char *strategy = race->winner->problem->strategy;
     bool is_whole = !strategy || text_equal(strategy, "exhaustive");
     if (!is_whole && !can_tell_apart(&tuning))
@@ -108,19 +109,19 @@ static void add_axes(Sheet *sheet, Grid *grid, const Race *race) {
 }
 
 /* Where nothing was searched, the few configurations say more than their axes. */
-static void add_given(Sheet *sheet, Grid *grid, const Race *race) {
+static void add_given(Sheet *sheet, Grid *grid, const RankedProblem *race) {
     grid_heading(grid, "configuration|time|over the winner's");
     for (const Result *row = race->trials.rows; row < race->trials.rows + race->trials.count; row++) {
         double cost = row->trial.median_ns / race->winner->trial.median_ns;
         grid_cell(grid, "%s", config_of(sheet, row));
-        grid_cell(grid, "%s", figure_time(&sheet->arena, row->trial.median_ns));
+        grid_cell(grid, "%s", display_time(&sheet->arena, row->trial.median_ns));
         grid_cell(grid, "%s%s",
                   isnan(cost) ? status_name(row->trial.status) : arena_format(&sheet->arena, "%.2fx", cost),
                   row->trial.is_baseline ? " (baseline)" : "");
     }
 }
 
-static void print_race(Sheet *sheet, const Race *race) {
+static void print_race(Sheet *sheet, const RankedProblem *race) {
     const Result *winner = race->winner;
     Grid grid = {.alignment = "lrl"};
     if (text_equal(winner->problem->strategy, "given"))
@@ -135,37 +136,38 @@ static void print_race(Sheet *sheet, const Race *race) {
     char *title = arena_format(&sheet->arena, "%s/%s%s%s on %s", winner->problem->suite,
                                winner->problem->benchmark, *size ? " " : "", size, winner->device->name);
     if (ties.length || grid.cells.count)
-        fprintf(sheet->out, "\n%s\n  winner: %s\n%s", grid_plain(title, false), config_of(sheet, winner),
-                text_finish(&ties, &sheet->arena));
+        fprintf(sheet->out, "\n%s\n  winner: %s\n%s", utf8_make_printable(title, false),
+                config_of(sheet, winner), text_finish(&ties, &sheet->arena));
     if (grid.cells.count)
         grid_print(&grid, sheet->out, 2);
 }
 
 /* Where configurations were given, all that the problems share may be the baseline. */
-static bool were_searched(const Standings *standings) {
-    for (size_t i = 0; i < standings->race_count; i++)
-        if (text_equal(standings->races[i].winner->problem->strategy, "given"))
+static bool were_searched(const Ranking *ranking) {
+    for (size_t i = 0; i < ranking->race_count; i++)
+        if (text_equal(ranking->races[i].winner->problem->strategy, "given"))
             return false;
     return true;
 }
 
-static void print_common(Sheet *sheet, const Standings *standings) {
-    const ProblemRecord *problem = standings->races->winner->problem;
-    const Result *const *common = standings_common(standings);
+static void print_common(Sheet *sheet, const Ranking *ranking) {
+    const ProblemRecord *problem = ranking->races->winner->problem;
+    const Result *const *common = ranking_common(ranking);
     char *name = arena_format(&sheet->arena, "%s/%s", problem->suite, problem->benchmark);
-    fprintf(sheet->out, "\n%s, best across all %zu: %s\n", grid_plain(name, false), standings->race_count,
+    fprintf(sheet->out, "\n%s, best across all %zu: %s\n", utf8_make_printable(name, false),
+            ranking->race_count,
             common ? config_of(sheet, *common) : "none, since no configuration has a time on all of them");
     if (!common)
         return;
     Grid grid = {.alignment = "llrrrl"};
     grid_heading(&grid, "device|size|time|winner's|loses|to");
-    for (size_t i = 0; i < standings->race_count; i++) {
-        const Result *own = common[i], *winner = standings->races[i].winner;
+    for (size_t i = 0; i < ranking->race_count; i++) {
+        const Result *own = common[i], *winner = ranking->races[i].winner;
         double loss = fmax(0, own->trial.median_ns / winner->trial.median_ns - 1);
         grid_cell(&grid, "%s", own->device->name);
         grid_cell(&grid, "%s", size_of(sheet, own));
-        grid_cell(&grid, "%s", figure_time(&sheet->arena, own->trial.median_ns));
-        grid_cell(&grid, "%s", figure_time(&sheet->arena, winner->trial.median_ns));
+        grid_cell(&grid, "%s", display_time(&sheet->arena, own->trial.median_ns));
+        grid_cell(&grid, "%s", display_time(&sheet->arena, winner->trial.median_ns));
         grid_cell(&grid, "%s",
                   own == winner ? "-"
                                 : arena_format(&sheet->arena, "%.1f%%%s", 100 * loss,
@@ -176,12 +178,12 @@ static void print_common(Sheet *sheet, const Standings *standings) {
 }
 
 /* Unless all are asked for: the last few of the featured ones, which are usually the largest. */
-static void print_races(Sheet *sheet, const Standings *standings, bool is_asked_for) {
+static void print_races(Sheet *sheet, const Ranking *ranking, bool is_asked_for) {
     size_t featured = 0, left_out = 0;
-    for (size_t i = 0; i < standings->race_count; i++)
-        featured += standings->races[i].winner->problem->is_featured;
-    size_t left = featured ? featured : standings->race_count;
-    for (const Race *race = standings->races; race < standings->races + standings->race_count; race++) {
+    for (size_t i = 0; i < ranking->race_count; i++)
+        featured += ranking->races[i].winner->problem->is_featured;
+    size_t left = featured ? featured : ranking->race_count;
+    for (const RankedProblem *race = ranking->races; race < ranking->races + ranking->race_count; race++) {
         if (is_asked_for || ((race->winner->problem->is_featured || !featured) && left-- <= FEW_RACES))
             print_race(sheet, race);
         else
@@ -194,8 +196,7 @@ static void print_races(Sheet *sheet, const Standings *standings, bool is_asked_
 void insight_print(FILE *out, Store *store, const RunRecord *run, bool is_asked_for) {
     Sheet sheet = {.out = out, .store = store};
     Results all = store_results(store, &sheet.arena, (ResultScope){.run = run->id});
-    StandingsList list =
-        is_asked_for || standings_are_few(all) ? standings_of(&sheet.arena, all) : (StandingsList){};
+    Rankings list = is_asked_for || ranking_are_few(all) ? ranking_of(&sheet.arena, all) : (Rankings){};
     for (size_t i = 0; i < list.count; i++) {
         if (list.items[i].table.row_count < 2)
             continue;

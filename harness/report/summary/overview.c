@@ -3,12 +3,14 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/rate.h"
-#include "report/text/distinct.h"
-#include "report/text/figures.h"
+#include "base/string_set.h"
+#include "base/utf8.h"
+#include "model/display.h"
+#include "model/doubts.h"
+#include "model/metrics.h"
+#include "model/settings.h"
+#include "query/roofs.h"
 #include "report/text/grid.h"
-#include "store/doubts.h"
-#include "store/survey_roofs.h"
 
 enum { FAILURES_SHOWN = 3 }; /* of one problem, unless every configuration is asked for */
 
@@ -28,15 +30,15 @@ static Results device_at(Results all, size_t first) {
     return group;
 }
 
-char *overview_config(Store *store, Arena *arena, const TrialRecord *trial) {
-    char *values = figure_settings(arena, store_settings(store, arena, trial->config));
+char *overview_config(Arena *arena, const TrialRecord *trial) {
+    char *values = display_settings(arena, settings_from_json(arena, trial->config));
     return *trial->local_size
                ? arena_format(arena, "%s%slocal=%s", values, *values ? " " : "", trial->local_size)
                : values;
 }
 
 static const char *size_of(Page *page, const ProblemRecord *problem) {
-    return figure_settings(&page->arena, store_settings(page->store, &page->arena, problem->size));
+    return display_settings(&page->arena, settings_from_json(&page->arena, problem->size));
 }
 
 static const char *interval(Arena *arena, const char *low, const char *high) {
@@ -48,17 +50,17 @@ static void add_figure(Page *page, Grid *grid, const Result *row) {
     Rate rate = rate_of(row->problem, &row->trial);
     if (row->problem->headline == HEADLINE_TIME) {
         grid_cell(grid, "%s", "");
-        grid_cell(grid, "%s", interval(arena, figure_time(arena, rate.low), figure_time(arena, rate.high)));
+        grid_cell(grid, "%s", interval(arena, display_time(arena, rate.low), display_time(arena, rate.high)));
     } else {
-        grid_cell(grid, "%s %s", figure_number(arena, rate.value, 4), rate.unit);
+        grid_cell(grid, "%s %s", display_number(arena, rate.value, 4), rate.unit);
         grid_cell(grid, "%s",
-                  interval(arena, figure_number(arena, rate.low, 4), figure_number(arena, rate.high, 4)));
+                  interval(arena, display_number(arena, rate.low, 4), display_number(arena, rate.high, 4)));
     }
-    grid_cell(grid, "%s", figure_time(arena, row->trial.median_ns));
+    grid_cell(grid, "%s", display_time(arena, row->trial.median_ns));
 }
 
 static Roofline roofline_of(Page *page, const Result *row) {
-    return survey_roofline(&page->roofs, page->store, row, row->problem->roof);
+    return roofs_roofline(&page->roofs, page->store, row, row->problem->roof);
 }
 
 static const char *excess_of(Page *page, const Result *row) {
@@ -77,8 +79,8 @@ static const char *share_of(Page *page, const Result *row) {
 static Settings doubts_about(Page *page, Result row) {
     const char *excess = status_has_time(row.trial.status) ? excess_of(page, &row) : nullptr;
     if (excess)
-        doubt_add(page->store, &page->arena, &row.trial, DOUBT_ABOVE, excess);
-    return doubts_of(page->store, &page->arena, &row);
+        doubt_add(&page->arena, &row.trial, DOUBT_ABOVE, excess);
+    return doubts_of(&page->arena, &row);
 }
 
 static const char *why_no_winner(Page *page, Results problem) {
@@ -118,7 +120,7 @@ static void add_winner(Page *page, Grid *grid, Results problem) {
               isnan(baseline_ns) ? ""
                                  : arena_format(&page->arena, "%.2fx", baseline_ns / best->trial.median_ns));
     const char *marks = doubts_marks(&page->arena, doubts_about(page, *best));
-    grid_cell(grid, "%s%s%s", overview_config(page->store, &page->arena, &best->trial),
+    grid_cell(grid, "%s%s%s", overview_config(&page->arena, &best->trial),
               ties ? arena_format(&page->arena, " (%zu tied)", ties) : "",
               *marks ? arena_format(&page->arena, " (%s)", marks) : "");
 }
@@ -131,19 +133,19 @@ static void print_doubts(Page *page, Results problem) {
         for (size_t i = 0; i < doubts.count; i++)
             if (!text_equal(doubts.items[i].name, DOUBT_UNCHECKED))
                 fprintf(page->out, "  %s\n",
-                        grid_plain(arena_format(&page->arena, "warning: %s/%s%s%s: %s", row->problem->suite,
-                                                row->problem->benchmark, *size ? " " : "", size,
-                                                doubts.items[i].text),
-                                   false));
+                        utf8_make_printable(arena_format(&page->arena, "warning: %s/%s%s%s: %s",
+                                                         row->problem->suite, row->problem->benchmark,
+                                                         *size ? " " : "", size, doubts.items[i].text),
+                                            false));
     }
 }
 
 static void print_inputs(Page *page, const ProblemRecord *problem) {
-    Settings inputs = store_settings(page->store, &page->arena, problem->inputs);
+    Settings inputs = settings_from_json(&page->arena, problem->inputs);
     for (size_t i = 0; i < inputs.count; i++)
         fprintf(page->out, "    %s\n",
-                grid_plain(arena_format(&page->arena, "%s: %s", inputs.items[i].name, inputs.items[i].text),
-                           false));
+                utf8_make_printable(
+                    arena_format(&page->arena, "%s: %s", inputs.items[i].name, inputs.items[i].text), false));
 }
 
 static void print_configs(Page *page, Results problem) {
@@ -152,7 +154,7 @@ static void print_configs(Page *page, Results problem) {
     grid_heading(&grid, "configuration|global|rate|95% interval|time|samples|status");
     for (const Result *row = problem.rows; row < problem.rows + problem.count; row++) {
         const TrialRecord *trial = &row->trial;
-        grid_cell(&grid, "%s", overview_config(page->store, &page->arena, trial));
+        grid_cell(&grid, "%s", overview_config(&page->arena, trial));
         grid_cell(&grid, "%s", trial->global_size ? trial->global_size : "");
         if (status_has_time(trial->status))
             add_figure(page, &grid, row);
@@ -160,24 +162,23 @@ static void print_configs(Page *page, Results problem) {
             for (size_t column = 0; column < 3; column++)
                 grid_cell(&grid, "%s", "");
         grid_cell(&grid, "%lld", (long long)trial->samples);
-        const char *marks =
-            doubts_marks(&page->arena, store_settings(page->store, &page->arena, trial->doubts));
+        const char *marks = doubts_marks(&page->arena, settings_from_json(&page->arena, trial->doubts));
         grid_cell(&grid, "%s%s%s%s%s%s%s%s", status_name(trial->status), trial->is_best ? ", best" : "",
                   trial->is_tie ? ", tied" : "", trial->is_baseline ? ", baseline" : "", *marks ? ", " : "",
                   marks, trial->status == STATUS_SKIPPED ? ": " : "",
                   trial->status == STATUS_SKIPPED && trial->message ? trial->message : "");
     }
     fprintf(page->out, "\n  %s\n",
-            grid_plain(arena_format(&page->arena, "%s/%s %s", record->suite, record->benchmark,
-                                    size_of(page, record)),
-                       false));
+            utf8_make_printable(arena_format(&page->arena, "%s/%s %s", record->suite, record->benchmark,
+                                             size_of(page, record)),
+                                false));
     print_inputs(page, record);
     grid_print(&grid, page->out, 4);
 }
 
 /* Configurations that fail with one message, as after a build error, are listed once. */
 static void print_failures(Page *page, Results problem) {
-    Distinct seen = {};
+    StringSet seen = {};
     size_t others = 0;
     for (const Result *row = problem.rows; row < problem.rows + problem.count; row++) {
         const TrialRecord *trial = &row->trial;
@@ -186,19 +187,19 @@ static void print_failures(Page *page, Results problem) {
         size_t known = seen.list.count;
         if ((known >= FAILURES_SHOWN && trial->status != STATUS_DISPUTED &&
              page->detail != OVERVIEW_CONFIGS) ||
-            distinct_add(&page->arena, &seen, trial->message ? trial->message : "") < known) {
+            string_set_add(&page->arena, &seen, trial->message ? trial->message : "") < known) {
             others += trial->status != STATUS_DISPUTED;
             continue;
         }
         char *title = arena_format(&page->arena, "%s: %s/%s %s, %s", status_name(trial->status),
                                    row->problem->suite, row->problem->benchmark, size_of(page, row->problem),
-                                   trial->status == STATUS_DISPUTED
-                                       ? "all configurations"
-                                       : overview_config(page->store, &page->arena, trial));
-        fprintf(page->out, "\n  %s\n", grid_plain(title, false));
+                                   trial->status == STATUS_DISPUTED ? "all configurations"
+                                                                    : overview_config(&page->arena, trial));
+        fprintf(page->out, "\n  %s\n", utf8_make_printable(title, false));
         Strings lines = text_split(&page->arena, trial->message ? trial->message : "", "\n");
         for (size_t i = 0; i < lines.count; i++)
-            fprintf(page->out, "    %s\n", grid_plain(arena_text(&page->arena, lines.items[i]), false));
+            fprintf(page->out, "    %s\n",
+                    utf8_make_printable(arena_text(&page->arena, lines.items[i]), false));
     }
     if (others)
         fprintf(page->out, "    ... and %zu more failed; 'clsweep show --configs' lists them\n", others);
@@ -213,7 +214,7 @@ static void print_answers(Page *page, Results device) {
         const char *answer = store_answer(page->store, &page->arena, row->device->id, suite);
         if (answer) {
             fprintf(page->out, "%s  %s\n", gap,
-                    grid_plain(arena_format(&page->arena, "%s: %s", suite, answer), false));
+                    utf8_make_printable(arena_format(&page->arena, "%s: %s", suite, answer), false));
             gap = "";
         }
     }
@@ -232,7 +233,7 @@ static void print_device(Page *page, Results device) {
     char *title =
         arena_format(&page->arena, "%s (%s; %s, driver %s)", record->name, record->type ? record->type : "?",
                      record->platform ? record->platform : "?", record->driver ? record->driver : "?");
-    fprintf(page->out, "\n%s\n", grid_plain(title, false));
+    fprintf(page->out, "\n%s\n", utf8_make_printable(title, false));
     Grid grid = {.alignment = "llrrrrrl"};
     grid_heading(&grid, "benchmark|size|best|95% interval|time|roofline|gain|winning configuration");
     Results problem;
@@ -261,11 +262,12 @@ void overview_print(FILE *out, Store *store, const RunRecord *run, OverviewDetai
     text_add(&title, "Run %lld", (long long)run->id);
     if (*run->label)
         text_add(&title, " \"%s\"", run->label);
-    text_add(&title, ", %s%s%s: %s", run->started_at, *run->host ? " on " : "", run->host, run->state);
-    if (!text_equal(run->origin, "measured"))
-        text_add(&title, ", %s%s%s", run->origin, run->source ? " from " : "",
+    text_add(&title, ", %s%s%s: %s", run->started_at, *run->host ? " on " : "", run->host,
+             run_state_names[run->state]);
+    if (run->origin == ORIGIN_IMPORTED)
+        text_add(&title, ", %s%s%s", run_origin_names[run->origin], run->source ? " from " : "",
                  run->source ? run->source : "");
-    fprintf(out, "%s\n", grid_plain(text_finish(&title, &page.arena), false));
+    fprintf(out, "%s\n", utf8_make_printable(text_finish(&title, &page.arena), false));
     Results all = store_results(store, &page.arena, (ResultScope){.run = run->id}), device;
     for (size_t first = 0; first < all.count; first += device.count) {
         device = device_at(all, first);

@@ -14,4 +14,4 @@ typedef enum {
 void overview_print(FILE *out, Store *store, const RunRecord *run, OverviewDetail detail);
 
 /* A configuration as people read it: "UNROLL=2 VEC=4 local=256". */
-char *overview_config(Store *store, Arena *arena, const TrialRecord *trial);
+char *overview_config(Arena *arena, const TrialRecord *trial);

@@ -4,10 +4,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/settings.h"
-#include "report/choice/filter.h"
-#include "report/text/figures.h"
-#include "store/doubts.h"
+#include "model/display.h"
+#include "model/doubts.h"
+#include "model/settings.h"
 
 static double time_over(const Pick *pick, bool is_baseline) {
     for (const Result *row = pick->trials.rows; row < pick->trials.rows + pick->trials.count; row++)
@@ -23,7 +22,7 @@ static void add_text(Text *json, const char *key, const char *text) {
 
 static void add_number(Text *json, const char *key, double number) {
     text_add(json, ", \"%s\": ", key);
-    text_add_json_number(json, number);
+    text_add_number(json, number);
 }
 
 static void add_config(Text *json, const TrialRecord *trial) {
@@ -36,14 +35,14 @@ static void add_config(Text *json, const TrialRecord *trial) {
     add_number(json, "ci_high_ns", trial->ci_high_ns);
 }
 
-static void add_pick(Text *json, Arena *arena, Store *store, const Pick *pick) {
+static void add_pick(Text *json, Arena *arena, const Pick *pick) {
     const Result *result = pick->result;
     const char *texts[][2] = {{"suite", result->problem->suite},
                               {"benchmark", result->problem->benchmark},
                               {"device", result->device->name},
                               {"device_id", result->device->device_id},
                               {"driver", result->device->driver},
-                              {"origin", result->run->origin},
+                              {"origin", run_origin_names[result->run->origin]},
                               {"status", status_name(result->trial.status)},
                               {"source_hash", result->problem->source_hash}};
     text_add(json, "  {\"run_id\": %lld", (long long)result->run->id);
@@ -57,7 +56,7 @@ static void add_pick(Text *json, Arena *arena, Store *store, const Pick *pick) {
     add_number(json, "loss", fmax(0, time_over(pick, false) - 1));
     text_add(json, ",\n   \"launch_sizes\": %s, \"doubts\": %s",
              result->trial.launch_sizes ? result->trial.launch_sizes : "null",
-             settings_json(arena, doubts_of(store, arena, result)));
+             settings_json(arena, doubts_of(arena, result)));
     text_add(json, ",\n   \"ties\": [");
     const char *gap = "";
     for (size_t i = 0; i < pick->trials.count && !pick->is_common; i++) {
@@ -76,7 +75,7 @@ void picks_write_json(Text *text, Picks picks) {
     text_add(text, "[");
     for (size_t i = 0; i < picks.count; i++) {
         text_add(text, "%s\n", i ? "," : "");
-        add_pick(text, &arena, picks.store, &picks.items[i]);
+        add_pick(text, &arena, &picks.items[i]);
     }
     text_add(text, "\n]\n");
     arena_free(&arena);
@@ -104,8 +103,8 @@ static void add_name_part(Text *name, const char *words) {
     }
 }
 
-static void add_size_part(Text *name, Arena *arena, Picks picks, const Pick *pick) {
-    Settings size = store_settings(picks.store, arena, pick->result->problem->size);
+static void add_size_part(Text *name, Arena *arena, const Pick *pick) {
+    Settings size = settings_from_json(arena, pick->result->problem->size);
     for (size_t i = 0; i < size.count; i++)
         add_name_part(name, arena_format(arena, "%s%s", size.items[i].name, size.items[i].text));
 }
@@ -128,7 +127,7 @@ static const char *scope_of(Arena *arena, Picks picks, const Pick *pick, const c
     add_name_part(&name, by_benchmark ? own->benchmark : "");
     add_name_part(&name, by_device && !pick->is_common ? pick->device_name : "");
     if (by_size && !pick->is_common)
-        add_size_part(&name, arena, picks, pick);
+        add_size_part(&name, arena, pick);
     const char *scope = text_finish(&name, arena);
     return *scope > 0 && isdigit(*scope) ? arena_format(arena, "BEST_%s", scope) : scope;
 }
@@ -183,9 +182,8 @@ static void add_extents(Text *text, Arena *arena, const char *name, const char *
 }
 
 /* Where its launches have different sizes, each has macros of its own. */
-static void add_local_sizes(Text *text, Arena *arena, Store *store, const char *scope,
-                            const TrialRecord *trial) {
-    Settings launches = store_settings(store, arena, trial->launch_sizes);
+static void add_local_sizes(Text *text, Arena *arena, const char *scope, const TrialRecord *trial) {
+    Settings launches = settings_from_json(arena, trial->launch_sizes);
     bool is_one_size = true;
     for (size_t i = 0; i < launches.count; i++)
         is_one_size &= text_equal(launches.items[i].text, launches.items->text);
@@ -202,17 +200,17 @@ static void add_local_sizes(Text *text, Arena *arena, Store *store, const char *
     }
 }
 
-static const char *title_of(Arena *arena, Store *store, const Pick *pick) {
+static const char *title_of(Arena *arena, const Pick *pick) {
     const Result *result = pick->result;
-    const char *marks = doubts_marks(arena, doubts_of(store, arena, result));
+    const char *marks = doubts_marks(arena, doubts_of(arena, result));
     return arena_format(
         arena, "%s/%s %s on %s: %s%s%s%s%s", result->problem->suite, result->problem->benchmark,
-        figure_settings(arena, store_settings(store, arena, result->problem->size)), result->device->name,
-        figure_time(arena, result->trial.median_ns),
+        display_settings(arena, settings_from_json(arena, result->problem->size)), result->device->name,
+        display_time(arena, result->trial.median_ns),
         result->trial.is_best ? ""
                               : arena_format(arena, ", %.1f%% behind the winner there",
                                              100 * fmax(0, time_over(pick, false) - 1)),
-        *marks ? ", " : "", marks, text_equal(result->run->origin, "measured") ? "" : ", imported");
+        *marks ? ", " : "", marks, result->run->origin == ORIGIN_MEASURED ? "" : ", imported");
 }
 
 static bool shares_macros(const Pick *left, const Pick *right) {
@@ -228,24 +226,24 @@ void picks_write_header(Text *text, Picks picks, const char *prefix) {
                                    run->started_at));
     for (const Pick *pick = picks.items; pick < picks.items + picks.count; pick++) {
         text_add(text, "%s", pick > picks.items && shares_macros(pick - 1, pick) ? "" : "\n");
-        add_comment(text, title_of(&arena, picks.store, pick));
-        Settings doubts = store_settings(picks.store, &arena, pick->result->trial.doubts);
+        add_comment(text, title_of(&arena, pick));
+        Settings doubts = settings_from_json(&arena, pick->result->trial.doubts);
         for (size_t i = 0; i < doubts.count; i++)
             add_comment(text, arena_format(&arena, "Warning: %s.", doubts.items[i].text));
         if (pick + 1 < picks.items + picks.count && shares_macros(pick, pick + 1))
             continue;
         const char *scope = scope_of(&arena, picks, pick, prefix);
-        for (size_t known = scopes.count; filter_add_distinct(&arena, &scopes, scope) < known;)
+        for (size_t known = scopes.count; strings_add_distinct(&arena, &scopes, scope) < known;)
             scope = arena_format(&arena, "%s%zu_", scope, known + 1);
         const TrialRecord *trial = &pick->result->trial;
-        Settings config = store_settings(picks.store, &arena, trial->config);
+        Settings config = settings_from_json(&arena, trial->config);
         bool has_namesake = false;
         for (size_t i = 0; i < config.count; i++) {
             add_setting(text, &arena, scope, trial, &config.items[i]);
             has_namesake |= text_starts_with(config.items[i].name, "LOCAL_SIZE_");
         }
-        add_local_sizes(text, &arena, picks.store,
-                        arena_format(&arena, "%s%s", scope, has_namesake ? "LAUNCH_" : ""), trial);
+        add_local_sizes(text, &arena, arena_format(&arena, "%s%s", scope, has_namesake ? "LAUNCH_" : ""),
+                        trial);
     }
     arena_free(&arena);
 }

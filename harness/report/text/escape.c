@@ -3,20 +3,10 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "report/text/grid.h"
+#include "base/utf8.h"
 
 char *escape_line(Arena *arena, const char *text) {
-    return grid_plain(arena_text(arena, text), false);
-}
-
-unsigned escape_next_character(const char **text) {
-    unsigned code = (unsigned char)*(*text)++;
-    if (code < 0xC0)
-        return code;
-    code &= code >= 0xF0 ? 0x07 : code >= 0xE0 ? 0x0F : 0x1F;
-    while (((unsigned char)**text & 0xC0) == 0x80)
-        code = code << 6 | ((unsigned char)*(*text)++ & 0x3F);
-    return code;
+    return utf8_make_printable(arena_text(arena, text), false);
 }
 
 /* gnuplot runs backticks and expands @ before it reads a string, but decodes octal after. Version 6 decodes
@@ -51,7 +41,7 @@ static void add_spelled(Text *out, char character, const Spelling *spellings) {
 }
 
 static bool is_foreign_to_tex(const char *at) {
-    unsigned code = escape_next_character(&at);
+    unsigned code = utf8_next(&at);
     return code >= 0x180 && code != 0x2013 && code != 0x2020 && code != 0x2026; /* dash, dagger, ellipsis */
 }
 
@@ -60,7 +50,7 @@ static const char *add_foreign(Text *out, const char *start) {
     Text codes = {};
     const char *end = start;
     while (is_foreign_to_tex(end))
-        text_add(&codes, "[U+%04X]", escape_next_character(&end));
+        text_add(&codes, "[U+%04X]", utf8_next(&end));
     text_add(out, "{\\ifnum0\\ifdefined\\Umathchar1\\fi\\ifdefined\\CJKfamily1\\fi>0 %.*s\\else%s\\fi}",
              (int)(end - start), start, text_string(&codes));
     text_free(&codes);
@@ -118,7 +108,7 @@ char *escape_html(Arena *arena, const char *text) {
     static const Spelling spellings[] = {{'&', "&amp;"},  {'<', "&lt;"},   {'>', "&gt;"},
                                          {'"', "&quot;"}, {'\'', "&#39;"}, {}};
     Text out = {};
-    for (const char *at = grid_plain(arena_text(arena, text), true); *at; at++)
+    for (const char *at = utf8_make_printable(arena_text(arena, text), true); *at; at++)
         add_spelled(&out, *at, spellings);
     return text_finish(&out, arena);
 }

@@ -13,8 +13,6 @@ char *escape_latex(Arena *arena, const char *text);
 char *escape_html(Arena *arena, const char *text);
 char *escape_markdown(Arena *arena, const char *text);
 
-/* The character at `*text`, which then points past it. */
-unsigned escape_next_character(const char **text);
 /* Where `text` begins as the end of a size such as n=2^20 does, with "=2^": how many digits follow. Else 0.
  */
 size_t escape_exponent_length(const char *text);

@@ -19,9 +19,5 @@ void grid_heading(Grid *grid, const char *titles);
 /* Prints the rows behind `indent` blanks, leaving out columns with only a heading, and frees the grid. */
 void grid_print(Grid *grid, FILE *out, int indent);
 
-/* Blanks the control characters of users' text in place, so that it cannot steer a terminal; line breaks
- * stay where `keep_lines`. Bytes that are not UTF-8, which would spoil a whole SVG or XML file, become `?`.
- */
-char *grid_plain(char *text, bool keep_lines);
 /* Whether `out` is a terminal that wants colour. */
 bool grid_colours(FILE *out);

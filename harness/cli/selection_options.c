@@ -1,0 +1,79 @@
+#include "cli/selection_options.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/files.h"
+#include "formats/reference.h"
+
+const Option selection_options[] = {
+    SELECTOR_OPTIONS,
+    RUN_SELECTOR_OPTIONS,
+    {"name", 0, "DEVICE=NAME", "what to call a device"},
+    {"reference", 0, nullptr, "add the reference figures that come with clsweep"},
+    {},
+};
+
+static Strings listed(Args *args, const char *name) {
+    Strings given = args_all(args, name), words = {};
+    for (size_t i = 0; i < given.count; i++) {
+        Strings pieces = text_split(&args->arena, given.items[i], ",");
+        if (!pieces.count)
+            fail(EXIT_USAGE, "--%s needs a value", name);
+        for (size_t j = 0; j < pieces.count; j++)
+            *ARENA_PUSH(&args->arena, words.items, words.count) = pieces.items[j];
+    }
+    return words;
+}
+
+Filter selection_options_filter(Args *args) {
+    return (Filter){.devices = listed(args, "device"),
+                    .suites = listed(args, "suite"),
+                    .benchmarks = listed(args, "benchmark"),
+                    .sizes = listed(args, "size"),
+                    .runs = args_all(args, "run"),
+                    .labels = args_all(args, "label"),
+                    .names = args_all(args, "name")};
+}
+
+void selection_options_open(Choice *choice, Args *args) {
+    *choice = (Choice){.filter = selection_options_filter(args)};
+    bool needs_database = !args_has(args, "reference") || args_has(args, "db") || args_has(args, "run");
+    if (needs_database || access(args_database(args), F_OK) == 0)
+        choice->store = store_open(args_database(args), STORE_READ);
+    if (choice->store)
+        survey_begin(choice->store);
+    if (args_has(args, "reference"))
+        choice->reference = reference_open();
+}
+
+Selection selection_options_load(const Choice *choice, Args *args) {
+    Selection selection = selection_load(choice->store, choice->reference, &args->arena, &choice->filter);
+    if (!selection.benchmark_count)
+        fail(EXIT_USAGE,
+             "%s holds no result that passes all the filters; 'clsweep show' prints the latest run",
+             args_database(args));
+    return selection;
+}
+
+void selection_options_close(Choice *choice) {
+    if (choice->store)
+        store_close(choice->store);
+    if (choice->reference)
+        store_close(choice->reference);
+}
+
+void selection_options_deliver(const Args *args, Text *text, const char *path) {
+    struct stat target, database;
+    if (path && stat(path, &target) == 0 && stat(args_database(args), &database) == 0 &&
+        target.st_dev == database.st_dev && target.st_ino == database.st_ino)
+        fail(EXIT_USAGE, "%s is the database; name another file", path);
+    if (!path)
+        fputs(text_string(text), stdout);
+    else if (!file_write(path, text->bytes, text->length))
+        fail(EXIT_ENVIRONMENT, "cannot write %s: %s", path, strerror(errno));
+    text_free(text);
+}

@@ -1,0 +1,29 @@
+/* What became of one configuration. */
+#pragma once
+
+#include <stdint.h>
+
+typedef enum : uint8_t {
+    STATUS_OK,
+    STATUS_UNCHECKED,
+    STATUS_SKIPPED,
+    STATUS_BUILD_ERROR,
+    STATUS_LAUNCH_ERROR,
+    STATUS_WRONG,
+    STATUS_CRASHED,
+    STATUS_TIMEOUT,
+    STATUS_BAD_TIMER,
+    STATUS_DISPUTED,
+    STATUS_NO_OUTPUT,
+    STATUS_COUNT
+} Status;
+
+/* As the `results` view spells it. */
+const char *status_name(Status status);
+/* STATUS_COUNT for an unknown name. */
+Status status_from_name(const char *name);
+bool status_has_time(Status status);
+/* It was launched, and its output failed a check. */
+bool status_has_bad_output(Status status);
+/* Someone should look. A configuration that is skipped, or stopped for being slow, has done nothing wrong. */
+bool status_is_fault(Status status);

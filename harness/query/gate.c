@@ -1,0 +1,83 @@
+#include "query/gate.h"
+
+#include <math.h>
+
+/* No process differs from the next by this factor, so it needs no interval. */
+static constexpr double BEYOND_NOISE = 1.75;
+/* An interval that reaches this far past the limit is too wide to pass by. */
+static constexpr double TOO_WIDE = 1.25;
+
+static GateOutcome gate_ratio(const Comparison *comparison, TimeRatio contrast) {
+    double limit = 1 + fmax(comparison->most_change, comparison->least_change);
+    if (contrast.ratio > limit * BEYOND_NOISE ||
+        (contrast.verdict == RATIO_SLOWER && contrast.ratio > 1 + comparison->most_change))
+        return GATE_FAILED;
+    if (contrast.ratio * BEYOND_NOISE <= limit)
+        return GATE_PASSED;
+    return isnan(contrast.chance) || contrast.ratio > limit || contrast.high > limit * TOO_WIDE
+               ? GATE_UNJUDGED
+               : GATE_PASSED;
+}
+
+static const char *what_to_measure(const Comparison *comparison, const ComparisonRow *row) {
+    if (comparison->is_interleaved)
+        return "the rounds are too noisy to tell. Measure on a quieter machine, or with more --rounds";
+    return isnan(row->contrast.chance) ? "a side was measured in one process only. Measure each with "
+                                         "'clsweep nightly --label NAME', or "
+                                         "compare the two files"
+                                       : "the processes differ too much to tell. Measure each side with "
+                                         "more: 'clsweep nightly --label NAME "
+                                         "--workers 9'";
+}
+
+GateOutcome gate_row(const Comparison *comparison, const ComparisonRow *row, const char **reason) {
+    bool has_first = row->first && !row->first->absence, has_second = row->second && !row->second->absence;
+    if (row->outputs && comparison->requires_same_outputs) {
+        *reason = "the outputs differ. If that is meant, add --allow-different-outputs";
+        return GATE_FAILED;
+    }
+    if (isnan(comparison->most_change))
+        return GATE_PASSED;
+    if (!has_second && (has_first || (row->second && row->second->result.trial.status != STATUS_SKIPPED))) {
+        *reason = "B has no result";
+        return GATE_FAILED;
+    }
+    if (!has_first || !has_second)
+        return GATE_PASSED;
+    GateOutcome outcome = isnan(row->contrast.ratio) ? GATE_UNJUDGED : gate_ratio(comparison, row->contrast);
+    *reason = outcome == GATE_FAILED
+                  ? arena_format(comparison->arena, "B takes %.3g times as long", row->contrast.ratio)
+              : isnan(row->contrast.ratio) ? "the sides have different units"
+                                           : what_to_measure(comparison, row);
+    return outcome;
+}
+
+static void add_reason(Gate *gate, Arena *arena, GateOutcome outcome, const char *column,
+                       const char *reason) {
+    if (outcome > gate->outcome)
+        gate->outcome = outcome;
+    *ARENA_PUSH(arena, gate->reasons.items, gate->reasons.count) =
+        arena_format(arena, "%s: %s: %s.", outcome == GATE_FAILED ? "FAIL" : "NOT JUDGED", column, reason);
+}
+
+Gate gate_of(const Comparison *comparison) {
+    Arena *arena = comparison->arena;
+    Gate gate = {GATE_PASSED, {}};
+    size_t ratios = 0;
+    for (const DevicePair *pair = comparison->items; pair < comparison->items + comparison->count; pair++) {
+        ratios += pair->ratio_count;
+        for (const ComparisonRow *row = pair->rows; row && row < pair->rows + pair->count; row++) {
+            const char *reason;
+            GateOutcome outcome = gate_row(comparison, row, &reason);
+            if (outcome != GATE_PASSED)
+                add_reason(&gate, arena, outcome, comparison_row_name(arena, row), reason);
+        }
+    }
+    if (isnan(comparison->most_change))
+        return gate;
+    if (comparison->lost)
+        add_reason(&gate, arena, GATE_FAILED, comparison->lost->device->name, "B has no results on it");
+    if (!ratios && gate.outcome == GATE_PASSED)
+        add_reason(&gate, arena, GATE_UNJUDGED, "all", "no benchmark has a time on both sides");
+    return gate;
+}

@@ -1,0 +1,46 @@
+#include "stats/compromise.h"
+
+#include <math.h>
+
+#include "stats/portability.h"
+
+/* Below 1, so that a row that is good in many columns ranks before one that has won a single column. */
+static constexpr double LIKELY_EFFICIENCY = 0.8;
+
+static double score_of(Efficiencies table, size_t row) {
+    return portability_of(table.cells + row * table.column_count, table.column_count);
+}
+
+/* The score if every gap were `gap`. */
+static double score_with(Efficiencies table, size_t row, double gap) {
+    double slowdowns = 0;
+    for (size_t i = row * table.column_count; i < (row + 1) * table.column_count; i++)
+        slowdowns += 1 / (isnan(table.cells[i]) ? gap : table.cells[i]);
+    return (double)table.column_count / slowdowns;
+}
+
+size_t compromise_best(Efficiencies table) {
+    size_t best = table.row_count;
+    for (size_t row = 0; row < table.row_count; row++)
+        if (score_of(table, row) > (best < table.row_count ? score_of(table, best) : 0))
+            best = row;
+    return best;
+}
+
+size_t compromise_hopefuls(Efficiencies table, size_t *rows, size_t most) {
+    size_t best = compromise_best(table), count = 0;
+    double to_beat = best < table.row_count ? score_of(table, best) : 0;
+    for (size_t row = 0; row < table.row_count; row++) {
+        if (!isnan(score_of(table, row)) || score_with(table, row, 1) <= to_beat)
+            continue;
+        double promise = score_with(table, row, LIKELY_EFFICIENCY);
+        size_t place = count;
+        count += count < most;
+        for (; place && promise > score_with(table, rows[place - 1], LIKELY_EFFICIENCY); place--)
+            if (place < most)
+                rows[place] = rows[place - 1];
+        if (place < most)
+            rows[place] = row;
+    }
+    return count;
+}

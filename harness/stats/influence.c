@@ -1,0 +1,19 @@
+#include "stats/influence.h"
+
+#include <math.h>
+
+double influence_of(const Outcome *outcomes, size_t count, double winner_ns, double *costs,
+                    size_t value_count) {
+    for (size_t i = 0; i < value_count; i++)
+        costs[i] = NAN;
+    for (const Outcome *outcome = outcomes; outcome < outcomes + count; outcome++)
+        if (outcome->time_ns > 0)
+            costs[outcome->value] = fmin(costs[outcome->value], fmax(1, outcome->time_ns / winner_ns));
+    double largest = NAN;
+    size_t timed = 0;
+    for (size_t i = 0; i < value_count; i++) {
+        timed += costs[i] >= 1;
+        largest = fmax(largest, costs[i]);
+    }
+    return timed > 1 ? largest : (double)NAN;
+}

@@ -1,0 +1,48 @@
+#include "stats/summary.h"
+
+#include "stats/robust.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* Below this, not even the least and the greatest sample enclose the median 95 times in 100. */
+enum { FEWEST_FOR_RANKS = 6 };
+
+static int ascending(const void *left, const void *right) {
+    double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+/* The greatest rank, from 0, that lies above the median in at most 2.5% of all samplings. */
+static size_t lower_rank(size_t count) {
+    double n = (double)count, log_term = -n * log(2), tail = 0;
+    for (size_t rank = 0;; rank++) {
+        tail += exp(log_term);
+        if (tail > 0.025)
+            return rank - 1;
+        log_term += log((n - (double)rank) / ((double)rank + 1));
+    }
+}
+
+/* Student's interval on the logarithms, as a factor, widened by the median's inefficiency. */
+static double small_sample_factor(const double *times_ns, size_t count) {
+    if (count < 2)
+        return NAN;
+    double n = (double)count, mean = 0, squares = 0;
+    for (size_t i = 0; i < count; i++)
+        mean += log(times_ns[i]) / n;
+    for (size_t i = 0; i < count; i++)
+        squares += pow(log(times_ns[i]) - mean, 2);
+    return exp(t_critical(n - 1) * (count > 2 ? 1.2 : 1) * sqrt(squares / (n - 1) / n));
+}
+
+Summary summary_of(double *times_ns, size_t count) {
+    double median_ns = median_of(times_ns, count);
+    qsort(times_ns, count, sizeof *times_ns, ascending);
+    if (count < FEWEST_FOR_RANKS) {
+        double factor = small_sample_factor(times_ns, count);
+        return (Summary){median_ns, median_ns / factor, median_ns * factor};
+    }
+    size_t rank = lower_rank(count);
+    return (Summary){median_ns, times_ns[rank], times_ns[count - 1 - rank]};
+}
