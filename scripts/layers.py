@@ -2,7 +2,8 @@
 """Checks the structure of harness/: `make lint` runs it, and docs/layout.md states the rules.
 
 A folder may include only the folders above it in the table of docs/layout.md. No module (a .c file with its header)
-may be part of a cycle of includes, and no type name may be defined twice.
+may be part of a cycle of includes, and no type name may be defined twice. A header that begins "Private to" may be
+included only within its folder.
 """
 
 import re
@@ -36,6 +37,16 @@ def upward_includes(sources: dict[Path, str], order: dict[str, int]) -> list[str
     return faults
 
 
+def private_includes(sources: dict[Path, str]) -> list[str]:
+    private = {path for path, text in sources.items() if text.startswith("/* Private to ")}
+    return [
+        f"harness/{path}: includes {included}, which is private to its folder"
+        for path, text in sources.items()
+        for included in includes_of(text)
+        if included in private and not path.is_relative_to(included.parent)
+    ]
+
+
 def cycles(sources: dict[Path, str]) -> list[str]:
     uses = defaultdict(set)
     for path, text in sources.items():
@@ -60,7 +71,7 @@ def main(root: Path) -> int:
     harness = root / "harness"
     sources = {path.relative_to(harness): path.read_text() for path in sorted(harness.rglob("*.[ch]"))}
     order = folder_order((root / "docs/layout.md").read_text())
-    faults = upward_includes(sources, order) + cycles(sources) + repeated_types(sources)
+    faults = upward_includes(sources, order) + private_includes(sources) + cycles(sources) + repeated_types(sources)
     for fault in faults:
         print(fault, file=sys.stderr)
     return 1 if faults else 0

@@ -16,7 +16,7 @@
 
 char *file_read(Arena *arena, const char *path, size_t limit_bytes, size_t *size_bytes) {
     FILE *file = fopen(path, "rb");
-    if (!file && errno == ENOMEM) /* no fault of the file's */
+    if (!file && errno == ENOMEM) /* the file is not at fault */
         fail(EXIT_ENVIRONMENT, "out of memory");
     if (!file)
         return nullptr;

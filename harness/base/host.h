@@ -3,10 +3,11 @@
 
 #include "base/memory.h"
 
-/* Monotonic. */
+/* A monotonic clock, for measuring intervals. */
 double host_now_ns(void);
 double host_now_s(void);
-/* Seconds to add to the system's clock. Set on the far side of --on, since a board often has the wrong date.
+/* Seconds to add to the system's clock. With --on it is set on the remote host, since a board often has the
+ * wrong date.
  */
 #define HOST_CLOCK_OFFSET_VARIABLE "CLSWEEP_CLOCK_OFFSET"
 /* UTC with milliseconds: 2027-01-02T13:04:05.678Z. Such texts sort by time. */
@@ -15,7 +16,7 @@ char *host_timestamp(Arena *arena);
 char *host_name(Arena *arena);
 /* The processor's name, or nullptr where the system gives none. */
 const char *host_cpu_model(Arena *arena);
-/* The cores that this process may run on. */
+/* The number of cores that this process may run on. */
 size_t host_cores(void);
 /* A random (version 4) UUID. */
 char *host_new_uuid(Arena *arena);

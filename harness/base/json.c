@@ -25,16 +25,26 @@ static size_t count_values(const char *text) {
 }
 
 /* json-c accepts NaN, Infinity, 1. and 01.5, and would write them back as they are. They are not JSON. */
-/* NOLINTNEXTLINE(readability-non-const-parameter): json-c fixes the signature */
-static int check_number(Json *json, int, Json *, const char *, size_t *, void *) {
-    if (!json_object_is_type(json, json_type_double))
-        return JSON_C_VISIT_RETURN_CONTINUE;
-    const char *digits = json_as_text(json), *point = strchr(digits, '.');
+static bool is_json_real(const char *digits) {
+    const char *point = strchr(digits, '.');
     digits += *digits == '-';
-    bool is_valid = isdigit((unsigned char)digits[0]) && isdigit((unsigned char)digits[strlen(digits) - 1]) &&
-                    !(digits[0] == '0' && isdigit((unsigned char)digits[1])) &&
-                    (!point || isdigit((unsigned char)point[1]));
-    return is_valid ? JSON_C_VISIT_RETURN_CONTINUE : JSON_C_VISIT_RETURN_ERROR;
+    return isdigit((unsigned char)digits[0]) && isdigit((unsigned char)digits[strlen(digits) - 1]) &&
+           !(digits[0] == '0' && isdigit((unsigned char)digits[1])) &&
+           (!point || isdigit((unsigned char)point[1]));
+}
+
+/* json-c clamps an integer that does not fit in 64 bits, so a value at either limit must be one that the text
+ * has. */
+static bool was_clamped(const Json *integer, const char *text) {
+    bool is_at_limit =
+        json_object_get_uint64(integer) == UINT64_MAX || json_object_get_int64(integer) == INT64_MIN;
+    return is_at_limit && !strstr(text, json_as_text(integer));
+}
+
+static int check_number(Json *json, int, Json *, const char *, size_t *, void *text) {
+    bool is_bad = (json_object_is_type(json, json_type_double) && !is_json_real(json_as_text(json))) ||
+                  (json_object_is_type(json, json_type_int) && was_clamped(json, text));
+    return is_bad ? JSON_C_VISIT_RETURN_ERROR : JSON_C_VISIT_RETURN_CONTINUE;
 }
 
 Json *json_parse(Arena *arena, const char *text) {
@@ -44,7 +54,7 @@ Json *json_parse(Arena *arena, const char *text) {
     json_tokener_set_flags(parser, JSON_TOKENER_STRICT);
     Json *json = json_tokener_parse_ex(parser, text, (int)strlen(text) + 1);
     json_tokener_free(parser);
-    return json && json_c_visit(owned(arena, json), 0, check_number, nullptr) == 0 ? json : nullptr;
+    return json && json_c_visit(owned(arena, json), 0, check_number, (char *)text) == 0 ? json : nullptr;
 }
 
 JsonKind json_kind(const Json *json) {

@@ -6,7 +6,8 @@
 
 static const char MAGIC[] = "\x93NUMPY";
 static const char HOST_ORDER = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? '<' : '>';
-enum { MAGIC_BYTES = 6, MOST_HEADER_BYTES = 10000 };
+static constexpr size_t MAGIC_BYTES = 6;
+static constexpr size_t MOST_HEADER_BYTES = 10000;
 
 /* What follows the key and its colon in the header's Python dictionary; "" where the key is missing. */
 static const char *value_of(const char *header, const char *key) {

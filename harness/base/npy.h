@@ -6,7 +6,7 @@
 #include "base/scalar.h"
 #include "base/text.h"
 
-enum { NPY_MOST_DIMENSIONS = 32 };
+static constexpr size_t NPY_MOST_DIMENSIONS = 32;
 
 typedef struct {
     Scalar scalar;
@@ -17,11 +17,11 @@ typedef struct {
     Mapping mapping; /* of npy_open; the caller unmaps it */
 } Npy;
 
-/* These two return nullptr, or what is wrong. */
-const char *npy_parse(Npy *npy, const void *bytes, size_t size_bytes);
-const char *npy_open(Npy *npy, const char *path);
+/* These two return nullptr on success, else a sentence that says what is wrong. */
+[[nodiscard]] const char *npy_parse(Npy *npy, const void *bytes, size_t size_bytes);
+[[nodiscard]] const char *npy_open(Npy *npy, const char *path);
 
-/* Counts in C order, whatever the file's. */
+/* `index` counts in C order, also where the file is in Fortran order. */
 Number npy_at(const Npy *npy, uint64_t index);
 /* Whether `numbers` is already a C array of `scalar`. */
 bool npy_is_plain(const Npy *npy, Scalar scalar);

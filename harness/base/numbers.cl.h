@@ -12,7 +12,8 @@ typedef uint32_t Word;
 typedef uint64_t Wide;
 #endif
 
-/* Counter-based: any element can be made alone. The multipliers are those of Wellons's lowbias32. */
+/* A counter-based generator, so each element can be made independently of the others. The multipliers are
+ * those of Wellons's lowbias32. */
 NUMBERS_FUNCTION Word random_word(Word seed, Wide index) {
     Word x = (Word)index * 0x9E3779B1U + (Word)(index >> 32) + seed;
     x = (x ^ (x >> 16)) * 0x7FEB352DU;
@@ -31,7 +32,7 @@ NUMBERS_FUNCTION Word random_up_to(Word word, Word last) {
     return (Word)(((Wide)word * last + word) >> 32);
 }
 
-/* From -limit to limit, less 0. */
+/* From -limit to limit, but never 0. */
 NUMBERS_FUNCTION int random_nonzero(Word word, Word limit) {
     int value = (int)random_up_to(word, 2 * limit - 1) - (int)limit;
     return value + (value >= 0);

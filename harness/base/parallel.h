@@ -1,13 +1,14 @@
-/* One loop over all the cores. */
+/* Runs a loop in parallel on all the cores. */
 #pragma once
 
 #include <stddef.h>
 #include <stdint.h>
 
-enum { PARALLEL_MOST_THREADS = 64 };
+static constexpr size_t PARALLEL_MOST_THREADS = 64;
 
-/* `thread` is below PARALLEL_MOST_THREADS, and 0 in the caller's own. */
+/* `thread` is below PARALLEL_MOST_THREADS, and is 0 in the calling thread. */
 typedef void ParallelBody(void *context, size_t thread, uint64_t first, uint64_t end);
 
-/* Covers 0 to `count` in pieces of `grain`, which start at its multiples, and returns when all are done. */
+/* Calls `body` for the indices from 0 up to `count`, in pieces that start at multiples of `grain`. Returns
+ * when all pieces are done. */
 void parallel_for(uint64_t count, uint64_t grain, ParallelBody *body, void *context);

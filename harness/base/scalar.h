@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-typedef enum {
+typedef enum : uint8_t {
     SCALAR_CHAR,
     SCALAR_UCHAR,
     SCALAR_SHORT,
@@ -25,7 +25,7 @@ typedef struct {
     const char *name;
     size_t size_bytes;
     char kind;      /* as NumPy spells it: i, u or f */
-    double epsilon; /* from 1 to the next number; 0 for integers */
+    double epsilon; /* the distance from 1 to the next number; 0 for integers */
 } ScalarFacts;
 extern const ScalarFacts scalar_facts[SCALAR_COUNT];
 
@@ -49,5 +49,5 @@ Number scalar_load(Scalar scalar, const void *bytes);
 void scalar_store(Scalar scalar, void *bytes, Number number);
 /* The number as that type holds it. */
 Number scalar_rounded(Scalar scalar, Number number);
-/* With all the digits that tell it from its neighbours. */
+/* The number as text, with enough digits to read back exactly. */
 const char *scalar_text(Arena *arena, Scalar scalar, Number number);

@@ -1,4 +1,5 @@
-/* Distinct strings in the order met, for lists too long to search. The strings are not copied. */
+/* A set of strings that remembers the order in which they were added, for lists too long to search. The
+ * strings are not copied. */
 #pragma once
 
 #include "base/text.h"
@@ -6,9 +7,9 @@
 /* Starts as {}. */
 typedef struct {
     Strings list;
-    size_t *slots; /* a hash table of places in the list, from 1 */
+    size_t *slots; /* a hash table of positions in the list, counted from 1 */
     size_t slot_count;
 } StringSet;
 
-/* The place of `string` in the list, to whose end it is added if it is new. */
-size_t string_set_add(Arena *arena, StringSet *distinct, const char *string);
+/* Appends `string` to the list if it is new. Returns its position. */
+size_t string_set_add(Arena *arena, StringSet *set, const char *string);

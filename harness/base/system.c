@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { LINE_BYTES = 256 };
+static constexpr int LINE_BYTES = 256;
 
 const char *system_path(Arena *arena, const char *path) {
     const char *root = getenv("CLSWEEP_SYSTEM_ROOT");

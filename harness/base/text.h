@@ -1,4 +1,4 @@
-/* A growing string, and small questions about strings. */
+/* A growing string, and helpers that split, compare and search strings. */
 #pragma once
 
 #include "base/memory.h"
@@ -21,7 +21,7 @@ void text_add_number(Text *text, double number);
 /* Never nullptr. Valid until the next change. */
 const char *text_string(const Text *text);
 /* Moves the string into `arena` and leaves `text` empty. */
-char *text_finish(Text *text, Arena *arena);
+[[nodiscard]] char *text_finish(Text *text, Arena *arena);
 void text_free(Text *text);
 
 typedef struct {
@@ -32,7 +32,7 @@ typedef struct {
 /* The pieces between any of `separators`, trimmed of blanks; empty pieces are dropped. */
 Strings text_split(Arena *arena, const char *string, const char *separators);
 
-/* Past a UTF-8 byte-order mark, if it starts with one. */
+/* Skips a UTF-8 byte-order mark at the start, if there is one. */
 char *text_without_mark(const char *string);
 
 /* nullptr equals only nullptr. */

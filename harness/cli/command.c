@@ -23,15 +23,16 @@ const Option database_options[] = {
 
 static const Option help_option = {"help", 'h', nullptr, "print this help"};
 
-enum { FIRST_LONG_OPTION = 256, HELP_COLUMN = 30 };
+static constexpr int FIRST_LONG_OPTION = 256;
+static constexpr int HELP_COLUMN = 30;
 
 typedef struct {
     const Option **items;
     size_t count;
-} Options;
+} OptionList;
 
-static Options options_of(Arena *arena, const Command *command) {
-    Options all = {};
+static OptionList options_of(Arena *arena, const Command *command) {
+    OptionList all = {};
     for (size_t i = 0; i < COMMAND_OPTION_TABLES && command->options[i]; i++)
         for (const Option *option = command->options[i]; option->name; option++)
             *ARENA_PUSH(arena, all.items, all.count) = option;
@@ -39,7 +40,7 @@ static Options options_of(Arena *arena, const Command *command) {
     return all;
 }
 
-static void print_help(const Command *command, Options options) {
+static void print_help(const Command *command, OptionList options) {
     printf("usage: clsweep %s [OPTION]... %s\n\n%s\n\n", command->name,
            command->operands ? command->operands : "",
            command->summary ? command->summary : "for clsweep's own use");
@@ -56,7 +57,7 @@ static void print_help(const Command *command, Options options) {
     }
 }
 
-[[noreturn]] static void refuse_option(Args *args, Options options, const char *word) {
+[[noreturn]] static void refuse_option(Args *args, OptionList options, const char *word) {
     const char **names = ARENA_NEW(&args->arena, const char *, options.count);
     for (size_t i = 0; i < options.count; i++)
         names[i] = options.items[i]->name;
@@ -65,7 +66,7 @@ static void print_help(const Command *command, Options options) {
          args->command->name);
 }
 
-static const Option *option_for(Options options, int code) {
+static const Option *option_for(OptionList options, int code) {
     for (size_t i = 0; i < options.count; i++)
         if (code == FIRST_LONG_OPTION + (int)i || code == options.items[i]->letter)
             return options.items[i];
@@ -74,7 +75,7 @@ static const Option *option_for(Options options, int code) {
 
 void args_parse(Args *args, const Command *command, int argc, char **argv) {
     *args = (Args){.command = command};
-    Options options = options_of(&args->arena, command);
+    OptionList options = options_of(&args->arena, command);
     struct option *longs = ARENA_NEW(&args->arena, struct option, options.count + 1);
     const char *letters = ":";
     for (size_t i = 0; i < options.count; i++) {
@@ -105,7 +106,7 @@ void args_parse(Args *args, const Command *command, int argc, char **argv) {
 }
 
 void args_add(Args *args, const char *word) {
-    Options options = options_of(&args->arena, args->command);
+    OptionList options = options_of(&args->arena, args->command);
     const char *equals = strchr(word, '=');
     for (size_t i = 0; i < options.count; i++) {
         const Option *option = options.items[i];

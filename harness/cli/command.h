@@ -13,13 +13,13 @@ typedef struct {
 
 typedef struct Args Args;
 
-enum { COMMAND_OPTION_TABLES = 4 };
+static constexpr size_t COMMAND_OPTION_TABLES = 4;
 
 typedef struct {
     const char *name;
     const char *operands; /* as --help shows them; nullptr where it takes none */
     const char *summary;  /* one line; nullptr hides the command */
-    const char *details;  /* more for its own --help, or nullptr */
+    const char *details;  /* further text for its own --help, or nullptr */
     const Option *options[COMMAND_OPTION_TABLES];
     ExitCode (*main)(Args *args);
 } Command;
@@ -41,7 +41,7 @@ extern const Command *const commands[];
 /* argv[0] is the command's name. Exits after --help, and on bad usage. */
 void args_parse(Args *args, const Command *command, int argc, char **argv);
 
-/* Adds "--name=value" or "--name" as if it had been given; one that the command lacks is passed over. */
+/* Adds "--name=value" or "--name" as if it had been given; an option that the command lacks is ignored. */
 void args_add(Args *args, const char *word);
 
 bool args_has(const Args *args, const char *name);

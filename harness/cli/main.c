@@ -15,7 +15,8 @@ static void print_overview(FILE *out) {
         if ((*command)->summary)
             fprintf(out, "  %-10s %s\n", (*command)->name, (*command)->summary);
     fputs("\n'clsweep COMMAND --help' lists a command's options.\n"
-          "Exit codes: 0 all well, 1 a finding, 2 bad usage or input, 3 the environment.\n",
+          "Exit codes: 0 success; 1 a wrong result or a regression; 2 bad usage or input; 3 a fault of the\n"
+          "environment, such as no device or a full disk.\n",
           out);
 }
 

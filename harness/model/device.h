@@ -1,4 +1,4 @@
-/* A platform/device pair as plain data, so that code which loads no driver can reason about it. */
+/* A platform/device pair as plain data, so that code which loads no driver can use it. */
 #pragma once
 
 #include <stdint.h>
@@ -28,10 +28,10 @@ typedef struct {
 
     /* Worked out by device_identify. */
     const char *device_id, *hardware_id;
-    const char *lock_id;      /* as hardware_id, but whatever the host is called; in the supervisor only */
+    const char *lock_id;      /* as hardware_id, but independent of the host's name; not sent to workers */
     int64_t last_cache_bytes; /* at least the true size, which GPU drivers understate */
     int64_t usable_bytes;     /* for all the buffers of a problem; never depends on free memory */
-    int64_t uncached_bytes;   /* an array this large comes from memory; a power of two, and six are usable */
+    int64_t uncached_bytes; /* a power of two: an array this large is read from memory, and six of them fit */
 } Device;
 
 typedef struct {
@@ -42,7 +42,7 @@ typedef struct {
 /* Every field of Device but lock_id, for code that treats them all alike. Ends with {}. */
 typedef struct {
     const char *name;
-    enum { FIELD_TEXT, FIELD_NUMBER, FIELD_FLAG } kind;
+    enum : uint8_t { FIELD_TEXT, FIELD_NUMBER, FIELD_FLAG } kind;
     size_t offset;
 } DeviceField;
 extern const DeviceField device_fields[];
@@ -60,5 +60,6 @@ Json *device_facts(Arena *arena, const Device *device);
 /* Fills in the derived fields. `cpu_model` is the system's name for its processor, or nullptr. */
 void device_identify(Arena *arena, Devices devices, const char *host, const char *cpu_model);
 
-/* The devices that SEL names. Fails with EXIT_ENVIRONMENT where any part of it matches nothing. */
+/* The devices that a --device value names. Fails with EXIT_ENVIRONMENT where any part of it matches nothing.
+ */
 Devices device_select(Arena *arena, Devices all, const char *selection);

@@ -40,7 +40,8 @@ static const char *hardware_of(Arena *arena, const Device *device, const char *c
     return arena_format(arena, "%s\n%lld", model, (long long)device->compute_units);
 }
 
-/* Equals are ordered by driver before position, so that platform order does not matter. */
+/* Devices with equal keys are numbered by driver first and by position second, so that platform order does
+ * not matter. */
 static int ordinal_of(Devices devices, const char **keys, size_t own) {
     int ordinal = 0;
     for (size_t i = 0; i < devices.count; i++) {
@@ -56,7 +57,8 @@ static int64_t least(int64_t a, int64_t b) {
 
 static void derive_sizes(Device *device) {
     bool shares_memory = device->has_unified_memory || device_runs_on_host(device);
-    /* A discrete GPU reports its first-level caches; its last has up to 128 MiB. Others may report none. */
+    /* A discrete GPU reports only its first-level caches, and its last-level cache has up to 128 MiB. Other
+     * devices may report no cache. */
     int64_t assumed_bytes = shares_memory ? 2 * MIB : least(device->memory_bytes / 96, 128 * MIB);
     device->last_cache_bytes = device->cache_bytes > assumed_bytes ? device->cache_bytes : assumed_bytes;
     device->usable_bytes = shares_memory ? device->memory_bytes / 2 : device->memory_bytes / 4 * 3;

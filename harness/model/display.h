@@ -1,4 +1,4 @@
-/* Numbers and settings as people read them. */
+/* Numbers and settings, formatted for people to read. */
 #pragma once
 
 #include "base/text.h"

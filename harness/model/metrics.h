@@ -38,7 +38,7 @@ typedef struct {
     bool lower_is_better;
 } Rate;
 
-/* The metric that the problem's benchmark is known by. */
+/* The result in its problem's headline metric. */
 Rate rate_of(const ProblemRecord *problem, const TrialRecord *trial);
 
 /* Returns `metrics` with one more measurement, combined with an earlier one as the metric's row says. NAN,

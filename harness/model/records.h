@@ -35,7 +35,7 @@ typedef struct {
     const char *facts; /* JSON: one entry of `clsweep devices --json` */
 } DeviceRecord;
 
-/* The figure that a benchmark is known by. */
+/* The metric that a benchmark's results are reported in. */
 typedef enum : uint8_t {
     HEADLINE_TIME,
     HEADLINE_BYTES,
@@ -63,7 +63,7 @@ typedef struct {
     const char *data_hash;   /* of the suite file and the data files it reads */
     const char *strategy;    /* exhaustive, partial (cut short), auto, random, or given (named ones alone) */
     const char *inputs;      /* JSON object: each argument's type, length and data, in words */
-    const char *outputs;     /* a digest of its outputs (analysis/digest.h); nullptr for a built-in suite */
+    const char *outputs;     /* a digest of its outputs (stats/digest.h); nullptr for a built-in suite */
     const char *lacks;       /* the feature that the device lacks, where that is why nothing ran */
     double space_size;       /* configurations before `where` */
     bool is_featured;        /* the size at which a summary shows this benchmark */
@@ -82,7 +82,7 @@ typedef struct {
     double median_ns, ci_low_ns, ci_high_ns;
     const char *metrics; /* JSON object */
     bool is_best, is_baseline;
-    bool is_tie; /* not the winner, but no measurably slower */
+    bool is_tie; /* it is not the winner, but is not measurably slower */
     /* Above 0 where another tool published a rate and no time: the headline figure, in rate_of()'s unit. */
     double published_rate;
     const char *doubts; /* JSON object: a short mark for each doubt about its figure, and a sentence */

@@ -8,10 +8,10 @@
 /* In a configuration that is being measured, the local size is one more setting, as text: "auto", "16x16". */
 #define LOCAL_SIZE "local_size"
 
-/* nullptr where there is none. */
+/* The setting of that name; nullptr where there is none. */
 const Setting *settings_find(Settings settings, const char *name);
-/* A copy with `setting` in place of its namesake, or added. */
-Settings settings_with(Arena *arena, Settings settings, Setting setting);
+/* Returns a copy with `setting` added, replacing any of the same name. */
+[[nodiscard]] Settings settings_with(Arena *arena, Settings settings, Setting setting);
 /* As the database holds them: a JSON object with sorted keys and without the local size. */
 Json *settings_object(Arena *arena, Settings settings);
 char *settings_json(Arena *arena, Settings settings);

@@ -1,4 +1,4 @@
-/* What became of one configuration. */
+/* The outcome of measuring one configuration. */
 #pragma once
 
 #include <stdint.h>
@@ -25,5 +25,6 @@ Status status_from_name(const char *name);
 bool status_has_time(Status status);
 /* It was launched, and its output failed a check. */
 bool status_has_bad_output(Status status);
-/* Someone should look. A configuration that is skipped, or stopped for being slow, has done nothing wrong. */
+/* Whether it is a failure that the user should look at. A configuration that was skipped, or stopped for
+ * being slow, is none. */
 bool status_is_fault(Status status);
