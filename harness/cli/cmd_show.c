@@ -4,9 +4,10 @@
 #include "store/survey.h"
 
 static const Option options[] = {
-    {"sizes", 0, nullptr, "the winner at every size, not only at the featured ones"},
-    {"configs", 0, nullptr, "every configuration"},
-    {"details", 0, nullptr, "ties, what each axis is worth, and the best across devices and sizes, for all"},
+    {"sizes", 0, nullptr, "show the winner at every size, not only at the featured ones"},
+    {"configs", 0, nullptr, "show every configuration"},
+    {"details", 0, nullptr,
+     "for every benchmark, show ties, each axis's effect and the best across devices and sizes"},
     {},
 };
 

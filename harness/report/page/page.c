@@ -62,12 +62,12 @@ static void add_suite(const Page *page, const Selection *suite, size_t number) {
 }
 
 static void add_count(Table *table, int64_t count) {
-    table_add(table, arena_format(table->arena, "%lld", (long long)count))->order = (double)count;
+    table_add(table, arena_format(table->arena, "%lld", (long long)count))->sort_value = (double)count;
 }
 
 static void add_failures(const Page *page, const Selection *selection) {
     Table table = {page->arena, .alignment = "llllrp"};
-    table_add_all(&table, "Benchmark|Size|Device|Status|Configurations|First message");
+    table_add_heading(&table, "Benchmark|Size|Device|Status|Configurations|First message");
     for (const BenchmarkGroup *benchmark_group = selection->benchmark_groups;
          benchmark_group && benchmark_group < selection->benchmark_groups + selection->benchmark_count;
          benchmark_group++) {
@@ -94,23 +94,24 @@ static void add_failures(const Page *page, const Selection *selection) {
 
 static void add_provenance(const Page *page, const Selection *selection) {
     Table table = {page->arena, .alignment = "llllllllll"};
-    table_add_all(&table, "Device|Platform|Driver|Host|Run|Label|Started|State|Origin|clsweep");
+    table_add_heading(&table, "Device|Platform|Driver|Host|Run|Label|Started|State|Origin|clsweep");
     SelectedResults device_runs = selection_device_runs(selection);
     for (size_t i = 0; i < device_runs.count; i++) {
         const DeviceColumn *column = device_runs.items[i]->column;
         const RunRecord *run = device_runs.items[i]->result.run;
         const DeviceRecord *device = device_runs.items[i]->result.device;
-        table_add(&table, column->short_name)->below = device->name;
+        table_add(&table, column->short_name)->subtext = device->name;
         table_add(&table, device->platform);
         table_add(&table, device->driver);
         table_add(&table, run->host);
         table_add(&table,
                   column->is_reference ? "reference" : arena_format(page->arena, "%lld", (long long)run->id))
-            ->below = run->uuid;
+            ->subtext = run->uuid;
         table_add(&table, run->label);
         table_add(&table, run->started_at);
         table_add(&table, run_state_names[run->state]);
-        table_add(&table, columns_origin(column) ? columns_origin(column) : "measured")->below = run->source;
+        table_add(&table, columns_origin(column) ? columns_origin(column) : "measured")->subtext =
+            run->source;
         table_add(&table, run->clsweep_version);
     }
     text_add(page->out, "<h2 id=\"provenance\">Provenance</h2>\n<p>%s</p>\n",

@@ -6,7 +6,7 @@
 #include "model/doubts.h"
 #include "query/columns.h"
 #include "query/side_by_side.h"
-#include "report/summary/overview.h"
+#include "report/text/describe.h"
 
 typedef struct {
     const char *absence; /* else the rest is set */
@@ -49,7 +49,7 @@ static TableCell *add_figure(Table *table, Figure figure, const SelectedResult *
         table, arena_format(table->arena, "%s%s%s%s", figure.digits.value, figure.digits.margin ? " ± " : "",
                             figure.digits.margin ? figure.digits.margin : "",
                             *marks ? arena_format(table->arena, " (%s)", marks) : ""));
-    cell->order = figure.rate.value;
+    cell->sort_value = figure.rate.value;
     return cell;
 }
 
@@ -66,10 +66,10 @@ Table winners_wide(const Selection *selection, const DeviceColumn *baseline) {
     char *alignment = ARENA_NEW(selection->arena, char, KEY_COLUMNS + selection->column_count + 1);
     memset(alignment, 'r', KEY_COLUMNS + selection->column_count);
     memset(alignment, 'l', KEY_COLUMNS);
-    Table table = {selection->arena, alignment, .key_columns = KEY_COLUMNS};
-    table_add_all(&table, "Benchmark|Size|Unit");
+    Table table = {selection->arena, alignment, .key_column_count = KEY_COLUMNS};
+    table_add_heading(&table, "Benchmark|Size|Unit");
     for (size_t i = 0; i < selection->column_count; i++)
-        table_add(&table, selection->columns[i].short_name)->below = columns_origin(&selection->columns[i]);
+        table_add(&table, selection->columns[i].short_name)->subtext = columns_origin(&selection->columns[i]);
     SideBySide lineup = side_by_side_of(selection);
     bool sizes_agree = true; /* then they have a column, else each figure has its own below it */
     for (size_t i = 0; i < lineup.count; i++)
@@ -80,7 +80,7 @@ Table winners_wide(const Selection *selection, const DeviceColumn *baseline) {
         table_add(&table, baseline ? nullptr : unit_of(selection, line, baseline));
         for (size_t i = 0; i < selection->column_count; i++) {
             const SelectedResult *entry = line->entries[i];
-            add_figure(&table, figure_of(selection, line, entry, baseline), entry)->below =
+            add_figure(&table, figure_of(selection, line, entry, baseline), entry)->subtext =
                 entry && !entry->absence && !sizes_agree && (*entry->size_text || !line->has_one_size)
                     ? side_by_side_size(entry)
                     : nullptr;
@@ -104,7 +104,7 @@ static void add_row(Table *table, const Selection *selection, const SideBySideRo
         add_figure(table, figure, entry);
     }
     table_add(table, unit_of(selection, line, baseline));
-    table_add(table, entry->absence ? nullptr : overview_config(table->arena, &result->trial));
+    table_add(table, entry->absence ? nullptr : describe_config(table->arena, &result->trial));
     if (!is_for_programs)
         return;
     table_add(table, figure.absence ? figure.absence : status_name(result->trial.status));
@@ -117,9 +117,10 @@ static void add_row(Table *table, const Selection *selection, const SideBySideRo
 
 Table winners_long(const Selection *selection, const DeviceColumn *baseline, bool is_for_programs) {
     Table table = {selection->arena, .alignment = is_for_programs ? "lllrrllllllll" : "lllrll"};
-    table_add_all(&table, is_for_programs ? "benchmark|size|device|value|margin|unit|configuration|status|"
-                                            "origin|source|device_name|run_uuid|doubts"
-                                          : "Benchmark|Size|Device|Best|Unit|Configuration");
+    table_add_heading(&table, is_for_programs
+                                  ? "benchmark|size|device|value|margin|unit|configuration|status|"
+                                    "origin|source|device_name|run_uuid|doubts"
+                                  : "Benchmark|Size|Device|Best|Unit|Configuration");
     SideBySide lineup = side_by_side_of(selection);
     for (const SideBySideRow *line = lineup.lines; line && line < lineup.lines + lineup.count; line++)
         for (size_t i = 0; i < selection->column_count; i++)

@@ -5,7 +5,7 @@
 #include "query/ranking.h"
 #include "query/side_by_side.h"
 #include "report/plot/ranks.h"
-#include "report/summary/overview.h"
+#include "report/text/describe.h"
 #include "stats/portability.h"
 
 enum { BASELINE, BEST_SINGLE, TUNED, CODE_COUNT };
@@ -80,7 +80,7 @@ static void set_scores(Rank *rank, const Selection *selection, SelectedResults f
             ? score_of(arena, NAN, rank->name, "none tried on all")
             : score_of(
                   arena, portability_of(ranking->table.cells + row * set_size, set_size),
-                  arena_format(arena, "%s %s", rank->name, overview_config(arena, ranking->configs[row])),
+                  arena_format(arena, "%s %s", rank->name, describe_config(arena, ranking->configs[row])),
                   nullptr);
     rank->scores[BASELINE] =
         score_of(arena, portability_of_baselines(arena, ranking), rank->name, "not measured on all");

@@ -1,15 +1,15 @@
 #include "report/regression/findings_chart.h"
-#include "query/findings.h"
+
 #include "report/chart/gnuplot.h"
 #include "report/plot/plot.h"
 
-enum { MOST_CHARTED = 6 };
+static constexpr size_t MOST_BENCHMARKS = 6;
 
 void findings_draw(const Findings *findings, const char *stem) {
     Arena *arena = findings->arena;
     Filter filter = {};
     strings_add_distinct(arena, &filter.labels, findings->run->label);
-    for (size_t i = 0; i < findings->count && filter.benchmarks.count < MOST_CHARTED; i++) {
+    for (size_t i = 0; i < findings->count && filter.benchmarks.count < MOST_BENCHMARKS; i++) {
         const HistorySeries *series = findings->items[i].series;
         if (series)
             strings_add_distinct(
@@ -18,7 +18,7 @@ void findings_draw(const Findings *findings, const char *stem) {
     }
     Selection selection = selection_load(findings->store, nullptr, arena, &filter);
     Chart chart = {.arena = arena};
-    plot_history(&chart, &selection, &(PlotOptions){.most_benchmarks = MOST_CHARTED});
+    plot_history(&chart, &selection, &(PlotOptions){.most_benchmarks = MOST_BENCHMARKS});
     const char *script = chart.panel_count && gnuplot_is_free(stem, "svg png")
                              ? gnuplot_save(&chart, (Canvas){.width_pt = TWO_COLUMNS_PT}, stem, "svg png")
                              : nullptr;

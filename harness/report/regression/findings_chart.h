@@ -1,7 +1,8 @@
-/* The chart that goes with a run's findings. */
+/* Draws the history chart that `clsweep nightly` puts beside its findings. */
 #pragma once
 
 #include "query/findings.h"
 
-/* STEM.svg and STEM.png: the history of the benchmarks with the gravest findings, else of the first ones. */
+/* Draws STEM.svg and STEM.png. They show the benchmarks with the most severe findings, or the first
+ * benchmarks if there is no finding. A failure only prints a message. */
 void findings_draw(const Findings *findings, const char *stem);

@@ -1,52 +1,69 @@
-/* Findings as text, JSON, Markdown and JUnit XML. */
+#include "report/regression/findings_write.h"
+
 #include <math.h>
 
+#include "base/json.h"
+#include "model/display.h"
 #include "model/doubts.h"
 #include "model/settings.h"
-#include "query/findings.h"
-#include "report/regression/findings_write.h"
-#include "report/regression/wording.h"
-#include "report/summary/overview.h"
+#include "report/text/describe.h"
 #include "report/text/escape.h"
+#include "report/text/table.h"
 
-/* A finding as people read it. A part that does not apply is "". */
+/* The parts of a finding's description. A part that does not apply is "". */
 typedef struct {
-    const char *kind, *device, *benchmark, *size, *since, *detail, *changed;
-} Phrases;
+    const char *kind, *device, *benchmark, *time_change, *since, *detail, *changed;
+} FindingText;
 
-static const char *name_of(const Findings *findings, const HistorySeries *series) {
-    return series ? wording_workload(findings->arena, series->workload) : "whole device";
+/* Returns a change such as "+12.3%", or a factor such as "2.05x" where the time has doubled or halved. */
+static const char *format_ratio(Arena *arena, double ratio) {
+    if (isnan(ratio))
+        return "";
+    return ratio >= 2 || ratio <= 0.5 ? arena_format(arena, "%sx", display_number(arena, ratio, 3))
+                                      : arena_format(arena, "%+.1f%%", 100 * (ratio - 1));
 }
 
-static Phrases phrases_of(const Findings *findings, const Finding *finding) {
+static const char *format_interval(Arena *arena, double low, double high) {
+    return isnan(low) ? ""
+                      : arena_format(arena, "%s to %s", format_ratio(arena, low), format_ratio(arena, high));
+}
+
+static const char *describe_series(const Findings *findings, const HistorySeries *series) {
+    return series ? describe_workload(findings->arena, series->workload) : "whole device";
+}
+
+static FindingText describe_finding(const Findings *findings, const Finding *finding) {
     Arena *arena = findings->arena;
-    Phrases phrases = {finding_kind_name(finding->kind), finding->device->name,
-                       name_of(findings, finding->series), .size = "", .detail = finding->message};
+    FindingText parts = {finding_kind_name(finding->kind), finding->device->name,
+                         describe_series(findings, finding->series), .time_change = "",
+                         .detail = finding->message};
     if (!isnan(finding->ratio))
-        phrases.size = arena_format(arena, "%s (%s)", wording_ratio(arena, finding->ratio),
-                                    wording_interval(arena, finding->low, finding->high));
-    phrases.since =
+        parts.time_change = arena_format(arena, "%s (%s)", format_ratio(arena, finding->ratio),
+                                         format_interval(arena, finding->low, finding->high));
+    parts.since =
         arena_format(arena, "run %lld (%.10s)", (long long)finding->since->id, finding->since->started_at);
     TrialRecord trial = {.config = finding->config.config, .local_size = finding->config.local_size};
     const char *config = trial.config && (*trial.local_size || !text_equal(trial.config, "{}"))
-                             ? overview_config(arena, &trial)
+                             ? describe_config(arena, &trial)
                              : "";
     if (*config)
-        phrases.detail = arena_format(arena, "%s [%s]", finding->message, config);
+        parts.detail = arena_format(arena, "%s [%s]", finding->message, config);
     Text changed = {};
     for (size_t i = 0; i < finding->changed.count; i++)
         text_add(&changed, "%s%s", i ? "; " : "", finding->changed.items[i]);
-    phrases.changed = text_finish(&changed, arena);
-    return phrases;
+    parts.changed = text_finish(&changed, arena);
+    return parts;
 }
 
-static const char *sentence_of(Arena *arena, Phrases phrases) {
-    return arena_format(arena, "%s%s%s, since %s. %s%s.", phrases.detail, *phrases.size ? ": time " : "",
-                        phrases.size, phrases.since,
-                        *phrases.changed ? "Changed then: " : "Nothing recorded changed then",
-                        phrases.changed);
+static const char *join_into_sentences(Arena *arena, FindingText parts) {
+    return arena_format(arena, "%s%s%s, since %s. %s%s.", parts.detail, *parts.time_change ? ": time " : "",
+                        parts.time_change, parts.since,
+                        *parts.changed ? "What changed in that run: "
+                                       : "clsweep recorded no other change in that run",
+                        parts.changed);
 }
 
+/* The findings that fail the run come first in the list. */
 static size_t count_failing(const Findings *findings) {
     size_t count = 0;
     while (count < findings->count && finding_fails(&findings->items[count]))
@@ -61,7 +78,7 @@ static size_t count_unjudged(const Findings *findings) {
     return count;
 }
 
-static const char *headline_of(const Findings *findings) {
+static const char *describe_outcome(const Findings *findings) {
     size_t failing = count_failing(findings), unjudged = count_unjudged(findings);
     if (failing)
         return arena_format(findings->arena, "FAIL: %zu finding%s to look at", failing,
@@ -69,7 +86,7 @@ static const char *headline_of(const Findings *findings) {
     return unjudged && unjudged == findings->judged_count ? "No verdict yet" : "OK: no regression";
 }
 
-static void add_doubts(Strings *remarks, const Findings *findings) {
+static void add_doubt_notes(Strings *notes, const Findings *findings) {
     Arena *arena = findings->arena;
     size_t unchecked = 0;
     for (const Judged *judged = findings->judged;
@@ -78,163 +95,171 @@ static void add_doubts(Strings *remarks, const Findings *findings) {
             if (text_equal(judged->doubts.items[i].name, DOUBT_UNCHECKED))
                 unchecked++;
             else
-                *ARENA_PUSH(arena, remarks->items, remarks->count) =
-                    arena_format(arena, "Warning: %s on %s: %s.", name_of(findings, judged->series),
+                *ARENA_PUSH(arena, notes->items, notes->count) =
+                    arena_format(arena, "Warning: %s on %s: %s.", describe_series(findings, judged->series),
                                  judged->device->name, judged->doubts.items[i].text);
         }
     }
     if (unchecked)
-        *ARENA_PUSH(arena, remarks->items, remarks->count) =
+        *ARENA_PUSH(arena, notes->items, notes->count) =
             arena_format(arena, "No answer is stated for %zu series, so they are unchecked.", unchecked);
 }
 
-/* What a reader needs to know about the run itself, a sentence each. */
-static Strings remarks_of(const Findings *findings) {
+/* Returns sentences about the run itself: its history, its doubts, its conditions and what was accepted in
+ * it. */
+static Strings collect_run_notes(const Findings *findings) {
     Arena *arena = findings->arena;
     const RunRecord *run = findings->run;
-    Strings remarks = {};
+    Strings notes = {};
     size_t earlier = findings->history->run_count - 1, unjudged = count_unjudged(findings), accepted_count;
-    *ARENA_PUSH(arena, remarks.items, remarks.count) = arena_format(
+    *ARENA_PUSH(arena, notes.items, notes.count) = arena_format(
         arena, "Run %lld (%s%s%s, %s, %s): %zu series, against %zu earlier run%s.", (long long)run->id,
         run->label, *run->label ? ", " : "", run->started_at, run_origin_names[run->origin],
         run_state_names[run->state], findings->judged_count, earlier, earlier == 1 ? "" : "s");
     if (unjudged)
-        *ARENA_PUSH(arena, remarks.items, remarks.count) = arena_format(
+        *ARENA_PUSH(arena, notes.items, notes.count) = arena_format(
             arena,
             "Too little history to judge the times of %zu series: each needs %d earlier runs of this label.",
             unjudged, DETECTOR_FEWEST);
-    add_doubts(&remarks, findings);
+    add_doubt_notes(&notes, findings);
     Settings conditions = journal_conditions(findings->store, arena, run->id);
     Text text = {};
     for (size_t i = 0; i < conditions.count; i++)
         text_add(&text, "%s%s %s%s", i ? ", " : "Conditions: ", conditions.items[i].name,
                  conditions.items[i].text, i + 1 == conditions.count ? "." : "");
     if (conditions.count)
-        *ARENA_PUSH(arena, remarks.items, remarks.count) = text_finish(&text, arena);
+        *ARENA_PUSH(arena, notes.items, notes.count) = text_finish(&text, arena);
     Acceptance *accepted = journal_acceptances(findings->store, arena, run->id, &accepted_count);
     for (size_t i = 0; i < accepted_count; i++)
-        *ARENA_PUSH(arena, remarks.items, remarks.count) = arena_format(
+        *ARENA_PUSH(arena, notes.items, notes.count) = arena_format(
             arena, "Accepted: %s on %s: %s",
-            accepted[i].workload.suite ? wording_workload(arena, &accepted[i].workload) : "everything",
+            accepted[i].workload.suite ? describe_workload(arena, &accepted[i].workload) : "everything",
             accepted[i].device, accepted[i].reason);
-    return remarks;
+    return notes;
 }
 
 static void write_text(Text *out, const Findings *findings) {
     Arena *arena = findings->arena;
-    Strings remarks = remarks_of(findings);
-    for (size_t i = 0; i < remarks.count; i++)
-        text_add(out, "%s\n", escape_line(arena, remarks.items[i]));
+    Strings notes = collect_run_notes(findings);
+    for (size_t i = 0; i < notes.count; i++)
+        text_add(out, "%s\n", escape_line(arena, notes.items[i]));
     for (size_t i = 0; i < findings->count; i++) {
-        Phrases phrases = phrases_of(findings, &findings->items[i]);
-        text_add(out, "\n%s: %s on %s\n  %s\n", phrases.kind, escape_line(arena, phrases.benchmark),
-                 escape_line(arena, phrases.device), escape_line(arena, sentence_of(arena, phrases)));
+        FindingText parts = describe_finding(findings, &findings->items[i]);
+        text_add(out, "\n%s: %s on %s\n  %s\n", parts.kind, escape_line(arena, parts.benchmark),
+                 escape_line(arena, parts.device), escape_line(arena, join_into_sentences(arena, parts)));
     }
-    text_add(out, "\n%s.%s\n", headline_of(findings),
-             count_failing(findings) ? " If it is meant, run 'clsweep accept BENCHMARK --reason TEXT'." : "");
+    text_add(out, "\n%s.%s\n", describe_outcome(findings),
+             count_failing(findings)
+                 ? " To accept an intended change, run 'clsweep accept BENCHMARK --reason TEXT'."
+                 : "");
 }
 
 static void write_markdown(Text *out, const Findings *findings) {
-    text_add(out, "## clsweep check. %s\n\n", headline_of(findings));
-    if (findings->count)
-        text_add(out,
-                 "| finding | device | benchmark | time (95%% interval) | since | what | changed then |\n"
-                 "|---|---|---|---|---|---|---|\n");
+    text_add(out, "## clsweep check. %s\n\n", describe_outcome(findings));
+    Table table = {findings->arena, .alignment = "lllllll", .keeps_empty_columns = true};
+    table_add_heading(&table, "finding|device|benchmark|time (95% interval)|since|what|changed in that run");
     for (size_t i = 0; i < findings->count; i++) {
-        Phrases row = phrases_of(findings, &findings->items[i]);
-        const char *cells[] = {row.kind,  row.device, row.benchmark, row.size,
+        FindingText row = describe_finding(findings, &findings->items[i]);
+        const char *cells[] = {row.kind,  row.device, row.benchmark, row.time_change,
                                row.since, row.detail, row.changed};
-        wording_markdown_row(out, findings->arena, cells, COUNT_OF(cells));
+        for (size_t j = 0; j < COUNT_OF(cells); j++)
+            table_add(&table, cells[j]);
     }
-    Strings remarks = remarks_of(findings);
-    for (size_t i = 0; i < remarks.count; i++)
-        text_add(out, "%s- %s\n", !i && findings->count ? "\n" : "",
-                 escape_markdown(findings->arena, remarks.items[i]));
+    if (findings->count) {
+        table_write(out, &table, TABLE_MARKDOWN);
+        text_add(out, "\n");
+    }
+    Strings notes = collect_run_notes(findings);
+    for (size_t i = 0; i < notes.count; i++)
+        text_add(out, "- %s\n", escape_markdown(findings->arena, notes.items[i]));
 }
 
-static void write_json_finding(Text *out, const Finding *finding) {
-    text_add(out, "{\"kind\":\"%s\"", finding_kind_name(finding->kind));
-    wording_json_text(out, "device", finding->device->name);
-    wording_json_text(out, "device_id", finding->device->device_id);
-    wording_json_workload(out, finding->series ? finding->series->workload : nullptr);
-    wording_json_text(out, "subject", finding->subject);
-    wording_json_raw(out, "config", finding->config.config);
-    wording_json_text(out, "local_size", finding->config.local_size);
-    wording_json_number(out, "ratio", finding->ratio);
-    wording_json_number(out, "ratio_low", finding->low);
-    wording_json_number(out, "ratio_high", finding->high);
-    text_add(out, ",\"since_run\":%lld", (long long)finding->since->id);
-    wording_json_text(out, "since", finding->since->started_at);
-    wording_json_text(out, "message", finding->message);
-    text_add(out, ",\"changed\":[");
-    for (size_t i = 0; i < finding->changed.count; i++) {
-        text_add(out, "%s", i ? "," : "");
-        text_add_json(out, finding->changed.items[i]);
-    }
-    text_add(out, "]}");
+/* Adds the members suite, benchmark and size. All three are null where `series` is nullptr. */
+static void add_json_series(Json *object, Arena *arena, const HistorySeries *series) {
+    json_add_text(object, "suite", series ? series->workload->suite : nullptr);
+    json_add_text(object, "benchmark", series ? series->workload->benchmark : nullptr);
+    json_add(object, "size", series ? json_parse(arena, series->workload->size) : nullptr);
 }
 
-static void write_json(Text *out, const Findings *findings) {
-    const RunRecord *run = findings->run;
-    text_add(out, "{\"run_id\":%lld", (long long)run->id);
-    wording_json_text(out, "label", run->label);
-    wording_json_text(out, "started_at", run->started_at);
-    wording_json_text(out, "origin", run_origin_names[run->origin]);
-    text_add(out,
-             ",\"passed\":%s,\"series\":%zu,\"earlier_runs\":%zu,\"too_little_history\":%zu,\"conditions\":{",
-             count_failing(findings) ? "false" : "true", findings->judged_count,
-             findings->history->run_count - 1, count_unjudged(findings));
-    Settings conditions = journal_conditions(findings->store, findings->arena, run->id);
-    for (size_t i = 0; i < conditions.count; i++) {
-        text_add(out, "%s\"%s\":", i ? "," : "", conditions.items[i].name);
-        text_add_json(out, conditions.items[i].text);
-    }
-    text_add(out, "},\"doubted\":[");
-    for (size_t i = 0, count = 0; i < findings->judged_count; i++) {
+static void add_json_finding(Json *object, Arena *arena, const Finding *finding) {
+    json_add_text(object, "kind", finding_kind_name(finding->kind));
+    json_add_text(object, "device", finding->device->name);
+    json_add_text(object, "device_id", finding->device->device_id);
+    add_json_series(object, arena, finding->series);
+    json_add_text(object, "subject", finding->subject);
+    json_add(object, "config", json_parse(arena, finding->config.config));
+    json_add_text(object, "local_size", finding->config.local_size);
+    json_add_number(object, "ratio", finding->ratio);
+    json_add_number(object, "ratio_low", finding->low);
+    json_add_number(object, "ratio_high", finding->high);
+    json_add_integer(object, "since_run", finding->since->id);
+    json_add_text(object, "since", finding->since->started_at);
+    json_add_text(object, "message", finding->message);
+    json_add_strings(object, "changed", finding->changed);
+}
+
+static void add_json_doubted(Json *array, const Findings *findings) {
+    for (size_t i = 0; i < findings->judged_count; i++) {
         const Judged *judged = &findings->judged[i];
         if (!judged->doubts.count)
             continue;
-        text_add(out, "%s\n{\"doubts\":%s", count++ ? "," : "",
-                 settings_json(findings->arena, judged->doubts));
-        wording_json_text(out, "device", judged->device->name);
-        wording_json_workload(out, judged->series->workload);
-        text_add(out, "}");
+        Json *object = json_add_object(array, nullptr);
+        json_add(object, "doubts", settings_object(findings->arena, judged->doubts));
+        json_add_text(object, "device", judged->device->name);
+        add_json_series(object, findings->arena, judged->series);
     }
-    text_add(out, "],\"findings\":[");
-    for (size_t i = 0; i < findings->count; i++) {
-        text_add(out, "%s\n", i ? "," : "");
-        write_json_finding(out, &findings->items[i]);
-    }
-    text_add(out, "]}\n");
+}
+
+static void write_json(Text *out, const Findings *findings) {
+    Arena *arena = findings->arena;
+    const RunRecord *run = findings->run;
+    Json *root = json_new_object(arena);
+    json_add_integer(root, "run_id", run->id);
+    json_add_text(root, "label", run->label);
+    json_add_text(root, "started_at", run->started_at);
+    json_add_text(root, "origin", run_origin_names[run->origin]);
+    json_add_bool(root, "passed", !count_failing(findings));
+    json_add_integer(root, "series", (int64_t)findings->judged_count);
+    json_add_integer(root, "earlier_runs", (int64_t)findings->history->run_count - 1);
+    json_add_integer(root, "too_little_history", (int64_t)count_unjudged(findings));
+    Settings conditions = journal_conditions(findings->store, arena, run->id);
+    Json *object = json_add_object(root, "conditions");
+    for (size_t i = 0; i < conditions.count; i++)
+        json_add_text(object, conditions.items[i].name, conditions.items[i].text);
+    add_json_doubted(json_add_array(root, "doubted"), findings);
+    Json *array = json_add_array(root, "findings");
+    for (size_t i = 0; i < findings->count; i++)
+        add_json_finding(json_add_object(array, nullptr), arena, &findings->items[i]);
+    json_write(out, root);
 }
 
 typedef struct {
     Text xml;
     size_t tests, failures, skipped;
-} Cases;
+} JunitCases;
 
-/* One test case, with all the findings about it. */
-static void add_case(Cases *cases, const Findings *findings, Judged judged) {
+/* Adds the test case of one series or device, with all findings about it. */
+static void add_junit_case(JunitCases *cases, const Findings *findings, Judged judged) {
     Arena *arena = findings->arena;
-    const Finding *gravest = nullptr;
+    const Finding *most_severe = nullptr;
     Text lines = {};
     for (const Finding *finding = findings->items; finding && finding < findings->items + findings->count;
          finding++) {
         if (finding->device != judged.device || finding->series != judged.series)
             continue;
-        gravest = gravest ? gravest : finding;
+        most_severe = most_severe ? most_severe : finding;
         text_add(&lines, "%s: %s\n", finding_kind_name(finding->kind),
-                 sentence_of(arena, phrases_of(findings, finding)));
+                 join_into_sentences(arena, describe_finding(findings, finding)));
     }
     for (size_t i = 0; i < judged.doubts.count; i++)
         text_add(&lines, "%s: %s\n", judged.doubts.items[i].name, judged.doubts.items[i].text);
     const char *body = escape_html(arena, text_finish(&lines, arena));
-    bool fails = gravest && finding_fails(gravest);
+    bool fails = most_severe && finding_fails(most_severe);
     text_add(&cases->xml, "<testcase classname=\"%s\" name=\"%s\">", escape_html(arena, judged.device->name),
-             escape_html(arena, name_of(findings, judged.series)));
+             escape_html(arena, describe_series(findings, judged.series)));
     if (fails)
         text_add(&cases->xml, "<failure type=\"%s\" message=\"%s\">%s</failure>",
-                 finding_kind_name(gravest->kind), escape_html(arena, gravest->message), body);
+                 finding_kind_name(most_severe->kind), escape_html(arena, most_severe->message), body);
     else if (judged.lacks_history)
         text_add(&cases->xml, "<skipped message=\"too little history\"/>");
     if (!fails && *body)
@@ -246,13 +271,13 @@ static void add_case(Cases *cases, const Findings *findings, Judged judged) {
 }
 
 static void write_junit(Text *out, const Findings *findings) {
-    Cases cases = {};
+    JunitCases cases = {};
     for (const Finding *finding = findings->items; finding && finding < findings->items + findings->count;
          finding++)
         if (!finding->series || finding->kind == FINDING_MISSING)
-            add_case(&cases, findings, (Judged){finding->device, finding->series, false, {}});
+            add_junit_case(&cases, findings, (Judged){finding->device, finding->series, false, {}});
     for (size_t i = 0; i < findings->judged_count; i++)
-        add_case(&cases, findings, findings->judged[i]);
+        add_junit_case(&cases, findings, findings->judged[i]);
     text_add(
         out,
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n<testsuite name=\"clsweep\" tests=\"%zu\""

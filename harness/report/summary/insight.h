@@ -1,10 +1,11 @@
-/* What a run says beyond its winners: their ties, how much each axis matters, and the one configuration that
- * is best across a benchmark's devices and sizes. */
+/* Prints what a run found beyond its winners: their ties, how much each tuning axis matters, and the one
+ * configuration that is best across a benchmark's devices and sizes. */
 #pragma once
 
 #include <stdio.h>
 
 #include "store/read.h"
 
-/* Unless `is_asked_for`, it prints only for a run of a few benchmarks, and the axes of a few problems. */
-void insight_print(FILE *out, Store *store, const RunRecord *run, bool is_asked_for);
+/* Unless `wants_all` is set, it prints nothing for a run of many benchmarks, and shows the axes of only a few
+ * problems of each benchmark. */
+void insight_print(FILE *out, Store *store, const RunRecord *run, bool wants_all);

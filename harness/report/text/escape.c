@@ -9,8 +9,9 @@ char *escape_line(Arena *arena, const char *text) {
     return utf8_make_printable(arena_text(arena, text), false);
 }
 
-/* gnuplot runs backticks and expands @ before it reads a string, but decodes octal after. Version 6 decodes
- * \U+0041 as it draws, however that was quoted, so a space of no width goes after the backslash. */
+/* gnuplot runs backticks and expands @ before it parses a string, but decodes octal escapes afterwards, so
+ * those two characters are written in octal. Version 6 also decodes \U+0041 while it draws, however that was
+ * quoted, so a zero-width space goes after the backslash. */
 char *escape_gnuplot(Arena *arena, const char *text) {
     Text out = {};
     text_add(&out, "\"");
@@ -28,28 +29,31 @@ char *escape_gnuplot(Arena *arena, const char *text) {
 
 typedef struct {
     char character;
-    const char *spelling;
-} Spelling;
+    const char *escaped;
+} CharacterEscape;
 
-static void add_spelled(Text *out, char character, const Spelling *spellings) {
-    while (spellings->character && spellings->character != character)
-        spellings++;
-    if (spellings->character)
-        text_add(out, "%s", spellings->spelling);
+/* `escapes` ends with {}. */
+static void add_escaped(Text *out, char character, const CharacterEscape *escapes) {
+    while (escapes->character && escapes->character != character)
+        escapes++;
+    if (escapes->character)
+        text_add(out, "%s", escapes->escaped);
     else
         text_append(out, &character, 1);
 }
 
-static bool is_foreign_to_tex(const char *at) {
+static bool needs_unicode_tex(const char *at) {
     unsigned code = utf8_next(&at);
     return code >= 0x180 && code != 0x2013 && code != 0x2020 && code != 0x2026; /* dash, dagger, ellipsis */
 }
 
-/* pdfLaTeX stops at such characters unless the CJK package is loaded; XeLaTeX and LuaLaTeX take them. */
-static const char *add_foreign(Text *out, const char *start) {
+/* Adds the run of non-Latin characters at `start`, and returns its end. XeLaTeX and LuaLaTeX accept such
+ * characters, but pdfLaTeX stops at them unless the CJK package is loaded, so there their code points are
+ * shown. */
+static const char *add_unicode_run(Text *out, const char *start) {
     Text codes = {};
     const char *end = start;
-    while (is_foreign_to_tex(end))
+    while (needs_unicode_tex(end))
         text_add(&codes, "[U+%04X]", utf8_next(&end));
     text_add(out, "{\\ifnum0\\ifdefined\\Umathchar1\\fi\\ifdefined\\CJKfamily1\\fi>0 %.*s\\else%s\\fi}",
              (int)(end - start), start, text_string(&codes));
@@ -62,7 +66,7 @@ size_t escape_exponent_length(const char *text) {
 }
 
 char *escape_latex(Arena *arena, const char *text) {
-    static const Spelling spellings[] = {
+    static const CharacterEscape escapes[] = {
         {'\\', "\\textbackslash{}"},
         {'{', "\\{"},
         {'}', "\\}"},
@@ -86,18 +90,18 @@ char *escape_latex(Arena *arena, const char *text) {
     };
     Text out = {};
     for (const char *at = escape_line(arena, text); *at;) {
-        size_t exponent = escape_exponent_length(at);
-        if (exponent) {
-            text_add(&out, "=2\\textsuperscript{%.*s}", (int)exponent, at + 3);
-            at += 3 + exponent;
+        size_t exponent_length = escape_exponent_length(at);
+        if (exponent_length) {
+            text_add(&out, "=2\\textsuperscript{%.*s}", (int)exponent_length, at + 3);
+            at += 3 + exponent_length;
         } else if (isalpha((unsigned char)at[0]) &&
-                   text_starts_with(at + 1, "'s")) { /* an apostrophe, no quote */
+                   text_starts_with(at + 1, "'s")) { /* an apostrophe, not a quotation mark */
             text_append(&out, at, 2);
             at += 2;
-        } else if (is_foreign_to_tex(at)) {
-            at = add_foreign(&out, at);
+        } else if (needs_unicode_tex(at)) {
+            at = add_unicode_run(&out, at);
         } else {
-            add_spelled(&out, *at, spellings);
+            add_escaped(&out, *at, escapes);
             text_add(&out, "%s", text_starts_with(at++, "--") ? "{}" : "");
         }
     }
@@ -105,11 +109,11 @@ char *escape_latex(Arena *arena, const char *text) {
 }
 
 char *escape_html(Arena *arena, const char *text) {
-    static const Spelling spellings[] = {{'&', "&amp;"},  {'<', "&lt;"},   {'>', "&gt;"},
-                                         {'"', "&quot;"}, {'\'', "&#39;"}, {}};
+    static const CharacterEscape escapes[] = {{'&', "&amp;"},  {'<', "&lt;"},   {'>', "&gt;"},
+                                              {'"', "&quot;"}, {'\'', "&#39;"}, {}};
     Text out = {};
     for (const char *at = utf8_make_printable(arena_text(arena, text), true); *at; at++)
-        add_spelled(&out, *at, spellings);
+        add_escaped(&out, *at, escapes);
     return text_finish(&out, arena);
 }
 
