@@ -11,16 +11,16 @@
 #include "report/chart/gnuplot.h"
 #include "report/chart/layout.h"
 #include "report/plot/gallery.h"
-#include "report/plot/plot.h"
+#include "report/plot/plot_kinds.h"
 #include "report/text/escape.h"
 
 static const Option options[] = {
-    {"output", 'o', "FILE", "a .pdf, .svg, .png or .tex file; without it, the terminal"},
-    {"width", 0, "WIDTH", "one or two (columns), or inches; by default, what suits the figure"},
-    {"scale", 0, "auto|linear|log", "of the rates"},
-    {"baseline", 0, "DEVICE", "compare: speeds relative to this device"},
-    {"x", 0, "AXIS", "heatmap, unroll: a tuning axis or local_size; scaling: a size"},
-    {"y", 0, "AXIS", "heatmap: the other axis"},
+    {"output", 'o', "FILE", "write a .pdf, .svg, .png or .tex file (default: draw in the terminal)"},
+    {"width", 0, "WIDTH", "one or two columns of a paper, or inches (default: what suits the figure)"},
+    {"scale", 0, "auto|linear|log", "the scale of the axis that shows the rates (default: auto)"},
+    {"baseline", 0, "DEVICE", "for compare: show speeds relative to this device"},
+    {"x", 0, "AXIS", "for heatmap and unroll: a tuning axis or local_size; for scaling: a size"},
+    {"y", 0, "AXIS", "for heatmap: the vertical axis"},
     {},
 };
 
@@ -35,7 +35,7 @@ static const PlotKind *find_kind(Args *args) {
          args->operands.items[0], text_nearest(args->operands.items[0], names.items, names.count));
 }
 
-static PlotOptions options_of(Args *args, const PlotKind *kind, const Filter *filter) {
+static PlotOptions read_plot_options(Args *args, const PlotKind *kind, const Filter *filter) {
     PlotOptions chosen = {
         .baseline = args_text(args, "baseline", nullptr),
         .x = args_text(args, "x", nullptr),
@@ -43,17 +43,17 @@ static PlotOptions options_of(Args *args, const PlotKind *kind, const Filter *fi
         .scale = (PlotScale)args_choice(args, "scale", PLOT_SCALE_AUTO),
         .most_benchmarks = filter->benchmarks.count ? 0 : kind->most_benchmarks,
     };
-    bool takes_x = kind->build == plot_heatmap || kind->build == plot_unroll || kind->build == plot_scaling;
-    const char *idle = chosen.baseline && kind->build != plot_compare ? "baseline"
-                       : chosen.y && kind->build != plot_heatmap      ? "y"
-                       : chosen.x && !takes_x                         ? "x"
-                                                                      : nullptr;
-    if (idle)
-        fail(EXIT_USAGE, "plot %s has no use for --%s", kind->name, idle);
+
+    const char *unused = chosen.baseline && !kind->takes_baseline ? "baseline"
+                         : chosen.y && !kind->takes_y             ? "y"
+                         : chosen.x && !kind->takes_x             ? "x"
+                                                                  : nullptr;
+    if (unused)
+        fail(EXIT_USAGE, "plot %s has no use for --%s", kind->name, unused);
     return chosen;
 }
 
-static double width_of(const Args *args, const Chart *chart) {
+static double read_width_pt(const Args *args, const Chart *chart) {
     const char *width = args_text(args, "width", layout_prefers_wide(chart) ? "two" : "one");
     if (strcasecmp(width, "one") == 0 || text_equal(width, "1"))
         return ONE_COLUMN_PT;
@@ -66,7 +66,7 @@ static double width_of(const Args *args, const Chart *chart) {
     return 72 * inches;
 }
 
-static const char *format_of(const char *path) {
+static const char *format_from_extension(const char *path) {
     static const char *const extensions[] = {".pdf", ".svg", ".png", ".tex"};
     for (size_t i = 0; i < COUNT_OF(extensions); i++)
         if (text_ends_with(path, extensions[i]))
@@ -74,44 +74,52 @@ static const char *format_of(const char *path) {
     fail(EXIT_USAGE, "%s: the name must end in .pdf, .svg, .png or .tex, which gives the format", path);
 }
 
+/* `script` is nullptr if it could not be saved. `is_kept` says whether it stays on disk for the user to run.
+ */
 static ExitCode run_script(const char *script, bool is_kept) {
     GnuplotOutcome outcome = script ? gnuplot_run((Strings){&script, 1}) : GNUPLOT_DREW;
     if (outcome != GNUPLOT_DREW)
-        note("%s%s%s", gnuplot_trouble(outcome), is_kept ? ". To draw the figure later, run gnuplot on " : "",
+        note("%s%s%s", gnuplot_explain(outcome), is_kept ? ". To draw the figure later, run gnuplot on " : "",
              is_kept ? script : "");
     return script && outcome == GNUPLOT_DREW ? EXIT_OK : EXIT_ENVIRONMENT;
 }
 
-/* gnuplot gives a LaTeX figure's graphic the name that a PDF figure would have. */
-static void check_graphic(Arena *arena, const char *stem) {
+/* A LaTeX figure has two files: STEM.tex with the texts, and STEM.pdf with the graphic. Fails if LaTeX could
+ * not include that PDF, or if it would replace a file of the user's. */
+static void check_latex_graphic(Arena *arena, const char *stem) {
     const char *graphic = arena_format(arena, "%s.pdf", stem);
     if (strpbrk(stem, "%#\"\\{}") || strstr(stem, "^^") || !text_equal(stem, escape_line(arena, stem)))
         fail(EXIT_USAGE,
              "LaTeX could not include %s; give the figure a path without %%, #, \", \\, braces or control "
              "characters",
              graphic);
-    if (access(graphic, F_OK) == 0 && !gnuplot_draws(stem, "tex") && !gnuplot_draws(stem, "pdf"))
+    if (access(graphic, F_OK) == 0 && !gnuplot_script_draws(stem, "tex") &&
+        !gnuplot_script_draws(stem, "pdf"))
         fail(EXIT_USAGE,
-             "%s.tex needs %s for its graphic, but that file may be yours; move it, or give the figure "
-             "another name",
+             "%s.tex needs to write its graphic to %s, but clsweep did not write that file; move it, or give "
+             "the figure another name",
              stem, graphic);
-    note("%s.tex takes its graphic from %s, which is no figure on its own", stem, graphic);
+    note("%s.tex includes %s, which holds the graphic without its texts; keep the two together", stem,
+         graphic);
 }
 
 static ExitCode draw_file(Args *args, Chart *chart, const char *path) {
-    const char *format = format_of(path),
+    const char *format = format_from_extension(path),
                *stem = arena_bytes(&args->arena, path, strlen(path) - strlen(".pdf"));
     if (!text_equal(format, path + strlen(stem) + 1) || !*stem || text_ends_with(stem, "/"))
-        fail(EXIT_USAGE, "%s: give the file a name, and its extension in lower case", path);
+        fail(EXIT_USAGE,
+             "%s: the file needs a name before its extension, and the extension must be in lower case", path);
     if (text_equal(format, "tex"))
-        check_graphic(&args->arena, stem);
+        check_latex_graphic(&args->arena, stem);
     Canvas canvas = {.medium = text_equal(format, "tex") ? MEDIUM_LATEX : MEDIUM_GRAPHIC,
-                     .width_pt = width_of(args, chart)};
+                     .width_pt = read_width_pt(args, chart)};
     return run_script(gnuplot_save(chart, canvas, stem, format), true);
 }
 
 static ExitCode draw_in_terminal(Args *args, Chart *chart) {
-    enum { USUAL_COLUMNS = 100, LEAST_COLUMNS = 60, MOST_COLUMNS = 160 };
+    constexpr int USUAL_COLUMNS = 100;
+    constexpr int LEAST_COLUMNS = 60;
+    constexpr int MOST_COLUMNS = 160;
     struct winsize window = {};
     int columns =
         ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col ? window.ws_col - 1 : USUAL_COLUMNS;
@@ -129,7 +137,7 @@ static ExitCode draw_in_terminal(Args *args, Chart *chart) {
 }
 
 static ExitCode draw_one(Args *args, const PlotKind *kind, const Choice *choice) {
-    PlotOptions chosen = options_of(args, kind, &choice->filter);
+    PlotOptions chosen = read_plot_options(args, kind, &choice->filter);
     Selection selection = selection_options_load(choice, args);
     Chart chart = {.arena = &args->arena};
     kind->build(&chart, &selection, &chosen);
@@ -137,8 +145,8 @@ static ExitCode draw_one(Args *args, const PlotKind *kind, const Choice *choice)
         fail(EXIT_USAGE, "nothing to draw: %s needs %s%s", kind->name, kind->needs,
              chosen.x || chosen.y ? ", with the axes named; 'clsweep show --configs' lists them" : "");
     if (chosen.most_benchmarks && selection.benchmark_count > chosen.most_benchmarks)
-        note("of the %zu benchmarks, %s draws %zu at most, unless --benchmark names them",
-             selection.benchmark_count, kind->name, chosen.most_benchmarks);
+        note("%s draws at most %zu of the %zu benchmarks; choose which with --benchmark", kind->name,
+             chosen.most_benchmarks, selection.benchmark_count);
     const char *path = args_text(args, "output", nullptr);
     return path ? draw_file(args, &chart, path) : draw_in_terminal(args, &chart);
 }
@@ -149,7 +157,7 @@ static ExitCode draw_all(Args *args, const Choice *choice) {
             fail(EXIT_USAGE, "plot all has no use for --%s", option->name);
     const char *folder = args_text(args, "output", path_folder(&args->arena, args_database(args)));
     Selection selection = selection_options_load(choice, args);
-    return gallery_redraw(choice->store, &selection, folder) ? EXIT_OK : EXIT_ENVIRONMENT;
+    return standard_charts_redraw(choice->store, &selection, folder) ? EXIT_OK : EXIT_ENVIRONMENT;
 }
 
 static ExitCode plot_main(Args *args) {

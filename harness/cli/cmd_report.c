@@ -8,7 +8,7 @@
 #include "report/paper/winners.h"
 
 static const Option options[] = {
-    {"output", 'o', "DIR", "the folder (default: report, beside the database)"},
+    {"output", 'o', "DIR", "write the report into this folder (default: report, beside the database)"},
     {},
 };
 
@@ -17,9 +17,10 @@ static const struct {
     TableFormat format;
 } summaries[] = {{"summary.md", TABLE_MARKDOWN}, {"summary.tex", TABLE_LATEX}, {"summary.csv", TABLE_CSV}};
 
-/* A folder that holds an earlier report is clsweep's to write in; in any other, no file may be lost. */
+/* Fails if the report would replace a file of the user's. In a folder that holds an earlier report, files of
+ * the report's names are taken to be clsweep's. */
 static void check_folder(Arena *arena, const char *folder) {
-    enum { LARGEST_PAGE_BYTES = 1 << 28 };
+    constexpr size_t LARGEST_PAGE_BYTES = 1 << 28;
     const char *page = file_read(arena, path_join(arena, folder, "index.html"), LARGEST_PAGE_BYTES, nullptr);
     if (page && strstr(page, PAGE_SIGNATURE))
         return;
@@ -27,7 +28,8 @@ static void check_folder(Arena *arena, const char *folder) {
         const char *path = path_join(arena, folder, i ? summaries[i - 1].name : "index.html");
         if (access(path, F_OK) == 0)
             fail(EXIT_USAGE,
-                 "%s is not of a clsweep report, and was left as it is; name another folder with -o", path);
+                 "%s is not part of a clsweep report, and was left as it is; name another folder with -o",
+                 path);
     }
 }
 
@@ -41,12 +43,12 @@ static ExitCode report_main(Args *args) {
     Choice choice;
     selection_options_open(&choice, args);
     Selection selection = selection_options_load(&choice, args);
-    Gallery gallery = {.arena = arena, .folder = folder, .formats = "svg pdf", .is_thorough = true};
-    gallery_save(&gallery, &selection);
-    GnuplotOutcome outcome = gnuplot_run(gallery.scripts);
+    StandardCharts charts = {.arena = arena, .folder = folder, .formats = "svg pdf", .is_thorough = true};
+    standard_charts_save(&charts, &selection);
+    GnuplotOutcome outcome = gnuplot_run(charts.scripts);
     const char *page = path_join(arena, folder, "index.html");
     Text out = {};
-    page_write(&out, &selection, &gallery, outcome == GNUPLOT_DREW);
+    page_write(&out, &selection, &charts, outcome == GNUPLOT_DREW);
     selection_options_deliver(args, &out, page);
     for (size_t i = 0; i < COUNT_OF(summaries); i++) {
         winners_write(&out, &selection, nullptr, summaries[i].format, summaries[i].format == TABLE_CSV);
@@ -54,8 +56,8 @@ static ExitCode report_main(Args *args) {
     }
     selection_options_close(&choice);
     note("the report is %s%s%s", page,
-         outcome == GNUPLOT_DREW ? "" : ", without its charts: ", gnuplot_trouble(outcome));
-    return outcome == GNUPLOT_DREW && !gallery.has_failed ? EXIT_OK : EXIT_ENVIRONMENT;
+         outcome == GNUPLOT_DREW ? "" : ", without its charts: ", gnuplot_explain(outcome));
+    return outcome == GNUPLOT_DREW && !charts.has_failed ? EXIT_OK : EXIT_ENVIRONMENT;
 }
 
 const Command report_command = {

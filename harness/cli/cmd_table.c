@@ -4,15 +4,16 @@
 #include "report/text/escape.h"
 
 static const Option options[] = {
-    {"output", 'o', "FILE", "a .tex, .md or .csv file; without it, standard output"},
-    {"format", 0, "markdown|latex|csv", "by default, what the extension says, else markdown"},
-    {"layout", 0, "wide|long", "a column for each device, or a row, with its configuration (CSV's default)"},
-    {"baseline", 0, "DEVICE", "speeds relative to this device"},
-    {"setup", 0, nullptr, "a paper's set-up paragraph, in place of the table"},
+    {"output", 'o', "FILE", "write a .tex, .md or .csv file (default: standard output)"},
+    {"format", 0, "markdown|latex|csv", "the format (default: that of FILE's extension, else markdown)"},
+    {"layout", 0, "wide|long",
+     "wide gives each device a column; long, the default for CSV, a row with its configuration"},
+    {"baseline", 0, "DEVICE", "show speeds relative to this device"},
+    {"setup", 0, nullptr, "write a paper's set-up paragraph instead of the table"},
     {},
 };
 
-static TableFormat format_of(Args *args, const char *path) {
+static TableFormat read_format(Args *args, const char *path) {
     TableFormat implied = !path                          ? TABLE_MARKDOWN
                           : text_ends_with(path, ".tex") ? TABLE_LATEX
                           : text_ends_with(path, ".csv") ? TABLE_CSV
@@ -22,10 +23,10 @@ static TableFormat format_of(Args *args, const char *path) {
 
 static ExitCode table_main(Args *args) {
     const char *path = args_text(args, "output", nullptr), *baseline = args_text(args, "baseline", nullptr);
-    TableFormat format = format_of(args, path);
+    TableFormat format = read_format(args, path);
     bool is_long = args_choice(args, "layout", format == TABLE_CSV);
     if (args_has(args, "setup") && format == TABLE_CSV)
-        fail(EXIT_USAGE, "the set-up paragraph comes as markdown or latex, not csv");
+        fail(EXIT_USAGE, "--setup writes a paragraph, so its format must be markdown or latex, not csv");
     Choice choice;
     selection_options_open(&choice, args);
     Selection selection = selection_options_load(&choice, args);
@@ -46,7 +47,7 @@ const Command table_command = {
     .name = "table",
     .summary = "write the winners as a LaTeX, Markdown or CSV table",
     .details =
-        "Each device and benchmark comes from the latest run that measured it. A figure has only the digits\n"
+        "Each device and benchmark comes from the latest run that measured it. A number has only the digits\n"
         "that its interval supports; 'clsweep export' has them all.",
     .options = {options, selection_options, database_options},
     .main = table_main,

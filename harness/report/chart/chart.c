@@ -1,24 +1,26 @@
 #include "report/chart/chart.h"
-#include "model/doubts.h"
 
 #include <math.h>
 
-/* From the palettes of Okabe and Ito and of Paul Tol. Dark and light alternate, and so do the two colours
- * that share a shape, so that greyscale keeps them apart. */
+#include "model/doubts.h"
+
+/* These come from the palettes of Okabe and Ito and of Paul Tol. Dark and light colours alternate, and so do
+ * the two colours that share a shape, so that they stay distinct in greyscale. */
 static const uint32_t palette[] = {0x0072B2, 0xE69F00, 0x117733, 0xCC79A7, 0x222222, 0x56B4E9,
                                    0xBBAA44, 0x332288, 0x66BBAA, 0x882255, 0x999999, 0xD55E00};
 
-Pen chart_pen(const DeviceColumn *column) {
-    size_t colours = COUNT_OF(palette), turn = column->slot / colours;
-    /* A reference counts down from the end, so that its colours stay as a database gains devices. */
-    size_t index = column->is_reference ? colours - 1 - column->slot % colours : column->slot % colours;
-    return (Pen){palette[index], index + turn + column->repeat, column->is_imported ? 1 : 2 * column->repeat,
-                 column->is_imported};
+DrawStyle chart_device_style(const DeviceColumn *column) {
+    size_t colour_count = COUNT_OF(palette), cycle = column->slot / colour_count;
+    /* Reference devices take colours from the end, so that they keep them when the database gains devices. */
+    size_t index =
+        column->is_reference ? colour_count - 1 - column->slot % colour_count : column->slot % colour_count;
+    return (DrawStyle){palette[index], index + cycle + column->repeat,
+                       column->is_imported ? 1 : 2 * column->repeat, column->is_imported};
 }
 
-Pen chart_plain_pen(size_t index) {
+DrawStyle chart_grey_style(size_t index) {
     static const uint32_t greys[] = {0xAAAAAA, 0x666666, 0x222222};
-    return (Pen){.colour = greys[index % COUNT_OF(greys)], .shape = index};
+    return (DrawStyle){.colour = greys[index % COUNT_OF(greys)], .shape = index};
 }
 
 Panel *chart_add_panel(Chart *chart, const char *title) {
@@ -28,9 +30,9 @@ Panel *chart_add_panel(Chart *chart, const char *title) {
     return panel;
 }
 
-Layer *chart_add_layer(Chart *chart, Panel *panel, LayerKind kind, Pen pen, const char *name) {
+Layer *chart_add_layer(Chart *chart, Panel *panel, LayerKind kind, DrawStyle style, const char *name) {
     Layer *layer = ARENA_NEW(chart->arena, Layer, 1);
-    *layer = (Layer){.kind = kind, .pen = pen, .name = name};
+    *layer = (Layer){.kind = kind, .style = style, .name = name};
     *ARENA_PUSH(chart->arena, panel->layers, panel->layer_count) = layer;
     return layer;
 }
@@ -43,7 +45,7 @@ bool chart_has_x_intervals(LayerKind kind) {
     return kind == LAYER_BARS || kind == LAYER_DOTS || kind == LAYER_BOXES;
 }
 
-static void widen(ChartAxis *axis, double value) {
+static void include_value(ChartAxis *axis, double value) {
     if (!isfinite(value))
         return;
     axis->low = fmin(axis->low, value);
@@ -54,16 +56,16 @@ void chart_add_point(Chart *chart, Panel *panel, Layer *layer, ChartPoint point)
     if (!(point.low > 0 && isfinite(point.high)))
         point.low = point.high = NAN;
     *ARENA_PUSH(chart->arena, layer->points, layer->count) = point;
-    widen(&panel->x, point.x);
-    widen(&panel->y, point.y);
+    include_value(&panel->x, point.x);
+    include_value(&panel->y, point.y);
     if (chart_has_x_intervals(layer->kind)) {
-        widen(&panel->x, point.low);
-        widen(&panel->x, point.high);
+        include_value(&panel->x, point.low);
+        include_value(&panel->x, point.high);
     } else if (!isnan(point.low)) {
-        /* A loser's two samples give an interval that would flatten every curve; it runs off the panel
-         * instead. */
-        widen(&panel->y, fmax(point.low, point.y / 1.3));
-        widen(&panel->y, fmin(point.high, point.y * 1.3));
+        /* A losing configuration may have only two samples. Its wide interval would flatten every curve, so
+         * it is allowed to run off the panel. */
+        include_value(&panel->y, fmax(point.low, point.y / 1.3));
+        include_value(&panel->y, fmin(point.high, point.y * 1.3));
     }
 }
 
@@ -74,27 +76,28 @@ double chart_add_tick(Chart *chart, ChartAxis *axis, Tick tick) {
     return tick.at;
 }
 
-void chart_add_key(Chart *chart, KeyKind kind, Pen pen, const char *name) {
-    for (size_t i = 0; i < chart->key_count; i++)
-        if (text_equal(chart->keys[i].name, name))
+void chart_add_legend_entry(Chart *chart, LegendKind kind, DrawStyle style, const char *name) {
+    for (size_t i = 0; i < chart->legend_count; i++)
+        if (text_equal(chart->legend[i].name, name))
             return;
-    *ARENA_PUSH(chart->arena, chart->keys, chart->key_count) = (Key){.kind = kind, .pen = pen, .name = name};
+    *ARENA_PUSH(chart->arena, chart->legend, chart->legend_count) =
+        (LegendEntry){.kind = kind, .style = style, .name = name};
 }
 
 void chart_add_note(Chart *chart, const char *text) {
     strings_add_distinct(chart->arena, &chart->notes, text);
 }
 
-const char *chart_cite(Chart *chart, const SelectedResult *entry) {
-    const Result *result = &entry->result;
-    selection_note_device_run(chart->arena, &chart->device_runs, entry);
-    for (size_t i = 0; i < entry->doubts.count; i++)
-        chart_add_note(chart, text_equal(entry->doubts.items[i].name, DOUBT_UNCHECKED)
+const char *chart_add_source(Chart *chart, const SelectedResult *selected) {
+    const Result *result = &selected->result;
+    selection_note_device_run(chart->arena, &chart->device_runs, selected);
+    for (size_t i = 0; i < selected->doubts.count; i++)
+        chart_add_note(chart, text_equal(selected->doubts.items[i].name, DOUBT_UNCHECKED)
                                   ? "Includes results that are unchecked: no answer is stated for them."
                                   : arena_format(chart->arena, "%s/%s on %s: %s.", result->problem->suite,
-                                                 result->problem->benchmark, entry->column->short_name,
-                                                 entry->doubts.items[i].name));
+                                                 result->problem->benchmark, selected->column->short_name,
+                                                 selected->doubts.items[i].name));
     return arena_format(chart->arena, "%s/%s%s%s, %srun %lld", result->problem->suite,
-                        result->problem->benchmark, *entry->size_text ? " " : "", entry->size_text,
-                        entry->column->is_reference ? "reference " : "", (long long)result->run->id);
+                        result->problem->benchmark, *selected->size_text ? " " : "", selected->size_text,
+                        selected->column->is_reference ? "reference " : "", (long long)result->run->id);
 }

@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/child.h"
@@ -15,7 +14,7 @@
 
 extern char **environ;
 
-bool gnuplot_is_ours(const char *path) {
+bool gnuplot_is_clsweep_file(const char *path) {
     char start[sizeof SCRIPT_SIGNATURE] = "";
     FILE *file = fopen(path, "rb");
     if (!file)
@@ -26,25 +25,26 @@ bool gnuplot_is_ours(const char *path) {
 }
 
 static bool may_replace(const char *path) {
-    if (access(path, F_OK) != 0 || gnuplot_is_ours(path))
+    if (access(path, F_OK) != 0 || gnuplot_is_clsweep_file(path))
         return true;
-    note("%s is not clsweep's, and was left as it is; move it, or give the figure another name", path);
+    note("%s was not written by clsweep, and was left as it is; move it, or give the figure another name",
+         path);
     return false;
 }
 
-/* Empty unless the script is one of ours. */
-static Strings formats_of(Arena *arena, const char *script) {
-    enum { LARGEST_SCRIPT_BYTES = 1 << 28 };
+/* Returns the formats that a script draws, or none if clsweep did not write it. */
+static Strings read_formats(Arena *arena, const char *script) {
+    constexpr size_t LARGEST_SCRIPT_BYTES = 1 << 28;
     const char *text =
-        gnuplot_is_ours(script) ? file_read(arena, script, LARGEST_SCRIPT_BYTES, nullptr) : nullptr;
+        gnuplot_is_clsweep_file(script) ? file_read(arena, script, LARGEST_SCRIPT_BYTES, nullptr) : nullptr;
     const char *loop = text ? strstr(text, SCRIPT_LOOP) : nullptr,
                *list = loop ? loop + strlen(SCRIPT_LOOP) : "";
     return text_split(arena, arena_bytes(arena, list, strcspn(list, "'")), " ");
 }
 
-bool gnuplot_draws(const char *stem, const char *format) {
+bool gnuplot_script_draws(const char *stem, const char *format) {
     Arena arena = {};
-    Strings formats = formats_of(&arena, arena_format(&arena, "%s.gp", stem));
+    Strings formats = read_formats(&arena, arena_format(&arena, "%s.gp", stem));
     bool draws = false;
     for (size_t i = 0; i < formats.count; i++)
         draws |= text_equal(formats.items[i], format);
@@ -52,10 +52,10 @@ bool gnuplot_draws(const char *stem, const char *format) {
     return draws;
 }
 
-bool gnuplot_is_free(const char *stem, const char *formats) {
+bool gnuplot_may_draw(const char *stem, const char *formats) {
     Arena arena = {};
     Strings pictures =
-        text_split(&arena, gnuplot_is_ours(arena_format(&arena, "%s.gp", stem)) ? "" : formats, " ");
+        text_split(&arena, gnuplot_is_clsweep_file(arena_format(&arena, "%s.gp", stem)) ? "" : formats, " ");
     bool is_free = true;
     for (size_t i = 0; i < pictures.count && is_free; i++)
         is_free = may_replace(arena_format(&arena, "%s.%s", stem, pictures.items[i]));
@@ -63,7 +63,7 @@ bool gnuplot_is_free(const char *stem, const char *formats) {
     return is_free;
 }
 
-static bool save(const char *path, const Text *text) {
+static bool write_or_note(const char *path, const Text *text) {
     bool written = file_write(path, text->bytes, text->length);
     if (!written)
         note("cannot write %s: %s", path, strerror(errno));
@@ -78,38 +78,39 @@ const char *gnuplot_save(Chart *chart, Canvas canvas, const char *stem, const ch
     layout_chart(chart, &canvas);
     Script script = {.chart = chart, .canvas = &canvas};
     script_write(&script, path_stem(chart->arena, commands), formats);
-    bool saved = save(data, &script.data) && save(commands, &script.commands);
+    bool saved = write_or_note(data, &script.data) && write_or_note(commands, &script.commands);
     text_free(&script.commands);
     text_free(&script.data);
     return saved ? commands : nullptr;
 }
 
-/* An unknown terminal in GNUTERM stops gnuplot 5, and gnuplot 6 keeps its options, such as crop. The latter
- * also warns at each script in a locale without UTF-8, as cron has. */
-static char **environment_of_gnuplot(Arena *arena) {
+/* Removes GNUTERM, because an unknown terminal in it stops gnuplot 5, and gnuplot 6 keeps its options, such
+ * as crop. Sets a UTF-8 locale, because without one, as under cron, gnuplot 6 warns about every script. */
+static char **make_environment(Arena *arena) {
     char **kept = nullptr;
     size_t count = 0;
-    for (char **entry = environ; *entry; entry++)
-        if (!text_starts_with(*entry, "GNUTERM=") && !text_starts_with(*entry, "LC_ALL="))
-            *ARENA_PUSH(arena, kept, count) = *entry;
+    for (char **variable = environ; *variable; variable++)
+        if (!text_starts_with(*variable, "GNUTERM=") && !text_starts_with(*variable, "LC_ALL="))
+            *ARENA_PUSH(arena, kept, count) = *variable;
     *ARENA_PUSH(arena, kept, count) = "LC_ALL=C.UTF-8";
     (void)ARENA_PUSH(arena, kept, count);
     return kept;
 }
 
-/* Starts gnuplot on every `stride`th script from `first` on. Returns 0, or why it could not. */
-static int start(Arena *arena, Strings scripts, size_t first, size_t stride, pid_t *process) {
+/* Starts gnuplot on every `stride`th script from `first` on. Returns 0, or an errno value. */
+static int start_gnuplot(Arena *arena, Strings scripts, size_t first, size_t stride, pid_t *process) {
     const char **words = ARENA_NEW(arena, const char *, scripts.count + 3);
     size_t count = 0;
     words[count++] = "gnuplot";
     words[count++] = "--default-settings";
     for (size_t i = first; i < scripts.count; i += stride) {
-        /* To gnuplot, a name that begins with - is an option, and one with < or | a command. */
+        /* gnuplot takes a name that begins with - for an option, and one that begins with < or | for a
+         * command. */
         const char *path = scripts.items[i];
         words[count++] =
             arena_format(arena, "%s%s", isalnum((unsigned char)*path) || *path == '/' ? "" : "./", path);
     }
-    return child_start(&(ChildSpec){.words = words, .environment = environment_of_gnuplot(arena)}, process);
+    return child_start(&(ChildSpec){.words = words, .environment = make_environment(arena)}, process);
 }
 
 static bool has_ending(const char *path, const char *ending) {
@@ -125,8 +126,8 @@ static bool has_ending(const char *path, const char *ending) {
     return false;
 }
 
-/* gnuplot takes no notice of a write that fails. */
-static bool has_drawn_whole(Arena *arena, const char *script) {
+/* gnuplot ignores a write that fails, so this looks for the closing mark of each picture's format. */
+static bool are_pictures_complete(Arena *arena, const char *script) {
     static const struct {
         const char *format, *extension, *ending;
     } files[] = {{"pdf", "pdf", "%%EOF"},
@@ -134,7 +135,7 @@ static bool has_drawn_whole(Arena *arena, const char *script) {
                  {"png", "png", "IEND"},
                  {"tex", "tex", "\\endgroup"},
                  {"tex", "pdf", "%%EOF"}};
-    Strings formats = formats_of(arena, script);
+    Strings formats = read_formats(arena, script);
     int stem_length = (int)(strlen(script) - strlen(".gp"));
     for (size_t i = 0; i < formats.count; i++)
         for (size_t j = 0; j < COUNT_OF(files); j++)
@@ -151,25 +152,27 @@ GnuplotOutcome gnuplot_run(Strings scripts) {
     pid_t *processes = ARENA_NEW(&arena, pid_t, wanted);
     int error = 0;
     fflush(stdout);
-    while (started < wanted && !(error = start(&arena, scripts, started, wanted, &processes[started])))
+    while (started < wanted &&
+           !(error = start_gnuplot(&arena, scripts, started, wanted, &processes[started])))
         started++;
     GnuplotOutcome outcome = !error ? GNUPLOT_DREW : error == ENOENT ? GNUPLOT_ABSENT : GNUPLOT_FAILED;
     for (size_t i = 0; i < started; i++)
         if (!child_wait(processes[i]))
             outcome = GNUPLOT_FAILED;
     for (size_t i = 0; i < scripts.count && outcome == GNUPLOT_DREW; i++)
-        if (!has_drawn_whole(&arena, scripts.items[i]))
+        if (!are_pictures_complete(&arena, scripts.items[i]))
             outcome = GNUPLOT_CUT_SHORT;
     arena_free(&arena);
     return outcome;
 }
 
-const char *gnuplot_trouble(GnuplotOutcome outcome) {
-    static const char *const troubles[] = {
+const char *gnuplot_explain(GnuplotOutcome outcome) {
+    static const char *const explanations[] = {
         [GNUPLOT_DREW] = "",
         [GNUPLOT_ABSENT] = "gnuplot is not installed (on Debian, the package gnuplot-nox)",
-        [GNUPLOT_FAILED] = "gnuplot failed; if it names no other cause, install 5.4 or later with cairo",
-        [GNUPLOT_CUT_SHORT] = "gnuplot could not write a figure to its end, as on a full disk",
+        [GNUPLOT_FAILED] =
+            "gnuplot failed; if it printed no other cause, install version 5.4 or later with cairo",
+        [GNUPLOT_CUT_SHORT] = "gnuplot left a figure incomplete; check for a full disk",
     };
-    return troubles[outcome];
+    return explanations[outcome];
 }

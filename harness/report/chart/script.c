@@ -4,15 +4,12 @@
 #include <string.h>
 
 #include "report/chart/layout.h"
+#include "report/chart/script_layers.h"
 #include "report/chart/ticks.h"
 #include "report/text/escape.h"
 
-static bool is_terminal(const Script *script) {
-    return script->canvas->medium == MEDIUM_TERMINAL;
-}
-
-/* As gnuplot's enhanced text, where `text` has a size such as n=2^20 and nothing that it could misread. Else
- * nullptr. */
+/* Returns `text` as gnuplot's enhanced text, with the exponent of a size such as n=2^20 raised. Returns
+ * nullptr if it has no such size, or has a character that enhanced text would misread. */
 static const char *with_superscripts(Arena *arena, const char *text) {
     Text out = {};
     bool has_exponent = false, is_safe = true;
@@ -30,92 +27,59 @@ static const char *with_superscripts(Arena *arena, const char *text) {
     return has_exponent && is_safe ? enhanced : nullptr;
 }
 
-const char *script_quote(const Script *script, const char *text, Font font) {
-    Arena *arena = script->chart->arena;
-    if (script->canvas->medium == MEDIUM_LATEX) {
-        static const char *const fonts[] = {
-            [FONT_PLAIN] = "", [FONT_SMALL] = "\\clsweepsmall ", [FONT_BOLD] = "\\bfseries "};
-        text = arena_format(arena, "%s%s", fonts[font], escape_latex(arena, text));
-        if (*text == '{') /* cairolatex would take it for the argument of a centred box */
-            text = arena_format(arena, "\\relax%s", text);
-    }
-    return escape_gnuplot(arena, text);
-}
-
-const char *script_font(const Script *script, Font font) {
-    return script->canvas->medium != MEDIUM_GRAPHIC || font == FONT_PLAIN ? ""
-           : font == FONT_BOLD                                            ? " font bold"
-                                                                          : " font small";
-}
-
-const char *script_mark(const Script *script, Pen pen) {
-    static const int filled[] = {7, 5, 9, 13, 11, 15};
-    static const char *const sizes[] = {"dot", "0.9*dot", "tip",
-                                        "tip", "tip",     "1.1*dot"}; /* of equal weight */
-    static const char letters[] = "o#*x+%&=vcsz";
-    size_t shape = pen.shape % COUNT_OF(filled);
-    if (is_terminal(script))
-        return arena_format(script->chart->arena, "pt '%c'", letters[pen.shape % (sizeof letters - 1)]);
-    return arena_format(script->chart->arena, "pt %d ps %s lc rgb 0x%06X", filled[shape] - pen.is_hollow,
-                        sizes[shape], pen.colour);
-}
-
-const char *script_stroke(const Script *script, Pen pen) {
-    static const char *const dashes[] = {"solid", "(9,7)", "(2,6)", "(14,6,2,6)", "(20,8)"};
-    return arena_format(script->chart->arena, "dt %s lc rgb 0x%06X", dashes[pen.dash % COUNT_OF(dashes)],
-                        pen.colour);
-}
-
-/* A terminal counts whole characters, from the middle of the first to the middle of the last. */
-static double across(const Script *script, double left_pt) {
-    return is_terminal(script)
+/* These two convert to gnuplot's screen coordinates, which run from 0 to 1. In a terminal they count whole
+ * characters, from the middle of the first to the middle of the last. */
+static double screen_x(const Script *script, double left_pt) {
+    return canvas_is_terminal(script->canvas)
                ? (floor(left_pt / CHARACTER_PT) + 0.01) / (script->canvas->width_pt / CHARACTER_PT - 1)
                : left_pt / script->canvas->width_pt;
 }
 
-static double up(const Script *script, double top_pt) {
+static double screen_y(const Script *script, double top_pt) {
     double lines = script->canvas->height_pt / LINE_PT - 1;
-    return is_terminal(script) ? (lines - floor(top_pt / LINE_PT) + 0.01) / lines
-                               : 1 - top_pt / script->canvas->height_pt;
+    return canvas_is_terminal(script->canvas) ? (lines - floor(top_pt / LINE_PT) + 0.01) / lines
+                                              : 1 - top_pt / script->canvas->height_pt;
 }
 
-static const char *place(const Script *script, double left_pt, double top_pt) {
-    return arena_format(script->chart->arena, "screen %.4f, %.5f", across(script, left_pt),
-                        up(script, top_pt));
+static const char *screen_position(const Script *script, double left_pt, double top_pt) {
+    return arena_format(script->chart->arena, "screen %.4f, %.5f", screen_x(script, left_pt),
+                        screen_y(script, top_pt));
 }
 
 static void add_label(Script *script, const char *text, Font font, double left_pt, double middle_pt,
-                      const char *manner) {
+                      const char *placement) {
     if (!text || !*text)
         return;
     const char *enhanced =
         script->canvas->medium == MEDIUM_GRAPHIC ? with_superscripts(script->chart->arena, text) : nullptr;
     text_add(&script->commands, "    set label %s at %s %s%s front%s\n",
-             script_quote(script, enhanced ? enhanced : text, font), place(script, left_pt, middle_pt),
-             manner, script_font(script, font), enhanced ? "" : " noenhanced");
+             script_quote(script, enhanced ? enhanced : text, font),
+             screen_position(script, left_pt, middle_pt), placement, script_font(script, font),
+             enhanced ? "" : " noenhanced");
 }
 
-static void add_key(Script *script, const Key *key) {
-    double left_pt = key->left_pt, middle_pt = key->middle_pt, right_pt = left_pt + KEY_SAMPLE_PT - 3;
-    if (key->kind == KEY_CURVE && !is_terminal(script))
+static void add_legend_entry(Script *script, const LegendEntry *entry) {
+    double left_pt = entry->left_pt, middle_pt = entry->middle_pt, right_pt = left_pt + LEGEND_SAMPLE_PT - 3;
+    if (entry->kind == LEGEND_CURVE && !canvas_is_terminal(script->canvas))
         text_add(&script->commands, "    set arrow from %s to %s nohead %s\n",
-                 place(script, left_pt - 2, middle_pt), place(script, right_pt + 1, middle_pt),
-                 script_stroke(script, key->pen));
-    if (key->kind == KEY_SWATCH)
+                 screen_position(script, left_pt - 2, middle_pt),
+                 screen_position(script, right_pt + 1, middle_pt), script_stroke(script, entry->style));
+    if (entry->kind == LEGEND_SWATCH)
         text_add(&script->commands,
                  "    set object rectangle from %s to %s fc rgb 0x%06X fs solid noborder noclip\n",
-                 place(script, left_pt + 2, middle_pt + 3.5), place(script, right_pt, middle_pt - 3.5),
-                 key->pen.colour);
-    else if (is_terminal(script))
-        add_label(script, arena_bytes(script->chart->arena, script_mark(script, key->pen) + 4, 1), FONT_PLAIN,
-                  left_pt + CHARACTER_PT, middle_pt, "left");
+                 screen_position(script, left_pt + 2, middle_pt + 3.5),
+                 screen_position(script, right_pt, middle_pt - 3.5), entry->style.colour);
+    else if (canvas_is_terminal(script->canvas))
+        add_label(script, arena_bytes(script->chart->arena, script_mark(script, entry->style) + 4, 1),
+                  FONT_PLAIN, left_pt + CHARACTER_PT, middle_pt, "left");
     else
         text_add(&script->commands, "    set label \"\" at %s point %s\n",
-                 place(script, (left_pt + right_pt - 1) / 2, middle_pt), script_mark(script, key->pen));
-    add_label(script, key->name, FONT_PLAIN, left_pt + KEY_SAMPLE_PT, middle_pt, "left");
+                 screen_position(script, (left_pt + right_pt - 1) / 2, middle_pt),
+                 script_mark(script, entry->style));
+    add_label(script, entry->name, FONT_PLAIN, left_pt + LEGEND_SAMPLE_PT, middle_pt, "left");
 }
 
-/* A list's ticks get labels of their own, since gnuplot cuts a tick's off at 49 bytes. */
+/* A list's ticks are not set here but drawn as labels, because gnuplot cuts a tick's text off at 49 bytes. */
 static void add_axis(Script *script, const char *name, const ChartAxis *axis, const char *offset) {
     Text *out = &script->commands;
     text_add(out, "    set %srange [%.12g:%.12g]\n", name, axis->low, axis->high);
@@ -124,21 +88,22 @@ static void add_axis(Script *script, const char *name, const ChartAxis *axis, co
     if (!axis->tick_count || axis->scale == SCALE_LIST)
         return;
     text_add(out, "    set %stics nomirror out scale %s tc rgb 0x%06X offset %s (", name,
-             is_terminal(script) ? "0" : "0.5", INK, is_terminal(script) ? "0, 0" : offset);
+             canvas_is_terminal(script->canvas) ? "0" : "0.5", COLOUR_TEXT,
+             canvas_is_terminal(script->canvas) ? "0, 0" : offset);
     for (const Tick *tick = axis->ticks; tick && tick < axis->ticks + axis->tick_count; tick++)
         text_add(out, "%s%s %.12g", tick > axis->ticks ? ", " : "",
                  script_quote(script, tick->label, FONT_PLAIN), tick->at);
     text_add(out, ")\n");
 }
 
-static void add_lists(Script *script, const Panel *panel) {
-    double gap_pt = is_terminal(script) ? CHARACTER_PT : LABEL_GAP_PT;
+static void add_list_labels(Script *script, const Panel *panel) {
+    double gap_pt = canvas_is_terminal(script->canvas) ? CHARACTER_PT : LABEL_GAP_PT;
     for (size_t i = 0; i < panel->x.tick_count && panel->x.scale == SCALE_LIST; i++)
         add_label(script, panel->x.ticks[i].label, FONT_PLAIN,
                   panel->left_pt + panel->width_pt * ticks_fraction(&panel->x, panel->x.ticks[i].at),
                   panel->top_pt + panel->height_pt + canvas_snap(script->canvas, 0.7 * LINE_PT, LINE_PT),
                   "center");
-    Text lines = {};
+    Text rows = {};
     for (size_t i = 0; i < panel->y.tick_count && panel->y.scale == SCALE_LIST; i++) {
         const Tick *tick = &panel->y.ticks[i];
         double middle_pt =
@@ -149,13 +114,13 @@ static void add_lists(Script *script, const Panel *panel) {
         }
         add_label(script, tick->label, panel->row_pt < FONT_PT ? FONT_SMALL : FONT_PLAIN,
                   panel->left_pt - gap_pt, middle_pt, "right");
-        add_label(script, tick->aside, FONT_SMALL, panel->left_pt + panel->width_pt + gap_pt, middle_pt,
+        add_label(script, tick->right_label, FONT_SMALL, panel->left_pt + panel->width_pt + gap_pt, middle_pt,
                   "left");
-        text_add(&lines, "%s%zu", lines.length ? ", " : "", i);
+        text_add(&rows, "%s%zu", rows.length ? ", " : "", i);
     }
-    if (panel->has_row_lines && !is_terminal(script))
-        text_add(&script->commands, "    set ytics nomirror scale 0 format '' (%s)\n", text_string(&lines));
-    text_free(&lines);
+    if (panel->has_row_lines && !canvas_is_terminal(script->canvas))
+        text_add(&script->commands, "    set ytics nomirror scale 0 format '' (%s)\n", text_string(&rows));
+    text_free(&rows);
 }
 
 static void add_titles(Script *script, const Panel *panel) {
@@ -166,14 +131,14 @@ static void add_titles(Script *script, const Panel *panel) {
     add_label(script, panel->x.title, FONT_PLAIN, centre_pt,
               panel->top_pt + panel->height_pt + canvas_snap(script->canvas, 1.9 * LINE_PT, LINE_PT),
               "center");
-    if (!is_terminal(script))
+    if (!canvas_is_terminal(script->canvas))
         add_label(script, panel->y.title, FONT_PLAIN,
-                  panel->left_pt - layout_labels_pt(&panel->y, script->canvas) - LABEL_GAP_PT - LINE_PT,
+                  panel->left_pt - layout_widest_label_pt(&panel->y, script->canvas) - LABEL_GAP_PT - LINE_PT,
                   panel->top_pt + panel->height_pt / 2, "center rotate by 90");
 }
 
-static void add_names(Script *script, const Panel *panel, const Layer *layer) {
-    for (size_t i = 0; i < layer->count && layer->kind == LAYER_NAMES; i++)
+static void add_point_labels(Script *script, const Panel *panel, const Layer *layer) {
+    for (size_t i = 0; i < layer->count && layer->kind == LAYER_POINT_LABELS; i++)
         add_label(script, layer->points[i].text, FONT_SMALL,
                   panel->left_pt + panel->width_pt * ticks_fraction(&panel->x, layer->points[i].x),
                   panel->top_pt + panel->height_pt * (1 - ticks_fraction(&panel->y, layer->points[i].y)),
@@ -184,51 +149,52 @@ static void add_panel(Script *script, const Panel *panel) {
     Text *out = &script->commands;
     bool has_rows = panel->y.scale == SCALE_LIST, has_cells = has_rows && panel->x.scale == SCALE_LIST;
     text_add(out, "    set lmargin at screen %.4f; set rmargin at screen %.4f\n",
-             across(script, panel->left_pt), across(script, panel->left_pt + panel->width_pt));
-    text_add(out, "    set tmargin at screen %.5f; set bmargin at screen %.5f\n", up(script, panel->top_pt),
-             up(script, panel->top_pt + panel->height_pt));
+             screen_x(script, panel->left_pt), screen_x(script, panel->left_pt + panel->width_pt));
+    text_add(out, "    set tmargin at screen %.5f; set bmargin at screen %.5f\n",
+             screen_y(script, panel->top_pt), screen_y(script, panel->top_pt + panel->height_pt));
     text_add(out, "    set border %d back lw 0.6 lc rgb 0x%06X\n",
              has_cells  ? 0
              : has_rows ? 1
                         : 3,
-             FAINT_INK);
+             COLOUR_GREY);
     add_axis(script, "x", &panel->x, "0, 0.35");
     add_axis(script, "y", &panel->y, "0.4, 0");
-    add_lists(script, panel);
-    if (!has_cells && !is_terminal(script))
+    add_list_labels(script, panel);
+    if (!has_cells && !canvas_is_terminal(script->canvas))
         text_add(out, "    set grid %s %s back lt 1 lw 0.5 lc rgb 0xE2E2E2\n",
                  panel->x.scale == SCALE_LIST ? "noxtics" : "xtics",
                  has_rows && !panel->has_row_lines ? "noytics" : "ytics");
     add_titles(script, panel);
     for (size_t i = 0; i < panel->layer_count; i++)
-        add_names(script, panel, panel->layers[i]);
-    script_plot(script, panel);
+        add_point_labels(script, panel, panel->layers[i]);
+    script_layers_write(script, panel);
     text_add(out, "    unset label; unset arrow; unset object; unset logscale; unset grid; unset tics\n");
 }
 
-static void add_origins(const Script *script, Text *out) {
+/* Adds a comment that names each run and device that the chart shows. */
+static void add_sources(const Script *script, Text *out) {
     Arena *arena = script->chart->arena;
     text_add(out, "# Drawn by clsweep " CLSWEEP_VERSION " from:\n");
     for (size_t i = 0; i < script->chart->device_runs.count; i++) {
-        const SelectedResult *entry = script->chart->device_runs.items[i];
-        const RunRecord *run = entry->result.run;
-        const char *line = arena_format(arena, "%srun %lld (%s), %s%s%s%s%s: %s, %s%s%s.",
-                                        entry->column->is_reference ? "reference " : "", (long long)run->id,
-                                        run->uuid, run->started_at, *run->label ? ", label " : "", run->label,
-                                        *run->host ? ", on " : "", run->host, entry->result.device->name,
-                                        run_origin_names[run->origin], run->source ? " from " : "",
-                                        run->source ? run->source : "");
+        const SelectedResult *selected = script->chart->device_runs.items[i];
+        const RunRecord *run = selected->result.run;
+        const char *line = arena_format(
+            arena, "%srun %lld (%s), %s%s%s%s%s: %s, %s%s%s.",
+            selected->column->is_reference ? "reference " : "", (long long)run->id, run->uuid,
+            run->started_at, *run->label ? ", label " : "", run->label, *run->host ? ", on " : "", run->host,
+            selected->result.device->name, run_origin_names[run->origin], run->source ? " from " : "",
+            run->source ? run->source : "");
         text_add(out, "#   %s\n", escape_line(arena, line));
     }
 }
 
-/* The terminals measure fonts, lines and marks each in their own way; these factors make them agree. `dot`
- * and `tip` are the sizes of round and of pointed marks. */
-static void add_terminals(Script *script) {
+/* Each gnuplot terminal measures fonts, lines and marks in its own way, and these factors make them agree.
+ * `dot` and `tip` are the sizes of round and of pointed marks. */
+static void add_terminal_setup(Script *script) {
     Text *out = &script->commands;
     double width_pt = script->canvas->width_pt, height_pt = script->canvas->height_pt;
     double pixels_per_pt = fmin(2.5, 30000 / height_pt); /* cairo draws 32767 pixels at most */
-    if (is_terminal(script)) {
+    if (canvas_is_terminal(script->canvas)) {
         text_add(out, "    set terminal dumb noenhanced nofeed size %.0f, %.0f\n", width_pt / CHARACTER_PT,
                  height_pt / LINE_PT);
         return;
@@ -255,9 +221,10 @@ static void add_terminals(Script *script) {
     text_add(out, "    set output stem . '.' . format\n");
 }
 
-/* `reset` leaves some of what a user's ~/.gnuplot may have set. A file name that begins with | or < is a
- * command to gnuplot, one with $ a data block, and one with ~ lies in the home folder. */
-static void add_settings(Script *script, const char *name) {
+/* `reset` does not undo everything that a user's ~/.gnuplot may have set. The stem may need "./" in front,
+ * because gnuplot takes a file name that begins with | or < for a command, with $ for a data block, and with
+ * ~ for a path in the home folder. */
+static void add_preamble(Script *script, const char *name) {
     Text *out = &script->commands;
     text_add(out, "\nreset\nunset datafile; unset decimalsign; unset for [i = 1:16] linetype i\n");
     text_add(out, "set encoding utf8\nset clip two\nunset key\nunset tics\n");
@@ -275,17 +242,17 @@ void script_write(Script *script, const char *name, const char *formats) {
              ". Run gnuplot 5.4 or later on this file to redraw it from the .dat beside it.\n");
     text_add(&script->data,
              SCRIPT_SIGNATURE " data. Intervals are 95%% intervals of the median; NaN is missing.\n");
-    add_origins(script, out);
-    add_origins(script, &script->data);
-    add_settings(script, name);
+    add_sources(script, out);
+    add_sources(script, &script->data);
+    add_preamble(script, name);
     text_add(out, SCRIPT_LOOP "%s'] {\n", formats);
-    add_terminals(script);
+    add_terminal_setup(script);
     text_add(out, "    set multiplot\n");
-    for (size_t i = 0; i < chart->key_count; i++)
-        add_key(script, &chart->keys[i]);
+    for (size_t i = 0; i < chart->legend_count; i++)
+        add_legend_entry(script, &chart->legend[i]);
     for (size_t i = 0; i < chart->notes.count; i++)
         add_label(script, chart->notes.items[i], FONT_SMALL, 2,
-                  script->canvas->notes_top_pt + ((double)i + 0.5) * canvas_note_pt(script->canvas),
+                  script->canvas->notes_top_pt + ((double)i + 0.5) * canvas_note_line_pt(script->canvas),
                   "left tc rgb 0x555555");
     for (size_t i = 0; i < chart->panel_count; i++) {
         text_add(out, "\n");

@@ -1,32 +1,13 @@
-/* A chart that has been laid out, as a gnuplot script and its data. */
+/* Writes a chart that has been laid out as a gnuplot script and its data file. */
 #pragma once
 
-#include "report/chart/canvas.h"
-#include "report/chart/chart.h"
+#include "report/chart/script_syntax.h"
 
-/* How both files begin. Only such files are ever replaced or run. */
+/* Both files begin with this text. clsweep replaces or runs no file that lacks it. */
 #define SCRIPT_SIGNATURE "# clsweep figure"
-/* What comes before the list of formats. */
+/* In the script, the list of the formats that it draws follows this text. */
 #define SCRIPT_LOOP "\ndo for [format in '"
 
-typedef struct {
-    const Chart *chart;
-    const Canvas *canvas;
-    Text commands, data;
-    size_t block_count; /* in the data */
-} Script;
-
-/* `name` is the files' name without folder and extension; `formats` is a list such as "svg png". */
+/* Fills `script->commands` and `script->data`, which the caller frees. `name` is the files' name without
+ * folder and extension, and `formats` is a list such as "svg png". */
 void script_write(Script *script, const char *name, const char *formats);
-
-/* For the files that write a script. */
-
-/* The quoted string that draws `text`.  */
-const char *script_quote(const Script *script, const char *text, Font font);
-/* " font ...", or nothing. */
-const char *script_font(const Script *script, Font font);
-/* "pt ... lc ...", and "dt ... lc ...". */
-const char *script_mark(const Script *script, Pen pen);
-const char *script_stroke(const Script *script, Pen pen);
-/* Writes the panel's points to the data, and the command that plots them. */
-void script_plot(Script *script, const Panel *panel);

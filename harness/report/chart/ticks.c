@@ -5,7 +5,9 @@
 
 #include "model/display.h"
 
-enum { MOST_TICKS = 400, MOST_TRIES = 40, DAY_S = 86400 };
+static constexpr int MOST_TICKS = 400;
+static constexpr int MOST_TRIES = 40;
+static constexpr int DAY_S = 86400;
 
 double ticks_fraction(const ChartAxis *axis, double value) {
     return chart_is_logarithmic(axis) ? log(value / axis->low) / log(axis->high / axis->low)
@@ -17,55 +19,56 @@ double ticks_value(const ChartAxis *axis, double fraction) {
                                       : axis->low + fraction * (axis->high - axis->low);
 }
 
-static void add(ChartAxis *axis, Arena *arena, double at, const char *label) {
+static void add_tick_in_range(ChartAxis *axis, Arena *arena, double at, const char *label) {
     double fraction = ticks_fraction(axis, at);
     if (fraction > -1e-9 && fraction < 1 + 1e-9)
         *ARENA_PUSH(arena, axis->ticks, axis->tick_count) = (Tick){.at = at, .label = label};
 }
 
-static const char *decimal(Arena *arena, double value, double largest) {
+static const char *format_decimal(Arena *arena, double value, double largest) {
     if (largest >= 2e4 && value >= 1000 && value < 1e9)
         return arena_format(arena, "%g%s", value / (value >= 1e6 ? 1e6 : 1e3), value >= 1e6 ? "M" : "k");
     return arena_format(arena, "%.6g", value);
 }
 
-/* 1, 2, 5, 10, 20... */
+/* Returns the term `index` of the sequence 1, 2, 5, 10, 20 and so on. Negative indices give 0.5, 0.2, 0.1. */
 static double round_step(int index) {
-    static const double firsts[] = {1, 2, 5};
+    static const double mantissas[] = {1, 2, 5};
     double decade = floor(index / 3.0);
-    return firsts[index - 3 * (int)decade] * pow(10, decade);
+    return mantissas[index - 3 * (int)decade] * pow(10, decade);
 }
 
-/* Each of these sets the ticks, the more sparsely the greater `sparseness` is. */
+/* The next four functions set the ticks of one kind of scale. A greater `sparseness` gives fewer ticks. */
 
-static void linear_ticks(ChartAxis *axis, Arena *arena, int sparseness) {
+static void set_linear_ticks(ChartAxis *axis, Arena *arena, int sparseness) {
     double step = round_step(3 * (int)floor(log10((axis->high - axis->low) / 10)) + sparseness);
     for (int i = 0; i < MOST_TICKS && (floor(axis->low / step) + i) * step <= axis->high * (1 + 1e-9); i++) {
         double at = (floor(axis->low / step) + i) * step;
-        add(axis, arena, at, decimal(arena, at, axis->high));
+        add_tick_in_range(axis, arena, at, format_decimal(arena, at, axis->high));
     }
 }
 
-static void log_ticks(ChartAxis *axis, Arena *arena, int sparseness) {
-    sparseness += axis->high > 1000 * axis->low; /* enough decades to do without 2 and 5 */
+static void set_log_ticks(ChartAxis *axis, Arena *arena, int sparseness) {
+    sparseness += axis->high > 1000 * axis->low; /* so many decades need no ticks at 2 and 5 */
     int stride = sparseness ? 3 * sparseness : 1;
     for (int i = 3 * (int)floor(log10(axis->low)); i <= 3 * (int)ceil(log10(axis->high)); i++)
         if ((i - 3 * (int)ceil(log10(axis->low))) % stride == 0)
-            add(axis, arena, round_step(i), decimal(arena, round_step(i), axis->high));
+            add_tick_in_range(axis, arena, round_step(i), format_decimal(arena, round_step(i), axis->high));
 }
 
-static void power_ticks(ChartAxis *axis, Arena *arena, int sparseness) {
+static void set_power_ticks(ChartAxis *axis, Arena *arena, int sparseness) {
     static const char *const suffixes[] = {"", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei"};
     for (int power = 0; power < 10 * (int)COUNT_OF(suffixes); power += sparseness + 1) {
         double at = ldexp(1, power);
-        add(axis, arena, at,
-            axis->scale == SCALE_BYTES ? display_bytes(arena, at)
-            : axis->high < 10000       ? arena_format(arena, "%.0f", at)
-                                       : arena_format(arena, "%d%s", 1 << power % 10, suffixes[power / 10]));
+        add_tick_in_range(axis, arena, at,
+                          axis->scale == SCALE_BYTES ? display_bytes(arena, at)
+                          : axis->high < 10000
+                              ? arena_format(arena, "%.0f", at)
+                              : arena_format(arena, "%d%s", 1 << power % 10, suffixes[power / 10]));
     }
 }
 
-static void date_ticks(ChartAxis *axis, Arena *arena, int sparseness) {
+static void set_date_ticks(ChartAxis *axis, Arena *arena, int sparseness) {
     static const struct {
         int step_s, step_months;
         const char *format;
@@ -85,7 +88,7 @@ static void date_ticks(ChartAxis *axis, Arena *arena, int sparseness) {
         if (gmtime_r(&at, &date) &&
             (!months || (date.tm_mday == 1 && (12 * date.tm_year + date.tm_mon) % months == 0)) &&
             strftime(label, sizeof label, steps[index].format, &date))
-            add(axis, arena, (double)at, arena_text(arena, label));
+            add_tick_in_range(axis, arena, (double)at, arena_text(arena, label));
     }
 }
 
@@ -103,7 +106,7 @@ static bool labels_fit(const ChartAxis *axis, const Canvas *canvas, double lengt
     return true;
 }
 
-static void thin_list(ChartAxis *axis, const Canvas *canvas, double length_pt) {
+static void thin_out_list(ChartAxis *axis, const Canvas *canvas, double length_pt) {
     while (!labels_fit(axis, canvas, length_pt, false)) {
         axis->tick_count = (axis->tick_count + 1) / 2;
         for (size_t i = 0; i < axis->tick_count; i++)
@@ -111,8 +114,8 @@ static void thin_list(ChartAxis *axis, const Canvas *canvas, double length_pt) {
     }
 }
 
-/* Leaves room for the marks at either end, and for two labels at least. */
-static void widen(ChartAxis *axis, double length_pt) {
+/* Widens the range, to leave room for the marks at either end and for at least two labels. */
+static void add_margins(ChartAxis *axis, double length_pt) {
     if (isnan(axis->low))
         axis->low = axis->high = 1;
     double spare = fmin(0.1, 6 / length_pt);
@@ -134,26 +137,26 @@ static void widen(ChartAxis *axis, double length_pt) {
 
 void ticks_choose(ChartAxis *axis, const Canvas *canvas, Arena *arena, double length_pt, bool is_vertical) {
     if (axis->scale == SCALE_LIST) {
-        double rim = is_vertical && canvas->medium == MEDIUM_TERMINAL ? 1 : 0.5,
-               end = (double)axis->tick_count - 1 + rim;
-        axis->low = is_vertical ? end : -rim;
-        axis->high = is_vertical ? -rim : end;
+        double margin = is_vertical && canvas_is_terminal(canvas) ? 1 : 0.5,
+               end = (double)axis->tick_count - 1 + margin;
+        axis->low = is_vertical ? end : -margin;
+        axis->high = is_vertical ? -margin : end;
         if (!is_vertical)
-            thin_list(axis, canvas, length_pt);
+            thin_out_list(axis, canvas, length_pt);
         return;
     }
-    widen(axis, length_pt);
-    void (*set_ticks)(ChartAxis *, Arena *, int) = axis->scale == SCALE_LOG     ? log_ticks
-                                                   : chart_is_logarithmic(axis) ? power_ticks
-                                                   : axis->scale == SCALE_DATES ? date_ticks
-                                                                                : linear_ticks;
+    add_margins(axis, length_pt);
+    void (*set_ticks)(ChartAxis *, Arena *, int) = axis->scale == SCALE_LOG     ? set_log_ticks
+                                                   : chart_is_logarithmic(axis) ? set_power_ticks
+                                                   : axis->scale == SCALE_DATES ? set_date_ticks
+                                                                                : set_linear_ticks;
     for (int sparseness = 0; sparseness < MOST_TRIES; sparseness++) {
-        ChartAxis trial = *axis;
-        trial.ticks = nullptr;
-        trial.tick_count = 0;
-        set_ticks(&trial, arena, sparseness);
-        if (labels_fit(&trial, canvas, length_pt, is_vertical)) {
-            *axis = trial;
+        ChartAxis candidate = *axis;
+        candidate.ticks = nullptr;
+        candidate.tick_count = 0;
+        set_ticks(&candidate, arena, sparseness);
+        if (labels_fit(&candidate, canvas, length_pt, is_vertical)) {
+            *axis = candidate;
             return;
         }
     }

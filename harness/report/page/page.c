@@ -1,7 +1,5 @@
 #include "report/page/page.h"
 
-#include <string.h>
-
 #include "base/embedded.h"
 #include "query/columns.h"
 #include "report/paper/setup.h"
@@ -11,14 +9,15 @@
 typedef struct {
     Text *out;
     Arena *arena;
-    const Gallery *gallery;
+    const StandardCharts *charts;
     bool has_charts;
-} Page;
+} HtmlPage;
 
-static void add_charts(const Page *page, const char *suite) {
+/* Adds the charts of one suite, or with nullptr those that cover all suites. */
+static void add_charts(const HtmlPage *page, const char *suite) {
     text_add(page->out, "<div class=\"charts\">\n");
-    for (const Exhibit *chart = page->gallery->exhibits;
-         chart && chart < page->gallery->exhibits + page->gallery->count; chart++) {
+    for (const SavedChart *chart = page->charts->saved;
+         chart && chart < page->charts->saved + page->charts->count; chart++) {
         if (!text_equal(chart->suite, suite))
             continue;
         const char *name = chart->name;
@@ -38,21 +37,21 @@ static void add_charts(const Page *page, const char *suite) {
     text_add(page->out, "</div>\n");
 }
 
-static void add_answers(const Page *page, const Selection *suite) {
+static void add_answers(const HtmlPage *page, const Selection *suite) {
     SelectedResults device_runs = selection_device_runs(suite);
     text_add(page->out, "<dl>\n");
     for (size_t i = 0; i < device_runs.count; i++) {
-        const SelectedResult *entry = device_runs.items[i];
-        const char *answer = store_answer(entry->column->store, page->arena, entry->result.device->id,
+        const SelectedResult *selected = device_runs.items[i];
+        const char *answer = store_answer(selected->column->store, page->arena, selected->result.device->id,
                                           suite->benchmark_groups->suite);
         if (answer)
-            text_add(page->out, "<dt>%s</dt><dd>%s</dd>\n", escape_html(page->arena, entry->column->name),
+            text_add(page->out, "<dt>%s</dt><dd>%s</dd>\n", escape_html(page->arena, selected->column->name),
                      escape_html(page->arena, answer));
     }
     text_add(page->out, "</dl>\n");
 }
 
-static void add_suite(const Page *page, const Selection *suite, size_t number) {
+static void add_suite(const HtmlPage *page, const Selection *suite, size_t number) {
     text_add(page->out, "<h2 id=\"suite-%zu\">%s</h2>\n", number,
              escape_html(page->arena, suite->benchmark_groups->suite));
     add_answers(page, suite);
@@ -62,23 +61,22 @@ static void add_suite(const Page *page, const Selection *suite, size_t number) {
 }
 
 static void add_count(Table *table, int64_t count) {
-    table_add(table, arena_format(table->arena, "%lld", (long long)count))->sort_value = (double)count;
+    table_add_format(table, "%lld", (long long)count)->sort_value = (double)count;
 }
 
-static void add_failures(const Page *page, const Selection *selection) {
+static void add_failures(const HtmlPage *page, const Selection *selection) {
     Table table = {page->arena, .alignment = "llllrp"};
     table_add_heading(&table, "Benchmark|Size|Device|Status|Configurations|First message");
-    for (const BenchmarkGroup *benchmark_group = selection->benchmark_groups;
-         benchmark_group && benchmark_group < selection->benchmark_groups + selection->benchmark_count;
-         benchmark_group++) {
-        for (const SelectedResult *entry = benchmark_group->entries;
-             entry && entry < benchmark_group->entries + benchmark_group->count; entry++) {
+    for (const BenchmarkGroup *benchmark = selection->benchmark_groups;
+         benchmark && benchmark < selection->benchmark_groups + selection->benchmark_count; benchmark++) {
+        for (const SelectedResult *selected = benchmark->entries;
+             selected && selected < benchmark->entries + benchmark->count; selected++) {
             FailureKinds kinds =
-                survey_failures(entry->column->store, page->arena, entry->result.problem->id);
+                survey_failures(selected->column->store, page->arena, selected->result.problem->id);
             for (size_t i = 0; i < kinds.count; i++) {
-                table_add(&table, benchmark_group->name);
-                table_add(&table, entry->size_text);
-                table_add(&table, entry->column->name);
+                table_add(&table, benchmark->name);
+                table_add(&table, selected->size_text);
+                table_add(&table, selected->column->name);
                 table_add(&table, kinds.items[i].status);
                 add_count(&table, kinds.items[i].count);
                 table_add(&table, kinds.items[i].message);
@@ -86,13 +84,13 @@ static void add_failures(const Page *page, const Selection *selection) {
         }
     }
     text_add(page->out, "<h2 id=\"failures\">Failures</h2>\n");
-    if (table.cell_count > strlen(table.alignment))
+    if (table_has_rows(&table))
         table_write(page->out, &table, TABLE_HTML);
     else
         text_add(page->out, "<p>No configuration failed.</p>\n");
 }
 
-static void add_provenance(const Page *page, const Selection *selection) {
+static void add_provenance(const HtmlPage *page, const Selection *selection) {
     Table table = {page->arena, .alignment = "llllllllll"};
     table_add_heading(&table, "Device|Platform|Driver|Host|Run|Label|Started|State|Origin|clsweep");
     SelectedResults device_runs = selection_device_runs(selection);
@@ -119,7 +117,7 @@ static void add_provenance(const Page *page, const Selection *selection) {
     table_write(page->out, &table, TABLE_HTML);
 }
 
-static void add_head(const Page *page, const Selection *selection) {
+static void add_head(const HtmlPage *page, const Selection *selection) {
     text_add(page->out,
              "<!DOCTYPE html><html lang=\"en\"><head><meta charset=\"utf-8\">\n" PAGE_SIGNATURE
              " " CLSWEEP_VERSION "\">\n"
@@ -135,8 +133,8 @@ static void add_head(const Page *page, const Selection *selection) {
     text_add(page->out, "<a href=\"#failures\">Failures</a>\n<a href=\"#provenance\">Provenance</a></nav>\n");
 }
 
-void page_write(Text *out, const Selection *selection, const Gallery *gallery, bool has_charts) {
-    Page page = {out, selection->arena, gallery, has_charts};
+void page_write(Text *out, const Selection *selection, const StandardCharts *charts, bool has_charts) {
+    HtmlPage page = {out, selection->arena, charts, has_charts};
     add_head(&page, selection);
     text_add(out, "<h2 id=\"summary\">Summary</h2>\n");
     Table summary = winners_wide(selection, nullptr);

@@ -1,4 +1,5 @@
-// A heading sorts its table, and again reverses it. In a column of numbers, what is missing stays last.
+// A click on a heading sorts its table, and a second click reverses the order.
+// In a column of numbers, cells without a number stay last.
 const collator = new Intl.Collator("en", { numeric: true });
 
 function compareCells(left, right, direction) {

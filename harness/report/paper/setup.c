@@ -7,79 +7,83 @@
 #include "model/doubts.h"
 #include "query/columns.h"
 
-/* What the results that clsweep measured have in common, and where they differ. */
+/* The distinct values found among the results that were measured into this database. */
 typedef struct {
     Strings versions, days, clocks, checks, strategies, doubts;
     int64_t least_samples, most_samples;
     size_t count, unchecked;
-} Method;
+} MethodFacts;
 
 static void add_list(Text *out, Strings items, const char *between, const char *before_last) {
     for (size_t i = 0; i < items.count; i++)
         text_add(out, "%s%s", !i ? "" : i + 1 < items.count ? between : before_last, items.items[i]);
 }
 
-static void add_known(Arena *arena, Strings *list, const char *text) {
+static void add_unless_empty(Arena *arena, Strings *list, const char *text) {
     if (text && *text)
         strings_add_distinct(arena, list, text);
 }
 
-static const char *describe(Arena *arena, const SelectedResult *entry) {
-    const DeviceRecord *device = entry->result.device;
-    DeviceColumn then = *entry->column;
-    then.device = device;
-    const Setting *units = columns_fact(arena, &then, "compute_units"),
-                  *clock = columns_fact(arena, &then, "clock_mhz"),
-                  *memory = columns_fact(arena, &then, "memory_bytes"),
-                  *version = columns_fact(arena, &then, "opencl_version");
+/* Describes the device as it was in the run of `selected`, which need not be its latest. */
+static const char *describe_device(Arena *arena, const SelectedResult *selected) {
+    const DeviceRecord *device = selected->result.device;
+    DeviceColumn column = *selected->column;
+    column.device = device;
+    const Setting *units = columns_fact(arena, &column, "compute_units"),
+                  *clock = columns_fact(arena, &column, "clock_mhz"),
+                  *memory = columns_fact(arena, &column, "memory_bytes"),
+                  *version = columns_fact(arena, &column, "opencl_version");
     Strings facts = {};
-    add_known(arena, &facts,
-              text_equal(device->type, "cpu")   ? "CPU"
-              : text_equal(device->type, "gpu") ? "GPU"
-                                                : device->type);
+    add_unless_empty(arena, &facts,
+                     text_equal(device->type, "cpu")   ? "CPU"
+                     : text_equal(device->type, "gpu") ? "GPU"
+                                                       : device->type);
     if (units && units->number > 0)
-        add_known(
+        add_unless_empty(
             arena, &facts,
             arena_format(arena, "%s compute unit%s%s", units->text, units->number == 1 ? "" : "s",
                          clock && clock->number > 0 ? arena_format(arena, " at %s MHz", clock->text) : ""));
     if (memory && memory->number > 0)
-        add_known(arena, &facts,
-                  arena_format(arena, "%s of global memory", display_bytes(arena, memory->number)));
+        add_unless_empty(arena, &facts,
+                         arena_format(arena, "%s of global memory", display_bytes(arena, memory->number)));
     Strings version_words = text_split(arena, version ? version->text : "", " ");
     if (version_words.count >= 2)
-        add_known(arena, &facts,
-                  arena_format(arena, "%s %s", version_words.items[0], version_words.items[1]));
-    add_known(arena, &facts,
-              device->platform ? arena_format(arena, "platform %s", device->platform) : nullptr);
-    add_known(arena, &facts, device->driver ? arena_format(arena, "driver %s", device->driver) : nullptr);
+        add_unless_empty(arena, &facts,
+                         arena_format(arena, "%s %s", version_words.items[0], version_words.items[1]));
+    add_unless_empty(arena, &facts,
+                     device->platform ? arena_format(arena, "platform %s", device->platform) : nullptr);
+    add_unless_empty(arena, &facts,
+                     device->driver ? arena_format(arena, "driver %s", device->driver) : nullptr);
     Text text = {};
     const char *full_name = columns_model(arena, device->name);
     text_add(&text, "%s", full_name);
-    if (!text_equal(then.short_name, columns_short_name(arena, device->name)))
-        text_add(&text, ", called %s here", then.short_name);
+    if (!text_equal(column.short_name, columns_short_name(arena, device->name)))
+        text_add(&text, ", called %s here", column.short_name);
     text_add(&text, "%s", facts.count ? " (" : "");
     add_list(&text, facts, ", ", ", ");
     text_add(&text, "%s", facts.count ? ")" : "");
     return text_finish(&text, arena);
 }
 
-static bool is_own(const SelectedResult *entry) {
-    return !entry->column->is_imported && !entry->column->is_reference;
+static bool is_measured_here(const SelectedResult *selected) {
+    return !selected->column->is_imported && !selected->column->is_reference;
 }
 
-static void note_method(Method *method, Arena *arena, const SelectedResult *entry) {
-    const Result *result = &entry->result;
-    add_known(arena, &method->versions, result->run->clsweep_version);
-    add_known(arena, &method->days, arena_format(arena, "%.10s", result->run->started_at));
-    add_known(arena, &method->clocks, result->problem->clock);
-    add_known(arena, &method->checks, result->trial.status == STATUS_OK ? result->trial.checked : nullptr);
-    for (const Setting *doubt = entry->doubts.items;
-         doubt && doubt < entry->doubts.items + entry->doubts.count; doubt++)
+static void collect_method_facts(MethodFacts *method, Arena *arena, const SelectedResult *selected) {
+    const Result *result = &selected->result;
+    add_unless_empty(arena, &method->versions, result->run->clsweep_version);
+    add_unless_empty(arena, &method->days, arena_format(arena, "%.10s", result->run->started_at));
+    add_unless_empty(arena, &method->clocks, result->problem->clock);
+    add_unless_empty(arena, &method->checks,
+                     result->trial.status == STATUS_OK ? result->trial.checked : nullptr);
+    for (const Setting *doubt = selected->doubts.items;
+         doubt && doubt < selected->doubts.items + selected->doubts.count; doubt++)
         if (!text_equal(doubt->name, DOUBT_UNCHECKED))
-            add_known(arena, &method->doubts,
-                      arena_format(arena, "For %s/%s on %s, %s.", result->problem->suite,
-                                   result->problem->benchmark, entry->column->short_name, doubt->text));
-    add_known(arena, &method->strategies, result->problem->strategy);
+            add_unless_empty(arena, &method->doubts,
+                             arena_format(arena, "For %s/%s on %s, %s.", result->problem->suite,
+                                          result->problem->benchmark, selected->column->short_name,
+                                          doubt->text));
+    add_unless_empty(arena, &method->strategies, result->problem->strategy);
     if (!method->count++ || result->trial.samples < method->least_samples)
         method->least_samples = result->trial.samples;
     if (result->trial.samples > method->most_samples)
@@ -87,20 +91,21 @@ static void note_method(Method *method, Arena *arena, const SelectedResult *entr
     method->unchecked += result->trial.status == STATUS_UNCHECKED;
 }
 
-/* Each word as the phrase that follows it in `phrases`, which ends with nullptr. */
+/* Adds the phrase for each of `words`. `phrases` has pairs of a word and its phrase, and ends with nullptr.
+ */
 static void add_phrases(Text *out, Arena *arena, Strings words, const char *const *phrases) {
     Strings list = {};
     for (size_t i = 0; i < words.count; i++) {
         const char *const *phrase = phrases;
         while (*phrase && !text_equal(*phrase, words.items[i]))
             phrase += 2;
-        add_known(arena, &list,
-                  *phrase ? phrase[1] : arena_format(arena, "by the method '%s'", words.items[i]));
+        add_unless_empty(arena, &list,
+                         *phrase ? phrase[1] : arena_format(arena, "by the method '%s'", words.items[i]));
     }
     add_list(out, list, ", ", " or ");
 }
 
-static void add_method(Text *out, Arena *arena, const Method *method) {
+static void add_method(Text *out, Arena *arena, const MethodFacts *method) {
     static const char *const searches[] = {
         "exhaustive", "by exhaustive search", "partial", "by a search that its time budget cut short",
         "auto",       "by adaptive search",   "random",  "by random search",
@@ -145,7 +150,7 @@ static void add_method(Text *out, Arena *arena, const Method *method) {
         text_add(out, " %s", method->doubts.items[i]);
 }
 
-static void add_opening(Text *out, const Method *method, Strings devices) {
+static void add_opening(Text *out, const MethodFacts *method, Strings devices) {
     const char *first = *method->days.items, *last = first;
     for (size_t i = 0; i < method->days.count; i++) {
         first = strcmp(method->days.items[i], first) < 0 ? method->days.items[i] : first;
@@ -161,29 +166,28 @@ static void add_opening(Text *out, const Method *method, Strings devices) {
 
 const char *setup_paragraph(const Selection *selection) {
     Arena *arena = selection->arena;
-    Method method = {};
-    for (const BenchmarkGroup *benchmark_group = selection->benchmark_groups;
-         benchmark_group && benchmark_group < selection->benchmark_groups + selection->benchmark_count;
-         benchmark_group++)
-        for (const SelectedResult *entry = benchmark_group->entries;
-             entry && entry < benchmark_group->entries + benchmark_group->count; entry++)
-            if (is_own(entry) && entry->is_featured && !entry->absence)
-                note_method(&method, arena, entry);
+    MethodFacts method = {};
+    for (const BenchmarkGroup *benchmark = selection->benchmark_groups;
+         benchmark && benchmark < selection->benchmark_groups + selection->benchmark_count; benchmark++)
+        for (const SelectedResult *selected = benchmark->entries;
+             selected && selected < benchmark->entries + benchmark->count; selected++)
+            if (is_measured_here(selected) && selected->is_featured && !selected->absence)
+                collect_method_facts(&method, arena, selected);
     SelectedResults device_runs = selection_device_runs(selection);
-    Strings own = {}, others = {}, credits = columns_credits(arena, device_runs);
+    Strings measured = {}, imported = {}, credits = columns_credits(arena, device_runs);
     for (size_t i = 0; i < device_runs.count; i++)
-        add_known(arena, is_own(device_runs.items[i]) ? &own : &others,
-                  describe(arena, device_runs.items[i]));
+        add_unless_empty(arena, is_measured_here(device_runs.items[i]) ? &measured : &imported,
+                         describe_device(arena, device_runs.items[i]));
     Text out = {};
     if (method.days.items) {
-        add_opening(&out, &method, own);
+        add_opening(&out, &method, measured);
         add_method(&out, arena, &method);
-    } else if (own.count) {
+    } else if (measured.count) {
         text_add(&out, "No selected benchmark has a result that was measured here.");
     }
-    if (others.count) {
+    if (imported.count) {
         text_add(&out, "%sFigures from elsewhere are for ", out.length ? " " : "");
-        add_list(&out, others, "; ", others.count > 2 ? "; and " : " and ");
+        add_list(&out, imported, "; ", imported.count > 2 ? "; and " : " and ");
         text_add(&out, ". ");
         add_list(&out, credits, " ", " ");
     }

@@ -1,7 +1,8 @@
-/* A paper's set-up paragraph. */
+/* Writes the paragraph of a paper that describes the experimental set-up. */
 #pragma once
 
 #include "query/selection.h"
 
-/* Hardware, drivers and method, as plain text. It says only what the selected results have stored. */
+/* Returns the hardware, drivers and method as plain text. It states only what is stored with the selected
+ * results. */
 const char *setup_paragraph(const Selection *selection);

@@ -9,47 +9,48 @@
 #include "report/text/describe.h"
 
 typedef struct {
-    const char *absence; /* else the rest is set */
+    const char *absence; /* why there is no value; the other fields are set only if this is nullptr */
     Rate rate;
     Digits digits;
-} Figure;
+} WinnerValue;
 
-/* A line's times share the unit that suits its shortest. */
-static Rate in_unit_of_line(const Selection *selection, const SideBySideRow *line, Rate rate) {
-    double least = NAN;
+/* All times in a row have the unit that suits the shortest of them. */
+static Rate in_unit_of_row(const Selection *selection, const SideBySideRow *line, Rate rate) {
+    double shortest = NAN;
     for (size_t i = 0; i < selection->column_count; i++)
-        least = line->entries[i] ? fmin(least, line->entries[i]->rate.value) : least;
-    return side_by_side_in_handy_unit(rate, least);
+        shortest = line->entries[i] ? fmin(shortest, line->entries[i]->rate.value) : shortest;
+    return side_by_side_in_handy_unit(rate, shortest);
 }
 
-static const char *unit_of(const Selection *selection, const SideBySideRow *line,
-                           const DeviceColumn *baseline) {
+static const char *unit_of_row(const Selection *selection, const SideBySideRow *line,
+                               const DeviceColumn *baseline) {
     return baseline ? "×"
-                    : arena_text(selection->arena, in_unit_of_line(selection, line, line->first->rate).unit);
+                    : arena_text(selection->arena, in_unit_of_row(selection, line, line->first->rate).unit);
 }
 
-static Figure figure_of(const Selection *selection, const SideBySideRow *line, const SelectedResult *entry,
-                        const DeviceColumn *baseline) {
+static WinnerValue find_value(const Selection *selection, const SideBySideRow *line,
+                              const SelectedResult *selected, const DeviceColumn *baseline) {
     const SelectedResult *base = baseline ? line->entries[baseline - selection->columns] : nullptr;
-    Figure figure = {.absence = entry ? entry->absence : "not measured"};
-    if (!figure.absence && baseline && (!base || base->absence))
-        figure.absence = "no baseline";
-    if (entry && !figure.absence) {
-        figure.rate = base ? side_by_side_ratio(entry, base) : in_unit_of_line(selection, line, entry->rate);
-        figure.digits = side_by_side_digits(selection->arena, figure.rate);
+    WinnerValue value = {.absence = selected ? selected->absence : "not measured"};
+    if (!value.absence && baseline && (!base || base->absence))
+        value.absence = "no baseline";
+    if (selected && !value.absence) {
+        value.rate =
+            base ? side_by_side_ratio(selected, base) : in_unit_of_row(selection, line, selected->rate);
+        value.digits = side_by_side_digits(selection->arena, value.rate);
     }
-    return figure;
+    return value;
 }
 
-static TableCell *add_figure(Table *table, Figure figure, const SelectedResult *entry) {
-    if (figure.absence)
-        return table_add(table, figure.absence);
-    const char *marks = doubts_marks(table->arena, entry->doubts);
-    TableCell *cell = table_add(
-        table, arena_format(table->arena, "%s%s%s%s", figure.digits.value, figure.digits.margin ? " ± " : "",
-                            figure.digits.margin ? figure.digits.margin : "",
-                            *marks ? arena_format(table->arena, " (%s)", marks) : ""));
-    cell->sort_value = figure.rate.value;
+static TableCell *add_value_cell(Table *table, WinnerValue value, const SelectedResult *selected) {
+    if (value.absence)
+        return table_add(table, value.absence);
+    const char *marks = doubts_marks(table->arena, selected->doubts);
+    TableCell *cell =
+        table_add_format(table, "%s%s%s%s", value.digits.value, value.digits.margin ? " ± " : "",
+                         value.digits.margin ? value.digits.margin : "",
+                         *marks ? arena_format(table->arena, " (%s)", marks) : "");
+    cell->sort_value = value.rate.value;
     return cell;
 }
 
@@ -62,7 +63,7 @@ static void add_notes(Table *table, const Selection *selection, const DeviceColu
 }
 
 Table winners_wide(const Selection *selection, const DeviceColumn *baseline) {
-    enum { KEY_COLUMNS = 3 };
+    constexpr size_t KEY_COLUMNS = 3;
     char *alignment = ARENA_NEW(selection->arena, char, KEY_COLUMNS + selection->column_count + 1);
     memset(alignment, 'r', KEY_COLUMNS + selection->column_count);
     memset(alignment, 'l', KEY_COLUMNS);
@@ -70,19 +71,22 @@ Table winners_wide(const Selection *selection, const DeviceColumn *baseline) {
     table_add_heading(&table, "Benchmark|Size|Unit");
     for (size_t i = 0; i < selection->column_count; i++)
         table_add(&table, selection->columns[i].short_name)->subtext = columns_origin(&selection->columns[i]);
-    SideBySide lineup = side_by_side_of(selection);
-    bool sizes_agree = true; /* then they have a column, else each figure has its own below it */
-    for (size_t i = 0; i < lineup.count; i++)
-        sizes_agree &= lineup.lines[i].has_one_size;
-    for (const SideBySideRow *line = lineup.lines; line && line < lineup.lines + lineup.count; line++) {
+    SideBySide side_by_side = side_by_side_of(selection);
+    /* If the devices' sizes agree, they get a column. Otherwise each value has its size below it. */
+    bool sizes_agree = true;
+    for (size_t i = 0; i < side_by_side.count; i++)
+        sizes_agree &= side_by_side.lines[i].has_one_size;
+    for (const SideBySideRow *line = side_by_side.lines;
+         line && line < side_by_side.lines + side_by_side.count; line++) {
         table_add(&table, line->benchmark_group->name);
         table_add(&table, sizes_agree ? line->first->size_text : nullptr);
-        table_add(&table, baseline ? nullptr : unit_of(selection, line, baseline));
+        table_add(&table, baseline ? nullptr : unit_of_row(selection, line, baseline));
         for (size_t i = 0; i < selection->column_count; i++) {
-            const SelectedResult *entry = line->entries[i];
-            add_figure(&table, figure_of(selection, line, entry, baseline), entry)->subtext =
-                entry && !entry->absence && !sizes_agree && (*entry->size_text || !line->has_one_size)
-                    ? side_by_side_size(entry)
+            const SelectedResult *selected = line->entries[i];
+            add_value_cell(&table, find_value(selection, line, selected, baseline), selected)->subtext =
+                selected && !selected->absence && !sizes_agree &&
+                        (*selected->size_text || !line->has_one_size)
+                    ? side_by_side_size(selected)
                     : nullptr;
         }
     }
@@ -91,28 +95,28 @@ Table winners_wide(const Selection *selection, const DeviceColumn *baseline) {
 }
 
 static void add_row(Table *table, const Selection *selection, const SideBySideRow *line,
-                    const SelectedResult *entry, const DeviceColumn *baseline, bool is_for_programs) {
-    const Result *result = &entry->result;
-    Figure figure = figure_of(selection, line, entry, baseline);
+                    const SelectedResult *selected, const DeviceColumn *baseline, bool is_for_programs) {
+    const Result *result = &selected->result;
+    WinnerValue value = find_value(selection, line, selected, baseline);
     table_add(table, line->benchmark_group->name);
-    table_add(table, entry->size_text);
-    table_add(table, is_for_programs ? entry->column->short_name : entry->column->name);
+    table_add(table, selected->size_text);
+    table_add(table, is_for_programs ? selected->column->short_name : selected->column->name);
     if (is_for_programs) {
-        table_add(table, figure.digits.value);
-        table_add(table, figure.digits.margin);
+        table_add(table, value.digits.value);
+        table_add(table, value.digits.margin);
     } else {
-        add_figure(table, figure, entry);
+        add_value_cell(table, value, selected);
     }
-    table_add(table, unit_of(selection, line, baseline));
-    table_add(table, entry->absence ? nullptr : describe_config(table->arena, &result->trial));
+    table_add(table, unit_of_row(selection, line, baseline));
+    table_add(table, selected->absence ? nullptr : describe_config(table->arena, &result->trial));
     if (!is_for_programs)
         return;
-    table_add(table, figure.absence ? figure.absence : status_name(result->trial.status));
-    table_add(table, columns_origin(entry->column) ? columns_origin(entry->column) : "measured");
+    table_add(table, value.absence ? value.absence : status_name(result->trial.status));
+    table_add(table, columns_origin(selected->column) ? columns_origin(selected->column) : "measured");
     table_add(table, result->run->source);
     table_add(table, result->device->name);
     table_add(table, result->run->uuid);
-    table_add(table, doubts_marks(table->arena, entry->doubts));
+    table_add(table, doubts_marks(table->arena, selected->doubts));
 }
 
 Table winners_long(const Selection *selection, const DeviceColumn *baseline, bool is_for_programs) {
@@ -121,8 +125,9 @@ Table winners_long(const Selection *selection, const DeviceColumn *baseline, boo
                                   ? "benchmark|size|device|value|margin|unit|configuration|status|"
                                     "origin|source|device_name|run_uuid|doubts"
                                   : "Benchmark|Size|Device|Best|Unit|Configuration");
-    SideBySide lineup = side_by_side_of(selection);
-    for (const SideBySideRow *line = lineup.lines; line && line < lineup.lines + lineup.count; line++)
+    SideBySide side_by_side = side_by_side_of(selection);
+    for (const SideBySideRow *line = side_by_side.lines;
+         line && line < side_by_side.lines + side_by_side.count; line++)
         for (size_t i = 0; i < selection->column_count; i++)
             if (line->entries[i])
                 add_row(&table, selection, line, line->entries[i], baseline, is_for_programs);

@@ -1,17 +1,18 @@
-/* A selection's winners as tables, with only the digits that their intervals support. `baseline` is nullptr,
- * or the device that the figures are speeds relative to. */
+/* Makes tables of a selection's winners, with only the digits that their intervals support. If `baseline` is
+ * not nullptr, the numbers are speeds relative to that device. */
 #pragma once
 
 #include "query/selection.h"
 #include "report/text/table.h"
 
-/* A row for each benchmark, a column for each device. */
+/* Returns a table with a row for each benchmark and a column for each device. */
 Table winners_wide(const Selection *selection, const DeviceColumn *baseline);
 
-/* A row for each benchmark and device, with the winning configuration. `is_for_programs` gives the value and
- * its margin columns of their own, and adds where the row came from. */
+/* Returns a table with a row for each benchmark and device, which names the winning configuration. With
+ * `is_for_programs`, the value and its margin get a column each, and further columns say where the row came
+ * from. */
 Table winners_long(const Selection *selection, const DeviceColumn *baseline, bool is_for_programs);
 
-/* One of the two, written out. A long CSV table is for programs. */
+/* Appends one of those two tables to `out`. A long table in CSV is the one for programs. */
 void winners_write(Text *out, const Selection *selection, const DeviceColumn *baseline, TableFormat format,
                    bool is_long);

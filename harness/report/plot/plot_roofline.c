@@ -1,53 +1,55 @@
-/* Each winner's arithmetic rate against its arithmetic intensity, under its device's own measured limits. */
+#include "report/plot/plot_roofline.h"
+
 #include <math.h>
 
-#include "report/plot/plot.h"
-
-enum { MOST_ROOMY_PANELS = 4, MOST_SHARED_POINTS = 16 };
+static constexpr size_t MOST_WIDE_PANELS = 4;
+/* With more points than this, each device gets a panel of its own, and labels leave out the size. */
+static constexpr size_t MOST_SHARED_POINTS = 16;
 
 static const char *const main_roof = "peak/fp32";
 
-static bool is_drawn(const SelectedResult *entry) {
-    const ProblemRecord *problem = entry->result.problem;
-    return entry->is_featured && !entry->absence && problem->flops > 0 && problem->bytes > 0 &&
-           entry->result.trial.median_ns > 0 && !text_equal(problem->suite, "peak");
+static bool is_drawn(const SelectedResult *selected) {
+    const ProblemRecord *problem = selected->result.problem;
+    return selected->is_featured && !selected->absence && problem->flops > 0 && problem->bytes > 0 &&
+           selected->result.trial.median_ns > 0 && !text_equal(problem->suite, "peak");
 }
 
-/* Another tool's figures have no times, from which the store works out a roofline. */
+/* Takes the roofline from published rates. Another tool's results have no times, from which the store could
+ * compute one. */
 static Roofline published_roofline(const Selection *selection, const DeviceColumn *column) {
     Roofline roofline = {NAN, NAN};
-    for (const BenchmarkGroup *benchmark_group = selection->benchmark_groups;
-         benchmark_group && benchmark_group < selection->benchmark_groups + selection->benchmark_count;
-         benchmark_group++) {
-        const SelectedResult *entry = selection_featured(benchmark_group, column);
-        double rate = entry ? entry->result.trial.published_rate : (double)NAN;
-        if (text_equal(benchmark_group->suite, "stream"))
+    for (const BenchmarkGroup *benchmark = selection->benchmark_groups;
+         benchmark && benchmark < selection->benchmark_groups + selection->benchmark_count; benchmark++) {
+        const SelectedResult *selected = selection_featured(benchmark, column);
+        double rate = selected ? selected->result.trial.published_rate : (double)NAN;
+        if (text_equal(benchmark->suite, "stream"))
             roofline.bytes_per_ns = fmax(roofline.bytes_per_ns, rate);
-        if (text_equal(benchmark_group->name, main_roof))
+        if (text_equal(benchmark->name, main_roof))
             roofline.operations_per_ns = rate;
     }
     return roofline;
 }
 
 typedef struct {
-    const SelectedResult *any; /* of the device */
+    const SelectedResult *any_result;
     SelectedResults points;
     Roofline roofline;
-} Device;
+} RooflineDevice;
 
 typedef struct {
     const Selection *selection;
-    Device *items;
+    RooflineDevice *items;
     size_t count, point_count;
     double least_intensity, most_intensity;
-} Devices;
+} RooflineDevices;
 
-static void widen(Devices *devices, double intensity) {
+static void include_intensity(RooflineDevices *devices, double intensity) {
     devices->least_intensity = fmin(devices->least_intensity, intensity / 2);
     devices->most_intensity = fmax(devices->most_intensity, intensity * 3);
 }
 
-/* A device's benchmarks may come from several runs, and a point must not stand above the roof of another. */
+/* A device's benchmarks may come from several runs. The highest limits among them are used, so that no point
+ * stands above the roof of another run. */
 static Roofline highest_roofline(const Selection *selection, const DeviceColumn *column) {
     Roofline highest = {NAN, NAN};
     SelectedResults device_runs = selection_device_runs(selection);
@@ -61,20 +63,20 @@ static Roofline highest_roofline(const Selection *selection, const DeviceColumn 
     return highest;
 }
 
-static void add_device(Devices *devices, Chart *chart, const Selection *selection,
+static void add_device(RooflineDevices *devices, Chart *chart, const Selection *selection,
                        const DeviceColumn *column) {
-    Device device = {};
-    for (const BenchmarkGroup *benchmark_group = selection->benchmark_groups;
-         benchmark_group && benchmark_group < selection->benchmark_groups + selection->benchmark_count;
-         benchmark_group++) {
-        for (const SelectedResult *entry = benchmark_group->entries;
-             entry && entry < benchmark_group->entries + benchmark_group->count; entry++) {
-            device.any = entry->column == column && !device.any ? entry : device.any;
-            if (entry->column == column && is_drawn(entry))
-                *ARENA_PUSH(chart->arena, device.points.items, device.points.count) = entry;
+    RooflineDevice device = {};
+    for (const BenchmarkGroup *benchmark = selection->benchmark_groups;
+         benchmark && benchmark < selection->benchmark_groups + selection->benchmark_count; benchmark++) {
+        for (const SelectedResult *selected = benchmark->entries;
+             selected && selected < benchmark->entries + benchmark->count; selected++) {
+            device.any_result =
+                selected->column == column && !device.any_result ? selected : device.any_result;
+            if (selected->column == column && is_drawn(selected))
+                *ARENA_PUSH(chart->arena, device.points.items, device.points.count) = selected;
         }
     }
-    if (!device.any)
+    if (!device.any_result)
         return;
     device.roofline = column->device_run->is_by_clsweep ? highest_roofline(selection, column)
                                                         : published_roofline(selection, column);
@@ -84,26 +86,26 @@ static void add_device(Devices *devices, Chart *chart, const Selection *selectio
                                            column->name, main_roof));
         return;
     }
-    widen(devices, ridge);
+    include_intensity(devices, ridge);
     for (size_t i = 0; i < device.points.count; i++)
-        widen(devices,
-              device.points.items[i]->result.problem->flops / device.points.items[i]->result.problem->bytes);
+        include_intensity(devices, device.points.items[i]->result.problem->flops /
+                                       device.points.items[i]->result.problem->bytes);
     devices->point_count += device.points.count;
     *ARENA_PUSH(chart->arena, devices->items, devices->count) = device;
 }
 
-static void add_roof(Chart *chart, Panel *panel, const Devices *devices, const Device *device,
-                     const char *roof) {
-    const SelectedResult *entry = device->any;
+static void add_roof_line(Chart *chart, Panel *panel, const RooflineDevices *devices,
+                          const RooflineDevice *device, const char *roof) {
+    const SelectedResult *selected = device->any_result;
     Roofline roofline = device->roofline;
     if (roof != main_roof)
-        roofline.operations_per_ns = selection_roofline(devices->selection, entry, roof).operations_per_ns;
+        roofline.operations_per_ns = selection_roofline(devices->selection, selected, roof).operations_per_ns;
     double ridge = roofline.operations_per_ns / roofline.bytes_per_ns;
     if (isnan(ridge))
         return;
-    Layer *layer =
-        chart_add_layer(chart, panel, roof == main_roof ? LAYER_LINE : LAYER_GUIDE, chart_pen(entry->column),
-                        arena_format(chart->arena, "%s, stream and %s", entry->column->name, roof));
+    Layer *layer = chart_add_layer(
+        chart, panel, roof == main_roof ? LAYER_LINE : LAYER_THIN_LINE, chart_device_style(selected->column),
+        arena_format(chart->arena, "%s, stream and %s", selected->column->name, roof));
     const double corners[] = {devices->least_intensity,
                               fmin(fmax(ridge, devices->least_intensity), devices->most_intensity),
                               devices->most_intensity};
@@ -116,8 +118,9 @@ static void add_roof(Chart *chart, Panel *panel, const Devices *devices, const D
         chart_add_note(chart, arena_format(chart->arena, "A thin line is the limit from %s.", roof));
 }
 
-static void draw_device(Chart *chart, Panel *panel, const Devices *devices, const Device *device) {
-    const DeviceColumn *column = device->any->column;
+static void draw_device(Chart *chart, Panel *panel, const RooflineDevices *devices,
+                        const RooflineDevice *device) {
+    const DeviceColumn *column = device->any_result->column;
     Strings roofs = {};
     strings_add_distinct(chart->arena, &roofs, main_roof);
     for (size_t i = 0; i < device->points.count; i++) {
@@ -125,47 +128,48 @@ static void draw_device(Chart *chart, Panel *panel, const Devices *devices, cons
         if (roof && *roof)
             strings_add_distinct(chart->arena, &roofs, roof);
     }
-    chart_cite(chart, device->any);
+    chart_add_source(chart, device->any_result);
     for (size_t i = 0; i < roofs.count; i++)
-        add_roof(chart, panel, devices, device, roofs.items[i]);
-    Layer *marks = chart_add_layer(chart, panel, LAYER_MARKS, chart_pen(column), column->name);
-    Layer *names = chart_add_layer(chart, panel, LAYER_NAMES, chart_pen(column), "where the names stand");
+        add_roof_line(chart, panel, devices, device, roofs.items[i]);
+    Layer *marks = chart_add_layer(chart, panel, LAYER_MARKS, chart_device_style(column), column->name);
+    Layer *labels = chart_add_layer(chart, panel, LAYER_POINT_LABELS, chart_device_style(column),
+                                    "where the names stand");
     for (size_t i = 0; i < device->points.count; i++) {
-        const SelectedResult *entry = device->points.items[i];
-        const TrialRecord *trial = &entry->result.trial;
-        double flops = entry->result.problem->flops, intensity = flops / entry->result.problem->bytes;
+        const SelectedResult *selected = device->points.items[i];
+        const TrialRecord *trial = &selected->result.trial;
+        double flops = selected->result.problem->flops, intensity = flops / selected->result.problem->bytes;
         chart_add_point(chart, panel, marks,
                         (ChartPoint){intensity, flops / trial->median_ns, flops / trial->ci_high_ns,
-                                     flops / trial->ci_low_ns, .comment = chart_cite(chart, entry)});
-        const char *name = entry->result.problem->benchmark;
-        if (devices->point_count <= MOST_SHARED_POINTS && *entry->size_text)
-            name = arena_format(chart->arena, "%s, %s", name, entry->size_text);
-        chart_add_point(chart, panel, names,
-                        (ChartPoint){intensity, flops / trial->median_ns, .colour = INK, .text = name});
+                                     flops / trial->ci_low_ns, .comment = chart_add_source(chart, selected)});
+        const char *name = selected->result.problem->benchmark;
+        if (devices->point_count <= MOST_SHARED_POINTS && *selected->size_text)
+            name = arena_format(chart->arena, "%s, %s", name, selected->size_text);
+        chart_add_point(
+            chart, panel, labels,
+            (ChartPoint){intensity, flops / trial->median_ns, .colour = COLOUR_TEXT, .text = name});
     }
 }
 
-void plot_roofline(Chart *chart, const Selection *selection, const PlotOptions *options) {
-    (void)options;
-    Devices devices = {selection, .least_intensity = NAN, .most_intensity = NAN};
+void plot_roofline(Chart *chart, const Selection *selection, const PlotOptions *) {
+    RooflineDevices devices = {selection, .least_intensity = NAN, .most_intensity = NAN};
     for (size_t i = 0; i < selection->column_count; i++)
         add_device(&devices, chart, selection, &selection->columns[i]);
     bool is_shared = devices.count == 1 || devices.point_count <= MOST_SHARED_POINTS;
     Panel *panel = nullptr;
-    for (const Device *device = devices.items;
+    for (const RooflineDevice *device = devices.items;
          device && device < devices.items + devices.count && devices.point_count; device++) {
         if (!panel || !is_shared)
-            panel = chart_add_panel(chart, is_shared ? nullptr : device->any->column->name);
+            panel = chart_add_panel(chart, is_shared ? nullptr : device->any_result->column->name);
         panel->x.title = "Arithmetic intensity (FLOP/B)";
         panel->y.title = "Rate (GFLOP/s)";
         panel->x.scale = panel->y.scale = SCALE_LOG;
         draw_device(chart, panel, &devices, device);
     }
     if (is_shared)
-        plot_add_device_keys(chart, selection, KEY_CURVE);
+        plot_add_device_legend(chart, selection, LEGEND_CURVE);
     chart_add_note(chart, "Lines: each device's own best stream bandwidth and fp32 peak.");
     if (devices.point_count > MOST_SHARED_POINTS)
         chart_add_note(chart, "The data file gives each point's size.");
-    chart->least_panel_pt = (devices.count > MOST_ROOMY_PANELS ? 1 : 1.4) * PLOT_PANEL_PT;
+    chart->least_panel_pt = (devices.count > MOST_WIDE_PANELS ? 1 : 1.4) * PLOT_PANEL_PT;
     chart->prefers_wide = !is_shared || devices.point_count > MOST_SHARED_POINTS;
 }

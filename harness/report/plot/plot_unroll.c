@@ -1,21 +1,20 @@
-/* Rate against the work of each work-item: a panel for each device, a curve for each setting of the switches.
- */
+#include "report/plot/plot_unroll.h"
+
 #include <math.h>
 #include <stdlib.h>
 
 #include "model/settings.h"
 #include "query/tuning.h"
-#include "report/plot/plot.h"
 
-enum { MOST_SWITCHES = 2 };
+static constexpr size_t MOST_SWITCHES = 2;
 
-/* The axes that take two values. */
+/* A switch is a tuning axis with two values. Each combination of the switches' values gets a curve. */
 typedef struct {
     const TuningAxis *axes[MOST_SWITCHES];
     size_t count;
 } Switches;
 
-static Switches switches_of(const Tuning *tuning, const TuningAxis *x) {
+static Switches find_switches(const Tuning *tuning, const TuningAxis *x) {
     Switches switches = {};
     for (const TuningAxis *axis = tuning->axes; axis && axis < tuning->axes + tuning->axis_count; axis++)
         if (axis != x && axis->values.count == 2 && !text_equal(axis->name, LOCAL_SIZE) &&
@@ -24,8 +23,8 @@ static Switches switches_of(const Tuning *tuning, const TuningAxis *x) {
     return switches;
 }
 
-/* Bit i of a curve's number is its place along switch i. */
-static const char *name_of_curve(Arena *arena, const Switches *switches, size_t curve) {
+/* Bit i of a curve's number selects the value of switch i. */
+static const char *describe_curve(Arena *arena, const Switches *switches, size_t curve) {
     Text name = {};
     for (size_t i = 0; i < switches->count; i++)
         text_add(&name, "%s%s=%s", i ? " " : "", switches->axes[i]->name,
@@ -33,9 +32,9 @@ static const char *name_of_curve(Arena *arena, const Switches *switches, size_t 
     return text_finish(&name, arena);
 }
 
-/* The best trial of each curve at each place along x; nullptr where there is none. */
-static const Result **bests_of(Arena *arena, const Tuning *tuning, const Switches *switches,
-                               const TuningAxis *x) {
+/* Returns the best trial of each curve at each value of x, or nullptr where there is none. */
+static const Result **find_best_trials(Arena *arena, const Tuning *tuning, const Switches *switches,
+                                       const TuningAxis *x) {
     const Result **bests = ARENA_NEW(arena, const Result *, x->values.count << switches->count);
     for (size_t trial = 0; trial < tuning->trials.count; trial++) {
         size_t curve = 0;
@@ -48,60 +47,64 @@ static const Result **bests_of(Arena *arena, const Tuning *tuning, const Switche
     return bests;
 }
 
-/* The device keeps its colour; a curve keeps its shape and dashes from panel to panel. */
-static Pen pen_of_curve(Chart *chart, const SelectedResult *entry, Strings *curves, const char *name) {
-    Pen pen = chart_pen(entry->column);
+/* A curve has its device's colour, and keeps its own shape and dashes from panel to panel. */
+static DrawStyle choose_curve_style(Chart *chart, const SelectedResult *selected, Strings *curves,
+                                    const char *name) {
+    DrawStyle style = chart_device_style(selected->column);
     if (*name) {
-        pen.shape = pen.dash = strings_add_distinct(chart->arena, curves, name);
-        chart_add_key(chart, KEY_CURVE, (Pen){FAINT_INK, pen.shape, pen.dash, false}, name);
+        style.shape = style.dash = strings_add_distinct(chart->arena, curves, name);
+        chart_add_legend_entry(chart, LEGEND_CURVE, (DrawStyle){COLOUR_GREY, style.shape, style.dash, false},
+                               name);
     }
-    return pen;
+    return style;
 }
 
-static bool add_panel(Chart *chart, const BenchmarkGroup *benchmark_group, const SelectedResult *entry,
+static bool add_panel(Chart *chart, const BenchmarkGroup *benchmark, const SelectedResult *selected,
                       const PlotOptions *options, Strings *curves) {
-    Tuning tuning = tuning_of(chart->arena, selection_trials(chart->arena, entry));
+    Tuning tuning = tuning_of(chart->arena, selection_trials(chart->arena, selected));
     const TuningAxis *x = options->x ? tuning_axis(&tuning, options->x) : tuning_unroll_axis(&tuning);
-    if (!x || entry->absence)
+    if (!x || selected->absence)
         return false;
-    Panel *panel = plot_add_entry_panel(chart, entry, benchmark_group);
+    Panel *panel = plot_add_result_panel(chart, selected, benchmark);
     panel->x.title = options->x ? tuning_title(x) : arena_format(chart->arena, "Work per item (%s)", x->name);
-    for (size_t place = 0; place < x->values.count; place++)
-        chart_add_tick(chart, &panel->x, (Tick){.label = x->values.items[place]});
-    Switches switches = switches_of(&tuning, x);
-    const Result **bests = bests_of(chart->arena, &tuning, &switches, x);
-    const char *cited = chart_cite(chart, entry);
+    for (size_t position = 0; position < x->values.count; position++)
+        chart_add_tick(chart, &panel->x, (Tick){.label = x->values.items[position]});
+    Switches switches = find_switches(&tuning, x);
+    const Result **bests = find_best_trials(chart->arena, &tuning, &switches, x);
+    const char *source = chart_add_source(chart, selected);
     for (size_t curve = 0; curve < (size_t)1 << switches.count; curve++) {
-        const char *name = name_of_curve(chart->arena, &switches, curve);
-        Layer *layer = chart_add_layer(chart, panel, LAYER_CURVE, pen_of_curve(chart, entry, curves, name),
-                                       arena_format(chart->arena, "%s %s", cited, name));
-        for (size_t place = 0; place < x->values.count; place++) {
-            const Result *best = bests[curve * x->values.count + place];
+        const char *name = describe_curve(chart->arena, &switches, curve);
+        Layer *layer =
+            chart_add_layer(chart, panel, LAYER_CURVE, choose_curve_style(chart, selected, curves, name),
+                            arena_format(chart->arena, "%s %s", source, name));
+        for (size_t position = 0; position < x->values.count; position++) {
+            const Result *best = bests[curve * x->values.count + position];
             Rate rate = best ? rate_of(best->problem, &best->trial) : (Rate){.value = NAN};
             chart_add_point(chart, panel, layer,
-                            (ChartPoint){(double)place, rate.value, rate.low, rate.high,
+                            (ChartPoint){(double)position, rate.value, rate.low, rate.high,
                                          .comment = arena_format(chart->arena, "%s=%s", x->name,
-                                                                 x->values.items[place])});
+                                                                 x->values.items[position])});
         }
     }
     if (tuning.axis_count > 1 + switches.count)
         chart_add_note(chart, "A point is the best over the other axes.");
-    plot_finish_rates(chart, panel, options, entry->rate.unit);
+    plot_finish_rate_axis(chart, panel, options, selected->rate.unit);
     return true;
 }
 
 void plot_unroll(Chart *chart, const Selection *selection, const PlotOptions *options) {
     Strings curves = {};
     size_t drawn = 0;
-    /* The suite that asks this very question goes first. */
+    /* The first pass takes the suite `unroll`, which was written for this figure, and the second all others.
+     */
     for (int pass = 0; pass < 2; pass++) {
         for (size_t i = 0; i < selection->benchmark_count && plot_takes_more(options, drawn); i++) {
-            const BenchmarkGroup *benchmark_group = &selection->benchmark_groups[i];
+            const BenchmarkGroup *benchmark = &selection->benchmark_groups[i];
             bool has_panel = false;
-            for (size_t j = 0;
-                 j < selection->column_count && text_equal(benchmark_group->suite, "unroll") != pass; j++) {
-                const SelectedResult *entry = selection_featured(benchmark_group, &selection->columns[j]);
-                has_panel |= entry && add_panel(chart, benchmark_group, entry, options, &curves);
+            for (size_t j = 0; j < selection->column_count && text_equal(benchmark->suite, "unroll") != pass;
+                 j++) {
+                const SelectedResult *selected = selection_featured(benchmark, &selection->columns[j]);
+                has_panel |= selected && add_panel(chart, benchmark, selected, options, &curves);
             }
             drawn += has_panel;
         }

@@ -1,7 +1,7 @@
 #include "report/regression/findings_chart.h"
 
 #include "report/chart/gnuplot.h"
-#include "report/plot/plot.h"
+#include "report/plot/plot_history.h"
 
 static constexpr size_t MOST_BENCHMARKS = 6;
 
@@ -19,10 +19,10 @@ void findings_draw(const Findings *findings, const char *stem) {
     Selection selection = selection_load(findings->store, nullptr, arena, &filter);
     Chart chart = {.arena = arena};
     plot_history(&chart, &selection, &(PlotOptions){.most_benchmarks = MOST_BENCHMARKS});
-    const char *script = chart.panel_count && gnuplot_is_free(stem, "svg png")
+    const char *script = chart.panel_count && gnuplot_may_draw(stem, "svg png")
                              ? gnuplot_save(&chart, (Canvas){.width_pt = TWO_COLUMNS_PT}, stem, "svg png")
                              : nullptr;
     GnuplotOutcome outcome = script ? gnuplot_run((Strings){&script, 1}) : GNUPLOT_DREW;
     if (outcome != GNUPLOT_DREW)
-        note("the report has no chart: %s", gnuplot_trouble(outcome));
+        note("the report has no chart: %s", gnuplot_explain(outcome));
 }

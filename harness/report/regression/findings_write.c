@@ -59,7 +59,7 @@ static const char *join_into_sentences(Arena *arena, FindingText parts) {
     return arena_format(arena, "%s%s%s, since %s. %s%s.", parts.detail, *parts.time_change ? ": time " : "",
                         parts.time_change, parts.since,
                         *parts.changed ? "What changed in that run: "
-                                       : "clsweep recorded no other change in that run",
+                                       : "No change to the setup was recorded in that run",
                         parts.changed);
 }
 

@@ -29,8 +29,8 @@ typedef struct {
 } AxisCost;
 
 /* Sorts by ascending cost, with unknown costs last. */
-static int compare_costs(const void *remaining, const void *right) {
-    const AxisCost *a = remaining, *b = right;
+static int compare_costs(const void *left, const void *right) {
+    const AxisCost *a = left, *b = right;
     double x = isnan(a->cost) ? (double)INFINITY : a->cost, y = isnan(b->cost) ? (double)INFINITY : b->cost;
     return x != y ? (x > y) - (x < y) : (a->position > b->position) - (a->position < b->position);
 }
