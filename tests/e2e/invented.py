@@ -15,17 +15,19 @@ HOSTILE = ["=a_b \"c\" 'd' 5% $x$", "`touch ran` @e \\n {f}#", "<b>&amp;\n显卡
 
 
 def generate(path, *words):
+    """Makes a database with scripts/synthetic_db.py, to which `words` are passed. Returns its path."""
     subprocess.run([sys.executable, GENERATOR, path, *map(str, words)], check=True)
     return path
 
 
 def change(path, sql, *values):
+    """Runs one SQL statement on the database, and commits it."""
     with closing(sqlite3.connect(path)) as db, db:
         db.execute(sql, values)
 
 
 def make_hostile(path):
-    """Renames the three devices, one benchmark, its suite and the label."""
+    """Puts markup and shell syntax into the names of devices, a benchmark and its suite, and other texts."""
     for index, name in enumerate(HOSTILE):
         change(path, "UPDATE devices SET name = ? WHERE device_id = ?", name, f"fake-{index}")
     change(
@@ -41,6 +43,6 @@ def make_hostile(path):
 
 
 def texts_of(svg):
-    """What an SVG file shows as text."""
+    """Returns the texts that an SVG file shows."""
     texts = ElementTree.parse(svg).iter("{http://www.w3.org/2000/svg}text")
     return [re.sub(r"\s+", " ", "".join(text.itertext())).strip() for text in texts]

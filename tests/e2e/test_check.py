@@ -1,4 +1,4 @@
-"""check and accept, on imported history."""
+"""`clsweep check` and `clsweep accept`, on imported histories."""
 
 import json
 from xml.etree import ElementTree
@@ -12,7 +12,7 @@ def history(clsweep):
     return History(clsweep).nights(20)
 
 
-def test_too_little_history_is_said_and_passes(clsweep):
+def test_too_little_history_is_reported_and_passes(clsweep):
     History(clsweep).nights(4).nights(slow={"b0": 1.2}).store()
     assert "Too little history" in clsweep("check").stdout
 
@@ -34,7 +34,7 @@ def test_a_large_slowdown_fails_at_once_and_names_what_changed(history):
     assert history.nights(driver="2.0").check(code=0) == []
 
 
-def test_a_regression_never_melts_into_the_baseline(clsweep):
+def test_a_regression_never_becomes_the_baseline(clsweep):
     history = History(clsweep).nights(8).nights(200, slow={"b0": 1.12})
     for run in (12, 50, 208):
         assert gist(history.check(run, code=1)) == [("regression", "b0", 9)]
@@ -76,7 +76,7 @@ def test_a_lasting_improvement_becomes_the_baseline(history):
 
 
 @pytest.mark.parametrize("slow", [{"b0": 0.85}, {"*": 0.85}])
-def test_a_short_fast_spell_leaves_the_baseline(history, slow):
+def test_a_few_fast_nights_do_not_move_the_baseline(history, slow):
     assert history.nights(4, slow=slow).nights(5).check(code=0) == []
 
 
@@ -95,12 +95,12 @@ def test_a_device_that_stays_faster_gets_a_new_baseline(history):
     assert gist(history.nights(3, slow={"*": 0.7, "b0": 1.1}).check(code=1)) == [("regression", "b0", 44)]
 
 
-def test_a_slowdown_of_half_the_series_is_not_the_device(history):
+def test_a_slowdown_of_half_the_series_is_not_a_device_shift(history):
     findings = history.nights(3, slow={f"b{i}": 1.15 for i in range(4)}).check(code=1)
     assert sorted(gist(findings)) == [("regression", f"b{i}", 21) for i in range(4)]
 
 
-def test_a_noisy_series_learns_its_noise(clsweep):
+def test_the_usual_noise_of_a_series_is_not_a_regression(clsweep):
     history = History(clsweep)
     for night in range(43):
         history.nights(slow={"b0": 1.15 if night % 10 in (0, 1, 2) else 1})
@@ -112,7 +112,7 @@ def test_another_label_never_enters_the_baseline(history):
     assert history.nights().check("nightly", code=0) == []
 
 
-def test_what_is_gone_fails_until_it_is_accepted(history, clsweep):
+def test_a_missing_benchmark_fails_until_it_is_accepted(history, clsweep):
     assert gist(history.nights(40, without=["b5"]).check(code=1)) == [("missing", "b5", 21)]
     clsweep("accept", "b5", "--reason", "retired")
     assert history.nights(without=["b5"]).check(code=0) == []
@@ -161,7 +161,7 @@ def test_a_benchmark_that_gives_no_time_keeps_failing(history, status):
         assert gist(history.check(code=1)) == [("failed", "b0", 21)]
 
 
-def test_a_loser_is_reported_only_when_it_first_fails(history):
+def test_a_losing_configuration_is_reported_only_when_it_first_fails(history):
     history.nights().row("b0", config='{"V":2}', status="wrong")
     assert [f["config"] for f in history.check(code=1)] == [{"V": 2}]
     history.nights(3).row("b0", config='{"V":2}', status="wrong")
@@ -210,7 +210,7 @@ def test_the_history_chart_marks_where_a_slowdown_began(history, clsweep):
         assert (clsweep.folder / f"{benchmark}.dat").read_text().count("slower") == marks
 
 
-def test_nights_whose_rows_lie_scattered_are_read_whole(history):
+def test_a_run_whose_rows_are_not_stored_together_is_read_in_full(history):
     history.nights(slow={"b0": 2, "b7": 3}, without=["b3"]).row("b3", status="wrong")
     history.rows.sort(key=lambda row: row["benchmark"])
     assert gist(history.check(code=1)) == [

@@ -1,4 +1,4 @@
-"""compare, on stored runs."""
+"""`clsweep compare`: verdicts on stored runs, and the names of its rows."""
 
 import json
 
@@ -7,8 +7,8 @@ from histories import History
 
 
 def compare(clsweep, *words, code=0):
-    (matchup,) = json.loads(clsweep("compare", "--json", *words, code=code).stdout)["devices"]
-    return {row["benchmark"]: row for row in matchup["rows"]}, matchup["geometric_mean"]
+    (pair,) = json.loads(clsweep("compare", "--json", *words, code=code).stdout)["devices"]
+    return {row["benchmark"]: row for row in pair["rows"]}, pair["geometric_mean"]
 
 
 def test_labels_with_repeated_runs_get_verdicts(clsweep):
@@ -53,7 +53,19 @@ def test_fail_above_sets_the_exit_code(clsweep):
     compare(clsweep, 10, 11, "--fail-above", 10, code=1)
 
 
-def test_the_database_is_no_place_for_the_output(clsweep):
+def test_the_output_never_replaces_the_database(clsweep):
     History(clsweep, benchmarks=2).nights(2).store()
     assert "is the database" in clsweep("compare", 1, 2, "-o", clsweep.db, code=2).stderr
     assert len(clsweep.results()) == 4
+
+
+@pytest.mark.parametrize(
+    ("second", "name"), [("head/fill.cl", "fill/fill"), ("new.cl", "fill/fill vs new/fill")]
+)
+def test_a_row_of_two_files_is_named_for_both_sides(clsweep, second, name):
+    for path, value in (("base/fill.cl", 1), (second, 2)):
+        clsweep.write(path, f"kernel void fill(global int *y) {{ y[get_global_id(0)] = {value}; }}")
+    flags = ["--global", 64, "--local", 16, "--effort", "quick", "--rounds", 2]
+    shown = clsweep("compare", "base/fill.cl", second, *flags, code=1).stdout
+    assert f"\n  {name}  " in shown and f"FAIL: {name} n=64: the outputs differ" in shown
+    assert "@" not in shown.split("\n\n", 1)[1]

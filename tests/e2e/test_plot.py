@@ -29,7 +29,7 @@ def plot(clsweep, three_devices):
 
 
 def blocks_of(clsweep):
-    """The data file's blocks by title, each as rows of numbers."""
+    """Returns the data file's blocks by title, each as rows of numbers."""
     blocks = {}
     for block in (clsweep.folder / "figure.dat").read_text().split("# index ")[1:]:
         title, *lines = block.strip().splitlines()
@@ -93,7 +93,7 @@ def test_baseline_gives_speeds_for_rates_and_latencies_alike(clsweep, plot):
     assert ratios == pytest.approx([gpu / cpu for gpu, cpu in rates], rel=1e-5)
 
 
-def test_missing_is_never_zero(clsweep, plot):
+def test_a_missing_result_is_never_drawn_as_zero(clsweep, plot):
     assert "skipped" in plot("compare", "--benchmark", "fp64")
     assert f"Rate (GFLOP/s); {BOARD}" not in blocks_of(clsweep)
     assert plot("compare", "--benchmark", "fp64", "--baseline", "board").count("no baseline") == 2
@@ -124,7 +124,7 @@ def test_heatmap_marks_winner_failures_and_skips(clsweep, plot):
     assert {"VEC", "UNROLL"} <= set(plot("heatmap", "--x", "vec", "--y", "UNROLL"))
 
 
-def test_history_is_one_series(clsweep, plot):
+def test_history_shows_one_label_and_marks_a_new_driver(clsweep, plot):
     change(clsweep.db, "UPDATE runs SET label = 'experiment' WHERE id = 1")
     change(clsweep.db, "UPDATE devices SET driver = '2.0' WHERE run < 3")
     assert "A solid upright line marks a new driver." in plot(
@@ -215,7 +215,7 @@ def test_a_users_files_are_not_replaced(clsweep, plot):
     assert mine.read_text() == paper.read_text() == "mine"
 
 
-def test_all_leaves_scripts_without_gnuplot_and_draws_them_later(clsweep, plot):
+def test_plot_all_leaves_scripts_without_gnuplot_and_draws_them_later(clsweep, plot):
     results = clsweep.db.parent
     clsweep("plot", "roofline", "-o", "results/mine.svg", env={"PATH": "/nowhere"}, code=3)
     done = clsweep("plot", "all", "--suite", "stream", env={"PATH": "/nowhere"}, code=3)
@@ -264,7 +264,7 @@ def test_roof_covers_every_run_that_a_point_comes_from(clsweep, plot):
         ("a\x9bb\uffff", "a b???"),
     ],
 )
-def test_escapes_and_bytes_that_are_no_utf8_stay_text(plot, name, shown):
+def test_escapes_and_invalid_utf8_stay_text(plot, name, shown):
     texts = plot("compare", "--benchmark", "triad", "--name", f"200={name}")
     assert shown in [text.replace("\u200b", "") for text in texts]
 
@@ -294,13 +294,13 @@ def test_redrawing_by_hand_is_the_same_whatever_the_start_up_file(clsweep, plot,
 
 
 @pytest.mark.parametrize("extension", ["svg", "png", "pdf", "tex"])
-def test_a_full_disk_is_no_success(clsweep, plot, extension):
+def test_a_full_disk_is_reported(clsweep, plot, extension):
     (clsweep.folder / f"figure.{extension}").symlink_to("/dev/full")
     done = clsweep("plot", "compare", "--benchmark", "triad", "-o", f"figure.{extension}", code=3)
     assert "full disk" in done.stderr
 
 
-def test_gnuplot_is_quiet_in_a_plain_locale(clsweep, plot):
+def test_gnuplot_prints_no_warning_in_the_c_locale(clsweep, plot):
     assert clsweep("plot", "compare", "-o", "figure.pdf", env={"LC_ALL": "C"}).stderr == ""
 
 
@@ -312,7 +312,7 @@ def test_a_users_pictures_are_not_replaced(clsweep, plot):
     assert picture.read_text() == paper.read_text() == "mine"
 
 
-def test_a_long_history_keeps_its_outline(clsweep):
+def test_a_thinned_history_keeps_its_extremes_and_its_ends(clsweep):
     history = History(clsweep, benchmarks=1, noise=0).nights(400).nights(slow={"b0": 2})
     history.nights(300).nights(slow={"b0": 0.5}).nights(300).store()
     clsweep("plot", "history", "-o", "figure.svg")

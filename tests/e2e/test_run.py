@@ -8,7 +8,7 @@ import pytest
 from kernels import SCALE, run_code, run_scale, statuses, write_suite
 
 
-def test_a_sweep_stores_checked_times_with_one_winner_a_size(clsweep):
+def test_a_sweep_stores_checked_times_with_one_winner_for_each_size(clsweep):
     done, rows = run_scale(
         clsweep, "--label", "first", sizes="{ n = { 1024, 4096 } }", local_size='{ "auto", 64, 100, 1 << 20 }'
     )
@@ -78,7 +78,7 @@ def test_a_timeout_is_a_finding_only_where_it_leaves_no_winner(clsweep):
     assert statuses(rows) == {6: "timeout"}
 
 
-def test_a_build_error_has_the_files_own_line(clsweep):
+def test_a_build_error_names_the_line_in_the_kernel_file(clsweep):
     done, rows = run_scale(clsweep, tune="{ BUG = { 7, 0 } }", code=1)
     line = SCALE.splitlines().index("    result = no_such_name;") + 1
     assert statuses(rows) == {7: "build_error", 0: "ok"}
@@ -132,7 +132,7 @@ def test_a_set_value_that_where_never_allows_is_named(clsweep):
     assert "--set" not in run_scale(clsweep, "--set", "local_size=8,64", **fields)[0].stderr
 
 
-def test_a_winner_that_where_forbids_here_is_a_skipped_row(clsweep):
+def test_an_earlier_winner_that_where_forbids_at_a_new_size_is_skipped(clsweep):
     fields = {"local_size": "{ 8, 64 }", "where": "function(p) return p.local_size == p.n // 16 end"}
     run_scale(clsweep, **fields)
     _, rows = run_scale(clsweep, "--from", "1", "--set", "n=128", **fields)

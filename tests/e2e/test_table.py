@@ -1,4 +1,4 @@
-"""clsweep table and clsweep report."""
+"""`clsweep table`, `clsweep report`, and the order of the comments in `clsweep best`'s header."""
 
 import csv
 import io
@@ -13,7 +13,7 @@ def rows_of(done):
 
 
 def test_digits_follow_the_interval(clsweep):
-    cases = {  # median, low and high in ns, and how they read
+    cases = {  # median, low and high in ns, then the value and margin that are printed
         "a": ("123.456,123.43,123.48", "123.46", "0.03"),
         "b": ("123.456,118,127", "123", "6"),
         "c": ("123.456,122.2,124", "123.5", "1.3"),
@@ -107,7 +107,7 @@ def test_setup_says_only_what_is_stored(clsweep):
     assert "We measured" not in paragraph and "a colleague" in paragraph
 
 
-def test_report_is_whole_and_needs_no_network(clsweep):
+def test_report_has_every_linked_file_and_needs_no_network(clsweep):
     make_hostile(generate(clsweep.db, "--benchmarks", 3, "--runs", 2))
     clsweep("report", "-o", "site")
     page = (clsweep.folder / "site/index.html").read_text()
@@ -117,7 +117,7 @@ def test_report_is_whole_and_needs_no_network(clsweep):
     assert "<td>wrong</td>" in page and "<img src=x" not in page and page.count("<script") == 1
 
 
-def test_nothing_of_the_users_is_replaced(clsweep):
+def test_a_users_page_and_the_database_are_not_replaced(clsweep):
     generate(clsweep.db, "--benchmarks", 1)
     mine = clsweep.write("site/index.html", "mine")
     clsweep("report", "-o", "site", code=2)
@@ -130,3 +130,11 @@ def test_report_without_gnuplot_still_has_its_tables(clsweep):
     assert "gnuplot is not installed" in clsweep("report", env={"PATH": "/nowhere"}, code=3).stderr
     page = (clsweep.db.parent / "report/index.html").read_text()
     assert GPU in page and "<img" not in page
+
+
+def test_a_common_header_lists_sizes_in_ascending_order(clsweep):
+    lines = [f'2020-01-01,d,b,"{{""n"":{n}}}",{n}\n' for n in (1024, 32, 256)]
+    clsweep.write("in.csv", "started_at,device,benchmark,size,median_ns\n" + "".join(lines))
+    clsweep("import", "in.csv")
+    header = clsweep("best", "--common", "--format", "header").stdout
+    assert re.findall(r" n=(\d+) on ", header) == ["32", "256", "1024"]

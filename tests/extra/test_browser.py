@@ -1,4 +1,4 @@
-"""The report in headless Chromium."""
+"""The page of `clsweep report`, opened in headless Chromium."""
 
 import pytest
 from invented import CPU, GPU, HOSTILE, generate, make_hostile
@@ -11,7 +11,7 @@ from selenium.webdriver.common.by import By
 def browser():
     options = webdriver.ChromeOptions()
     options.binary_location = "/usr/bin/chromium"
-    # The sandbox does not start as root. No name resolves, so that the page has to work offline.
+    # Chromium's sandbox does not start as root. No host name resolves, so the page has to work offline.
     for word in (
         "--headless=new",
         "--no-sandbox",

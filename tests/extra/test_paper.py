@@ -1,4 +1,4 @@
-"""Figures and tables in a two-column LaTeX paper, and the room that their texts take."""
+"""Figures and tables must compile in a two-column LaTeX paper, and their texts must not overlap."""
 
 import itertools
 import re
@@ -53,7 +53,7 @@ def test_sample_paper_compiles_and_fits(clsweep, engine):
 
 
 def words_of(pdf):
-    """The page's size, and each word with its box, less the blank above and below the letters."""
+    """Returns the page's size, and each word with its box, trimmed by a point above and below."""
     page = output_of("pdftotext", "-bbox", pdf, "-")
     size = [float(side) for side in re.search(r'<page width="(.*?)" height="(.*?)"', page).groups()]
     found = re.findall(r'xMin="(.*?)" yMin="(.*?)" xMax="(.*?)" yMax="(.*?)">(.*?)<', page)
@@ -61,7 +61,7 @@ def words_of(pdf):
 
 
 @pytest.mark.parametrize(("devices", "benchmarks"), [(1, 8), (1, 60), (3, 60), (12, 8), (12, 60)])
-def test_no_text_meets_another_or_leaves_the_page(clsweep, devices, benchmarks):
+def test_no_text_overlaps_another_or_leaves_the_page(clsweep, devices, benchmarks):
     generate(clsweep.db, "--devices", devices, "--benchmarks", benchmarks, "--runs", 2)
     for kind, width in itertools.product(KINDS, ["one", "two"]):
         if (kind, devices) == ("portability", 1):
@@ -72,5 +72,5 @@ def test_no_text_meets_another_or_leaves_the_page(clsweep, devices, benchmarks):
         for left, top, right, bottom, word in words:
             assert 0 <= left < right <= page_width and 0 <= top < bottom <= page_height, (kind, width, word)
         for a, b in itertools.combinations(words, 2):
-            meet = min(a[2], b[2]) - max(a[0], b[0]) > 0.2 and min(a[3], b[3]) > max(a[1], b[1])
-            assert not meet, (kind, width, a, b)
+            overlap = min(a[2], b[2]) - max(a[0], b[0]) > 0.2 and min(a[3], b[3]) > max(a[1], b[1])
+            assert not overlap, (kind, width, a, b)
