@@ -3,19 +3,19 @@
 
 #include "base/utf8.h"
 #include "cli/run_options.h"
-#include "query/filter.h"
 #include "report/text/grid.h"
 #include "run/review.h"
+#include "run/run_selection.h"
 #include "run/shard.h"
 #include "store/merge.h"
-#include "store/resume.h"
+#include "store/read.h"
 
 extern const Command run_command;
 
 /* Each is an option of `run` too, and is passed on to it. */
 static const Option options[] = {
-    {"device", 'd', "SEL", "where the winners are named (default: the shards' own selection)"},
-    {"label", 0, "TEXT", "of the run that names them"},
+    {"device", 'd', "SEL", "measure the finals on these devices (default: as the shards did)"},
+    {"label", 0, "TEXT", "name the run of the finals"},
     {"no-charts", 0, nullptr, "draw no charts"},
     {"quiet", 'q', nullptr, "show no progress"},
     {},
@@ -24,37 +24,37 @@ static const Option options[] = {
 typedef struct {
     Store *store;
     Arena *arena;
-    const RunRecord *latest;
+    const RunRecord *last_added;
     const RunRecord **runs; /* of each shard, or nullptr */
     size_t count;
-} Split;
+} SplitRun;
 
-/* What the shards of one run have in common: all but where each ran and what it said. */
-static Strings common_options(const Split *split, const RunRecord *run) {
-    static const char *const own[] = {
+/* Returns the options that all shards of a split run must share. */
+static Strings common_options(Strings all) {
+    static const char *const per_shard[] = {
         "--shard=",         "--label=", "--dump=",     "--device=",      "--timeout=",
         "--build-timeout=", "--quiet",  "--no-charts", "--driver-output"};
-    Strings all = store_strings(split->store, split->arena, run->selection, "$.options"),
-            common = {all.items, 0};
+    Strings common = {all.items, 0};
     for (size_t i = 0; i < all.count; i++) {
         bool is_common = true;
-        for (size_t j = 0; j < COUNT_OF(own); j++)
-            is_common &= !text_starts_with(all.items[i], own[j]);
+        for (size_t j = 0; j < COUNT_OF(per_shard); j++)
+            is_common &= !text_starts_with(all.items[i], per_shard[j]);
         if (is_common)
             common.items[common.count++] = all.items[i];
     }
     return common;
 }
 
-static const char *command_of(const Split *split, const RunRecord *run) {
-    Strings parts[] = {store_strings(split->store, split->arena, run->selection, "$.targets"),
-                       common_options(split, run)};
+/* The text is equal for the shards of one split run. */
+static const char *describe_command(const SplitRun *split, const RunRecord *run) {
+    RunSelection selection = run_selection_of(split->arena, run);
+    Strings parts[] = {selection.targets, common_options(selection.options)};
     Text command = {};
     text_add(&command, "run");
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         for (size_t j = 0; j < parts[i].count; j++)
             text_add(&command, " %s", parts[i].items[j]);
-    text_add(&command, " --shard=I/%zu", shard_of_run(split->store, split->arena, run).count);
+    text_add(&command, " --shard=I/%zu", shard_parse(selection.shard).count);
     return utf8_make_printable(text_finish(&command, split->arena), false);
 }
 
@@ -62,41 +62,45 @@ static bool is_complete(const RunRecord *run) {
     return run && run->state == RUN_COMPLETE;
 }
 
-/* Of a shard that was sent several times, the latest complete run counts. */
-static void enter(Split *split, const RunRecord *run, const char *path) {
-    Shard shard = shard_of_run(split->store, split->arena, run);
+/* If a shard was run several times, its latest complete run is used. Runs that are no shards are ignored. */
+static void add_shard_run(SplitRun *split, const RunRecord *run, const char *path) {
+    Shard shard = shard_of_run(split->arena, run);
     if (!shard.count)
         return;
-    if (!split->latest) {
+    if (!split->last_added) {
         split->count = shard.count;
         split->runs = ARENA_NEW(split->arena, const RunRecord *, shard.count);
-    } else if (!text_equal(command_of(split, run), command_of(split, split->latest))) {
+    } else if (!text_equal(describe_command(split, run), describe_command(split, split->last_added))) {
         fail(EXIT_USAGE, "%s holds a shard of '%s', but another is of '%s'. Gather one split run at a time.",
-             path, command_of(split, run), command_of(split, split->latest));
+             path, describe_command(split, run), describe_command(split, split->last_added));
     }
-    split->latest = run;
+    split->last_added = run;
     const RunRecord **slot = &split->runs[shard.number - 1];
     if (!*slot || (is_complete(run) == is_complete(*slot) ? strcmp(run->started_at, (*slot)->started_at) > 0
                                                           : is_complete(run)))
         *slot = run;
 }
 
-static Split merge_shards(Args *args) {
-    for (size_t i = 0; i < args->operands.count; i++) /* a misspelt name stops it before anything is done */
+static SplitRun merge_shards(Args *args) {
+    /* Each database is opened first, so that a misspelt name stops the command before anything is merged. */
+    for (size_t i = 0; i < args->operands.count; i++)
         store_close(store_open(args->operands.items[i], STORE_READ));
-    Split split = {store_open(args_database(args), STORE_WRITE), &args->arena, nullptr, nullptr, 0};
+    SplitRun split = {store_open(args_database(args), STORE_WRITE), &args->arena, nullptr, nullptr, 0};
     for (size_t i = 0; i < args->operands.count; i++) {
         Ids ids = store_merge(split.store, split.arena, args->operands.items[i]).runs;
         for (size_t j = 0; j < ids.count; j++)
-            enter(&split, store_read_run(split.store, split.arena, ids.items[j]), args->operands.items[i]);
+            add_shard_run(&split, store_read_run(split.store, split.arena, ids.items[j]),
+                          args->operands.items[i]);
     }
-    if (!split.latest)
-        fail(EXIT_USAGE, "none of these databases holds a run with --shard; 'clsweep merge' joins others");
+    if (!split.last_added)
+        fail(EXIT_USAGE, "none of these databases holds a run that was made with --shard. To join other "
+                         "runs, use 'clsweep merge'.");
     return split;
 }
 
-/* Prints a line for each shard. Returns the kinds of machine that the complete ones ran on. */
-static Strings print_shards(const Split *split, ExitCode *gravest) {
+/* Prints a line for each shard, and raises `*worst_code` to the most serious of their exit codes. Returns the
+ * distinct sets of devices that the complete shards ran on. */
+static Strings print_shards(const SplitRun *split, ExitCode *worst_code) {
     Grid grid = {.alignment = "rrlrrll"};
     Strings machines = {};
     grid_heading(&grid, "shard|run|state|configurations|failed|host|devices");
@@ -110,7 +114,8 @@ static Strings print_shards(const Split *split, ExitCode *gravest) {
             const Result *row = &all.rows[j];
             failed += !status_has_time(row->trial.status) && row->trial.status != STATUS_SKIPPED;
             if (!j || row->device != row[-1].device)
-                text_add(&kinds, "%s%s", kinds.length ? "; " : "", shard_device_kind(&arena, row->device));
+                text_add(&kinds, "%s%s", kinds.length ? "; " : "",
+                         shard_describe_device(&arena, row->device));
         }
         const char *machine = text_finish(&kinds, split->arena);
         grid_cell(&grid, "%zu/%zu", i + 1, split->count);
@@ -123,37 +128,40 @@ static Strings print_shards(const Split *split, ExitCode *gravest) {
         if (is_complete(run) && *machine)
             strings_add_distinct(split->arena, &machines, machine);
         ExitCode code = run ? review_exit_code(split->store, run) : EXIT_OK;
-        *gravest = code > *gravest ? code : *gravest;
+        *worst_code = code > *worst_code ? code : *worst_code;
         arena_free(&arena);
     }
     grid_print(&grid, stdout, 0);
     return machines;
 }
 
-static void require_all(const Split *split, const char *database) {
-    Text lacking = {};
+static void require_all_complete(const SplitRun *split, const char *database) {
+    Text unfinished = {};
     for (size_t i = 0; i < split->count; i++)
         if (!is_complete(split->runs[i]))
-            text_add(&lacking, " %zu/%zu", i + 1, split->count);
-    if (!lacking.length)
+            text_add(&unfinished, " %zu/%zu", i + 1, split->count);
+    if (!unfinished.length)
         return;
     store_close(split->store);
     fail(EXIT_FINDING,
-         "no winner is named, since these shards did not finish:%s. What there is has been merged into %s. "
-         "Run those again, then gather again.",
-         text_finish(&lacking, split->arena), database);
+         "no winner can be named, because these shards did not finish:%s. The results so far have been "
+         "merged into %s. Run those shards again, then gather again.",
+         text_finish(&unfinished, split->arena), database);
 }
 
-/* The shards' own command, as a run of the finals; gather's options come last, and so win. */
-static void become_finals(Args *args, const Split *split) {
+/* Turns `args` into the shards' own `run` command, with --finals in place of --shard. The options given to
+ * `gather` come last, and so win. */
+static void rewrite_as_finals_command(Args *args, const SplitRun *split) {
     Arena *arena = split->arena;
-    Strings words = store_strings(split->store, arena, split->latest->selection, "$.options"), kept = {};
-    for (size_t i = 0; i < words.count; i++)
-        if (!text_starts_with(words.items[i], "--shard=") && !text_starts_with(words.items[i], "--budget="))
-            *ARENA_PUSH(arena, kept.items, kept.count) = words.items[i];
+    RunSelection selection = run_selection_of(arena, split->last_added);
+    Strings shard_options = selection.options, kept = {};
+    for (size_t i = 0; i < shard_options.count; i++)
+        if (!text_starts_with(shard_options.items[i], "--shard=") &&
+            !text_starts_with(shard_options.items[i], "--budget="))
+            *ARENA_PUSH(arena, kept.items, kept.count) = shard_options.items[i];
     args->command = &run_command;
-    args->operands = store_strings(split->store, arena, split->latest->selection, "$.targets");
-    run_options_put_first(args, kept);
+    args->operands = selection.targets;
+    run_options_prepend(args, kept);
     Text finals = {};
     for (size_t i = 0; i < split->count; i++)
         text_add(&finals, "%s%s", i ? "," : "--finals=", split->runs[i]->uuid);
@@ -162,21 +170,22 @@ static void become_finals(Args *args, const Split *split) {
 
 static ExitCode gather_main(Args *args) {
     if (!args->operands.count)
-        fail(EXIT_USAGE, "gather needs the shards' databases; --db names the one to gather them in");
-    Split split = merge_shards(args);
+        fail(EXIT_USAGE,
+             "gather needs the shards' databases as operands; --db names the database to merge them into");
+    SplitRun split = merge_shards(args);
     ExitCode shards_code = EXIT_OK;
     Strings machines = print_shards(&split, &shards_code);
-    require_all(&split, args_database(args));
+    require_all_complete(&split, args_database(args));
     if (machines.count > 1)
-        note("the shards ran on unlike devices. Their times stay apart, and each one's leaders are measured "
-             "again here; "
-             "but a configuration that lost on another device was not tried on this one.");
-    become_finals(args, &split);
+        note("the shards ran on different kinds of device. Their times are not compared, and each shard's "
+             "leaders are measured again here. A configuration that lost on another device is not tried on "
+             "this one.");
+    rewrite_as_finals_command(args, &split);
     store_close(split.store);
     putchar('\n');
     ExitCode code = run_command.main(args);
     if (shards_code != EXIT_OK)
-        note("configurations failed in the shards; 'clsweep show RUN' lists those of each");
+        note("some configurations failed in the shards; 'clsweep show RUN' lists them for each shard's run");
     return code > shards_code ? code : shards_code;
 }
 

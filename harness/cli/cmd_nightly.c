@@ -10,43 +10,43 @@
 #include "run/nightly.h"
 
 static const Option options[] = {
-    {"workers", 0, "N", "fresh processes that measure each series (default: 3)"},
-    {"sweep-every", 0, "DAYS", "search all configurations again this often; 0 is now (default: 7)"},
+    {"workers", 0, "N", "measure each series in this many fresh processes (default: 3)"},
+    {"sweep-every", 0, "DAYS", "search all configurations again this often; 0 searches now (default: 7)"},
     {"report", 0, "DIR", "where the report goes (default: nightly, beside the database)"},
     {"no-charts", 0, nullptr, "leave the history chart out of the report"},
     REMOTE_OPTIONS,
     {},
 };
 
-static void write_report(Args *args, const Findings *findings, const char *subfolder) {
-    static const char *const names[] = {[FINDINGS_TEXT] = "check.txt",
-                                        [FINDINGS_JSON] = "check.json",
-                                        [FINDINGS_MARKDOWN] = "check.md",
-                                        [FINDINGS_JUNIT] = "junit.xml"};
+static void write_report_files(Args *args, const Findings *findings, const char *subfolder) {
+    static const char *const file_names[] = {[FINDINGS_TEXT] = "check.txt",
+                                             [FINDINGS_JSON] = "check.json",
+                                             [FINDINGS_MARKDOWN] = "check.md",
+                                             [FINDINGS_JUNIT] = "junit.xml"};
     Arena *arena = &args->arena;
     const char *folder =
         args_text(args, "report", path_join(arena, path_folder(arena, args_database(args)), "nightly"));
     folder = remote_hosts_folder(arena, folder, subfolder);
-    for (size_t format = 0; format < COUNT_OF(names); format++) {
+    for (size_t format = 0; format < COUNT_OF(file_names); format++) {
         Text text = {};
         findings_write(&text, findings, (FindingsFormat)format);
-        selection_options_deliver(args, &text, path_join(arena, folder, names[format]));
+        selection_options_deliver(args, &text, path_join(arena, folder, file_names[format]));
     }
     if (!args_has(args, "no-charts"))
         findings_draw(findings, path_join(arena, folder, "history"));
     note("the report is in %s", folder);
 }
 
-static ExitCode hand_over(Args *args, const Findings *findings, const char *subfolder) {
+static ExitCode report_findings(Args *args, const Findings *findings, const char *subfolder) {
     ExitCode code = findings_options_report(args, findings);
     fflush(stdout);
-    write_report(args, findings, subfolder);
+    write_report_files(args, findings, subfolder);
     return code;
 }
 
-static ExitCode judge(Args *args, Store *store, const RunRecord *run, const char *subfolder) {
+static ExitCode check_and_report_run(Args *args, Store *store, const RunRecord *run, const char *subfolder) {
     Findings findings = findings_of(store, &args->arena, run);
-    return hand_over(args, &findings, subfolder);
+    return report_findings(args, &findings, subfolder);
 }
 
 static ExitCode nightly_main(Args *args) {
@@ -58,10 +58,10 @@ static ExitCode nightly_main(Args *args) {
     if (!args_has(args, "label"))
         args_add(args, "--label=" HISTORY_NIGHTLY_LABEL);
     if (args_has(args, "on"))
-        return remote_hosts_measure(args, judge);
+        return remote_hosts_measure(args, check_and_report_run);
     RunSpec spec = run_options_read(args);
     Findings findings = nightly_run(spec, rule, &args->arena);
-    ExitCode code = hand_over(args, &findings, nullptr);
+    ExitCode code = report_findings(args, &findings, nullptr);
     store_close(spec.store);
     return code;
 }
@@ -69,9 +69,9 @@ static ExitCode nightly_main(Args *args) {
 const Command nightly_command = {
     .name = "nightly",
     .operands = "[SUITE | SUITE/BENCHMARK | FILE.lua]...",
-    .summary = "measure the pinned configurations, and judge them against their history",
-    .details = "With no operand, every built-in suite. The label is 'nightly' unless --label names another.\n"
-               "Exits 1 only where someone should look.",
+    .summary = "measure the pinned configurations, and compare them with their history",
+    .details = "With no operand, measures every built-in suite. The default label is 'nightly'.\n"
+               "Exits 1 only for a finding that needs attention, such as a slowdown or a wrong result.",
     .options = {options, findings_options, run_options, database_options},
     .main = nightly_main,
 };

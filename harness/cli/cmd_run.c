@@ -8,19 +8,21 @@
 #include "report/summary/overview.h"
 #include "run/cross_measure.h"
 #include "run/review.h"
+#include "run/run.h"
 
 static const Option options[] = {
-    {"from", 0, "RUN[:DEVICE]", "measure that run's winners here, and search nothing"},
-    {"details", 0, nullptr, "ties, what each axis is worth, and the best across devices and sizes, for all"},
+    {"from", 0, "RUN[:DEVICE]", "measure that run's winners here, without a search"},
+    {"details", 0, nullptr,
+     "for every benchmark, show ties, the effect of each axis, and the best across devices and sizes"},
     {"no-charts", 0, nullptr, "draw no charts"},
     REMOTE_OPTIONS,
     SHARD_OPTIONS,
     {},
 };
 
-static ExitCode report(Args *args, Store *store, const RunRecord *run, const char *subfolder) {
+static ExitCode report_run(Args *args, Store *store, const RunRecord *run, const char *subfolder) {
     overview_print(stdout, store, run, OVERVIEW_FEATURED);
-    if (args_has(args, "shard")) /* a share of the configurations shows nothing about the rest */
+    if (args_has(args, "shard")) /* a shard shows nothing about the other configurations */
         return review_exit_code(store, run);
     insight_print(stdout, store, run, args_has(args, "details"));
     fflush(stdout);
@@ -33,15 +35,15 @@ static ExitCode report(Args *args, Store *store, const RunRecord *run, const cha
 
 static ExitCode run_main(Args *args) {
     if (args_has(args, "on"))
-        return remote_hosts_measure(args, report);
+        return remote_hosts_measure(args, report_run);
     from_take_arguments(args);
     RunSpec spec = run_options_read(args);
-    from_choose(args, &spec);
+    from_run_apply(args, &spec);
     shard_options_apply(args, &spec);
     RunRecord *run = run_measure(&spec, &args->arena);
     cross_measure(&spec, run, args_has(args, "details"));
     run_complete(&spec, run);
-    ExitCode code = report(args, spec.store, run, nullptr);
+    ExitCode code = report_run(args, spec.store, run, nullptr);
     store_close(spec.store);
     return code;
 }
@@ -50,9 +52,9 @@ const Command run_command = {
     .name = "run",
     .operands = "[SUITE | SUITE/BENCHMARK | FILE.lua | FILE.cl]...",
     .summary = "measure suites or kernel files",
-    .details =
-        "With no operand, every built-in suite, or with --from that run's. A kernel file needs --global:\n"
-        "  clsweep run blur.cl --global 4096x4096 --set TILE=8,16,32 --local TILE",
+    .details = "With no operand, measures every built-in suite, or with --from the suites of that run.\n"
+               "A kernel file needs --global:\n"
+               "  clsweep run blur.cl --global 4096x4096 --set TILE=8,16,32 --local TILE",
     .options = {run_options, options, database_options},
     .main = run_main,
 };

@@ -7,44 +7,43 @@
 #include "cli/run_options.h"
 #include "model/settings.h"
 #include "query/filter.h"
-#include "store/journal.h"
-#include "store/resume.h"
+#include "run/run_selection.h"
+#include "store/read.h"
+#include "store/runs.h"
 
 typedef struct {
     const RunRecord *run;
     const char *device; /* or nullptr */
-} Origin;
+} SourceRun;
 
 typedef struct {
-    Store *store;
     Results winners;
-    Settings *sizes; /* of each */
+    Settings *sizes; /* one for each winner */
     bool is_device_named;
-} Winners;
+} SourceWinners;
 
-/* A label may hold a colon, and so may a device. */
-static Origin find_origin(Args *args, Store *store) {
+/* Both a label and a device may contain a colon, so the run is the longest prefix that names one. */
+static SourceRun find_source_run(Args *args, Store *store) {
     const char *word = args_text(args, "from", ""), *colon = word + strlen(word);
     for (; colon > word; colon--) {
         const char *name = arena_bytes(&args->arena, word, (size_t)(colon - word));
         if ((!*colon || *colon == ':') && store_run_named(store, name))
-            return (Origin){store_find_run(store, &args->arena, name),
-                            *colon && colon[1] ? colon + 1 : nullptr};
+            return (SourceRun){store_find_run(store, &args->arena, name),
+                               *colon && colon[1] ? colon + 1 : nullptr};
     }
     fail(EXIT_USAGE, "--from %s: %s has no run with that id or label; write RUN or RUN:DEVICE", word,
          args_database(args));
 }
 
-static bool is_among(Strings words, Strings list) {
-    size_t found = 0;
-    for (size_t i = 0; i < words.count; i++)
-        for (size_t j = 0; j < list.count; j++)
-            found += text_equal(words.items[i], list.items[j]);
-    return found >= words.count;
+static bool are_same_targets(Strings operands, Strings targets) {
+    for (size_t i = 0; i < operands.count; i++)
+        if (!text_is_among(targets, operands.items[i]))
+            return false;
+    return operands.count == targets.count;
 }
 
-/* What says which problems there are, rather than where and how they are searched. */
-static bool shapes_problems(Args *args, const char *option) {
+/* Whether a stored option says which problems there are, rather than where and how they are searched. */
+static bool defines_problems(Args *args, const char *option) {
     const char *name = run_options_name(&args->arena, option);
     bool is_replaced = text_equal(name, "local") || text_equal(name, "kernel");
     return text_equal(name, "set") || text_equal(name, "effort") || kernel_file_has_answer_option(name) ||
@@ -55,81 +54,82 @@ void from_take_arguments(Args *args) {
     if (!args_has(args, "from"))
         return;
     Store *store = store_open(args_database(args), STORE_READ);
-    const char *selection = find_origin(args, store).run->selection;
-    Strings targets = store_strings(store, &args->arena, selection, "$.targets"),
-            options = store_strings(store, &args->arena, selection, "$.options"), kept = {};
+    RunSelection stored = run_selection_of(&args->arena, find_source_run(args, store).run);
+    Strings targets = stored.targets, options = stored.options, kept = {};
     store_close(store);
-    if (args->operands.count && !(args->operands.count == targets.count && is_among(args->operands, targets)))
+    if (args->operands.count && !are_same_targets(args->operands, targets))
         return;
     for (size_t i = 0; i < options.count; i++)
-        if (shapes_problems(args, options.items[i]))
+        if (defines_problems(args, options.items[i]))
             *ARENA_PUSH(&args->arena, kept.items, kept.count) = options.items[i];
-    run_options_put_first(args, kept);
+    run_options_prepend(args, kept);
     args->operands = targets;
 }
 
-/* How unlike two sizes are: the sum of their numbers' log ratios. Sizes that suit a device differ by device.
- */
-static double distance(Settings left, Settings right) {
-    constexpr int UNLIKE = 1000;
+/* How far apart two sizes are: the sum of the log ratios of their numbers. Automatic sizes depend on the
+ * device, so the other run may not have this exact size. */
+static double size_distance(Settings left, Settings right) {
+    constexpr int INCOMPARABLE = 1000;
     double sum = 0;
     for (size_t i = 0; i < left.count; i++) {
         const Setting *own = &left.items[i], *other = settings_find(right, own->name);
-        double gap = other ? fabs(log(own->number / other->number)) : (double)NAN;
-        sum += other && text_equal(own->text, other->text) ? 0 : isfinite(gap) ? gap : UNLIKE;
+        double distance = other ? fabs(log(own->number / other->number)) : (double)NAN;
+        sum += other && text_equal(own->text, other->text) ? 0 : isfinite(distance) ? distance : INCOMPARABLE;
     }
     return sum;
 }
 
-static bool is_of(const Result *winner, const ProblemRecord *problem) {
+static bool is_same_benchmark(const Result *winner, const ProblemRecord *problem) {
     return text_equal(winner->problem->benchmark, problem->benchmark) &&
            text_equal(winner->problem->suite, problem->suite);
 }
 
-/* Of the winners of one device, which are neighbours from `*next` on. */
-static const Result *nearest_winner(const Winners *from, const ProblemRecord *problem, Settings size,
+/* Returns the winner whose size is nearest, among those of one device, or nullptr if none is of this
+ * benchmark. That device's winners start at `*next`, which is moved past them. */
+static const Result *nearest_winner(const SourceWinners *from, const ProblemRecord *problem, Settings size,
                                     size_t *next) {
     const Result *rows = from->winners.rows, *first = rows + *next, *nearest = nullptr;
-    double least = INFINITY;
+    double least_distance = INFINITY;
     for (; *next < from->winners.count && rows[*next].device == first->device; ++*next) {
         const Result *row = &rows[*next];
-        double gap = is_of(row, problem) ? distance(size, from->sizes[*next]) : (double)INFINITY;
-        nearest = gap < least ? row : nearest;
-        least = fmin(least, gap);
+        double distance =
+            is_same_benchmark(row, problem) ? size_distance(size, from->sizes[*next]) : (double)INFINITY;
+        nearest = distance < least_distance ? row : nearest;
+        least_distance = fmin(least_distance, distance);
     }
     return nearest;
 }
 
-/* Unless a device was named: this device's own winner where the run has one, else that of each of its
- * devices.
- */
-static Shortlist choose_winners(void *context, Occasion at) {
-    const Winners *from = context;
-    Settings size = settings_from_json(at.arena, at.problem->size);
+/* Chooses this device's own winner if the run has one and --from names no device. Otherwise chooses the
+ * winner of each of the run's selected devices. */
+static ChosenConfigs choose_winners(void *context, ProblemContext current) {
+    const SourceWinners *from = context;
+    Settings size = settings_from_json(current.arena, current.problem->size);
     TrialRecord *trials = nullptr;
     size_t count = 0;
     for (size_t next = 0; next < from->winners.count;) {
-        const Result *winner = nearest_winner(from, at.problem, size, &next);
-        if (winner && !from->is_device_named && text_equal(winner->device->device_id, at.device->device_id))
-            return (Shortlist){.trials = &winner->trial, .count = 1, .skips_search = true};
+        const Result *winner = nearest_winner(from, current.problem, size, &next);
+        if (winner && !from->is_device_named &&
+            text_equal(winner->device->device_id, current.device->device_id))
+            return (ChosenConfigs){.trials = &winner->trial, .count = 1, .skips_search = true};
         if (winner)
-            *ARENA_PUSH(at.arena, trials, count) = winner->trial;
+            *ARENA_PUSH(current.arena, trials, count) = winner->trial;
     }
-    return (Shortlist){.trials = trials, .count = count, .skips_search = true, .skips_baseline = !count};
+    return (ChosenConfigs){.trials = trials, .count = count, .skips_search = true, .skips_baseline = !count};
 }
 
-static Results winners_of(Args *args, Store *store, Origin origin) {
+static Results read_winners(Args *args, Store *store, SourceRun source) {
     Arena *arena = &args->arena;
     DeviceRuns device_runs = survey_device_runs(store, arena, true);
     Results winners = {};
     Text names = {};
     bool has_device = false;
-    for (size_t at = 0; at < device_runs.count; at++) {
-        const DeviceRun *device_run = &device_runs.items[at];
-        if (device_run->run != origin.run->id)
+    for (size_t position = 0; position < device_runs.count; position++) {
+        const DeviceRun *device_run = &device_runs.items[position];
+        if (device_run->run != source.run->id)
             continue;
         text_add(&names, "%s%s", names.length ? ", " : "", device_run->names.name);
-        if (origin.device && !selector_matches_device(origin.device, &device_run->names))
+        if (source.device && !selector_matches_device(source.device, &device_run->names))
             continue;
         has_device = true;
         Results own =
@@ -138,13 +138,13 @@ static Results winners_of(Args *args, Store *store, Origin origin) {
             *ARENA_PUSH(arena, winners.rows, winners.count) = own.rows[i];
     }
     const char *listed = text_finish(&names, arena);
-    if (origin.device && !has_device)
-        fail(EXIT_USAGE, "--from: run %lld has no device '%s'. It has: %s", (long long)origin.run->id,
-             origin.device, listed);
+    if (source.device && !has_device)
+        fail(EXIT_USAGE, "--from: run %lld has no device '%s'. It has: %s", (long long)source.run->id,
+             source.device, listed);
     return winners;
 }
 
-static bool has_any(Results winners, Targets targets) {
+static bool has_winner_for_targets(Results winners, Targets targets) {
     for (size_t i = 0; i < winners.count; i++)
         for (const Target *target = targets.items; target < targets.items + targets.count; target++)
             if (text_equal(target->file.name, winners.rows[i].problem->suite) &&
@@ -153,28 +153,29 @@ static bool has_any(Results winners, Targets targets) {
     return false;
 }
 
-void from_choose(Args *args, RunSpec *spec) {
+void from_run_apply(Args *args, RunSpec *spec) {
     if (!args_has(args, "from"))
         return;
-    Origin origin = find_origin(args, spec->store);
-    Winners *from = ARENA_NEW(&args->arena, Winners, 1);
-    Results winners = winners_of(args, spec->store, origin);
-    *from = (Winners){spec->store, winners, ARENA_NEW(&args->arena, Settings, winners.count),
-                      origin.device != nullptr};
+    SourceRun source = find_source_run(args, spec->store);
+    SourceWinners *from = ARENA_NEW(&args->arena, SourceWinners, 1);
+    Results winners = read_winners(args, spec->store, source);
+    *from =
+        (SourceWinners){winners, ARENA_NEW(&args->arena, Settings, winners.count), source.device != nullptr};
     for (size_t i = 0; i < winners.count; i++)
         from->sizes[i] = settings_from_json(&args->arena, winners.rows[i].problem->size);
-    if (!has_any(from->winners, spec->targets))
-        fail(EXIT_USAGE, "--from: run %lld has no winner for what is to be measured; see 'clsweep show %lld'",
-             (long long)origin.run->id, (long long)origin.run->id);
-    spec->choose = choose_winners;
+    if (!has_winner_for_targets(from->winners, spec->targets))
+        fail(EXIT_USAGE,
+             "--from: run %lld has no winner for any of these benchmarks; see 'clsweep show %lld'",
+             (long long)source.run->id, (long long)source.run->id);
+    spec->choose_configs = choose_winners;
     spec->context = from;
 }
 
 const RunRecord *from_pin(Args *args, Store *store) {
     if (!args_has(args, "from"))
         return nullptr;
-    Origin origin = find_origin(args, store);
-    args_add(args, arena_format(&args->arena, "--from=%s:%s", origin.run->uuid,
-                                origin.device ? origin.device : ""));
-    return origin.run;
+    SourceRun source = find_source_run(args, store);
+    args_add(args, arena_format(&args->arena, "--from=%s:%s", source.run->uuid,
+                                source.device ? source.device : ""));
+    return source.run;
 }

@@ -1,14 +1,16 @@
-/* run --from RUN[:DEVICE]: another run's winners, measured here. These do nothing without that option. */
+/* `run --from RUN[:DEVICE]` measures another run's winners here. Without that option, these do nothing. */
 #pragma once
 
 #include "cli/command.h"
-#include "run/run.h"
+#include "run/spec.h"
 
-/* With no operands, or with that run's own, `args` gains its targets and the options that shaped them. */
+/* If `args` has no operands, or the same ones as that run, it gains that run's targets and the options that
+ * defined its problems. */
 void from_take_arguments(Args *args);
 
-/* Makes the campaign measure those winners and the baseline, and search nothing. */
-void from_choose(Args *args, RunSpec *spec);
+/* Makes the run measure those winners and the baseline, without a search. */
+void from_run_apply(Args *args, RunSpec *spec);
 
-/* Respells --from so that it holds in any database, and returns its run; nullptr without that option. */
+/* Rewrites --from to name its run by UUID, which is valid in any database. Returns that run, or nullptr
+ * without the option. */
 const RunRecord *from_pin(Args *args, Store *store);

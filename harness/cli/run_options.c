@@ -7,23 +7,25 @@
 #include "base/files.h"
 #include "base/host.h"
 #include "cli/kernel_file.h"
+#include "report/summary/progress.h"
+#include "run/run_selection.h"
 #include "store/resume.h"
 #include "supervisor/probe.h"
 
 const Option run_options[] = {
     {"device", 'd', "SEL",
-     "a comma list of all, cpu, gpu, PLATFORM:DEVICE or a piece of a name (default: all)"},
+     "a comma-separated list of all, cpu, gpu, PLATFORM:DEVICE or part of a name (default: all)"},
     {"effort", 'e', "quick|normal|full", "how many sizes, configurations and samples (default: normal)"},
     {"set", 0, "NAME=V[,V...]", "replace a size, a tuning axis or local_size; tune a kernel file's define"},
     {"strategy", 0, "auto|exhaustive|random",
-     "how to search (default: auto, which measures a small space whole)"},
-    {"budget", 0, "SECONDS", "for each problem and device, building included"},
+     "how to search (default: auto, which is exhaustive in a small space)"},
+    {"budget", 0, "SECONDS", "limit the time for each problem on each device, including builds"},
     {"evaluations", 0, "N", "the most configurations that a search measures"},
-    {"seed", 0, "N", "of the search (default: 1)"},
+    {"seed", 0, "N", "the search's random seed (default: 1)"},
     {"timeout", 0, "SECONDS", "stop a launch after this long (default: 30)"},
     {"build-timeout", 0, "SECONDS", "stop a build after this long (default: 180)"},
-    {"label", 0, "TEXT", "name the run; runs of one label make a history"},
-    {"resume", 0, nullptr, "go on with the latest unfinished run"},
+    {"label", 0, "TEXT", "name the run; runs with the same label form a history"},
+    {"resume", 0, nullptr, "continue the latest unfinished run"},
     {"dump", 0, "DIR", "save each winner's outputs there, as .npy"},
     {"driver-output", 0, nullptr, "show what drivers and kernels print, on standard error"},
     {"quiet", 'q', nullptr, "show no progress"},
@@ -32,34 +34,8 @@ const Option run_options[] = {
     {},
 };
 
-static void add_list(Text *json, const char *key, Strings items) {
-    text_add(json, "\"%s\":[", key);
-    for (size_t i = 0; i < items.count; i++) {
-        text_add(json, "%s", i ? "," : "");
-        text_add_json(json, items.items[i]);
-    }
-    text_add(json, "],");
-}
-
-static void add_text(Text *json, const char *key, const char *text) {
-    text_add(json, "\"%s\":", key);
-    text_add_json(json, text);
-    text_add(json, ",");
-}
-
-static const char *finish_object(Text *json, Arena *arena) {
-    json->length -= json->bytes[json->length - 1] == ',';
-    text_add(json, "}");
-    return text_finish(json, arena);
-}
-
-/* What chooses the configurations. A run goes on only as the same kind, or it would pass for a whole one. */
-static const char *kind_of(const Args *args) {
-    return args_has(args, "from") ? "from" : args_has(args, "finals") ? "finals" : "search";
-}
-
-/* "options" holds what --resume needs to run the same again. */
-static const char *selection_of(Args *args, const RunSpec *spec) {
+/* The options that a later command needs in order to repeat this one. */
+static Strings repeatable_options(Args *args) {
     Strings options = {};
     for (size_t i = 0; i < args->given_count; i++) {
         const struct Given *given = &args->given[i];
@@ -68,17 +44,22 @@ static const char *selection_of(Args *args, const RunSpec *spec) {
                 arena_format(&args->arena, "--%s%s%s", given->option->name, given->value ? "=" : "",
                              given->value ? given->value : "");
     }
-    Text json = {};
-    text_add(&json, "{");
-    add_list(&json, "targets", args->operands);
-    add_list(&json, "set", spec->sets);
-    add_list(&json, "options", options);
-    add_text(&json, "command", args->command->name);
-    add_text(&json, "kind", kind_of(args));
-    add_text(&json, "shard", args_text(args, "shard", nullptr));
-    add_text(&json, "device", args_text(args, "device", "all"));
-    add_text(&json, "effort", effort_names[spec->effort]);
-    return finish_object(&json, &args->arena);
+    return options;
+}
+
+static RunSelection selection_of_args(Args *args) {
+    return (RunSelection){
+        .targets = args->operands,
+        .effort = effort_names[args_choice(args, "effort", EFFORT_NORMAL)],
+        .sets = kernel_file_sets(args),
+        .options = repeatable_options(args),
+        .command = args->command->name,
+        .kind = args_has(args, "from")     ? "from"
+                : args_has(args, "finals") ? "finals"
+                                           : "search",
+        .shard = args_text(args, "shard", nullptr),
+        .device = args_text(args, "device", "all"),
+    };
 }
 
 const char *run_options_name(Arena *arena, const char *option) {
@@ -86,14 +67,14 @@ const char *run_options_name(Arena *arena, const char *option) {
     return arena_bytes(arena, option, strcspn(option, "="));
 }
 
-void run_options_put_first(Args *args, Strings options) {
-    struct Given *own = args->given;
-    size_t own_count = args->given_count;
+void run_options_prepend(Args *args, Strings options) {
+    struct Given *given_now = args->given;
+    size_t given_now_count = args->given_count;
     args->given_count = 0;
     for (size_t i = 0; i < options.count; i++)
         args_add(args, options.items[i]);
-    for (size_t i = 0; i < own_count; i++)
-        *ARENA_PUSH(&args->arena, args->given, args->given_count) = own[i];
+    for (size_t i = 0; i < given_now_count; i++)
+        *ARENA_PUSH(&args->arena, args->given, args->given_count) = given_now[i];
 }
 
 static void read_options(Args *args, RunSpec *spec) {
@@ -108,43 +89,45 @@ static void read_options(Args *args, RunSpec *spec) {
     spec->label = args_text(args, "label", "");
     spec->dump_folder = args_text(args, "dump", nullptr);
     spec->is_quiet = args_has(args, "quiet");
-    spec->selection = selection_of(args, spec);
+    spec->progress = &progress_on_stderr;
+    RunSelection selection = selection_of_args(args);
+    spec->selection = run_selection_json(&args->arena, &selection, RUN_SELECTION_ALL);
     process_show_output(args_has(args, "driver-output"));
 }
 
-/* A run that went on with fewer devices or sizes than it began with would pass for a whole one. So what is
- * given must be as it was. */
+/* A run that continued with fewer devices, sizes or configurations than it began with would pass for a
+ * complete one. So whatever is given now must match the stored run. Naming targets states a whole command, in
+ * which the absence of --set, --shard, --from and --finals must match too. */
 const char *run_options_wanted(Args *args) {
-    bool has_targets = args->operands.count > 0;
-    Text json = {};
-    text_add(&json, "{");
-    add_text(&json, "command", args->command->name);
-    if (has_targets || !text_equal(kind_of(args), "search"))
-        add_text(&json, "kind", kind_of(args));
-    if (has_targets)
-        add_list(&json, "targets", args->operands);
-    if (has_targets || args_has(args, "set"))
-        add_list(&json, "set", kernel_file_sets(args));
-    if (has_targets || args_has(args, "shard"))
-        add_text(&json, "shard", args_text(args, "shard", nullptr));
+    unsigned members = RUN_SELECTION_COMMAND;
+    if (args->operands.count)
+        members |= RUN_SELECTION_TARGETS | RUN_SELECTION_KIND | RUN_SELECTION_SETS | RUN_SELECTION_SHARD;
+    if (args_has(args, "from") || args_has(args, "finals"))
+        members |= RUN_SELECTION_KIND;
+    if (args_has(args, "set"))
+        members |= RUN_SELECTION_SETS;
+    if (args_has(args, "shard"))
+        members |= RUN_SELECTION_SHARD;
     if (args_has(args, "device"))
-        add_text(&json, "device", args_text(args, "device", nullptr));
+        members |= RUN_SELECTION_DEVICE;
     if (args_has(args, "effort"))
-        add_text(&json, "effort", effort_names[args_choice(args, "effort", EFFORT_NORMAL)]);
-    return finish_object(&json, &args->arena);
+        members |= RUN_SELECTION_EFFORT;
+    RunSelection selection = selection_of_args(args);
+    return run_selection_json(&args->arena, &selection, members);
 }
 
-void run_options_inherit(Args *args, Store *store, const RunRecord *run) {
-    Strings all = store_strings(store, &args->arena, run->selection, "$.options"), kept = {all.items, 0};
+void run_options_inherit(Args *args, Store *, const RunRecord *run) {
+    RunSelection stored = run_selection_of(&args->arena, run);
+    Strings all = stored.options, kept = {all.items, 0};
     for (size_t i = 0; i < all.count; i++)
         if (!args_has(args, run_options_name(&args->arena, all.items[i])))
             kept.items[kept.count++] = all.items[i];
-    run_options_put_first(args, kept);
+    run_options_prepend(args, kept);
     if (!args->operands.count)
-        args->operands = store_strings(store, &args->arena, run->selection, "$.targets");
+        args->operands = stored.targets;
 }
 
-static void find_resumed(Args *args, RunSpec *spec) {
+static void find_run_to_resume(Args *args, RunSpec *spec) {
     if (access(args_database(args), F_OK) == 0) {
         spec->store = store_open(args_database(args), STORE_WRITE);
         spec->resumed = store_unfinished_run(spec->store, &args->arena, host_name(&args->arena),
@@ -154,11 +137,11 @@ static void find_resumed(Args *args, RunSpec *spec) {
         run_options_inherit(args, spec->store, spec->resumed);
         read_options(args, spec);
     } else if (args->operands.count || args_has(args, "shard") || args_has(args, "from")) {
-        note("there is no unfinished run of this kind, so a new one starts");
+        note("--resume: no unfinished run matches this command, so a new run starts");
     } else {
         fail(EXIT_USAGE,
-             "--resume: %s holds no unfinished '%s' of %s that fits these options. Without --resume, a new "
-             "one starts.",
+             "--resume: there is nothing to continue. %s has no unfinished '%s' command that ran on the host "
+             "%s and matches these options. To start a new run, leave out --resume.",
              args_database(args), args->command->name, host_name(&args->arena));
     }
 }
@@ -167,7 +150,7 @@ RunSpec run_options_read(Args *args) {
     RunSpec spec = {};
     read_options(args, &spec);
     if (args_has(args, "resume"))
-        find_resumed(args, &spec);
+        find_run_to_resume(args, &spec);
     spec.targets = kernel_file_targets(args);
     if (spec.dump_folder && !file_make_folder(spec.dump_folder))
         fail(EXIT_USAGE, "--dump: cannot make the folder %s: %s", spec.dump_folder, strerror(errno));

@@ -1,10 +1,15 @@
+#include "run/baseline.h"
+
 #include "model/settings.h"
-#include "run/sweep.h"
+#include "run/candidate.h"
 
-/* Configurations that are tried in order; the search finds one in a space that allows none of them. */
-enum { MOST_TRIED = 20000 };
+/* Configurations are tried in order, up to these limits on calls of `where` and on plans. If `where` allows
+ * none of them, a random search looks for one. */
+static constexpr uint64_t MOST_SCANNED = 20000;
+static constexpr uint64_t MOST_PLANNED = 256;
 
-static Settings config_at(Settings stated_values, const Space *space, uint64_t index, Setting *values) {
+static Settings config_with_stated(Settings stated_values, const Space *space, uint64_t index,
+                                   Setting *values) {
     space_values(space, index, values);
     for (size_t i = 0; i < space->axis_count; i++) {
         const Setting *stated = settings_find(stated_values, values[i].name);
@@ -13,44 +18,44 @@ static Settings config_at(Settings stated_values, const Space *space, uint64_t i
     return (Settings){values, space->axis_count};
 }
 
-static bool can_run(Contest *contest, Settings config) {
+static bool is_runnable(Sweep *sweep, Settings config) {
     Arena arena = {};
-    bool can = !suite_plan(contest->suite, &arena, entry_point(contest, config), 0).skip;
+    bool can_run = !suite_plan(sweep->suite, &arena, candidate_point(sweep, config), 0).skip;
     arena_free(&arena);
-    return can;
+    return can_run;
 }
 
-/* The first configuration that can run, with the `stated` values in place of its own. */
-static Settings first_config(Contest *contest, const Space *space, Settings stated) {
-    enum { MOST_PLANNED = 256 };
-    Setting *values = ARENA_NEW(&contest->arena, Setting, space->axis_count);
-    uint64_t first_allowed = UINT64_MAX, size = contest->outline->skip ? 0 : space_size(space);
-    for (uint64_t index = 0, planned = 0; index < size && index < MOST_TRIED && planned < MOST_PLANNED;
+/* Returns the first configuration that can run, with the `stated` values in place of its own. Where none can
+ * run, returns the first that `where` allows, so that its row shows the reason. */
+static Settings first_runnable_config(Sweep *sweep, const Space *space, Settings stated) {
+    Setting *values = ARENA_NEW(&sweep->arena, Setting, space->axis_count);
+    uint64_t first_allowed = UINT64_MAX, size = sweep->outline->skip ? 0 : space_size(space);
+    for (uint64_t index = 0, planned = 0; index < size && index < MOST_SCANNED && planned < MOST_PLANNED;
          index++) {
-        Settings config = config_at(stated, space, index, values);
-        if (!suite_allows(contest->suite, entry_point(contest, config)))
+        Settings config = config_with_stated(stated, space, index, values);
+        if (!suite_allows(sweep->suite, candidate_point(sweep, config)))
             continue;
-        if (can_run(contest, config))
+        if (is_runnable(sweep, config))
             return config;
         first_allowed = planned++ ? first_allowed : index;
     }
-    if (first_allowed != UINT64_MAX || stated.count || contest->outline->skip)
-        return config_at(stated, space, first_allowed == UINT64_MAX ? 0 : first_allowed, values);
-    Search *search = search_open(space, (SearchRule){STRATEGY_RANDOM, contest->spec->seed, 0, 1});
-    bool found = search_ask(search, &first_allowed, 1, 1);
+    if (first_allowed != UINT64_MAX || stated.count || sweep->outline->skip)
+        return config_with_stated(stated, space, first_allowed == UINT64_MAX ? 0 : first_allowed, values);
+    Search *search = search_open(space, (SearchRule){STRATEGY_RANDOM, sweep->spec->seed, 0, 1});
+    bool is_found = search_ask(search, &first_allowed, 1, 1);
     search_close(search);
-    if (!found)
-        fail(EXIT_USAGE, "%s: found no configuration of '%s' at %s that 'where' allows%s",
-             contest->file->path, contest->benchmark, contest->problem.size,
+    if (!is_found)
+        fail(EXIT_USAGE, "%s: found no configuration of '%s' at %s that 'where' allows%s", sweep->file->path,
+             sweep->benchmark, sweep->problem.size,
              size > 1 << 20 ? ", in two million tries; use fewer axes, and compute the values that follow"
                             : "");
-    return config_at(stated, space, first_allowed, values);
+    return config_with_stated(stated, space, first_allowed, values);
 }
 
-Settings baseline_config(Contest *contest, const Space *space) {
-    return first_config(contest, space, contest->outline->baseline);
+Settings baseline_config(Sweep *sweep, const Space *space) {
+    return first_runnable_config(sweep, space, sweep->outline->baseline);
 }
 
-Settings baseline_trusted(Contest *contest, const Space *space) {
-    return first_config(contest, space, contest->outline->trust);
+Settings baseline_trusted_config(Sweep *sweep, const Space *space) {
+    return first_runnable_config(sweep, space, sweep->outline->trust);
 }

@@ -1,67 +1,72 @@
+#include "run/candidate.h"
+
 #include <math.h>
 #include <string.h>
 
 #include "base/hash.h"
-#include "model/doubts.h"
 #include "model/metrics.h"
 #include "model/settings.h"
-#include "run/sweep.h"
+#include "run/agreement.h"
+#include "run/effort.h"
+#include "run/problem_inputs.h"
 #include "stats/summary.h"
+#include "stats/winner.h"
 #include "store/write.h"
 
-enum { FEWEST_SAMPLES = 2 };
-static constexpr double SEARCH_SAMPLES_NS = 100e6;
+static constexpr size_t FEWEST_SAMPLES = 2;
+static constexpr double SEARCH_SAMPLING_BUDGET_NS = 100e6;
 
-Point entry_point(const Contest *contest, Settings config) {
-    return (Point){contest->benchmark, contest->size, config};
+Point candidate_point(const Sweep *sweep, Settings config) {
+    return (Point){sweep->benchmark, sweep->size, config};
 }
 
-Job entry_job(Contest *contest, Arena *arena, const Entry *entry) {
-    Point point = entry_point(contest, entry->config);
+Job candidate_job(Sweep *sweep, Arena *arena, const SweepCandidate *candidate) {
+    Point point = candidate_point(sweep, candidate->config);
     Plan *plan = ARENA_NEW(arena, Plan, 1);
-    const char *skip = contest->outline->skip ? contest->outline->skip : entry->skip;
+    const char *skip = sweep->outline->skip ? sweep->outline->skip : candidate->skip;
     if (skip) {
-        const Setting *local = settings_find(entry->config, LOCAL_SIZE);
+        const Setting *local = settings_find(candidate->config, LOCAL_SIZE);
         *plan = (Plan){.skip = skip,
-                       .lacks_feature = contest->outline->skip != nullptr,
+                       .lacks_feature = sweep->outline->skip != nullptr,
                        .local_size = local ? local->text : "auto"};
     } else {
-        *plan = suite_plan(contest->suite, arena, point, 0);
+        *plan = suite_plan(sweep->suite, arena, point, 0);
     }
     Request request = {.kind = REQUEST_MEASURE,
-                       .suite = *contest->file,
-                       .effort = contest->spec->effort,
+                       .suite = *sweep->file,
+                       .effort = sweep->spec->effort,
                        .point = point,
                        .source_hash = plan->routine.source_hash,
                        .check = true};
     return (Job){request, plan};
 }
 
-/* Equal for configurations that differ only in how they are launched. */
+/* The hash is equal for configurations that differ only in how they are launched. */
 static const char *program_hash_of(Arena *arena, const Routine *routine) {
     uint64_t hash = routine->program_hash;
-    const char *last = nullptr;
+    const char *last_kernel = nullptr;
     for (const Step *step = routine->steps; step && step < routine->steps + routine->step_count; step++) {
-        if (step->kernel && !text_equal(step->kernel, last))
-            hash = hash_text(hash, last = step->kernel);
+        if (step->kernel && !text_equal(step->kernel, last_kernel))
+            hash = hash_text(hash, last_kernel = step->kernel);
     }
-    return last ? hash_hex(arena, hash) : nullptr;
+    return last_kernel ? hash_hex(arena, hash) : nullptr;
 }
 
-Job entry_name(Contest *contest, Arena *arena, Entry *entry) {
-    Arena *own = &contest->arena;
-    Job job = entry_job(contest, arena, entry);
-    entry->record.config = settings_json(own, entry->config);
-    entry->record.local_size = arena_text(own, job.plan->local_size);
-    entry->record.global_size = arena_text(own, job.plan->global_size);
-    entry->record.build_options = arena_text(own, job.plan->routine.options);
-    entry->record.program_hash = program_hash_of(own, &job.plan->routine);
-    entry_fail(contest, entry, STATUS_SKIPPED, job.plan->skip);
+Job candidate_init(Sweep *sweep, Arena *arena, SweepCandidate *candidate) {
+    Arena *sweep_arena = &sweep->arena;
+    Job job = candidate_job(sweep, arena, candidate);
+    candidate->record.config = settings_json(sweep_arena, candidate->config);
+    candidate->record.local_size = arena_text(sweep_arena, job.plan->local_size);
+    candidate->record.global_size = arena_text(sweep_arena, job.plan->global_size);
+    candidate->record.build_options = arena_text(sweep_arena, job.plan->routine.options);
+    candidate->record.program_hash = program_hash_of(sweep_arena, &job.plan->routine);
+    candidate_reset(sweep, candidate, STATUS_SKIPPED, job.plan->skip);
     return job;
 }
 
-/* The database spells a fraction in its own way, and in fewer digits. */
-static Setting respelt(const Axis *axis, Setting fallback, Setting stored) {
+/* The database writes a fraction in its own way, with fewer digits. Returns the same value as the suite
+ * writes it, so that the two compare equal as text. */
+static Setting restore_spelling(const Axis *axis, Setting fallback, Setting stored) {
     if (!strchr(stored.text, '.'))
         return stored;
     if (stored.number == fallback.number)
@@ -70,68 +75,70 @@ static Setting respelt(const Axis *axis, Setting fallback, Setting stored) {
     return digit < axis->count ? axis->values[digit] : stored;
 }
 
-Settings entry_config_of(Contest *contest, Settings baseline, const TrialRecord *trial) {
-    Settings stored = settings_from_json(&contest->arena, trial->config);
-    Settings config = {ARENA_NEW(&contest->arena, Setting, baseline.count), baseline.count};
+Settings candidate_config_of_trial(Sweep *sweep, Settings baseline, const TrialRecord *trial) {
+    Settings stored = settings_from_json(&sweep->arena, trial->config);
+    Settings config = {ARENA_NEW(&sweep->arena, Setting, baseline.count), baseline.count};
     if (trial->local_size && *trial->local_size)
-        stored = settings_with(&contest->arena, stored, (Setting){LOCAL_SIZE, trial->local_size, NAN, false});
+        stored = settings_with(&sweep->arena, stored, (Setting){LOCAL_SIZE, trial->local_size, NAN, false});
     for (size_t i = 0; i < config.count; i++) {
         const Setting *setting = settings_find(stored, baseline.items[i].name);
-        config.items[i] =
-            setting ? respelt(&contest->outline->axes[i], baseline.items[i], *setting) : baseline.items[i];
+        config.items[i] = setting ? restore_spelling(&sweep->outline->axes[i], baseline.items[i], *setting)
+                                  : baseline.items[i];
     }
     return config;
 }
 
-bool entry_has_time(const Entry *entry) {
-    return status_has_time(entry->record.status);
+bool candidate_has_time(const SweepCandidate *candidate) {
+    return status_has_time(candidate->record.status);
 }
 
-static void challenge(Contest *contest, const Entry *entry) {
-    if (entry_has_time(entry) &&
-        (!contest->leader || entry->record.median_ns < contest->leader->record.median_ns))
-        contest->leader = entry;
+static void replace_fastest_if_beaten(Sweep *sweep, const SweepCandidate *candidate) {
+    if (winner_beats(&candidate->record, sweep->fastest ? &sweep->fastest->record : nullptr))
+        sweep->fastest = candidate;
 }
 
-void entry_rank(Contest *contest, const Entry *entry) {
-    if (entry == contest->leader) { /* its new figure may be worse */
-        contest->leader = nullptr;
-        for (size_t i = 0; i < contest->entry_count; i++)
-            challenge(contest, contest->entries[i]);
+void candidate_update_fastest(Sweep *sweep, const SweepCandidate *candidate) {
+    if (candidate == sweep->fastest) { /* its new time may be worse */
+        sweep->fastest = nullptr;
+        for (size_t i = 0; i < sweep->candidate_count; i++)
+            replace_fastest_if_beaten(sweep, sweep->candidates[i]);
     }
-    challenge(contest, entry);
+    replace_fastest_if_beaten(sweep, candidate);
 }
 
-void entry_summarize(Contest *contest, Entry *entry, double *times_ns, size_t count) {
+void candidate_set_times(Sweep *sweep, SweepCandidate *candidate, double *times_ns, size_t count) {
     Summary summary = summary_of(times_ns, count);
-    entry->record.samples = (int64_t)count;
-    entry->record.median_ns = summary.median_ns;
-    entry->record.ci_low_ns = summary.low_ns;
-    entry->record.ci_high_ns = summary.high_ns;
-    entry->record.metrics =
-        metrics_json(&contest->arena, &contest->problem, summary.median_ns, entry->metrics, entry->shares);
+    candidate->record.samples = (int64_t)count;
+    candidate->record.median_ns = summary.median_ns;
+    candidate->record.ci_low_ns = summary.low_ns;
+    candidate->record.ci_high_ns = summary.high_ns;
+    candidate->record.metrics = metrics_json(&sweep->arena, &sweep->problem, summary.median_ns,
+                                             candidate->metrics, candidate->shares);
 }
 
-void entry_fail(Contest *contest, Entry *entry, Status status, const char *message) {
-    TrialRecord *record = &entry->record;
+void candidate_reset(Sweep *sweep, SweepCandidate *candidate, Status status, const char *message) {
+    TrialRecord *record = &candidate->record;
     record->status = status;
-    record->message = arena_text(&contest->arena, message);
+    record->message = arena_text(&sweep->arena, message);
     record->samples = 0;
     record->median_ns = record->ci_low_ns = record->ci_high_ns = NAN;
     record->metrics = record->doubts = nullptr;
 }
 
-void entry_add_doubt(Contest *contest, Entry *entry, const char *mark, const char *sentence) {
-    if (doubt_add(&contest->arena, &entry->record, mark, sentence))
-        entry_store(contest, entry);
+void candidate_store(Sweep *sweep, SweepCandidate *candidate) {
+    store_put_trial(sweep->spec->store, sweep->problem.id, &candidate->record);
 }
 
-void entry_store(Contest *contest, Entry *entry) {
-    store_put_trial(contest->spec->store, contest->problem.id, &entry->record);
+void candidate_store_samples(Sweep *sweep, const SweepCandidate *candidate, const char *phase,
+                             const Reply *reply) {
+    int64_t worker = sweep->first_worker + worker_pool_worker_number(sweep->workers);
+    store_add_samples(sweep->spec->store, candidate->record.id,
+                      &(SampleSet){worker, phase, (int64_t)reply->batch, reply->times_ns, reply->time_count});
 }
 
-/* A read past the end gives NaN, or a crash. */
-static const char *with_guessed_lengths(Arena *arena, const Plan *plan, const Reply *reply) {
+/* A kernel that goes past the end of an array reads NaN, writes out of bounds or crashes. For such a failure,
+ * returns the reply's message with a hint that names the arrays whose lengths were guessed. */
+static const char *add_guessed_length_hint(Arena *arena, const Plan *plan, const Reply *reply) {
     const char *message = reply->message;
     bool is_launch =
         message && reply->status == STATUS_CRASHED && (strstr(message, "launch") || strstr(message, "timed"));
@@ -150,62 +157,60 @@ static const char *with_guessed_lengths(Arena *arena, const Plan *plan, const Re
         text_finish(&names, arena));
 }
 
-Reply entry_serve(Contest *contest, Arena *arena, Entry *entry, Job *job) {
-    Agreement *agreement = &contest->agreement;
+Reply candidate_run_job(Sweep *sweep, Arena *arena, SweepCandidate *candidate, Job *job) {
+    Agreement *agreement = &sweep->agreement;
     Request *request = &job->request;
     bool compares = !job->plan->skip && plan_compares_any(job->plan);
-    if (job->plan->skip || (compares && agreement->broken_trust))
+    if (job->plan->skip || (compares && agreement->trusted_failure))
         return (Reply){.status = STATUS_SKIPPED,
-                       .message = job->plan->skip ? job->plan->skip : agreement->broken_trust,
+                       .message = job->plan->skip ? job->plan->skip : agreement->trusted_failure,
                        .lacks_feature = job->plan->lacks_feature};
     request->peers = agreement->peers;
-    request->peer_count = compares ? agreement->count : 0;
-    request->trusts_peer = agreement->is_trusted;
-    /* A built-in suite's answers are the host's, and change only with clsweep itself. */
+    request->peer_count = compares ? agreement->peer_count : 0;
+    request->trusts_peer = agreement->has_trusted;
+    /* A built-in suite needs no digest: the host checks its answers, which change only with clsweep. */
     request->wants_digest =
-        !contest->problem.outputs && !contest->file->is_builtin && contest->spec->selection;
-    Reply reply = worker_pool_serve(contest->workers, arena, job);
-    identity_require_same_data(contest);
+        !sweep->problem.outputs && !sweep->file->is_builtin && !run_spec_is_scratch(sweep->spec);
+    Reply reply = worker_pool_serve(sweep->workers, arena, job);
+    problem_inputs_require_unchanged(sweep);
     if (status_has_time(reply.status) && !reply.time_count && request->sampling.most)
         reply.status = STATUS_CRASHED;
     if (status_has_time(reply.status) && reply.digest)
-        contest->problem.outputs = arena_text(&contest->arena, reply.digest);
+        sweep->problem.outputs = arena_text(&sweep->arena, reply.digest);
     if (!request->dump_prefix && (request->check || !status_has_time(reply.status)))
-        agreement_note(contest, entry, job->plan, &reply);
-    entry->record.is_race |= reply.is_race;
-    reply.message = with_guessed_lengths(arena, job->plan, &reply);
+        agreement_record(sweep, candidate, job->plan, &reply);
+    candidate->record.is_race |= reply.is_race;
+    reply.message = add_guessed_length_hint(arena, job->plan, &reply);
     return reply;
 }
 
-bool entry_measure(Contest *contest, Entry *entry, Job *job) {
-    const Entry *leader = contest->leader;
-    Store *store = contest->spec->store;
-    Arena *arena = &contest->arena;
+bool candidate_measure(Sweep *sweep, SweepCandidate *candidate, Job *job) {
+    const SweepCandidate *fastest = sweep->fastest;
+    Store *store = sweep->spec->store;
+    Arena *arena = &sweep->arena;
     job->request.sampling =
-        (SamplingRule){FEWEST_SAMPLES, effort_rules[contest->spec->effort].most_samples,
-                       leader ? leader->record.median_ns : (double)NAN, SEARCH_SAMPLES_NS};
-    Reply reply = entry_serve(contest, arena, entry, job);
+        (SamplingRule){FEWEST_SAMPLES, effort_limits(sweep->spec->effort)->most_samples,
+                       fastest ? fastest->record.median_ns : (double)NAN, SEARCH_SAMPLING_BUDGET_NS};
+    Reply reply = candidate_run_job(sweep, arena, candidate, job);
     bool has_time = status_has_time(reply.status);
-    if (has_time && contest->outline->doubt)
+    if (has_time && sweep->outline->doubt)
         reply.doubts =
-            settings_with(arena, reply.doubts, (Setting){"doubted", contest->outline->doubt, NAN, false});
-    entry_fail(contest, entry, reply.status, reply.message);
-    entry->record.checked = reply.checked;
-    entry->record.doubts = has_time && reply.doubts.count ? settings_json(arena, reply.doubts) : nullptr;
-    entry->record.launch_sizes =
+            settings_with(arena, reply.doubts, (Setting){"doubted", sweep->outline->doubt, NAN, false});
+    candidate_reset(sweep, candidate, reply.status, reply.message);
+    candidate->record.checked = reply.checked;
+    candidate->record.doubts = has_time && reply.doubts.count ? settings_json(arena, reply.doubts) : nullptr;
+    candidate->record.launch_sizes =
         reply.launch_sizes.count ? settings_json(arena, reply.launch_sizes) : nullptr;
-    entry->lacks_feature = reply.lacks_feature;
-    entry->metrics = reply.metrics;
-    entry->shares = reply.shares;
+    candidate->lacks_feature = reply.lacks_feature;
+    candidate->metrics = reply.metrics;
+    candidate->shares = reply.shares;
     double *sorted_ns = (double *)arena_bytes(arena, reply.times_ns, reply.time_count * sizeof(double));
     if (has_time)
-        entry_summarize(contest, entry, sorted_ns, reply.time_count);
+        candidate_set_times(sweep, candidate, sorted_ns, reply.time_count);
     store_begin(store);
-    entry_store(contest, entry);
-    store_add_samples(store, entry->record.id,
-                      &(SampleSet){contest->first_worker + worker_pool_worker_number(contest->workers),
-                                   "search", (int64_t)reply.batch, reply.times_ns, reply.time_count});
+    candidate_store(sweep, candidate);
+    candidate_store_samples(sweep, candidate, "search", &reply);
     store_commit(store);
-    entry_rank(contest, entry);
+    candidate_update_fastest(sweep, candidate);
     return reply.revokes;
 }

@@ -2,42 +2,44 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "model/settings.h"
 #include "query/ranking.h"
+#include "run/run.h"
 #include "stats/winner.h"
+#include "store/read.h"
 #include "store/repeats.h"
 #include "store/upsert.h"
 #include "store/write.h"
 
-enum { MOST_HOPEFULS = 8 };
+static constexpr size_t MOST_CONTENDERS = 8;
 
-/* What one problem still has to measure. Its winner comes first, as the yardstick for speed and output. */
+/* The configurations to measure in one problem. Its winner comes first, so that the others' times and outputs
+ * are compared with the winner's. */
 typedef struct {
-    const RankedProblem *race;
+    const RankedProblem *ranked;
     TrialRecord *trials;
     size_t count;
-} Gap;
+} MissingConfigs;
 
 typedef struct {
     const RunSpec *spec;
     Arena arena;
-    Gap *items;
+    MissingConfigs *items;
     size_t count;
-    Devices devices; /* that have one */
-} Gaps;
+    Devices devices; /* those on which something is missing */
+} CrossMeasurePlan;
 
-static const Device *device_of(Devices devices, const RankedProblem *race) {
+static const Device *find_device(Devices devices, const RankedProblem *ranked) {
     for (size_t i = 0; i < devices.count; i++)
-        if (text_equal(devices.items[i].device_id, race->winner->device->device_id))
+        if (text_equal(devices.items[i].device_id, ranked->winner->device->device_id))
             return &devices.items[i];
     return nullptr;
 }
 
-static Suite *open_suite(const RunSpec *spec, const RankedProblem *race) {
-    const Device *device = device_of(spec->devices, race);
-    const ProblemRecord *problem = race->winner->problem;
+static Suite *open_suite(const RunSpec *spec, const RankedProblem *ranked) {
+    const Device *device = find_device(spec->devices, ranked);
+    const ProblemRecord *problem = ranked->winner->problem;
     for (size_t i = 0; device && i < spec->targets.count; i++) {
         const Target *target = &spec->targets.items[i];
         if (!text_equal(target->file.name, problem->suite))
@@ -46,13 +48,14 @@ static Suite *open_suite(const RunSpec *spec, const RankedProblem *race) {
         const SuiteContents *contents = suite_contents(suite);
         if (target_includes(&(Target){.benchmarks = {contents->names, contents->count}}, problem->benchmark))
             return suite;
-        suite_close(suite); /* a resumed run may hold a benchmark that is gone */
+        suite_close(suite); /* a resumed run may hold a benchmark that has left the suite */
     }
     return nullptr;
 }
 
-/* A configuration that a problem's own space does not hold is no gap there. `suite` may be nullptr. */
-static void rule_out_at(const Ranking *ranking, size_t column, Suite *suite, Space space) {
+/* Marks the unmeasured configurations that are not in this problem's space as unable to run there. Where
+ * `suite` is nullptr, that is all of them. */
+static void exclude_outside_space(const Ranking *ranking, size_t column, Suite *suite, Space space) {
     Arena arena = {};
     const ProblemRecord *problem = ranking->races[column].winner->problem;
     Point point = {problem->benchmark, settings_from_json(&arena, problem->size), {}};
@@ -70,66 +73,71 @@ static void rule_out_at(const Ranking *ranking, size_t column, Suite *suite, Spa
     arena_free(&arena);
 }
 
-static void rule_out_strangers(Gaps *gaps, const Ranking *ranking) {
+static void exclude_outside_spaces(CrossMeasurePlan *plan, const Ranking *ranking) {
     for (size_t column = 0; column < ranking->race_count;) {
         const Result *first = ranking->races[column].winner;
-        Suite *suite = open_suite(gaps->spec, &ranking->races[column]);
+        Suite *suite = open_suite(plan->spec, &ranking->races[column]);
         Outline outline =
-            suite ? suite_outline(suite, &gaps->arena, first->problem->benchmark, gaps->spec->sets)
+            suite ? suite_outline(suite, &plan->arena, first->problem->benchmark, plan->spec->sets)
                   : (Outline){};
         for (; column < ranking->race_count && ranking->races[column].winner->device == first->device;
              column++)
-            rule_out_at(ranking, column, suite,
-                        (Space){.axes = outline.axes, .axis_count = outline.axis_count});
+            exclude_outside_space(ranking, column, suite,
+                                  (Space){.axes = outline.axes, .axis_count = outline.axis_count});
         if (suite)
             suite_close(suite);
     }
 }
 
-static void find_gaps(Gaps *gaps, const Ranking *ranking) {
-    size_t hopefuls[MOST_HOPEFULS], columns = ranking->race_count;
-    if (!compromise_hopefuls(ranking->table, hopefuls, MOST_HOPEFULS))
+static void find_missing_configs(CrossMeasurePlan *plan, const Ranking *ranking) {
+    size_t contenders[MOST_CONTENDERS], columns = ranking->race_count;
+    if (!compromise_hopefuls(ranking->table, contenders, MOST_CONTENDERS))
         return;
-    rule_out_strangers(gaps, ranking);
-    size_t count = compromise_hopefuls(ranking->table, hopefuls, MOST_HOPEFULS);
+    exclude_outside_spaces(plan, ranking);
+    size_t count = compromise_hopefuls(ranking->table, contenders, MOST_CONTENDERS);
     for (size_t column = 0; column < columns; column++) {
-        Gap gap = {.race = &ranking->races[column]};
-        *ARENA_PUSH(&gaps->arena, gap.trials, gap.count) = gap.race->winner->trial;
+        MissingConfigs missing = {.ranked = &ranking->races[column]};
+        *ARENA_PUSH(&plan->arena, missing.trials, missing.count) = missing.ranked->winner->trial;
         for (size_t i = 0; i < count; i++)
-            if (!ranking->cells[hopefuls[i] * columns + column])
-                *ARENA_PUSH(&gaps->arena, gap.trials, gap.count) = *ranking->configs[hopefuls[i]];
-        if (gap.count == 1)
+            if (!ranking->cells[contenders[i] * columns + column])
+                *ARENA_PUSH(&plan->arena, missing.trials, missing.count) = *ranking->configs[contenders[i]];
+        if (missing.count == 1)
             continue;
-        *ARENA_PUSH(&gaps->arena, gaps->items, gaps->count) = gap;
-        if (!device_of(gaps->devices, gap.race))
-            *ARENA_PUSH(&gaps->arena, gaps->devices.items, gaps->devices.count) =
-                *device_of(gaps->spec->devices, gap.race);
+        *ARENA_PUSH(&plan->arena, plan->items, plan->count) = missing;
+        if (!find_device(plan->devices, missing.ranked))
+            *ARENA_PUSH(&plan->arena, plan->devices.items, plan->devices.count) =
+                *find_device(plan->spec->devices, missing.ranked);
     }
 }
 
-/* None where the source was edited meanwhile. */
-static const Gap *gap_at(const Gaps *gaps, const char *device_id, const ProblemRecord *problem) {
-    for (const Gap *gap = gaps->items; gap < gaps->items + gaps->count; gap++) {
-        const ProblemRecord *own = gap->race->winner->problem;
-        if (text_equal(gap->race->winner->device->device_id, device_id) &&
-            text_equal(own->size, problem->size) && text_equal(own->benchmark, problem->benchmark) &&
-            text_equal(own->suite, problem->suite))
-            return text_equal(own->source_hash, problem->source_hash) ? gap : nullptr;
+/* Returns nullptr where nothing is missing, or where the source has been edited since the sweep. */
+static const MissingConfigs *missing_in_problem(const CrossMeasurePlan *plan, const char *device_id,
+                                                const ProblemRecord *problem) {
+    for (const MissingConfigs *missing = plan->items; missing < plan->items + plan->count; missing++) {
+        const ProblemRecord *planned = missing->ranked->winner->problem;
+        if (text_equal(missing->ranked->winner->device->device_id, device_id) &&
+            text_equal(planned->size, problem->size) && text_equal(planned->benchmark, problem->benchmark) &&
+            text_equal(planned->suite, problem->suite))
+            return text_equal(planned->source_hash, problem->source_hash) ? missing : nullptr;
     }
     return nullptr;
 }
 
-static Shortlist choose_missing(void *context, Occasion at) {
-    const Gap *gap = gap_at(context, at.device->device_id, at.problem);
-    return (Shortlist){gap ? gap->trials : nullptr, gap ? gap->count : 0, true, true, nullptr};
+static ChosenConfigs choose_missing(void *context, ProblemContext current) {
+    const MissingConfigs *missing = missing_in_problem(context, current.device->device_id, current.problem);
+    return (ChosenConfigs){.trials = missing ? missing->trials : nullptr,
+                           .count = missing ? missing->count : 0,
+                           .skips_search = true,
+                           .skips_baseline = true};
 }
 
-/* `fresh` is one problem of the scratch store; its first row is the yardstick. */
-static void take_in(Store *store, Store *scratch, const RankedProblem *race, Results fresh) {
-    int64_t problem = race->winner->problem->id;
-    TrialRecord **leaders = memory_zeroed(race->trials.count + fresh.count, sizeof *leaders);
+/* Copies one problem's results from the scratch store, but for the first, which is the winner measured again.
+ * The winner is then set among the old winner, the scratch run's winner and the ties of both. */
+static void add_fresh_results(Store *store, Store *scratch, const RankedProblem *ranked, Results fresh) {
+    int64_t problem = ranked->winner->problem->id;
+    TrialRecord **leaders = memory_zeroed(ranked->trials.count + fresh.count, sizeof *leaders);
     size_t count = 0;
-    for (Result *row = race->trials.rows; row < race->trials.rows + race->trials.count; row++)
+    for (Result *row = ranked->trials.rows; row < ranked->trials.rows + ranked->trials.count; row++)
         if (row->trial.is_best || row->trial.is_tie)
             leaders[count++] = &row->trial;
     for (Result *row = fresh.rows + 1; row < fresh.rows + fresh.count; row++) {
@@ -149,41 +157,33 @@ static void take_in(Store *store, Store *scratch, const RankedProblem *race, Res
     free(leaders);
 }
 
-static void measure_gaps(Gaps *gaps) {
-    Store *store = gaps->spec->store;
-    RunSpec extra = *gaps->spec;
-    extra.store = store_open(":memory:", STORE_WRITE);
-    extra.devices = gaps->devices;
-    extra.selection = extra.dump_folder = nullptr;
-    extra.resumed = nullptr;
-    extra.is_quiet = true;
-    extra.choose = choose_missing;
-    extra.context = gaps;
-    run_execute(&extra, &gaps->arena);
-    Results all = store_results(extra.store, &gaps->arena, (ResultScope){});
+static void measure_missing(CrossMeasurePlan *plan) {
+    Store *store = plan->spec->store;
+    RunSpec scratch = run_spec_open_scratch(plan->spec, plan->devices, choose_missing, plan);
+    run_execute(&scratch, &plan->arena);
+    Results all = store_results(scratch.store, &plan->arena, (ResultScope){}), fresh;
     store_begin(store);
-    for (size_t first = 0, end = 0; first < all.count; first = end) {
-        const Result *row = &all.rows[first];
-        while (end < all.count && all.rows[end].problem == row->problem)
-            end++;
-        take_in(store, extra.store, gap_at(gaps, row->device->device_id, row->problem)->race,
-                (Results){all.rows + first, end - first});
+    for (size_t first = 0; first < all.count; first += fresh.count) {
+        fresh = results_of_problem(all, first);
+        const MissingConfigs *missing =
+            missing_in_problem(plan, fresh.rows->device->device_id, fresh.rows->problem);
+        add_fresh_results(store, scratch.store, missing->ranked, fresh);
     }
     store_commit(store);
-    store_close(extra.store);
+    store_close(scratch.store);
 }
 
-void cross_measure(const RunSpec *spec, const RunRecord *run, bool is_asked_for) {
-    if (spec->choose || spec->admits)
+void cross_measure(const RunSpec *spec, const RunRecord *run, bool is_requested) {
+    if (spec->choose_configs || spec->is_in_shard)
         return;
-    Gaps gaps = {.spec = spec};
-    Results all = store_results(spec->store, &gaps.arena, (ResultScope){.run = run->id});
-    Rankings list = is_asked_for || ranking_are_few(all) ? ranking_of(&gaps.arena, all) : (Rankings){};
-    for (size_t i = 0; i < list.count; i++)
-        find_gaps(&gaps, &list.items[i]);
-    if (gaps.count && !spec->is_quiet)
+    CrossMeasurePlan plan = {.spec = spec};
+    Results all = store_results(spec->store, &plan.arena, (ResultScope){.run = run->id});
+    Rankings rankings = is_requested || ranking_are_few(all) ? ranking_of(&plan.arena, all) : (Rankings){};
+    for (size_t i = 0; i < rankings.count; i++)
+        find_missing_configs(&plan, &rankings.items[i]);
+    if (plan.count && !spec->is_quiet)
         note("measuring the best configurations on the devices and sizes whose search left them out");
-    if (gaps.count)
-        measure_gaps(&gaps);
-    arena_free(&gaps.arena);
+    if (plan.count)
+        measure_missing(&plan);
+    arena_free(&plan.arena);
 }

@@ -1,10 +1,11 @@
-/* Searches on different devices and sizes try different configurations, so few have a time on all. */
+/* Cross-measuring. Searches on different devices and sizes try different configurations, so few
+ * configurations have a time in all of a benchmark's problems. This fills in the times that are needed to
+ * name the best one across all of them. */
 #pragma once
 
-#include "run/run.h"
+#include "run/spec.h"
 
-/* Measures, where they are missing, the configurations that could be a benchmark's best across all its
- * problems, and adds them to the finished run. One that beats a winner there takes its place. Does nothing
- * for a campaign that was given its configurations or its share, nor, unless `is_asked_for`, for one of
- * many benchmarks. */
-void cross_measure(const RunSpec *spec, const RunRecord *run, bool is_asked_for);
+/* Measures the configurations that could be the best across a benchmark's problems wherever they have no
+ * result, and adds them to the run. One that beats a problem's winner replaces it. Does nothing for a shard,
+ * for a run of chosen configurations, or, unless `is_requested`, for a run of many benchmarks. */
+void cross_measure(const RunSpec *spec, const RunRecord *run, bool is_requested);

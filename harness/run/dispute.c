@@ -1,76 +1,79 @@
-/* The message of a problem whose configurations disagree. */
-#include "run/sweep.h"
+#include "run/dispute.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-#include "model/settings.h"
+#include "run/candidate.h"
 
-enum { MOST_LISTED = 4, MOST_VALUES = 8 };
+static constexpr size_t MOST_LISTED_CONFIGS = 4;
+static constexpr size_t MOST_LISTED_VALUES = 8;
 
-static bool is_member(const Entry *entry, size_t group) {
-    return entry->group == group && (group || entry->record.status == STATUS_DISPUTED);
+static bool is_member(const SweepCandidate *candidate, size_t group) {
+    return candidate->group == group && (group || candidate->record.status == STATUS_DISPUTED);
 }
 
-static const char *value_of(const Entry *entry, size_t axis) {
-    return entry->config.items[axis].text;
+static const char *axis_value(const SweepCandidate *candidate, size_t axis) {
+    return candidate->config.items[axis].text;
 }
 
-/* An axis whose value alone tells an entry's group; else the number of axes. */
-static size_t telling_axis(const Contest *contest) {
-    for (size_t axis = 0; axis < contest->outline->axis_count; axis++) {
-        bool tells = true;
-        for (size_t i = 0; i < contest->entry_count && tells; i++) {
-            const Entry *own = contest->entries[i];
-            for (size_t j = 0; j < i && tells && own->group; j++)
-                tells = !contest->entries[j]->group || contest->entries[j]->group == own->group ||
-                        !text_equal(value_of(contest->entries[j], axis), value_of(own, axis));
+/* Returns an axis whose value alone determines a candidate's group, or the number of axes if none does. */
+static size_t find_separating_axis(const Sweep *sweep) {
+    for (size_t axis = 0; axis < sweep->outline->axis_count; axis++) {
+        bool separates = true;
+        for (size_t i = 0; i < sweep->candidate_count && separates; i++) {
+            const SweepCandidate *candidate = sweep->candidates[i];
+            for (size_t j = 0; j < i && separates && candidate->group; j++)
+                separates = !sweep->candidates[j]->group || sweep->candidates[j]->group == candidate->group ||
+                            !text_equal(axis_value(sweep->candidates[j], axis), axis_value(candidate, axis));
         }
-        if (tells && contest->outline->axes[axis].count > 1)
+        if (separates && sweep->outline->axes[axis].count > 1)
             return axis;
     }
-    return contest->outline->axis_count;
+    return sweep->outline->axis_count;
 }
 
-/* As --trust takes it: the telling axis, else all that have a choice. */
-static const char *config_text(Contest *contest, Settings config, size_t telling) {
+/* Writes a configuration as --trust takes it: the separating axis alone if there is one, else every axis that
+ * has more than one value. */
+static const char *config_text(Sweep *sweep, Settings config, size_t separating_axis) {
     Text text = {};
     for (size_t axis = 0; axis < config.count; axis++)
-        if (telling == config.count ? contest->outline->axes[axis].count > 1 : axis == telling)
+        if (separating_axis == config.count ? sweep->outline->axes[axis].count > 1 : axis == separating_axis)
             text_add(&text, "%s%s=%s", text.length ? "," : "", config.items[axis].name,
                      config.items[axis].text);
-    return text_finish(&text, &contest->arena);
+    return text_finish(&text, &sweep->arena);
 }
 
-/* Returns how many configurations the group has. Group 0 is those that fit none of the others. */
-static size_t list_group(Contest *contest, size_t group, size_t telling, Text *list) {
-    bool is_by_axis = telling < contest->outline->axis_count;
-    Strings named = {};
-    size_t count = 0, most = is_by_axis ? MOST_VALUES : MOST_LISTED;
-    for (size_t i = 0; i < contest->entry_count; i++) {
-        const Entry *entry = contest->entries[i];
-        if (!is_member(entry, group))
+/* Appends the first few members of the group to `list`, and returns how many it has in all. Group 0 holds the
+ * candidates that match no other group. */
+static size_t list_members(Sweep *sweep, size_t group, size_t separating_axis, Text *list) {
+    bool is_by_axis = separating_axis < sweep->outline->axis_count;
+    Strings listed = {};
+    size_t count = 0, most = is_by_axis ? MOST_LISTED_VALUES : MOST_LISTED_CONFIGS;
+    for (size_t i = 0; i < sweep->candidate_count; i++) {
+        const SweepCandidate *candidate = sweep->candidates[i];
+        if (!is_member(candidate, group))
             continue;
         count++;
-        const char *name = config_text(contest, entry->config, telling);
-        if (named.count > most || text_is_among(named, name))
+        const char *name = config_text(sweep, candidate->config, separating_axis);
+        if (listed.count > most || text_is_among(listed, name))
             continue;
         text_add(list, "%s%s",
-                 !named.count ? ""
-                 : is_by_axis ? ","
-                              : "; ",
-                 named.count == most         ? "..."
-                 : named.count && is_by_axis ? value_of(entry, telling)
-                                             : name);
-        *ARENA_PUSH(&contest->arena, named.items, named.count) = name;
+                 !listed.count ? ""
+                 : is_by_axis  ? ","
+                               : "; ",
+                 listed.count == most         ? "..."
+                 : listed.count && is_by_axis ? axis_value(candidate, separating_axis)
+                                              : name);
+        *ARENA_PUSH(&sweep->arena, listed.items, listed.count) = name;
     }
     return count;
 }
 
-static void add_group(Text *text, Contest *contest, size_t group, size_t telling) {
-    const Agreement *agreement = &contest->agreement;
+static void describe_group(Text *text, Sweep *sweep, size_t group, size_t separating_axis) {
+    const Agreement *agreement = &sweep->agreement;
     Text list = {};
-    size_t count = list_group(contest, group, telling, &list);
-    const char *members = text_finish(&list, &contest->arena),
+    size_t count = list_members(sweep, group, separating_axis, &list);
+    const char *members = text_finish(&list, &sweep->arena),
                *effect = group ? agreement->effects[group - 1] : nullptr;
     if (!count)
         return;
@@ -83,38 +86,60 @@ static void add_group(Text *text, Contest *contest, size_t group, size_t telling
                  agreement->differences[group - 1]);
 }
 
-/* The first array that the difference names, for an example. */
-static const char *array_in(Arena *arena, const char *difference) {
+/* Returns the first array that a difference names, such as "y" in "at y[0]: ...". */
+static const char *first_array_named(Arena *arena, const char *difference) {
     const char *end = strchr(difference, '['), *start = end;
     while (start && start > difference && start[-1] != ' ')
         start--;
     return start ? arena_bytes(arena, start, (size_t)(end - start)) : "ARRAY";
 }
 
-const char *dispute_text(Contest *contest) {
-    const Agreement *agreement = &contest->agreement;
-    size_t telling = telling_axis(contest), groups = agreement->is_trusted ? 2 : agreement->count,
-           example = 0;
+static const char *describe_dispute(Sweep *sweep) {
+    const Agreement *agreement = &sweep->agreement;
+    size_t separating_axis = find_separating_axis(sweep),
+           groups = agreement->has_trusted ? 2 : agreement->peer_count, example = 0;
     bool is_explained = false;
     Text text = {};
-    text_add(&text, agreement->is_trusted
+    text_add(&text, agreement->has_trusted
                         ? "Outputs that are all trusted differ, so none wins.\n"
                         : "The outputs differ, and nothing says which is right, so none wins.\n");
     for (size_t group = 1; group <= groups && groups > 1; group++) {
-        add_group(&text, contest, group, telling);
+        describe_group(&text, sweep, group, separating_axis);
         is_explained |= agreement->differences[group - 1] != nullptr;
     }
     if (groups > 1)
-        add_group(&text, contest, 0, telling);
+        describe_group(&text, sweep, 0, separating_axis);
     if (!is_explained)
         text_add(&text, "%s\n", agreement->dispute);
-    while (example + 1 < agreement->count && agreement->effects[example])
+    while (example + 1 < agreement->peer_count && agreement->effects[example])
         example++;
-    const char *config = agreement->count ? config_text(contest, agreement->peers[example], telling) : "";
+    const char *config =
+        agreement->peer_count ? config_text(sweep, agreement->peers[example], separating_axis) : "";
     text_add(&text, "To settle it, ");
     if (*config)
         text_add(&text, "name a configuration that you know is right, as in --trust %s, or ", config);
     text_add(&text, "state the answer with --expect %s=FILE.npy or --reference KERNEL.",
-             array_in(&contest->arena, agreement->dispute));
-    return text_finish(&text, &contest->arena);
+             first_array_named(&sweep->arena, agreement->dispute));
+    return text_finish(&text, &sweep->arena);
+}
+
+static int in_measured_order(const void *left, const void *right) {
+    int64_t a = (*(SweepCandidate *const *)left)->record.id, b = (*(SweepCandidate *const *)right)->record.id;
+    return (a > b) - (a < b);
+}
+
+void dispute_mark_candidates(Sweep *sweep) {
+    if (!sweep->candidate_count)
+        return;
+    qsort(sweep->candidates, sweep->candidate_count, sizeof(SweepCandidate *), in_measured_order);
+    const char *message = describe_dispute(sweep);
+    sweep->problem.outputs = nullptr;
+    for (size_t i = 0; i < sweep->candidate_count; i++) {
+        SweepCandidate *candidate = sweep->candidates[i];
+        if (!candidate_has_time(candidate) && candidate->record.status != STATUS_DISPUTED &&
+            !candidate->group)
+            continue;
+        candidate_reset(sweep, candidate, STATUS_DISPUTED, message);
+        candidate_store(sweep, candidate);
+    }
 }

@@ -1,4 +1,4 @@
-#define _DEFAULT_SOURCE /* flock, which needs no write access, so that users share one file */
+#define _DEFAULT_SOURCE /* for flock(), which needs no write access, so users can share a file */
 #include "run/lock.h"
 
 #include <errno.h>
@@ -12,21 +12,21 @@
 #include "base/files.h"
 #include "base/interrupt.h"
 
-static int open_lock(const char *path) {
+static int open_lock_file(const char *path) {
     int flags = O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK,
         file = open(path, flags | O_CREAT | O_EXCL, 0444);
     if (file >= 0)
-        fchmod(file, 0444); /* whatever the umask */
+        fchmod(file, 0444); /* readable by all, whatever the umask */
     return file >= 0 || errno != EEXIST ? file : open(path, flags);
 }
 
-/* Returns whether it was granted. */
-static bool await_lock(int file, const char *what) {
+/* Returns whether the lock was granted. */
+static bool wait_for_lock(int file, const char *device_name) {
     if (flock(file, LOCK_EX | LOCK_NB) == 0)
         return true;
     if (errno != EWOULDBLOCK)
         return false;
-    note("another clsweep is measuring %s; waiting for it to finish", what);
+    note("another clsweep is measuring %s; waiting for it to finish", device_name);
     do {
         interrupt_exit_if_asked();
         if (flock(file, LOCK_EX) == 0)
@@ -35,23 +35,23 @@ static bool await_lock(int file, const char *what) {
     return false;
 }
 
-static int lock_named(const char *name, const char *what) {
+static int take_lock(const char *prefix, const char *id, const char *device_name) {
     Arena arena = {};
     const char *chosen = getenv("CLSWEEP_LOCKS"), *folder = chosen && *chosen ? chosen : "/tmp";
-    const char *path = arena_format(&arena, "%s/clsweep-%s.lock", folder, name);
-    int file = file_make_folder(folder) ? open_lock(path) : -1;
-    if (file < 0 || !await_lock(file, what))
-        note("cannot lock %s (%s), so another run could disturb the timing. CLSWEEP_LOCKS names another "
-             "folder.",
+    const char *path = arena_format(&arena, "%s/clsweep-%s%s.lock", folder, prefix, id);
+    int file = file_make_folder(folder) ? open_lock_file(path) : -1;
+    if (file < 0 || !wait_for_lock(file, device_name))
+        note("cannot lock %s (%s), so another run could disturb the timing. Set CLSWEEP_LOCKS to a "
+             "writable folder.",
              path, strerror(errno));
     arena_free(&arena);
     return file;
 }
 
 int lock_device(const Device *device) {
-    return lock_named(device->lock_id, device->name);
+    return take_lock("", device->lock_id, device->name);
 }
 
-int lock_hardware(const Device *device) {
-    return lock_named(device->hardware_id, device->name);
+int lock_nightly(const Device *device) {
+    return take_lock("nightly-", device->hardware_id, device->name);
 }

@@ -1,11 +1,9 @@
-/* What only the whole of a run shows about one of its results. */
+/* The exit code of a command that has measured a run. */
 #pragma once
 
-#include "run/run.h"
+#include "base/fail.h"
+#include "store/store.h"
 
-/* Stores a doubt with each result that is above the roofline, or whose program is wrong in another problem.
- */
-void review_add_doubts(Store *store, int64_t run);
-
-/* What a stored run's statuses call for. */
-ExitCode review_exit_code(Store *store, const RunRecord *run);
+/* Returns the most serious exit code that the stored run's statuses call for. If all of them are fine but a
+ * target has no time at all, prints a note and returns a failure too. */
+[[nodiscard]] ExitCode review_exit_code(Store *store, const RunRecord *run);

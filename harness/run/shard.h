@@ -1,26 +1,27 @@
-/* A run split over several machines, and the finals that name its winners. */
+/* Splits a run into shards, which separate machines measure. The finals then measure each shard's leaders on
+ * one machine to name the winners. */
 #pragma once
 
-#include "run/run.h"
+#include "run/spec.h"
 
-enum { SHARD_MOST = 10000 };
+static constexpr size_t SHARD_MOST = 10000;
 
 typedef struct {
     size_t number, count; /* the number is from 1 to the count */
 } Shard;
 
-/* From "I/N". Its count is 0 where the text is anything else, or nullptr. */
+/* Parses "I/N". The count is 0 where `text` is anything else, or nullptr. */
 Shard shard_parse(const char *text);
-/* Its count is 0 where the run is no shard. */
-Shard shard_of_run(Store *store, Arena *arena, const RunRecord *run);
+/* The count is 0 where the run is not a shard. */
+Shard shard_of_run(Arena *arena, const RunRecord *run);
 
-/* Has the campaign measure only that shard's configurations. Whose a configuration is follows from its own
- * values and its problem's names alone, so no machine, order or timing can make two shards disagree. */
-void shard_confine(RunSpec *spec, Arena *arena, Shard shard);
+/* Makes the run measure only that shard's configurations. A configuration's shard depends only on its values
+ * and its problem's names, so all machines agree on it, whatever their order or timing. */
+void shard_restrict_run(RunSpec *spec, Arena *arena, Shard shard);
 
-/* Has the campaign measure only the baseline and each shard's leaders. No shard's time is ever compared with
- * another's. Fails with EXIT_USAGE where a suite has changed since the shards measured it. */
-void shard_hold_finals(RunSpec *spec, Arena *arena, const RunRecord *const *shards, size_t count);
+/* Makes the run measure only the baseline and each shard's leaders. Times from different shards are never
+ * compared. The run fails with EXIT_USAGE where a suite has changed since the shards measured it. */
+void shard_prepare_finals(RunSpec *spec, Arena *arena, const RunRecord *const *shards, size_t count);
 
-/* Equal for devices that can stand in for each other. */
-char *shard_device_kind(Arena *arena, const DeviceRecord *device);
+/* Returns the device's name, platform and driver. Devices that agree in these are interchangeable. */
+char *shard_describe_device(Arena *arena, const DeviceRecord *device);

@@ -1,277 +1,339 @@
-/* The search of one problem: its baseline, what the caller chose, and what the strategy asks for. */
 #include "run/sweep.h"
 
 #include <math.h>
 
 #include "base/hash.h"
 #include "base/host.h"
+#include "model/doubts.h"
 #include "model/metrics.h"
-#include "model/settings.h"
-#include "report/summary/progress.h"
+#include "run/agreement.h"
+#include "run/baseline.h"
+#include "run/candidate.h"
+#include "run/confirm.h"
+#include "run/dispute.h"
+#include "run/effort.h"
+#include "run/problem_inputs.h"
+#include "run/sweep_dump.h"
 #include "search/index_set.h"
+#include "store/invalidate.h"
 #include "store/resume.h"
 #include "store/write.h"
 
-const EffortRule effort_rules[3] = {
-    [EFFORT_QUICK] = {128, 60, 15, 3, 2, 3, 0.1},
-    [EFFORT_NORMAL] = {512, 250, 60, 5, 4, 8, 0.5},
-    [EFFORT_FULL] = {4096, 1500, 600, 10, 8, 24, 3},
-};
+static constexpr size_t MOST_BATCH = 256;
+static constexpr size_t MOST_EVALUATIONS = 1'000'000;
+static constexpr int MOST_RECHECKS = 4;
+/* The search gets this fraction of --budget, and the confirmation the rest. */
+static constexpr double SEARCH_FRACTION = 0.85;
 
-enum { MOST_BATCH = 256, MOST_EVALUATIONS = 1000000, MOST_RECHECKS = 4 };
-static constexpr double SEARCH_SHARE = 0.85; /* of a budget; the rest confirms */
-
+/* Candidates that are built together and then measured one by one. */
 typedef struct {
-    Contest *contest;
-    Space space;
-    Search *search;
-    double end_s;
-    bool is_confined; /* the space holds only what the campaign admits */
-
-    IndexSet names; /* a hash for each of `named` */
-    Entry **named;  /* every entry, measured or about to be */
-    size_t named_count;
-
-    Arena arena; /* of one batch */
-    Entry **entries;
-    Job *jobs;
+    Arena arena;
+    SweepCandidate **candidates;
+    Job *jobs; /* one for each candidate */
     size_t count, job_count;
-} Sweep;
+} CandidateBatch;
 
-static bool is_admitted(const Contest *contest, Settings config) {
-    const RunSpec *spec = contest->spec;
-    return !spec->admits || spec->admits(spec->context, &contest->problem, config);
+/* The state of the first phase of a sweep, which ends before the confirmation. */
+typedef struct {
+    Sweep *sweep;
+    Space space;
+    Search *search; /* nullptr where only chosen configurations are measured */
+    double start_s, end_s;
+    bool space_is_shard; /* the space allows only this shard's configurations */
+
+    IndexSet keys;          /* a hash of the database key of each of `known` */
+    SweepCandidate **known; /* every candidate, whether measured or still in the batch */
+    size_t known_count;
+    CandidateBatch batch;
+} SearchPhase;
+
+static bool is_in_shard(const Sweep *sweep, Settings config) {
+    const RunSpec *spec = sweep->spec;
+    return !spec->is_in_shard || spec->is_in_shard(spec->context, &sweep->problem, config);
 }
 
-static bool allows(void *context, uint64_t index) {
-    const Sweep *sweep = context;
+static bool allows_config(void *context, uint64_t index) {
+    const SearchPhase *phase = context;
     Setting values[SPACE_MOST_AXES];
-    space_values(&sweep->space, index, values);
-    Settings config = {values, sweep->space.axis_count};
-    if ((sweep->is_confined && !is_admitted(sweep->contest, config)) ||
-        !suite_allows(sweep->contest->suite, entry_point(sweep->contest, config)))
+    space_values(&phase->space, index, values);
+    Settings config = {values, phase->space.axis_count};
+    if ((phase->space_is_shard && !is_in_shard(phase->sweep, config)) ||
+        !suite_allows(phase->sweep->suite, candidate_point(phase->sweep, config)))
         return false;
-    usage_allow(sweep->contest->usage, &sweep->space, index);
+    allowed_values_add(phase->sweep->allowed_values, &phase->space, index);
     return true;
 }
 
-/* The entry that the database holds under this one's name: an earlier one, else itself. */
-static Entry *claim_name(Sweep *sweep, Entry *entry) {
-    uint64_t name = hash_text(hash_text(0, entry->record.config), entry->record.local_size);
-    if (index_set_add(&sweep->names, name))
-        *ARENA_PUSH(&sweep->contest->arena, sweep->named, sweep->named_count) = entry;
-    return sweep->named[index_set_position(&sweep->names, name)];
+/* Returns the known candidate with the same key in the database. Where there is none, adds this one. */
+static SweepCandidate *find_or_add_known(SearchPhase *phase, SweepCandidate *candidate) {
+    uint64_t key = hash_text(hash_text(0, candidate->record.config), candidate->record.local_size);
+    if (index_set_add(&phase->keys, key))
+        *ARENA_PUSH(&phase->sweep->arena, phase->known, phase->known_count) = candidate;
+    return phase->known[index_set_position(&phase->keys, key)];
 }
 
-/* Only `auto` hears of times, so that the other strategies keep to one list, in every shard and after
- * --resume. */
-static void enter(Sweep *sweep, Entry *entry) {
-    Contest *contest = sweep->contest;
+/* Only the `auto` strategy is told the time. The others must ask for the same configurations in every shard
+ * and after --resume. */
+static void add_measured(SearchPhase *phase, SweepCandidate *candidate) {
+    Sweep *sweep = phase->sweep;
     uint64_t index;
-    *ARENA_PUSH(&contest->arena, contest->entries, contest->entry_count) = entry;
-    if (sweep->search && search_strategy(sweep->search) == STRATEGY_AUTO &&
-        space_find(&sweep->space, entry->config, &index))
-        search_tell(sweep->search, index, entry->record.median_ns);
+    *ARENA_PUSH(&sweep->arena, sweep->candidates, sweep->candidate_count) = candidate;
+    if (phase->search && search_strategy(phase->search) == STRATEGY_AUTO &&
+        space_find(&phase->space, candidate->config, &index))
+        search_tell(phase->search, index, candidate->record.median_ns);
 }
 
-/* What the interrupted run had measured stands. */
-static void take_stored(Sweep *sweep, Settings baseline, Results stored) {
-    Contest *contest = sweep->contest;
+/* Takes over the results of an interrupted run, so that they are not measured again. */
+static void add_stored(SearchPhase *phase, Settings baseline, Results stored) {
+    Sweep *sweep = phase->sweep;
+    Agreement *agreement = &sweep->agreement;
     for (size_t i = 0; i < stored.count; i++) {
         const TrialRecord *trial = &stored.rows[i].trial;
-        Entry *entry = ARENA_NEW(&contest->arena, Entry, 1);
-        *entry = (Entry){.config = entry_config_of(contest, baseline, trial),
-                         .record = *trial,
-                         .metrics = metrics_measured(&contest->arena, &contest->problem, trial->metrics)};
-        enter(sweep, claim_name(sweep, entry));
-        entry_rank(contest, entry);
-        if (!contest->agreement.count && entry_has_time(entry) && text_equal(trial->checked, "compared"))
-            contest->agreement.peers[contest->agreement.count++] = entry->config;
+        SweepCandidate *candidate = ARENA_NEW(&sweep->arena, SweepCandidate, 1);
+        *candidate =
+            (SweepCandidate){.config = candidate_config_of_trial(sweep, baseline, trial),
+                             .record = *trial,
+                             .metrics = metrics_measured(&sweep->arena, &sweep->problem, trial->metrics)};
+        add_measured(phase, find_or_add_known(phase, candidate));
+        candidate_update_fastest(sweep, candidate);
+        if (!agreement->peer_count && candidate_has_time(candidate) && text_equal(trial->checked, "compared"))
+            agreement->peers[agreement->peer_count++] = candidate->config;
     }
 }
 
-/* The host has overruled a number of the reference's answer, by which the entries passed. */
-static void recheck_all(Contest *contest) {
-    bool is_revoked = true;
-    for (int pass = 0; is_revoked && pass < MOST_RECHECKS; pass++) {
-        is_revoked = false;
-        for (size_t i = 0; i < contest->entry_count; i++) {
+/* Checks the candidates that have passed again, after the host has corrected the reference's answer. */
+static void recheck_passed(Sweep *sweep) {
+    bool was_corrected = true;
+    for (int pass = 0; was_corrected && pass < MOST_RECHECKS; pass++) {
+        was_corrected = false;
+        for (size_t i = 0; i < sweep->candidate_count; i++) {
             Arena arena = {};
-            Job job = entry_job(contest, &arena, contest->entries[i]);
-            is_revoked |=
-                entry_has_time(contest->entries[i]) && entry_measure(contest, contest->entries[i], &job);
+            SweepCandidate *candidate = sweep->candidates[i];
+            Job job = candidate_job(sweep, &arena, candidate);
+            was_corrected |= candidate_has_time(candidate) && candidate_measure(sweep, candidate, &job);
             arena_free(&arena);
         }
     }
 }
 
-static void add_to_batch(Sweep *sweep, Entry wanted) {
-    Contest *contest = sweep->contest;
-    if (!is_admitted(contest, wanted.config))
+/* Where the configuration is already known, the known candidate only gains the flags of `wanted`. */
+static void add_to_batch(SearchPhase *phase, SweepCandidate wanted) {
+    Sweep *sweep = phase->sweep;
+    CandidateBatch *batch = &phase->batch;
+    if (!is_in_shard(sweep, wanted.config))
         return;
-    Entry *entry = ARENA_NEW(&contest->arena, Entry, 1);
-    *entry = wanted;
-    Job job = entry_name(contest, &sweep->arena, entry);
-    Entry *holder = claim_name(sweep, entry);
-    holder->is_given |= wanted.is_given;
-    holder->record.is_baseline |= wanted.record.is_baseline;
-    if (holder == entry) {
-        *ARENA_PUSH(&sweep->arena, sweep->entries, sweep->count) = entry;
-        *ARENA_PUSH(&sweep->arena, sweep->jobs, sweep->job_count) = job;
+    SweepCandidate *candidate = ARENA_NEW(&sweep->arena, SweepCandidate, 1);
+    *candidate = wanted;
+    Job job = candidate_init(sweep, &batch->arena, candidate);
+    SweepCandidate *known = find_or_add_known(phase, candidate);
+    known->is_chosen |= wanted.is_chosen;
+    known->record.is_baseline |= wanted.record.is_baseline;
+    if (known == candidate) {
+        *ARENA_PUSH(&batch->arena, batch->candidates, batch->count) = candidate;
+        *ARENA_PUSH(&batch->arena, batch->jobs, batch->job_count) = job;
     }
 }
 
-/* Returns whether the budget allowed all of it. The first `required` are measured in any case. */
-static bool measure_batch(Sweep *sweep, size_t required) {
-    Contest *contest = sweep->contest;
-    size_t i = 0, count = sweep->count;
-    worker_pool_build_ahead(contest->workers, sweep->jobs, host_now_s() < sweep->end_s ? count : required);
-    for (; i < count && (i < required || host_now_s() < sweep->end_s); i++) {
-        if (entry_measure(contest, sweep->entries[i], &sweep->jobs[i]))
-            recheck_all(contest);
-        enter(sweep, sweep->entries[i]);
-        progress_within(sweep->search ? search_progress(sweep->search) : 0);
+/* Measures and empties the batch. Returns false if time ran out before its end. The first `required`
+ * candidates are measured in any case. */
+static bool measure_batch(SearchPhase *phase, size_t required) {
+    Sweep *sweep = phase->sweep;
+    CandidateBatch *batch = &phase->batch;
+    size_t i = 0, count = batch->count;
+    worker_pool_build_ahead(sweep->workers, batch->jobs, host_now_s() < phase->end_s ? count : required);
+    for (; i < count && (i < required || host_now_s() < phase->end_s); i++) {
+        if (candidate_measure(sweep, batch->candidates[i], &batch->jobs[i]))
+            recheck_passed(sweep);
+        add_measured(phase, batch->candidates[i]);
+        run_spec_progress(sweep->spec)->update(phase->search ? search_progress(phase->search) : 0);
     }
-    worker_pool_drop_ahead(contest->workers);
-    arena_free(&sweep->arena);
-    sweep->count = sweep->job_count = 0;
+    worker_pool_drop_ahead(sweep->workers);
+    arena_free(&batch->arena);
+    *batch = (CandidateBatch){};
     return i == count;
 }
 
-static void open_search(Sweep *sweep, double start_s) {
-    const RunSpec *spec = sweep->contest->spec;
-    const EffortRule *effort = &effort_rules[spec->effort];
+static void open_search(SearchPhase *phase) {
+    const RunSpec *spec = phase->sweep->spec;
+    const EffortLimits *limits = effort_limits(spec->effort);
     size_t most = spec->most_evaluations ? spec->most_evaluations
                   : spec->budget_s > 0   ? MOST_EVALUATIONS
-                                         : effort->most_evaluations;
-    size_t small_space = spec->most_evaluations ? spec->most_evaluations : effort->small_space;
+                                         : limits->most_evaluations;
+    size_t small_space = spec->most_evaluations ? spec->most_evaluations : limits->small_space;
     SearchRule rule = {spec->strategy, spec->seed, small_space, most};
-    sweep->search = search_open(&sweep->space, rule);
-    /* The other strategies give every shard one list to pick from. This one follows the times that it sees.
-     */
-    if (spec->admits && search_strategy(sweep->search) == STRATEGY_AUTO) {
-        search_close(sweep->search);
-        sweep->is_confined = true;
-        sweep->search = search_open(&sweep->space, rule);
+    phase->search = search_open(&phase->space, rule);
+    /* With the other strategies, all shards pick their configurations from the same list. `auto` follows the
+     * times that it sees, so it must search within its own shard. */
+    if (spec->is_in_shard && search_strategy(phase->search) == STRATEGY_AUTO) {
+        search_close(phase->search);
+        phase->space_is_shard = true;
+        phase->search = search_open(&phase->space, rule);
     }
-    Strategy strategy = search_strategy(sweep->search);
-    sweep->contest->problem.strategy = spec->admits                      ? "shard"
-                                       : strategy == STRATEGY_EXHAUSTIVE ? "exhaustive"
-                                       : strategy == STRATEGY_AUTO       ? "auto"
-                                                                         : "random";
+    Strategy strategy = search_strategy(phase->search);
+    phase->sweep->problem.strategy = spec->is_in_shard                 ? "shard"
+                                     : strategy == STRATEGY_EXHAUSTIVE ? "exhaustive"
+                                     : strategy == STRATEGY_AUTO       ? "auto"
+                                                                       : "random";
     if (spec->budget_s > 0)
-        sweep->end_s = start_s + SEARCH_SHARE * spec->budget_s;
+        phase->end_s = phase->start_s + SEARCH_FRACTION * spec->budget_s;
     else if (strategy != STRATEGY_EXHAUSTIVE && !spec->most_evaluations)
-        sweep->end_s = start_s + effort->search_s;
+        phase->end_s = phase->start_s + limits->search_s;
 }
 
-/* A batch is built before any of it is measured, so under a budget it must leave time for that. */
-static size_t batch_size(const Sweep *sweep, double start_s) {
-    double now_s = host_now_s(), parallel = (double)worker_pool_parallel(sweep->contest->workers),
-           done = (double)sweep->contest->entry_count;
-    if (isinf(sweep->end_s))
+/* A whole batch is built before any of it is measured. Under a time limit, a batch may therefore use only
+ * half of the time that is left, at the pace so far. */
+static size_t next_batch_size(const SearchPhase *phase) {
+    double now_s = host_now_s(), parallel = (double)worker_pool_parallel(phase->sweep->workers),
+           done = (double)phase->sweep->candidate_count;
+    if (isinf(phase->end_s))
         return MOST_BATCH;
-    double affordable = (sweep->end_s - now_s) / 2 / ((now_s - start_s) / fmax(done, 1));
+    double affordable = (phase->end_s - now_s) / 2 / ((now_s - phase->start_s) / fmax(done, 1));
     return (size_t)fmax(1, fmin(fmin(affordable, MOST_BATCH), parallel + done));
 }
 
-static size_t ask(Sweep *sweep, double start_s) {
-    Contest *contest = sweep->contest;
+/* Adds the search's next configurations to the batch. Returns how many it gave; 0 ends the search. */
+static size_t add_next_from_search(SearchPhase *phase) {
+    Sweep *sweep = phase->sweep;
     uint64_t indices[MOST_BATCH];
-    size_t count = search_ask(sweep->search, indices, batch_size(sweep, start_s),
-                              worker_pool_parallel(contest->workers));
+    size_t count =
+        search_ask(phase->search, indices, next_batch_size(phase), worker_pool_parallel(sweep->workers));
     for (size_t i = 0; i < count; i++) {
-        Settings config = {ARENA_NEW(&contest->arena, Setting, sweep->space.axis_count),
-                           sweep->space.axis_count};
-        space_values(&sweep->space, indices[i], config.items);
-        add_to_batch(sweep, (Entry){.config = config});
+        Settings config = {ARENA_NEW(&sweep->arena, Setting, phase->space.axis_count),
+                           phase->space.axis_count};
+        space_values(&phase->space, indices[i], config.items);
+        add_to_batch(phase, (SweepCandidate){.config = config});
     }
     return count;
 }
 
-/* The baseline is measured whatever `where` says, and so may have won. */
-static bool is_forbidden(const Contest *contest, Settings baseline, Settings config) {
+/* The baseline is never forbidden: it is measured whatever `where` says, and so may be an earlier winner. */
+static bool is_forbidden(const Sweep *sweep, Settings baseline, Settings config) {
     size_t same = 0;
     while (same < config.count && text_equal(config.items[same].text, baseline.items[same].text))
         same++;
-    return same < config.count && !suite_allows(contest->suite, entry_point(contest, config));
+    return same < config.count && !suite_allows(sweep->suite, candidate_point(sweep, config));
 }
 
-static void add_chosen(Sweep *sweep, Settings baseline, Shortlist shortlist) {
-    Contest *contest = sweep->contest;
-    const Agreement *agreement = &contest->agreement;
+/* Adds the trusted configuration, the baseline and the caller's configurations to the batch. */
+static void add_required(SearchPhase *phase, Settings baseline, ChosenConfigs chosen) {
+    Sweep *sweep = phase->sweep;
+    const Agreement *agreement = &sweep->agreement;
     uint64_t index;
-    /* It comes first, so that a fault of its own is not taken for the others'. */
-    if (agreement->is_trusted && sweep->search && space_find(&sweep->space, agreement->peers[0], &index) &&
-        space_allows(&sweep->space, index))
-        add_to_batch(sweep, (Entry){.config = agreement->peers[0]});
-    if (!shortlist.skips_baseline || contest->outline->skip)
-        add_to_batch(sweep, (Entry){.config = baseline, .record.is_baseline = true});
-    for (size_t i = 0; i < shortlist.count && !contest->outline->skip; i++) {
-        Entry given = {.config = entry_config_of(contest, baseline, &shortlist.trials[i]), .is_given = true};
-        given.skip = is_forbidden(contest, baseline, given.config)
-                         ? "'where' forbids it on this device at this size"
-                         : nullptr;
-        if (!given.skip || shortlist.skips_search)
-            add_to_batch(sweep, given);
+    /* The trusted configuration comes first, so that its own failure is not blamed on the others. */
+    if (agreement->has_trusted && phase->search && space_find(&phase->space, agreement->peers[0], &index) &&
+        space_allows(&phase->space, index))
+        add_to_batch(phase, (SweepCandidate){.config = agreement->peers[0]});
+    if (!chosen.skips_baseline || sweep->outline->skip)
+        add_to_batch(phase, (SweepCandidate){.config = baseline, .record.is_baseline = true});
+    for (size_t i = 0; i < chosen.count && !sweep->outline->skip; i++) {
+        SweepCandidate candidate = {.config = candidate_config_of_trial(sweep, baseline, &chosen.trials[i]),
+                                    .is_chosen = true};
+        if (is_forbidden(sweep, baseline, candidate.config))
+            candidate.skip = "'where' forbids it on this device at this size";
+        if (!candidate.skip || chosen.skips_search)
+            add_to_batch(phase, candidate);
     }
 }
 
-static void search(Sweep *sweep, double start_s) {
-    Contest *contest = sweep->contest;
-    bool is_cut_short = false;
-    for (size_t required = sweep->count, asked = 1; asked && !is_cut_short; required = 0) {
-        asked = sweep->search ? ask(sweep, start_s) : 0;
-        is_cut_short = !measure_batch(sweep, required);
+static void measure_batches(SearchPhase *phase) {
+    Sweep *sweep = phase->sweep;
+    bool is_out_of_time = false;
+    for (size_t required = phase->batch.count, asked = 1; asked && !is_out_of_time; required = 0) {
+        asked = phase->search ? add_next_from_search(phase) : 0;
+        is_out_of_time = !measure_batch(phase, required);
     }
-    if (sweep->search && search_strategy(sweep->search) == STRATEGY_EXHAUSTIVE && is_cut_short) {
-        contest->problem.strategy = "partial";
-        note("%s/%s: the budget ended after %zu configurations", contest->problem.suite,
-             contest->problem.benchmark, contest->entry_count);
+    if (phase->search && search_strategy(phase->search) == STRATEGY_EXHAUSTIVE && is_out_of_time) {
+        sweep->problem.strategy = "partial";
+        note("%s/%s: the budget ended after %zu configurations", sweep->problem.suite,
+             sweep->problem.benchmark, sweep->candidate_count);
     }
 }
 
-static void compete(Sweep *sweep, Settings baseline, double start_s) {
-    Contest *contest = sweep->contest;
-    const RunSpec *spec = contest->spec;
-    Shortlist shortlist = spec->choose
-                              ? spec->choose(spec->context, (Occasion){&contest->arena, contest->device,
-                                                                       &contest->problem, contest->outline})
-                              : (Shortlist){};
-    if (shortlist.skips_search && shortlist.skips_baseline && !shortlist.count)
+static void doubt_uncompared_outputs(Sweep *sweep) {
+    for (size_t i = 0; i < sweep->candidate_count; i++) {
+        SweepCandidate *candidate = sweep->candidates[i];
+        if (candidate_has_time(candidate) &&
+            doubt_add(&sweep->arena, &candidate->record, "not compared",
+                      "the configurations' arrays differ in length or in data, so not all of their outputs "
+                      "were compared with each other"))
+            candidate_store(sweep, candidate);
+    }
+}
+
+/* Where every candidate was skipped, and some for a feature that the device lacks, returns that feature. */
+static const char *missing_feature(const Sweep *sweep) {
+    const char *feature = nullptr;
+    for (size_t i = 0; i < sweep->candidate_count; i++) {
+        const SweepCandidate *candidate = sweep->candidates[i];
+        if (candidate->record.status != STATUS_SKIPPED)
+            return nullptr;
+        feature = candidate->lacks_feature ? candidate->record.message : feature;
+    }
+    return feature;
+}
+
+/* Sets the winner and marks the problem as finished, in one transaction. Returns the winner, or nullptr. */
+static SweepCandidate *finish_problem(Sweep *sweep) {
+    Store *store = sweep->spec->store;
+    store_begin(store);
+    if (sweep->agreement.dispute)
+        dispute_mark_candidates(sweep);
+    else if (agreement_count_groups_with_output(&sweep->agreement) > 1)
+        doubt_uncompared_outputs(sweep);
+    SweepCandidate *winner = confirm_set_winner(sweep);
+    sweep->problem.lacks = missing_feature(sweep);
+    sweep->problem.is_finished = true;
+    store_put_problem(store, sweep->device_row, &sweep->problem);
+    invalidate_races(store, sweep->run);
+    store_commit(store);
+    return winner;
+}
+
+static void measure_problem(SearchPhase *phase, Settings baseline) {
+    Sweep *sweep = phase->sweep;
+    const RunSpec *spec = sweep->spec;
+    Agreement *agreement = &sweep->agreement;
+    ProblemContext current = {&sweep->arena, sweep->device, &sweep->problem, sweep->outline};
+    ChosenConfigs chosen =
+        spec->choose_configs ? spec->choose_configs(spec->context, current) : (ChosenConfigs){};
+    if (chosen.skips_search && chosen.skips_baseline && !chosen.count)
         return;
     Results stored;
-    /* Even a new run may find rows: another process can resume it while it is alive. */
-    if (store_resume_problem(spec->store, &contest->arena, contest->device_row, &contest->problem, &stored))
+    /* Even a new run may find rows, because another process can resume it while it is still running. */
+    if (store_resume_problem(spec->store, &sweep->arena, sweep->device_row, &sweep->problem, &stored))
         return;
-    contest->problem.strategy = "given";
-    if (!shortlist.skips_search && !contest->outline->skip)
-        open_search(sweep, start_s);
-    store_put_problem(spec->store, contest->device_row, &contest->problem);
-    contest->agreement.dispute = shortlist.dispute;
-    contest->agreement.is_trusted = contest->outline->trust.count && !contest->outline->skip;
-    if (contest->agreement.is_trusted)
-        contest->agreement.peers[contest->agreement.count++] = baseline_trusted(contest, &sweep->space);
-    take_stored(sweep, baseline, stored);
-    add_chosen(sweep, baseline, shortlist);
-    search(sweep, start_s);
-    confirm_leaders(contest);
+    sweep->problem.strategy = "given";
+    if (!chosen.skips_search && !sweep->outline->skip)
+        open_search(phase);
+    store_put_problem(spec->store, sweep->device_row, &sweep->problem);
+    agreement->dispute = chosen.dispute;
+    agreement->has_trusted = sweep->outline->trust.count && !sweep->outline->skip;
+    if (agreement->has_trusted)
+        agreement->peers[agreement->peer_count++] = baseline_trusted_config(sweep, &phase->space);
+    add_stored(phase, baseline, stored);
+    add_required(phase, baseline, chosen);
+    measure_batches(phase);
+    confirm_leaders(sweep);
+    SweepCandidate *winner = finish_problem(sweep);
+    if (spec->dump_folder)
+        sweep_dump_outputs(sweep, winner);
 }
 
-void contest_run(Contest *contest) {
-    double start_s = host_now_s(), budget_s = contest->spec->budget_s;
-    Sweep sweep = {.contest = contest, .end_s = INFINITY};
-    sweep.space = (Space){contest->outline->axes, contest->outline->axis_count, allows, &sweep};
-    contest->deadline_s = budget_s > 0 ? start_s + budget_s : (double)INFINITY;
-    contest->problem = suite_describe(contest->suite, &contest->arena, contest->benchmark, contest->size);
-    contest->problem.is_featured |= contest->outline->is_resized;
-    contest->problem.space_size = (double)space_size(&sweep.space);
-    Settings baseline = baseline_config(contest, &sweep.space);
-    identity_describe(contest, entry_job(contest, &contest->arena, &(Entry){.config = baseline}).plan);
-    compete(&sweep, baseline, start_s);
-    contest->usage->is_partial |= !text_equal(contest->problem.strategy, "exhaustive");
-    if (sweep.search)
-        search_close(sweep.search);
-    index_set_free(&sweep.names);
-    arena_free(&contest->arena);
+void sweep_run(Sweep *sweep) {
+    double budget_s = sweep->spec->budget_s;
+    SearchPhase phase = {.sweep = sweep, .start_s = host_now_s(), .end_s = INFINITY};
+    phase.space = (Space){sweep->outline->axes, sweep->outline->axis_count, allows_config, &phase};
+    sweep->deadline_s = budget_s > 0 ? phase.start_s + budget_s : (double)INFINITY;
+    sweep->problem = suite_describe(sweep->suite, &sweep->arena, sweep->benchmark, sweep->size);
+    sweep->problem.is_featured |= sweep->outline->is_resized;
+    sweep->problem.space_size = (double)space_size(&phase.space);
+    Settings baseline = baseline_config(sweep, &phase.space);
+    problem_inputs_describe(sweep,
+                            candidate_job(sweep, &sweep->arena, &(SweepCandidate){.config = baseline}).plan);
+    measure_problem(&phase, baseline);
+    sweep->allowed_values->is_partial |= !text_equal(sweep->problem.strategy, "exhaustive");
+    if (phase.search)
+        search_close(phase.search);
+    index_set_free(&phase.keys);
+    arena_free(&sweep->arena);
 }

@@ -5,8 +5,8 @@
 
 #include "base/memory.h"
 
-/* The slot that holds `index`, or the empty one where it belongs. */
-static size_t *slot_of(const IndexSet *set, uint64_t index) {
+/* Returns the slot that holds `index`, or the empty one where it belongs. */
+static size_t *find_slot(const IndexSet *set, uint64_t index) {
     size_t mask = set->slot_count - 1;
     size_t at = (size_t)XXH3_64bits(&index, sizeof index) & mask;
     while (set->slots[at] && set->items[set->slots[at] - 1] != index)
@@ -14,19 +14,19 @@ static size_t *slot_of(const IndexSet *set, uint64_t index) {
     return &set->slots[at];
 }
 
-static void grow(IndexSet *set) {
+static void double_capacity(IndexSet *set) {
     set->slot_count = set->slot_count ? 2 * set->slot_count : 64;
     set->items = memory_resize(set->items, set->slot_count / 2, sizeof *set->items);
     free(set->slots);
     set->slots = memory_zeroed(set->slot_count, sizeof *set->slots);
     for (size_t i = 0; i < set->count; i++)
-        *slot_of(set, set->items[i]) = i + 1;
+        *find_slot(set, set->items[i]) = i + 1;
 }
 
 bool index_set_add(IndexSet *set, uint64_t index) {
     if (set->count == set->slot_count / 2)
-        grow(set);
-    size_t *slot = slot_of(set, index);
+        double_capacity(set);
+    size_t *slot = find_slot(set, index);
     if (*slot)
         return false;
     set->items[set->count++] = index;
@@ -35,11 +35,11 @@ bool index_set_add(IndexSet *set, uint64_t index) {
 }
 
 bool index_set_has(const IndexSet *set, uint64_t index) {
-    return set->count && *slot_of(set, index);
+    return set->count && *find_slot(set, index);
 }
 
 size_t index_set_position(const IndexSet *set, uint64_t index) {
-    return *slot_of(set, index) - 1;
+    return *find_slot(set, index) - 1;
 }
 
 void index_set_free(IndexSet *set) {

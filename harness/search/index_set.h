@@ -1,4 +1,5 @@
-/* Configuration indices, each once, in the order in which they were added. */
+/* A set of 64-bit numbers, such as configuration indices, that remembers the order in which they were added.
+ */
 #pragma once
 
 #include <stddef.h>
@@ -12,10 +13,10 @@ typedef struct {
     size_t slot_count;
 } IndexSet;
 
-/* False where it was there already. */
+/* Returns false where the set already has it. */
 bool index_set_add(IndexSet *set, uint64_t index);
 bool index_set_has(const IndexSet *set, uint64_t index);
-/* Where it lies in `items`; it must be there. */
+/* Returns the position of `index` in `items`. The set must have it. */
 size_t index_set_position(const IndexSet *set, uint64_t index);
 /* Leaves the set empty. */
 void index_set_free(IndexSet *set);

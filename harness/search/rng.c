@@ -9,7 +9,7 @@ static uint64_t split_mix(uint64_t seed, uint64_t step) {
 }
 
 uint64_t rng_bits(Rng *rng) {
-    return split_mix(rng->seed, rng->throws++);
+    return split_mix(rng->seed, rng->draws++);
 }
 
 uint64_t rng_below(Rng *rng, uint64_t count) {
@@ -20,10 +20,10 @@ double rng_fraction(Rng *rng) {
     return (double)(rng_bits(rng) >> 11) * 0x1p-53;
 }
 
-/* A Feistel network permutes the numbers of twice `half_bits` bits. Applied until the number is below `count`
- * again, it permutes those. */
+/* A Feistel network permutes the numbers of twice `half_bits` bits. Repeating it until the result is below
+ * `count` (cycle walking) permutes the numbers below `count`. */
 uint64_t rng_shuffled(uint64_t key, uint64_t count, uint64_t position) {
-    enum { ROUNDS = 6 };
+    constexpr uint64_t ROUNDS = 6;
     unsigned half_bits = 2;
     while (half_bits < 32 && count >> (2 * half_bits))
         half_bits++;

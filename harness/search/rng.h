@@ -3,16 +3,17 @@
 
 #include <stdint.h>
 
-/* Starts as {seed}. */
+/* Starts as {.seed = SEED}. */
 typedef struct {
-    uint64_t seed, throws;
+    uint64_t seed, draws;
 } Rng;
 
 uint64_t rng_bits(Rng *rng);
-/* Needs count >= 1. */
+/* Returns a number from 0 to count - 1. Needs count >= 1. */
 uint64_t rng_below(Rng *rng, uint64_t count);
-/* At least 0 and less than 1. */
+/* Returns a number that is at least 0 and less than 1. */
 double rng_fraction(Rng *rng);
 
-/* The item at `position` of the numbers below `count`, in an order that `key` chooses. Nothing is stored. */
+/* Returns the item at `position` in a permutation of the numbers below `count`. `key` chooses the
+ * permutation, which is never stored. */
 uint64_t rng_shuffled(uint64_t key, uint64_t count, uint64_t position);

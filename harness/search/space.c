@@ -37,7 +37,7 @@ void space_values(const Space *space, uint64_t index, Setting *values) {
         values[axis] = space->axes[axis].values[digits[axis]];
 }
 
-/* Whole numbers go by their digits, since a double cannot tell the largest apart. */
+/* Integers are compared as text, because a double cannot tell the largest ones apart. */
 size_t axis_find(const Axis *axis, const Setting *wanted) {
     double fraction = strchr(wanted->text, '.') ? wanted->number : (double)NAN;
     size_t digit = 0;

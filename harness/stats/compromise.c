@@ -4,18 +4,19 @@
 
 #include "stats/portability.h"
 
-/* Below 1, so that a row that is good in many columns ranks before one that has won a single column. */
+/* The efficiency that is assumed for an unmeasured cell. It is below 1, so that a row that is good in many
+ * columns ranks above one that has won a single column. */
 static constexpr double LIKELY_EFFICIENCY = 0.8;
 
 static double score_of(Efficiencies table, size_t row) {
     return portability_of(table.cells + row * table.column_count, table.column_count);
 }
 
-/* The score if every gap were `gap`. */
-static double score_with(Efficiencies table, size_t row, double gap) {
+/* Returns the row's score if every unmeasured cell had this efficiency. */
+static double score_assuming(Efficiencies table, size_t row, double assumed_efficiency) {
     double slowdowns = 0;
     for (size_t i = row * table.column_count; i < (row + 1) * table.column_count; i++)
-        slowdowns += 1 / (isnan(table.cells[i]) ? gap : table.cells[i]);
+        slowdowns += 1 / (isnan(table.cells[i]) ? assumed_efficiency : table.cells[i]);
     return (double)table.column_count / slowdowns;
 }
 
@@ -29,14 +30,14 @@ size_t compromise_best(Efficiencies table) {
 
 size_t compromise_hopefuls(Efficiencies table, size_t *rows, size_t most) {
     size_t best = compromise_best(table), count = 0;
-    double to_beat = best < table.row_count ? score_of(table, best) : 0;
+    double best_score = best < table.row_count ? score_of(table, best) : 0;
     for (size_t row = 0; row < table.row_count; row++) {
-        if (!isnan(score_of(table, row)) || score_with(table, row, 1) <= to_beat)
+        if (!isnan(score_of(table, row)) || score_assuming(table, row, 1) <= best_score)
             continue;
-        double promise = score_with(table, row, LIKELY_EFFICIENCY);
+        double likely_score = score_assuming(table, row, LIKELY_EFFICIENCY);
         size_t place = count;
         count += count < most;
-        for (; place && promise > score_with(table, rows[place - 1], LIKELY_EFFICIENCY); place--)
+        for (; place && likely_score > score_assuming(table, rows[place - 1], LIKELY_EFFICIENCY); place--)
             if (place < most)
                 rows[place] = rows[place - 1];
         if (place < most)

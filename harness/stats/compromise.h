@@ -1,18 +1,21 @@
-/* The one configuration that does best on several problems. No I/O, no allocation. */
+/* Finds the one configuration that does best across several problems, by its performance portability. No I/O,
+ * no allocation. */
 #pragma once
 
 #include <stddef.h>
 
-/* One row a configuration, one column a problem. A cell is the winner's time over that configuration's: 0
- * where it cannot run there, NAN where it was not measured. */
+/* A table with a row for each configuration and a column for each problem. A cell is the winner's time
+ * divided by that configuration's. It is 0 where the configuration cannot run, and NAN where it was not
+ * measured. */
 typedef struct {
     double *cells;
     size_t row_count, column_count;
 } Efficiencies;
 
-/* Of the rows that have a time in every column, the one that loses least on average; `row_count` where there
- * is none. */
+/* Returns the row with the highest harmonic mean, among those that have a time in every column. Returns
+ * `row_count` where there is none. */
 size_t compromise_best(Efficiencies table);
 
-/* Writes up to `most` rows with gaps that could still beat it, the most promising first. Returns how many. */
+/* Writes up to `most` rows that have unmeasured cells and could still beat that best row, the most promising
+ * first. Returns how many. */
 size_t compromise_hopefuls(Efficiencies table, size_t *rows, size_t most);

@@ -8,14 +8,15 @@
 #include "base/files.h"
 
 /* Where a NaN lies on the scale; an infinity is at most 2048 from zero. */
-static constexpr double NAN_PLACE = 4096;
+static constexpr double NAN_POSITION = 4096;
 /* The least relative difference that the sums' digits can show. */
 static constexpr double RESOLUTION = 1e-12;
 /* Another compiler may round a conversion to an integer the other way, here and there. */
-static constexpr double WHOLE_ROUNDING = 2e-3;
-/* Of an inout's typical change; and of the sum's own rounding, as a share of the tolerance. */
-static constexpr double CHANGE_SHARE = 0.05;
-static constexpr double SUM_SHARE = 1.0 / 32;
+static constexpr double INTEGER_ROUNDING = 2e-3;
+/* An inout array may differ by this fraction of its typical change. It may always differ by the second
+ * fraction of its tolerance, which covers the rounding when the change is added. */
+static constexpr double CHANGE_FRACTION = 0.05;
+static constexpr double TOLERANCE_FRACTION = 1.0 / 32;
 
 Digest digest_start(double typical_size) {
     return (Digest){.scale =
@@ -35,32 +36,32 @@ static double real_of(uint64_t bits) {
 }
 
 /* SplitMix64's finalizer. */
-static uint64_t mixed(uint64_t bits) {
+static uint64_t mix_bits(uint64_t bits) {
     bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9U;
     bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EBU;
     return bits ^ (bits >> 31);
 }
 
-/* The bits of a positive double are its logarithm, linear between powers of two. */
-static double place_of(double real, int scale) {
+/* The bits of a positive double approximate its logarithm, interpolated linearly between powers of two. */
+static double position_on_scale(double real, int scale) {
     uint64_t unit = (uint64_t)(1023 + 2 * scale) << 52;
     return isnan(real)
-               ? NAN_PLACE
+               ? NAN_POSITION
                : copysign((double)(int64_t)(bits_of(fabs(real) + real_of(unit)) - unit) * 0x1p-52, real);
 }
 
 void digest_add(Digest *digest, uint64_t index, const Number *number) {
-    uint64_t random = mixed(index + 1);
+    uint64_t random = mix_bits(index + 1);
     digest->count++;
     uint64_t bits = !number->is_real      ? (uint64_t)number->whole
                     : isnan(number->real) ? 1
                                           : bits_of(number->real + 0);
-    digest->hash += mixed(random ^ bits);
+    digest->hash += mix_bits(random ^ bits);
     digest->is_real |= number->is_real && !isnan(number->real);
-    /* From 0.5 to 1.5 in size, so that two numbers that change places do not cancel. */
+    /* The weight varies from 0.5 to 1.5 in size, so that swapping two numbers changes the sum. */
     double weight = copysign(0.5 + (double)(int32_t)(random >> 40) * 0x1p-24, real_of(random << 32));
     for (int i = 0; i < 2; i++)
-        digest->sums[i][random % DIGEST_SUMS] += weight * place_of(number->real, digest->scale + i);
+        digest->sums[i][random % DIGEST_SUMS] += weight * position_on_scale(number->real, digest->scale + i);
 }
 
 void digest_join(Digest *digest, const Digest *part) {
@@ -84,8 +85,8 @@ void digest_write(Text *text, Arena *arena, const Digest *digest) {
         text_add(text, " %.15g", digest->sums[i / DIGEST_SUMS][i % DIGEST_SUMS]);
 }
 
-/* What a damaged text lacks reads as 0. */
-static Digest digest_read(Arena *arena, const char *text) {
+/* A field that a damaged text lacks reads as 0. */
+static Digest parse_digest(Arena *arena, const char *text) {
     Digest digest = {.name = arena_bytes(arena, text, strcspn(text, " "))};
     char *next = (char *)text + strlen(digest.name);
     digest.count = strtoull(next, &next, 10);
@@ -101,18 +102,20 @@ static Digest digest_read(Arena *arena, const char *text) {
     return digest;
 }
 
-/* The root mean square of the relative differences that is still rounding. After an edit it is what a new
- * order of additions gives most numbers, or what it can give any one. */
-static double allowance(const Digest *digest, double unit, DigestContext context) {
+/* Returns the largest root mean square of the relative differences that still counts as rounding. After an
+ * edit of the source on the same driver, that is what a new order of additions does to most numbers, or the
+ * most that it can do to a single one. */
+static double allowed_distance(const Digest *digest, double unit, DigestContext context) {
     if (!digest->is_real)
-        return fmax(2 * digest->absolute / unit, context.has_same_driver ? 0 : WHOLE_ROUNDING);
+        return fmax(2 * digest->absolute / unit, context.has_same_driver ? 0 : INTEGER_ROUNDING);
     if (digest->reordering == 0)
         return fmax(4 * digest->relative + 2 * digest->absolute / unit, RESOLUTION);
     bool is_edit = !context.has_same_source && context.has_same_driver;
     double allowed = is_edit ? fmax(digest->relative / 4, digest->reordering / sqrt(fmax(digest->written, 1)))
                              : digest->reordering;
     if (digest->change > 0)
-        allowed = fmin(allowed, fmax(CHANGE_SHARE * digest->change / unit, SUM_SHARE * digest->relative));
+        allowed = fmin(allowed,
+                       fmax(CHANGE_FRACTION * digest->change / unit, TOLERANCE_FRACTION * digest->relative));
     return fmax(allowed, RESOLUTION);
 }
 
@@ -124,12 +127,12 @@ static const char *array_difference(Arena *arena, const Digest *a, const Digest 
         return nullptr;
     int scale = a->scale == b->scale ? a->scale + 1 : a->scale > b->scale ? a->scale : b->scale;
     if (abs(a->scale - b->scale) > 1)
-        return arena_format(arena, "the numbers of '%s' are of another size", b->name);
+        return arena_format(arena, "the numbers of '%s' differ in magnitude", b->name);
     double squares = 0, unit = ldexp(1, 2 * scale);
     for (size_t i = 0; i < DIGEST_SUMS; i++)
         squares += pow(a->sums[scale - a->scale][i] - b->sums[scale - b->scale][i], 2);
     double distance = sqrt(squares / fmax(fmax(a->written, b->written), 1));
-    double allowed = fmax(allowance(a, unit, context), allowance(b, unit, context));
+    double allowed = fmax(allowed_distance(a, unit, context), allowed_distance(b, unit, context));
     if (allowed > 0 && distance <= allowed)
         return nullptr;
     return distance >= 1 || distance < RESOLUTION
@@ -144,15 +147,15 @@ typedef struct {
     size_t count;
 } Digests;
 
-static Digests digests_read(Arena *arena, const char *text) {
+static Digests parse_digests(Arena *arena, const char *text) {
     Strings parts = text_split(arena, text, ";");
     Digests digests = {.layout = parts.count ? parts.items[0] : ""};
     for (size_t i = 1; i < parts.count; i++)
-        *ARENA_PUSH(arena, digests.items, digests.count) = digest_read(arena, parts.items[i]);
+        *ARENA_PUSH(arena, digests.items, digests.count) = parse_digest(arena, parts.items[i]);
     return digests;
 }
 
-static const Digest *namesake(Digests digests, const char *name) {
+static const Digest *find_by_name(Digests digests, const char *name) {
     for (size_t i = 0; i < digests.count; i++)
         if (text_equal(digests.items[i].name, name))
             return &digests.items[i];
@@ -160,15 +163,16 @@ static const Digest *namesake(Digests digests, const char *name) {
 }
 
 const char *digest_difference(Arena *arena, const char *first, const char *second, DigestContext context) {
-    Digests a = digests_read(arena, first), b = digests_read(arena, second);
+    Digests a = parse_digests(arena, first), b = parse_digests(arena, second);
     if (context.has_same_source && !text_equal(a.layout, b.layout))
-        return nullptr; /* they are of configurations that lay their arrays out differently */
+        return nullptr; /* the two configurations lay out their arrays differently */
     for (size_t i = 0; i < a.count; i++) {
-        const Digest *own = &a.items[i], *twin = namesake(b, own->name);
-        if (!twin && a.count == b.count && !namesake(a, b.items[i].name))
-            twin = &b.items[i]; /* it was renamed */
-        const char *difference = twin ? array_difference(arena, own, twin, context)
-                                      : arena_format(arena, "'%s' is no longer an output", own->name);
+        const Digest *digest = &a.items[i], *counterpart = find_by_name(b, digest->name);
+        if (!counterpart && a.count == b.count && !find_by_name(a, b.items[i].name))
+            counterpart = &b.items[i]; /* it was renamed */
+        const char *difference = counterpart
+                                     ? array_difference(arena, digest, counterpart, context)
+                                     : arena_format(arena, "'%s' is no longer an output", digest->name);
         if (difference)
             return difference;
     }

@@ -2,13 +2,13 @@
 
 #include <math.h>
 
-double influence_of(const Outcome *outcomes, size_t count, double winner_ns, double *costs,
+double influence_of(const Outcome *samples, size_t count, double winner_ns, double *costs,
                     size_t value_count) {
     for (size_t i = 0; i < value_count; i++)
         costs[i] = NAN;
-    for (const Outcome *outcome = outcomes; outcome < outcomes + count; outcome++)
-        if (outcome->time_ns > 0)
-            costs[outcome->value] = fmin(costs[outcome->value], fmax(1, outcome->time_ns / winner_ns));
+    for (const Outcome *sample = samples; sample < samples + count; sample++)
+        if (sample->time_ns > 0)
+            costs[sample->value] = fmin(costs[sample->value], fmax(1, sample->time_ns / winner_ns));
     double largest = NAN;
     size_t timed = 0;
     for (size_t i = 0; i < value_count; i++) {

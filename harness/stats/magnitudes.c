@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-/* Groups are apart where this many bins between them are empty. */
-enum { GAP_BINS = 2 };
+/* This many empty bins in a row separate two groups of values. */
+static constexpr size_t GAP_BINS = 2;
 
 static void add_to_bin(struct MagnitudeBin *bin, struct MagnitudeBin more) {
     bin->least = !bin->count || more.least < bin->least ? more.least : bin->least;
@@ -28,8 +28,8 @@ void magnitudes_join(Magnitudes *magnitudes, const Magnitudes *others) {
             add_to_bin(&magnitudes->bins[i], others->bins[i]);
 }
 
-/* How many numbers of each bin count. Returns their sum. */
-static uint64_t weigh(const struct MagnitudeBin *bins, uint64_t *weights) {
+/* Writes how many numbers of each bin count towards the median, and returns their total. */
+static uint64_t compute_weights(const struct MagnitudeBin *bins, uint64_t *weights) {
     uint64_t total = 0;
     for (size_t first = 0, last = 0; first < MAGNITUDE_BINS; first = ++last) {
         if (!bins[first].count)
@@ -46,14 +46,14 @@ static uint64_t weigh(const struct MagnitudeBin *bins, uint64_t *weights) {
 
 double magnitudes_typical(const Magnitudes *magnitudes, bool *is_spread) {
     const struct MagnitudeBin *bins = magnitudes->bins;
-    uint64_t weights[MAGNITUDE_BINS] = {}, total = weigh(bins, weights), below = 0;
+    uint64_t weights[MAGNITUDE_BINS] = {}, total = compute_weights(bins, weights), below = 0;
     *is_spread = total > 0;
     for (size_t i = 0; i < MAGNITUDE_BINS; i++) {
         if (!total && bins[i].count)
             return magnitudes->has_zero ? 0 : bins[i].least;
         if (total && 2 * (below + weights[i]) >= total) {
-            double share = ((double)total / 2 - (double)below) / (double)weights[i];
-            return bins[i].least + share * (bins[i].most - bins[i].least);
+            double fraction = ((double)total / 2 - (double)below) / (double)weights[i];
+            return bins[i].least + fraction * (bins[i].most - bins[i].least);
         }
         below += weights[i];
     }

@@ -1,9 +1,10 @@
-/* The typical size of an array's numbers, where some of them may be a mask or a sentinel. No I/O. */
+/* Estimates the typical magnitude of an array's numbers, some of which may be masks or sentinels. No I/O. */
 #pragma once
 
+#include <stddef.h>
 #include <stdint.h>
 
-enum { MAGNITUDE_BINS = 2048 };
+static constexpr size_t MAGNITUDE_BINS = 2048;
 
 /* A histogram with one bin for each binary exponent. Starts as {}. */
 typedef struct {
@@ -14,11 +15,11 @@ typedef struct {
     bool has_zero;
 } Magnitudes;
 
-/* NaN and infinities are passed over. */
+/* Ignores NaN and infinities. */
 void magnitudes_add(Magnitudes *magnitudes, double number);
 void magnitudes_join(Magnitudes *magnitudes, const Magnitudes *others);
 
-/* About the median size, leaving out values that only repeat, and groups that lie apart from the others
- * within a factor of two: those are masks, or need no allowance for cancellation. Where that leaves none it
- * is the smallest size, and `*is_spread` is false. */
+/* Returns roughly the median magnitude. A value that only repeats counts once. An isolated group of values
+ * that spans less than a factor of two is left out, because it is a mask or needs no allowance for
+ * cancellation. If that leaves nothing, `*is_spread` is false and the result is the smallest magnitude. */
 double magnitudes_typical(const Magnitudes *magnitudes, bool *is_spread);

@@ -3,6 +3,6 @@
 
 #include <stddef.h>
 
-/* The harmonic mean of one code's efficiencies on `count` devices. It is 0 where the code does not run on
- * one, which an efficiency of 0 says; else NAN where one is unknown. */
+/* Returns the harmonic mean of one code's efficiencies on `count` devices. An efficiency of 0 means that the
+ * code does not run there, and makes the result 0. Otherwise an unknown efficiency (NAN) makes it NAN. */
 double portability_of(const double *efficiencies, size_t count);

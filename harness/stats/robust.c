@@ -43,21 +43,3 @@ double median_of(double *values, size_t count) {
         lower = values[i] > lower ? values[i] : lower;
     return (lower + upper) / 2;
 }
-
-double t_critical(double freedom) {
-    static const double few[] = {12.706, 4.303, 3.182, 2.776};
-    if (freedom < 5)
-        return few[(int)freedom - 1];
-    return 1.96 + (2.372 + (2.823 + 2.556 / freedom) / freedom) / freedom; /* Cornish-Fisher */
-}
-
-/* Student's distribution function is a finite series in cos(angle) for whole degrees of freedom. */
-double t_p_value(double errors, double freedom) {
-    int whole = (int)fmin(freedom, 200), is_odd = whole % 2;
-    double angle = atan(fabs(errors) / sqrt(whole)), term = is_odd ? cos(angle) : 1, sum = 0;
-    for (int power = is_odd; power <= whole - 2; power += 2) {
-        sum += term;
-        term *= cos(angle) * cos(angle) * (power + 1) / (power + 2);
-    }
-    return 1 - (is_odd ? (angle + sin(angle) * sum) * 2 / M_PI : sin(angle) * sum);
-}

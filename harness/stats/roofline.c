@@ -1,7 +1,8 @@
 #include "stats/roofline.h"
-#include "base/text.h"
 
 #include <math.h>
+
+#include "base/text.h"
 
 static bool has_roofline(const ProblemRecord *problem) {
     return problem->roof && problem->headline != HEADLINE_TIME && problem->headline != HEADLINE_LATENCY;
@@ -22,7 +23,7 @@ double roofline_share(Roofline roofline, const ProblemRecord *problem, double ti
     double memory_ns = least_memory_ns(roofline, problem),
            arithmetic_ns = least_arithmetic_ns(roofline, problem);
     double known_share = fmax(memory_ns, arithmetic_ns) / time_ns;
-    /* One roof alone shows a figure that is above it. */
+    /* Where one of the two rates is unknown, the other can still show that the time is above the roofline. */
     return (isnan(memory_ns + arithmetic_ns) && !roofline_exceeded(known_share)) || known_share == 0
                ? (double)NAN
                : known_share;

@@ -1,4 +1,5 @@
-/* How near a result comes to what its own device was measured to do. No I/O. */
+/* Compares a result with its device's roofline: the best bandwidth and arithmetic rate measured there. No
+ * I/O. */
 #pragma once
 
 #include "base/memory.h"
@@ -10,12 +11,12 @@ typedef struct {
     double operations_per_ns; /* of the benchmark that the problem names as its `roof` */
 } Roofline;
 
-/* The least time that the roofline allows over the time taken: 1 is at the roofline. NAN where a rate that
- * the problem depends on is unknown, or its figure is no throughput. */
+/* Returns the least time that the roofline allows, divided by `time_ns`; 1 is at the roofline. Returns NAN
+ * where a rate that the problem depends on is unknown, or where its headline metric is no throughput. */
 double roofline_share(Roofline roofline, const ProblemRecord *problem, double time_ns);
 
-/* Above the roofline by more than noise. */
+/* Whether that share is above the roofline by more than noise. */
 bool roofline_exceeded(double share);
-/* Why such a time cannot be true, or nullptr. A cache explains a bandwidth above the roofline, and never
- * arithmetic. */
+/* Returns why such a time cannot be true, or nullptr. A cache can explain a bandwidth above the roofline, but
+ * not an arithmetic rate. */
 const char *roofline_excess(Arena *arena, Roofline roofline, const ProblemRecord *problem, double time_ns);

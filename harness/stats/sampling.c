@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-static constexpr double CLEAR_LOSS = 1.15;
-static constexpr double AGREEMENT = 1.005;
+static constexpr double CLEAR_LOSS_RATIO = 1.15;
+static constexpr double AGREEMENT_RATIO = 1.005;
 static constexpr double LONG_LAUNCH_NS = 1e9;
 
 bool sampling_is_done(SamplingRule rule, const double *times_ns, size_t count, double elapsed_ns) {
@@ -16,12 +16,13 @@ bool sampling_is_done(SamplingRule rule, const double *times_ns, size_t count, d
         return true;
     if (count < rule.least)
         return count > 0 && fastest_ns > LONG_LAUNCH_NS && !(fastest_ns < 2 * rule.leader_ns);
-    return fastest_ns > CLEAR_LOSS * rule.leader_ns || slowest_ns < AGREEMENT * fastest_ns ||
+    return fastest_ns > CLEAR_LOSS_RATIO * rule.leader_ns || slowest_ns < AGREEMENT_RATIO * fastest_ns ||
            elapsed_ns > rule.budget_ns;
 }
 
 size_t sampling_batch(double launch_ns, double host_ns, double resolution_ns) {
-    /* Fifty ticks bound the rounding; 50 us smooth out a fine timer's jitter. */
+    /* A sample of 50 timer ticks has little rounding error, and one of 50 us averages out a fine timer's
+     * jitter. */
     double wanted_ns = fmax(50 * resolution_ns, 50e3), affordable_ns = fmax(1000 * resolution_ns, 2e6);
     double batch = fmin(ceil(wanted_ns / fmax(launch_ns, 1)), affordable_ns / fmax(host_ns, 1));
     return (size_t)fmax(1, fmin(batch, 4096));

@@ -1,19 +1,21 @@
 #include "stats/summary.h"
 
-#include "stats/robust.h"
-
 #include <math.h>
 #include <stdlib.h>
 
-/* Below this, not even the least and the greatest sample enclose the median 95 times in 100. */
-enum { FEWEST_FOR_RANKS = 6 };
+#include "stats/robust.h"
+#include "stats/student_t.h"
+
+/* With fewer samples, even the smallest and the largest enclose the median less than 95 times in 100. */
+static constexpr size_t FEWEST_FOR_RANKS = 6;
 
 static int ascending(const void *left, const void *right) {
     double a = *(const double *)left, b = *(const double *)right;
     return (a > b) - (a < b);
 }
 
-/* The greatest rank, from 0, that lies above the median in at most 2.5% of all samplings. */
+/* Returns the greatest rank, from 0, whose sample lies above the true median with a probability of at
+ * most 2.5%. */
 static size_t lower_rank(size_t count) {
     double n = (double)count, log_term = -n * log(2), tail = 0;
     for (size_t rank = 0;; rank++) {
@@ -24,7 +26,8 @@ static size_t lower_rank(size_t count) {
     }
 }
 
-/* Student's interval on the logarithms, as a factor, widened by the median's inefficiency. */
+/* Returns the factor by which the interval extends to each side. It is Student's interval on the logarithms,
+ * widened because a median varies more than a mean. */
 static double small_sample_factor(const double *times_ns, size_t count) {
     if (count < 2)
         return NAN;

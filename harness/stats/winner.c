@@ -16,6 +16,10 @@ bool winner_beats(const TrialRecord *trial, const TrialRecord *other) {
     return (order ? order : strcmp(trial->local_size, other->local_size)) < 0;
 }
 
+bool winner_ties(const TrialRecord *trial, const TrialRecord *winner) {
+    return trial->median_ns > 0 && winner->median_ns > 0 && trial->ci_low_ns <= winner->ci_high_ns;
+}
+
 TrialRecord *winner_mark(TrialRecord *const *trials, size_t count) {
     TrialRecord *winner = nullptr;
     for (size_t i = 0; i < count; i++)
@@ -24,7 +28,7 @@ TrialRecord *winner_mark(TrialRecord *const *trials, size_t count) {
     for (size_t i = 0; i < count; i++) {
         TrialRecord *trial = trials[i];
         trial->is_best = trial == winner;
-        trial->is_tie = winner && trial != winner && trial->ci_low_ns <= winner->ci_high_ns;
+        trial->is_tie = winner && trial != winner && winner_ties(trial, winner);
     }
     return winner;
 }

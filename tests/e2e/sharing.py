@@ -23,8 +23,8 @@ KERNEL = """__kernel void scale(__global volatile float *y, __global const float
         y[get_global_id(0)] = FACTOR * x[get_global_id(0)];
 }
 """
-# For a test that cuts a run short. Under STALLING each worker hangs after some configurations, and the next
-# takes over 5 s later, so that these eighty take long on any machine, and none is blamed.
+# These are for a test that interrupts a run. EIGHTY gives eighty configurations. Under STALLING each worker hangs
+# after a few of them and is replaced 5 s later, so the run is slow on any machine and no configuration fails.
 EIGHTY = "--set=repeat=" + ",".join(map(str, range(1, 41)))
 STALLING = {"fault": "kernel=scale:100+:hang"}
 
@@ -41,6 +41,6 @@ def configurations(rows):
 def wait_until(condition, seconds=120):
     deadline = time.monotonic() + seconds
     while not (outcome := condition()):
-        assert time.monotonic() < deadline, "waited in vain"
+        assert time.monotonic() < deadline, f"the condition was still false after {seconds} s"
         time.sleep(0.05)
     return outcome

@@ -1,4 +1,4 @@
-"""Without a stated answer, configurations must all agree; and the flags that say which is right."""
+"""Without a stated answer, all configurations must agree, unless a flag says which one is right."""
 
 import json
 
@@ -236,6 +236,6 @@ def test_shards_that_each_agree_but_differ_leave_no_winner(clsweep):
     assert not clsweep.results("is_best AND run_id = (SELECT max(run_id) FROM results)")
 
 
-def test_a_trusted_configuration_that_crashes_blames_no_other(clsweep):
+def test_no_other_configuration_is_blamed_when_the_trusted_one_crashes(clsweep):
     _, rows = run_scale(clsweep, "--trust", "BUG=5", tune="{ BUG = { 0, 5 } }", expect=None, code=1)
     assert statuses(rows) == {5: "crashed", 0: "skipped"}

@@ -1,4 +1,4 @@
-"""The replay tool, without Kernel Tuner, on a space whose answer is known."""
+"""Runs the replay tool, without Kernel Tuner, on a space whose optimum is known."""
 
 import itertools
 import json

@@ -48,7 +48,7 @@ def test_winners_are_named_only_once_all_shards_are_measured_again_on_one_device
         with sqlite3.connect(clsweep.folder / "shard-2.db") as connection:
             connection.execute(sql)
         connection.close()
-    assert "unlike devices" in gather(clsweep, 1, 2, 3).stderr
+    assert "different kinds of device" in gather(clsweep, 1, 2, 3).stderr
     finals = clsweep.results("label = 'final'")
     leaders = [row for share in shares for row in share if row["is_best"] or row["is_baseline"]]
     assert set(configurations(leaders)) <= set(configurations(finals))

@@ -55,7 +55,7 @@ def login(cluster, clsweep):
     return run
 
 
-def finish(login, code=0):
+def wait_for_status(login, code=0):
     wait_until(lambda: not login("squeue", "--noheader"), seconds=300)
     return login(SCRIPT, "status", FOLDER, code=code)
 
@@ -64,7 +64,7 @@ def gathered(clsweep, where):
     return clsweep.query(f"SELECT * FROM results WHERE {where}", db=clsweep.folder / FOLDER / "results.db")
 
 
-def test_the_shards_equal_the_whole_run_and_a_failed_one_goes_again_alone(clsweep, login):
+def test_the_shards_equal_the_whole_run_and_only_a_failed_one_is_resubmitted(clsweep, login):
     clsweep.write("my 'scale'.lua", SUITE)
     words = ("my 'scale'.lua", "--effort=quick")
     clsweep("run", *words, "--no-charts")
@@ -77,8 +77,8 @@ def test_the_shards_equal_the_whole_run_and_a_failed_one_goes_again_alone(clswee
         f'#!/bin/sh\n[ "$SLURM_ARRAY_TASK_ID" != 2 ] || export OCL_ICD_VENDORS=/none\nexec {real} "$@"\n',
     )
     assert "still queued" in login(SCRIPT, "again", FOLDER, code=2)
-    release(login)
-    status = finish(login, code=1)
+    release_held_jobs(login)
+    status = wait_for_status(login, code=1)
     assert "2 of 3 shards have finished\nshard 2 failed" in status
     assert "did not finish: 2/3" in (clsweep.folder / FOLDER / "gather.log").read_text()
     assert not gathered(clsweep, "label = 'a $label'")
@@ -86,8 +86,8 @@ def test_the_shards_equal_the_whole_run_and_a_failed_one_goes_again_alone(clswee
 
     real.rename(executable)
     assert "shards 2:" in login(SCRIPT, "again", FOLDER, "--nodelist=two")
-    release(login)
-    assert "winning configuration" in finish(login)
+    release_held_jobs(login)
+    assert "winning configuration" in wait_for_status(login)
     shares, finals = gathered(clsweep, "label = 'a $label.shards'"), gathered(clsweep, "label = 'a $label'")
     assert configurations(shares) == configurations(clsweep.results())
     assert first < {row["run_uuid"] for row in shares}
@@ -97,7 +97,7 @@ def test_the_shards_equal_the_whole_run_and_a_failed_one_goes_again_alone(clswee
     assert not list((clsweep.folder / "local").iterdir())
 
 
-def release(login):
+def release_held_jobs(login):
     login("scontrol", "release", ",".join(login("squeue", "--noheader", "--format=%F").split()))
 
 
@@ -113,10 +113,10 @@ def test_a_cancelled_shard_keeps_what_it_had_finished(clsweep, login):
     login("env", *map("=".join, layer(**STALLING).items()), SCRIPT, *submit)
     early = wait_until(measured)
     login("scancel", "--name=clsweep-shard")
-    assert "shard 1 failed" in finish(login, code=1)
+    assert "shard 1 failed" in wait_for_status(login, code=1)
     assert set(configurations(early)) <= set(configurations(gathered(clsweep, "run_state = 'interrupted'")))
     login(SCRIPT, "again", FOLDER, "1")
-    finish(login)
+    wait_for_status(login)
     rows = gathered(clsweep, "label = 'shards'")
     assert [(row["run_uuid"], row["status"]) for row in rows] == [(early[0]["run_uuid"], "ok")] * 80
 

@@ -8,19 +8,20 @@ typedef struct {
     uint64_t state;
 } TestDice;
 
-/* Strictly between `least` and `most`; from the top bits of Knuth's 64-bit congruential generator. */
-static inline double dice_between(TestDice *dice, double least, double most) {
-    dice->state = dice->state * 6364136223846793005U + 1442695040888963407U;
-    return least + (most - least) * ((double)(dice->state >> 24) + 0.5) / 0x1p40;
+/* Returns a number strictly between `least` and `most`, from the top bits of Knuth's 64-bit congruential
+ * generator. */
+static inline double dice_between(TestDice *rng, double least, double most) {
+    rng->state = rng->state * 6364136223846793005U + 1442695040888963407U;
+    return least + (most - least) * ((double)(rng->state >> 24) + 0.5) / 0x1p40;
 }
 
-static inline double dice_normal(TestDice *dice) {
-    double radius = sqrt(-2 * log(dice_between(dice, 0, 1)));
-    return radius * cos(dice_between(dice, 0, 2 * M_PI));
+static inline double dice_normal(TestDice *rng) {
+    double radius = sqrt(-2 * log(dice_between(rng, 0, 1)));
+    return radius * cos(dice_between(rng, 0, 2 * M_PI));
 }
 
 /* Student's distribution, by Bailey's polar method. */
-static inline double dice_student(TestDice *dice, double freedom) {
-    double radius = sqrt(freedom * (pow(dice_between(dice, 0, 1), -2 / freedom) - 1));
-    return radius * cos(dice_between(dice, 0, 2 * M_PI));
+static inline double dice_student(TestDice *rng, double freedom) {
+    double radius = sqrt(freedom * (pow(dice_between(rng, 0, 1), -2 / freedom) - 1));
+    return radius * cos(dice_between(rng, 0, 2 * M_PI));
 }

@@ -1,3 +1,4 @@
+/* When sampling stops, and how many launches make one sample. */
 #include <math.h>
 #include <setjmp.h>
 #include <stdarg.h>

@@ -13,71 +13,71 @@
 
 static const Strategy strategies[] = {STRATEGY_AUTO, STRATEGY_EXHAUSTIVE, STRATEGY_RANDOM};
 
-typedef struct World {
+typedef struct TestSpace {
     Arena arena;
     Space space;
-    bool (*rule)(const struct World *world, uint64_t index, const size_t *digits);
-    double share;
+    bool (*rule)(const struct TestSpace *test, uint64_t index, const size_t *digits);
+    double allowed_fraction;
     size_t calls;
-} World;
+} TestSpace;
 
-static bool world_allows(void *context, uint64_t index) {
-    World *world = context;
+static bool test_space_allows(void *context, uint64_t index) {
+    TestSpace *test = context;
     size_t digits[SPACE_MOST_AXES];
-    assert_true(index < space_size(&world->space));
-    space_digits(&world->space, index, digits);
-    world->calls++;
-    return !world->rule || world->rule(world, index, digits);
+    assert_true(index < space_size(&test->space));
+    space_digits(&test->space, index, digits);
+    test->calls++;
+    return !test->rule || test->rule(test, index, digits);
 }
 
-static void world_build(World *world, uint64_t seed, size_t axis_count, size_t fewest, size_t most) {
-    world->space = any_space(&world->arena, &(Rng){.seed = seed}, axis_count, fewest, most);
-    world->space.allows = world_allows;
-    world->space.context = world;
+static void build_test_space(TestSpace *test, uint64_t seed, size_t axis_count, size_t fewest, size_t most) {
+    test->space = random_space(&test->arena, &(Rng){.seed = seed}, axis_count, fewest, most);
+    test->space.allows = test_space_allows;
+    test->space.context = test;
 }
 
-static double hashed(uint64_t index, uint64_t salt) {
-    return rng_fraction(&(Rng){.seed = salt, .throws = index});
+static double hash_to_fraction(uint64_t index, uint64_t salt) {
+    return rng_fraction(&(Rng){.seed = salt, .draws = index});
 }
 
-static bool scattered(const World *world, uint64_t index, const size_t *digits) {
+static bool scattered(const TestSpace *test, uint64_t index, const size_t *digits) {
     (void)digits;
-    return hashed(index, 1) < world->share;
+    return hash_to_fraction(index, 1) < test->allowed_fraction;
 }
 
-static size_t product_of(const World *world, const size_t *digits, bool from_the_end) {
+static size_t product_of(const TestSpace *test, const size_t *digits, bool from_the_end) {
     size_t product = 1;
-    for (size_t axis = 0; axis < world->space.axis_count; axis++)
-        product *= from_the_end ? world->space.axes[axis].count - digits[axis] : digits[axis] + 1;
+    for (size_t axis = 0; axis < test->space.axis_count; axis++)
+        product *= from_the_end ? test->space.axes[axis].count - digits[axis] : digits[axis] + 1;
     return product;
 }
 
-static bool near_the_start(const World *world, uint64_t index, const size_t *digits) {
+static bool near_the_start(const TestSpace *test, uint64_t index, const size_t *digits) {
     (void)index;
-    return product_of(world, digits, false) <= 4;
+    return product_of(test, digits, false) <= 4;
 }
 
-static bool near_the_end(const World *world, uint64_t index, const size_t *digits) {
+static bool near_the_end(const TestSpace *test, uint64_t index, const size_t *digits) {
     (void)index;
-    return product_of(world, digits, true) <= 4;
+    return product_of(test, digits, true) <= 4;
 }
 
-static bool all_equal(const World *world, uint64_t index, const size_t *digits) {
+static bool all_equal(const TestSpace *test, uint64_t index, const size_t *digits) {
     (void)index;
-    for (size_t axis = 1; axis < world->space.axis_count; axis++)
+    for (size_t axis = 1; axis < test->space.axis_count; axis++)
         if (digits[axis] != digits[0])
             return false;
     return digits[0] > 2;
 }
 
-typedef double Clock(const Space *space, uint64_t index);
+typedef double TimeFunction(const Space *space, uint64_t index);
 
-/* Everything that a caller might tell. */
-static double erratic(const Space *space, uint64_t index) {
+/* Returns every kind of time that a caller might report, including failures and extremes. */
+static double erratic_time(const Space *space, uint64_t index) {
     (void)space;
-    const double odd[] = {NAN, NAN, 0, INFINITY, 1e300, 1e-300, 7, 7};
-    size_t kind = (size_t)(16 * hashed(index, 2));
-    return kind < COUNT_OF(odd) ? odd[kind] : 1000 * hashed(index, 3);
+    const double special[] = {NAN, NAN, 0, INFINITY, 1e300, 1e-300, 7, 7};
+    size_t kind = (size_t)(16 * hash_to_fraction(index, 2));
+    return kind < COUNT_OF(special) ? special[kind] : 1000 * hash_to_fraction(index, 3);
 }
 
 static double always_failing(const Space *space, uint64_t index) {
@@ -85,13 +85,13 @@ static double always_failing(const Space *space, uint64_t index) {
     return NAN;
 }
 
-static double level(const Space *space, uint64_t index) {
+static double constant_time(const Space *space, uint64_t index) {
     (void)space, (void)index;
     return 1000;
 }
 
-/* Least, at 1000, where every value is 5; the larger values of the first axis fail. */
-static double bowl(const Space *space, uint64_t index) {
+/* The time is least, at 1000, where every value is 5. The larger values of the first axis fail. */
+static double bowl_time(const Space *space, uint64_t index) {
     size_t digits[SPACE_MOST_AXES] = {};
     space_digits(space, index, digits);
     double time_ns = 1000;
@@ -100,8 +100,8 @@ static double bowl(const Space *space, uint64_t index) {
     return digits[0] > 6 ? NAN : time_ns;
 }
 
-/* Runs a search to its end, checking what holds for all of them, and returns what it asked for. */
-static IndexSet sweep(const Space *space, SearchRule rule, size_t batch, Clock *clock) {
+/* Runs a search to its end, checks the properties that every search has, and returns what it asked for. */
+static IndexSet run_search(const Space *space, SearchRule rule, size_t batch, TimeFunction *time_of) {
     Search *search = search_open(space, rule);
     IndexSet asked = {};
     uint64_t indices[64];
@@ -110,7 +110,7 @@ static IndexSet sweep(const Space *space, SearchRule rule, size_t batch, Clock *
         for (size_t i = 0; i < count; i++) {
             assert_true(space_allows(space, indices[i]));
             assert_true(index_set_add(&asked, indices[i]));
-            search_tell(search, indices[i], clock(space, indices[i]));
+            search_tell(search, indices[i], time_of(space, indices[i]));
         }
         assert_true(search_progress(search) >= 0 && search_progress(search) <= 1);
     }
@@ -120,8 +120,8 @@ static IndexSet sweep(const Space *space, SearchRule rule, size_t batch, Clock *
     return asked;
 }
 
-static size_t count_swept(const Space *space, SearchRule rule, size_t batch, Clock *clock) {
-    IndexSet asked = sweep(space, rule, batch, clock);
+static size_t count_asked(const Space *space, SearchRule rule, size_t batch, TimeFunction *time_of) {
+    IndexSet asked = run_search(space, rule, batch, time_of);
     size_t count = asked.count;
     index_set_free(&asked);
     return count;
@@ -129,123 +129,126 @@ static size_t count_swept(const Space *space, SearchRule rule, size_t batch, Clo
 
 static void each_allowed_configuration_comes_once_until_the_limit(void **state) {
     (void)state;
-    Clock *const clocks[] = {erratic, always_failing, level, bowl};
-    Rng dice = {.seed = 1};
+    TimeFunction *const time_functions[] = {erratic_time, always_failing, constant_time, bowl_time};
+    Rng rng = {.seed = 1};
     for (uint64_t trial = 0; trial < 240; trial++) {
-        World world = {.rule = scattered, .share = 1.2 * rng_fraction(&dice)};
-        world_build(&world, trial, (size_t)rng_below(&dice, 6), 1, 6);
+        TestSpace test = {.rule = scattered, .allowed_fraction = 1.2 * rng_fraction(&rng)};
+        build_test_space(&test, trial, (size_t)rng_below(&rng, 6), 1, 6);
         size_t allowed = 0;
-        for (uint64_t index = 0; index < space_size(&world.space); index++)
-            allowed += space_allows(&world.space, index);
-        SearchRule rule = {strategies[trial % 3], trial, (size_t)rng_below(&dice, 10),
-                           1 + (size_t)rng_below(&dice, 60)};
-        bool is_whole = rule.strategy == STRATEGY_EXHAUSTIVE || allowed < rule.most_evaluations ||
-                        (rule.strategy == STRATEGY_AUTO && allowed <= rule.small_space);
-        assert_int_equal(count_swept(&world.space, rule, 1 + (size_t)rng_below(&dice, 40), clocks[trial % 4]),
-                         is_whole ? allowed : rule.most_evaluations);
-        arena_free(&world.arena);
+        for (uint64_t index = 0; index < space_size(&test.space); index++)
+            allowed += space_allows(&test.space, index);
+        SearchRule rule = {strategies[trial % 3], trial, (size_t)rng_below(&rng, 10),
+                           1 + (size_t)rng_below(&rng, 60)};
+        bool is_exhaustive = rule.strategy == STRATEGY_EXHAUSTIVE || allowed < rule.most_evaluations ||
+                             (rule.strategy == STRATEGY_AUTO && allowed <= rule.small_space);
+        assert_int_equal(
+            count_asked(&test.space, rule, 1 + (size_t)rng_below(&rng, 40), time_functions[trial % 4]),
+            is_exhaustive ? allowed : rule.most_evaluations);
+        arena_free(&test.arena);
     }
 }
 
 static void auto_sweeps_a_small_space_in_order(void **state) {
     (void)state;
-    World world = {};
-    world_build(&world, 0, 3, 4, 4);
+    TestSpace test = {};
+    build_test_space(&test, 0, 3, 4, 4);
     for (size_t small_space = 63; small_space <= 64; small_space++) {
-        Search *search = search_open(&world.space, (SearchRule){STRATEGY_AUTO, 1, small_space, 10});
+        Search *search = search_open(&test.space, (SearchRule){STRATEGY_AUTO, 1, small_space, 10});
         assert_int_equal(search_strategy(search), small_space == 64 ? STRATEGY_EXHAUSTIVE : STRATEGY_AUTO);
         search_close(search);
     }
-    IndexSet asked = sweep(&world.space, (SearchRule){STRATEGY_AUTO, 1, 64, 10}, 7, bowl);
+    IndexSet asked = run_search(&test.space, (SearchRule){STRATEGY_AUTO, 1, 64, 10}, 7, bowl_time);
     assert_int_equal(asked.count, 64);
     for (size_t i = 0; i < asked.count; i++)
         assert_int_equal(asked.items[i], i);
     index_set_free(&asked);
-    arena_free(&world.arena);
+    arena_free(&test.arena);
 }
 
 static void what_was_told_is_never_asked(void **state) {
     (void)state;
-    World world = {};
-    world_build(&world, 0, 3, 4, 4);
+    TestSpace test = {};
+    build_test_space(&test, 0, 3, 4, 4);
     for (size_t i = 0; i < COUNT_OF(strategies); i++) {
-        Search *search = search_open(&world.space, (SearchRule){strategies[i], 1, 0, 1000});
+        Search *search = search_open(&test.space, (SearchRule){strategies[i], 1, 0, 1000});
         for (uint64_t index = 0; index < 64; index += 2)
-            search_tell(search, index, bowl(&world.space, index));
+            search_tell(search, index, bowl_time(&test.space, index));
         size_t asked = 0;
         for (uint64_t index; search_ask(search, &index, 1, 1); asked++) {
             assert_int_equal(index % 2, 1);
-            search_tell(search, index, bowl(&world.space, index));
+            search_tell(search, index, bowl_time(&test.space, index));
         }
         assert_int_equal(asked, 32);
         search_close(search);
     }
-    arena_free(&world.arena);
+    arena_free(&test.arena);
 }
 
 static void the_seed_decides_the_choices(void **state) {
     (void)state;
-    World world = {};
-    world_build(&world, 0, 5, 8, 8);
+    TestSpace test = {};
+    build_test_space(&test, 0, 5, 8, 8);
     const Strategy seeded[] = {STRATEGY_AUTO, STRATEGY_RANDOM};
     for (size_t at = 0; at < COUNT_OF(seeded); at++) {
         IndexSet runs[3];
         for (size_t i = 0; i < COUNT_OF(runs); i++)
-            runs[i] = sweep(&world.space, (SearchRule){seeded[at], i / 2, 0, 30}, 4, bowl);
+            runs[i] = run_search(&test.space, (SearchRule){seeded[at], i / 2, 0, 30}, 4, bowl_time);
         assert_memory_equal(runs[0].items, runs[1].items, 30 * sizeof(uint64_t));
         assert_memory_not_equal(runs[0].items, runs[2].items, 30 * sizeof(uint64_t));
         for (size_t i = 0; i < COUNT_OF(runs); i++)
             index_set_free(&runs[i]);
     }
-    arena_free(&world.arena);
+    arena_free(&test.arena);
 }
 
-/* 64, 64, 7 and some 30,000 of 10^9. */
+/* The four spaces allow 64, 64, 7 and about 30,000 of their 10^9 configurations. */
 static void a_vast_space_that_allows_few_starts_at_once(void **state) {
     (void)state;
-    const World worlds[] = {{.rule = near_the_start},
-                            {.rule = near_the_end},
-                            {.rule = all_equal},
-                            {.rule = scattered, .share = 3e-5}};
-    for (size_t i = 0; i < COUNT_OF(worlds) * COUNT_OF(strategies); i++) {
-        World world = worlds[i / COUNT_OF(strategies)];
-        world_build(&world, 0, 9, 10, 10);
+    const TestSpace tests[] = {{.rule = near_the_start},
+                               {.rule = near_the_end},
+                               {.rule = all_equal},
+                               {.rule = scattered, .allowed_fraction = 3e-5}};
+    for (size_t i = 0; i < COUNT_OF(tests) * COUNT_OF(strategies); i++) {
+        TestSpace test = tests[i / COUNT_OF(strategies)];
+        build_test_space(&test, 0, 9, 10, 10);
         Search *search =
-            search_open(&world.space, (SearchRule){strategies[i % COUNT_OF(strategies)], i, 200, 100});
+            search_open(&test.space, (SearchRule){strategies[i % COUNT_OF(strategies)], i, 200, 100});
         uint64_t indices[16];
         assert_true(search_ask(search, indices, 16, 16) > 0);
-        assert_in_range(world.calls, 1, 250000);
+        assert_in_range(test.calls, 1, 250000);
         search_close(search);
-        arena_free(&world.arena);
+        arena_free(&test.arena);
     }
 }
 
 static void auto_finds_all_of_a_small_corner_of_a_vast_space(void **state) {
     (void)state;
-    World world = {.rule = near_the_end};
-    world_build(&world, 0, 9, 10, 10);
+    TestSpace test = {.rule = near_the_end};
+    build_test_space(&test, 0, 9, 10, 10);
     size_t allowed = 1 + 9 * 3 + 9 * 8 / 2; /* all ones; one 2, 3 or 4; two 2s */
-    assert_int_equal(count_swept(&world.space, (SearchRule){STRATEGY_AUTO, 1, 200, 20}, 8, level), allowed);
-    arena_free(&world.arena);
+    assert_int_equal(count_asked(&test.space, (SearchRule){STRATEGY_AUTO, 1, 200, 20}, 8, constant_time),
+                     allowed);
+    arena_free(&test.arena);
 }
 
 static void exhaustive_misses_nothing_behind_a_long_gap(void **state) {
     (void)state;
-    World world = {.rule = near_the_end};
-    world_build(&world, 0, 6, 8, 8);
-    assert_int_equal(count_swept(&world.space, (SearchRule){STRATEGY_EXHAUSTIVE, 1, 0, 0}, 8, level),
+    TestSpace test = {.rule = near_the_end};
+    build_test_space(&test, 0, 6, 8, 8);
+    assert_int_equal(count_asked(&test.space, (SearchRule){STRATEGY_EXHAUSTIVE, 1, 0, 0}, 8, constant_time),
                      1 + 6 * 3 + 15);
-    arena_free(&world.arena);
+    arena_free(&test.arena);
 }
 
 static void a_vast_space_that_allows_nothing_ends(void **state) {
     (void)state;
     for (size_t i = 0; i < COUNT_OF(strategies); i++) {
-        World world = {.rule = scattered, .share = 0};
-        world_build(&world, 0, 3, 2000, 2000);
-        assert_int_equal(count_swept(&world.space, (SearchRule){strategies[i], 1, 200, 100}, 8, level), 0);
-        assert_in_range(world.calls, 1, POOL_PATIENT + 2 * POOL_BRIEF);
-        arena_free(&world.arena);
+        TestSpace test = {.rule = scattered, .allowed_fraction = 0};
+        build_test_space(&test, 0, 3, 2000, 2000);
+        assert_int_equal(count_asked(&test.space, (SearchRule){strategies[i], 1, 200, 100}, 8, constant_time),
+                         0);
+        assert_in_range(test.calls, 1, CONFIG_POOL_MANY_TRIES + 2 * CONFIG_POOL_FEW_TRIES);
+        arena_free(&test.arena);
     }
 }
 
@@ -254,21 +257,21 @@ static void the_model_copes_with_many_axes_long_axes_and_long_runs(void **state)
     const size_t shapes[][3] = {
         {62, 2, 40}, {39, 3, 40}, {2, 5000, 40}, {4, 9, 400}}; /* axes, values, limit */
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
-        World world = {};
-        world_build(&world, 0, shapes[i][0], shapes[i][1], shapes[i][1]);
+        TestSpace test = {};
+        build_test_space(&test, 0, shapes[i][0], shapes[i][1], shapes[i][1]);
         SearchRule rule = {STRATEGY_AUTO, i, 10, shapes[i][2]};
-        assert_int_equal(count_swept(&world.space, rule, 16, erratic), shapes[i][2]);
-        arena_free(&world.arena);
+        assert_int_equal(count_asked(&test.space, rule, 16, erratic_time), shapes[i][2]);
+        arena_free(&test.arena);
     }
 }
 
-static size_t successes(const Space *space, Strategy strategy, size_t batch) {
+static size_t count_seeds_near_optimum(const Space *space, Strategy strategy, size_t batch) {
     size_t count = 0;
     for (uint64_t seed = 0; seed < 10; seed++) {
-        IndexSet asked = sweep(space, (SearchRule){strategy, seed, 0, 80}, batch, bowl);
+        IndexSet asked = run_search(space, (SearchRule){strategy, seed, 0, 80}, batch, bowl_time);
         double best_ns = INFINITY;
         for (size_t i = 0; i < asked.count; i++)
-            best_ns = fmin(best_ns, bowl(space, asked.items[i]));
+            best_ns = fmin(best_ns, bowl_time(space, asked.items[i]));
         count += best_ns <= 1050;
         index_set_free(&asked);
     }
@@ -277,12 +280,12 @@ static size_t successes(const Space *space, Strategy strategy, size_t batch) {
 
 static void auto_finds_an_optimum_that_random_search_misses(void **state) {
     (void)state;
-    World world = {};
-    world_build(&world, 0, 5, 12, 12);
-    assert_in_range(successes(&world.space, STRATEGY_RANDOM, 1), 0, 1);
-    assert_in_range(successes(&world.space, STRATEGY_AUTO, 1), 8, 10);
-    assert_in_range(successes(&world.space, STRATEGY_AUTO, 4), 8, 10);
-    arena_free(&world.arena);
+    TestSpace test = {};
+    build_test_space(&test, 0, 5, 12, 12);
+    assert_in_range(count_seeds_near_optimum(&test.space, STRATEGY_RANDOM, 1), 0, 1);
+    assert_in_range(count_seeds_near_optimum(&test.space, STRATEGY_AUTO, 1), 8, 10);
+    assert_in_range(count_seeds_near_optimum(&test.space, STRATEGY_AUTO, 4), 8, 10);
+    arena_free(&test.arena);
 }
 
 static void a_local_size_is_ordered_by_each_side_and_by_its_area(void **state) {

@@ -10,11 +10,11 @@
 
 static void an_index_survives_digits_and_values(void **state) {
     (void)state;
-    Rng dice = {.seed = 1};
+    Rng rng = {.seed = 1};
     for (size_t trial = 0; trial < 500; trial++) {
         Arena arena = {};
-        Space space = any_space(&arena, &dice, trial % 21, 1, 8);
-        uint64_t index = trial % 5 ? rng_below(&dice, space_size(&space)) : space_size(&space) - 1;
+        Space space = random_space(&arena, &rng, trial % 21, 1, 8);
+        uint64_t index = trial % 5 ? rng_below(&rng, space_size(&space)) : space_size(&space) - 1;
         size_t digits[SPACE_MOST_AXES];
         space_digits(&space, index, digits);
         assert_int_equal(space_index(&space, digits), index);
@@ -27,14 +27,14 @@ static void an_index_survives_digits_and_values(void **state) {
         assert_int_equal(found, index);
         if (space.axis_count) {
             assert_false(space_find(&space, (Settings){values, space.axis_count - 1}, &found));
-            values[rng_below(&dice, space.axis_count)].text = "other";
+            values[rng_below(&rng, space.axis_count)].text = "other";
             assert_false(space_find(&space, config, &found));
         }
         arena_free(&arena);
     }
 }
 
-static void the_last_axis_turns_fastest(void **state) {
+static void the_last_axis_changes_fastest(void **state) {
     (void)state;
     Arena arena = {};
     Axis axes[] = {counting_axis(&arena, 0, 2), counting_axis(&arena, 1, 3), counting_axis(&arena, 2, 5)};
@@ -64,9 +64,9 @@ static void a_shuffle_gives_each_number_once(void **state) {
 static void a_shuffle_starts_anywhere_equally_often(void **state) {
     (void)state;
     size_t starts[24] = {};
-    Rng dice = {.seed = 2};
+    Rng rng = {.seed = 2};
     for (size_t trial = 0; trial < 1000 * COUNT_OF(starts); trial++)
-        starts[rng_shuffled(rng_bits(&dice), COUNT_OF(starts), 0)]++;
+        starts[rng_shuffled(rng_bits(&rng), COUNT_OF(starts), 0)]++;
     for (size_t i = 0; i < COUNT_OF(starts); i++)
         assert_in_range(starts[i], 870, 1130); /* four standard deviations */
 }
@@ -74,7 +74,7 @@ static void a_shuffle_starts_anywhere_equally_often(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_index_survives_digits_and_values),
-        cmocka_unit_test(the_last_axis_turns_fastest),
+        cmocka_unit_test(the_last_axis_changes_fastest),
         cmocka_unit_test(a_shuffle_gives_each_number_once),
         cmocka_unit_test(a_shuffle_starts_anywhere_equally_often),
     };

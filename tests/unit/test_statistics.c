@@ -6,56 +6,60 @@
 #include "dice.h"
 #include "stats/robust.h"
 #include "stats/series_detector.h"
+#include "stats/student_t.h"
 #include "stats/summary.h"
 #include "stats/time_ratio.h"
 
 #include <cmocka.h> /* last: it makes `fail` a macro */
 
-enum { TRIALS = 2000, MOST_VALUES = 200 };
+static constexpr int TRIALS = 2000;
+static constexpr size_t MOST_VALUES = 200;
 
-/* Each has the median 1000. */
-static double bell(TestDice *dice) {
-    return 1000 * exp(0.03 * dice_normal(dice));
+/* Each of these distributions has the median 1000. */
+static double log_normal(TestDice *rng) {
+    return 1000 * exp(0.03 * dice_normal(rng));
 }
 
-static double heavy_tailed(TestDice *dice) {
-    return 1000 * exp(0.03 * dice_student(dice, 2));
+static double heavy_tailed(TestDice *rng) {
+    return 1000 * exp(0.03 * dice_student(rng, 2));
 }
 
-static double skewed(TestDice *dice) {
-    return 1000 - 50 * log(2) - 50 * log(dice_between(dice, 0, 1));
+static double skewed(TestDice *rng) {
+    return 1000 - 50 * log(2) - 50 * log(dice_between(rng, 0, 1));
 }
 
-static double coarse(TestDice *dice) {
-    return 25 * round(bell(dice) / 25);
+static double coarse(TestDice *rng) {
+    return 25 * round(log_normal(rng) / 25);
 }
 
-static Times draw(TestDice *dice, double (*shape)(TestDice *), double *values, size_t count) {
+static Times draw_times(TestDice *rng, double (*distribution)(TestDice *), double *values, size_t count) {
     for (size_t i = 0; i < count; i++)
-        values[i] = shape(dice);
+        values[i] = distribution(rng);
     return (Times){values, count};
 }
 
-static void assert_share(int count, double least, double most) {
+static void assert_fraction_of_trials(int count, double least, double most) {
     assert_in_range(count, (uintmax_t)(least * TRIALS), (uintmax_t)(most * TRIALS));
 }
 
 static void the_interval_of_the_median_covers_it(void **state) {
     (void)state;
-    double (*const shapes[])(TestDice *) = {bell, heavy_tailed, skewed, coarse};
+    double (*const distributions[])(TestDice *) = {log_normal, heavy_tailed, skewed, coarse};
     const size_t counts[] = {2, 3, 5, 6, 9, 17, 50, MOST_VALUES};
-    TestDice dice = {1};
-    for (size_t shape = 0; shape < sizeof shapes / sizeof *shapes; shape++) {
-        for (size_t i = shapes[shape] == coarse ? 3 : 0; i < sizeof counts / sizeof *counts; i++) {
+    TestDice rng = {1};
+    for (size_t distribution = 0; distribution < sizeof distributions / sizeof *distributions;
+         distribution++) {
+        for (size_t i = distributions[distribution] == coarse ? 3 : 0; i < sizeof counts / sizeof *counts;
+             i++) {
             int covered = 0;
             for (int trial = 0; trial < TRIALS; trial++) {
                 double values[MOST_VALUES];
-                Summary summary =
-                    summary_of(draw(&dice, shapes[shape], values, counts[i]).times_ns, counts[i]);
+                Summary summary = summary_of(
+                    draw_times(&rng, distributions[distribution], values, counts[i]).times_ns, counts[i]);
                 assert_true(summary.low_ns <= summary.median_ns && summary.median_ns <= summary.high_ns);
                 covered += summary.low_ns <= 1000 && 1000 <= summary.high_ns;
             }
-            assert_share(covered, 0.93, shapes[shape] == coarse ? 1 : 0.995);
+            assert_fraction_of_trials(covered, 0.93, distributions[distribution] == coarse ? 1 : 0.995);
         }
     }
 }
@@ -68,10 +72,10 @@ static void one_sample_has_no_interval(void **state) {
 
 static void selection_agrees_with_sorting(void **state) {
     (void)state;
-    TestDice dice = {2};
+    TestDice rng = {2};
     for (size_t trial = 0; trial < TRIALS; trial++) {
         double values[MOST_VALUES];
-        size_t count = draw(&dice, trial % 2 ? coarse : bell, values, 1 + trial % 61).count,
+        size_t count = draw_times(&rng, trial % 2 ? coarse : log_normal, values, 1 + trial % 61).count,
                rank = trial % count;
         double median = median_of(values, count), ranked = value_of_rank(values, count, rank);
         summary_of(values, count); /* which sorts them */
@@ -79,7 +83,7 @@ static void selection_agrees_with_sorting(void **state) {
     }
 }
 
-static void reach_and_chance_agree(void **state) {
+static void the_critical_value_has_a_p_value_of_five_percent(void **state) {
     (void)state;
     for (int freedom = 1; freedom < 300; freedom++)
         assert_true(fabs(t_p_value(t_critical(freedom), freedom) - 0.05) < 0.001);
@@ -87,75 +91,76 @@ static void reach_and_chance_agree(void **state) {
 
 static void ratios_cover_the_truth(void **state) {
     (void)state;
-    TestDice dice = {3};
+    TestDice rng = {3};
     for (size_t count = 3; count <= 24; count *= 2) {
         int by_workers = 0, by_runs = 0, by_rounds = 0;
         for (int trial = 0; trial < TRIALS; trial++) {
             double a[MOST_VALUES], b[MOST_VALUES];
-            Times first = draw(&dice, bell, a, count), second = draw(&dice, bell, b, count);
+            Times first = draw_times(&rng, log_normal, a, count),
+                  second = draw_times(&rng, log_normal, b, count);
             TimeRatio rounds = time_ratio_of_rounds(first, second);
             TimeRatio workers = time_ratio_of(median_of(b, count) / median_of(a, count),
                                               uncertainty_of_workers(first), uncertainty_of_workers(second));
-            first = draw(&dice, bell, a, count);
-            second = draw(&dice, bell, b, count);
+            first = draw_times(&rng, log_normal, a, count);
+            second = draw_times(&rng, log_normal, b, count);
             double ratio = b[0] / a[0];
             TimeRatio runs = time_ratio_of(ratio, uncertainty_of_runs(first), uncertainty_of_runs(second));
             by_rounds += rounds.low <= 1 && 1 <= rounds.high;
             by_workers += workers.low <= 1 && 1 <= workers.high;
             by_runs += runs.low <= 1 && 1 <= runs.high;
         }
-        assert_share(by_rounds, 0.93, 0.97);
-        assert_share(by_workers, 0.93, 0.99);
-        assert_share(by_runs, 0.93, 1);
+        assert_fraction_of_trials(by_rounds, 0.93, 0.97);
+        assert_fraction_of_trials(by_workers, 0.93, 0.99);
+        assert_fraction_of_trials(by_runs, 0.93, 1);
     }
 }
 
-static const double no_crowds[DETECTOR_LAGS];
+static const double no_device_shifts[DETECTOR_LAGS];
 
 /* Adds nights from `first` up to `end`, which are `factor` times slower than usual. */
-static ShiftVerdict add_nights(SeriesDetector *track, TestDice *dice, SeriesNight first, int end,
+static ShiftVerdict add_nights(SeriesDetector *detector, TestDice *rng, SeriesNight first, int end,
                                double factor) {
     for (SeriesNight night = first; night.night < end; night.night++) {
-        night.log_ns = night.own_log_ns = log(factor) + 0.02 * dice_normal(dice);
-        series_detector_add(track, &night, no_crowds);
+        night.log_ns = night.own_log_ns = log(factor) + 0.02 * dice_normal(rng);
+        series_detector_add(detector, &night, no_device_shifts);
         night = (SeriesNight){.night = night.night, .spell = night.spell + (first.spell >= 0)};
     }
-    return series_detector_verdict(track);
+    return series_detector_verdict(detector);
 }
 
 static void a_regression_covers_its_size(void **state) {
     (void)state;
-    TestDice dice = {4};
+    TestDice rng = {4};
     int covered = 0, dated = 0;
     for (int trial = 0; trial < TRIALS; trial++) {
-        SeriesDetector track = {};
-        add_nights(&track, &dice, (SeriesNight){}, 30, 1);
+        SeriesDetector detector = {};
+        add_nights(&detector, &rng, (SeriesNight){}, 30, 1);
         ShiftVerdict verdict =
-            add_nights(&track, &dice, (SeriesNight){.night = 30, .spell = 30}, 34 + trial % 20, 1.2);
+            add_nights(&detector, &rng, (SeriesNight){.night = 30, .spell = 30}, 34 + trial % 20, 1.2);
         assert_int_equal(verdict.state, SHIFT_SLOWER);
         covered += verdict.low <= 1.2 && 1.2 <= verdict.high;
         dated += verdict.since == 30;
     }
-    assert_share(covered, 0.93, 0.99);
-    assert_share(dated, 0.99, 1);
+    assert_fraction_of_trials(covered, 0.93, 0.99);
+    assert_fraction_of_trials(dated, 0.99, 1);
 }
 
-static void one_spell_is_one_night_unless_something_changed(void **state) {
+static void one_time_window_counts_as_one_night_unless_something_changed(void **state) {
     (void)state;
-    TestDice dice = {5};
-    SeriesDetector calm = {};
-    add_nights(&calm, &dice, (SeriesNight){}, 30, 1);
+    TestDice rng = {5};
+    SeriesDetector stable = {};
+    add_nights(&stable, &rng, (SeriesNight){}, 30, 1);
     SeriesNight same = {.night = 30, .spell = -1}, edited = same;
     edited.changed_with = 1;
-    SeriesDetector track = calm;
-    assert_int_equal(add_nights(&track, &dice, same, 50, 1.3).state, SHIFT_SUSPECT);
-    track = calm;
-    assert_int_equal(add_nights(&track, &dice, edited, 33, 1.3).state, SHIFT_SLOWER);
-    track = calm;
-    assert_int_equal(add_nights(&track, &dice, edited, 31, 1.3).state, SHIFT_SUSPECT);
-    track = calm;
+    SeriesDetector detector = stable;
+    assert_int_equal(add_nights(&detector, &rng, same, 50, 1.3).state, SHIFT_SUSPECT);
+    detector = stable;
+    assert_int_equal(add_nights(&detector, &rng, edited, 33, 1.3).state, SHIFT_SLOWER);
+    detector = stable;
+    assert_int_equal(add_nights(&detector, &rng, edited, 31, 1.3).state, SHIFT_SUSPECT);
+    detector = stable;
     edited.is_confirmed = true;
-    assert_int_equal(add_nights(&track, &dice, edited, 31, 1.3).state, SHIFT_SLOWER);
+    assert_int_equal(add_nights(&detector, &rng, edited, 31, 1.3).state, SHIFT_SLOWER);
 }
 
 int main(void) {
@@ -163,10 +168,10 @@ int main(void) {
         cmocka_unit_test(the_interval_of_the_median_covers_it),
         cmocka_unit_test(one_sample_has_no_interval),
         cmocka_unit_test(selection_agrees_with_sorting),
-        cmocka_unit_test(reach_and_chance_agree),
+        cmocka_unit_test(the_critical_value_has_a_p_value_of_five_percent),
         cmocka_unit_test(ratios_cover_the_truth),
         cmocka_unit_test(a_regression_covers_its_size),
-        cmocka_unit_test(one_spell_is_one_night_unless_something_changed),
+        cmocka_unit_test(one_time_window_counts_as_one_night_unless_something_changed),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -1,14 +1,8 @@
-/* How far a run is, on standard error: a bar with the time left on a terminal, else one line for each title.
- */
+/* Shows a run's progress on standard error. A terminal gets a bar with the time left; anything else gets one
+ * line for each benchmark. */
 #pragma once
 
-/* Until this is called, the others do nothing. The work is in any unit. */
-void progress_start(double total_work);
-void progress_stop(void);
+#include "run/spec.h"
 
-/* Keeps `title`. */
-void progress_title(const char *title);
-/* The last piece of work is done, and one of this size begins. */
-void progress_next(double work);
-/* The share of that piece that is done, from 0 to 1. */
-void progress_within(double share);
+/* For the `progress` of a RunSpec. They keep one global state, so only one run can use them at a time. */
+extern const ProgressCallbacks progress_on_stderr;
