@@ -1,7 +1,7 @@
+#include <stdio.h>
 #include <string.h>
 
-#include <stdio.h>
-
+#include "base/json.h"
 #include "base/utf8.h"
 #include "cli/command.h"
 #include "model/display.h"
@@ -12,7 +12,7 @@ static const Option options[] = {
     {},
 };
 
-/* An extension is notable where its name holds one of these. */
+/* The text output lists only the extensions whose names contain one of these. */
 static const char *const notable[] = {
     "fp16",       "fp64", "int64_base", "subgroups", "dot", "3d_image_writes",
     "il_program", "_gl_", "egl_",       "d3d",       "dx9"};
@@ -75,22 +75,26 @@ static void print_device(Arena *arena, Devices all, const Device *device) {
     print_line("identity", text_finish(&identity, arena));
 }
 
+static void print_json(Arena *arena, Devices all) {
+    Json *list = json_new_array(arena);
+    for (size_t i = 0; i < all.count; i++)
+        json_add(list, nullptr, device_facts(arena, &all.items[i]));
+    Text text = {};
+    json_write(&text, list);
+    fputs(text_finish(&text, arena), stdout);
+}
+
 static ExitCode devices_main(Args *args) {
     Inventory inventory = probe_devices(&args->arena);
     Devices all = inventory.devices;
-    bool as_json = args_has(args, "json");
-    fputs(as_json ? "[" : "", stdout);
-    for (size_t i = 0; i < all.count; i++) {
-        if (as_json)
-            printf("%s\n  %s", i ? "," : "",
-                   json_compact(&args->arena, device_facts(&args->arena, &all.items[i])));
-        else
+    if (args_has(args, "json"))
+        print_json(&args->arena, all);
+    else
+        for (size_t i = 0; i < all.count; i++)
             print_device(&args->arena, all, &all.items[i]);
-    }
-    fputs(as_json ? "\n]\n" : "", stdout);
-    for (size_t i = 0; i < inventory.absence_count; i++)
-        note("%s: %s", inventory.absences[i].name, inventory.absences[i].reason);
-    device_select(&args->arena, all, "all"); /* where there is none, this says what to do */
+    for (size_t i = 0; i < inventory.issue_count; i++)
+        probe_note_issue(&inventory.issues[i]);
+    device_select(&args->arena, all, "all"); /* if there is no device, this fails and says what to do */
     return EXIT_OK;
 }
 

@@ -1,11 +1,13 @@
 #include "doctor/doctor.h"
 
-void doctor_add(Doctor *doctor, Symptom symptom) {
-    for (const Symptom *known = doctor->symptoms; known && known < doctor->symptoms + doctor->symptom_count;
-         known++)
-        if (text_equal(known->subject, symptom.subject) && text_equal(known->cause, symptom.cause))
+#include "base/system.h"
+
+void doctor_add(Doctor *doctor, Diagnosis diagnosis) {
+    for (const Diagnosis *known = doctor->diagnoses;
+         known && known < doctor->diagnoses + doctor->diagnosis_count; known++)
+        if (text_equal(known->subject, diagnosis.subject) && text_equal(known->cause, diagnosis.cause))
             return; /* two devices may share one governor */
-    *ARENA_PUSH(doctor->arena, doctor->symptoms, doctor->symptom_count) = symptom;
+    *ARENA_PUSH(doctor->arena, doctor->diagnoses, doctor->diagnosis_count) = diagnosis;
 }
 
 bool doctor_has_device(const Doctor *doctor, const char *piece) {
@@ -25,15 +27,34 @@ bool doctor_has_gpu(const Doctor *doctor) {
     return false;
 }
 
-const char *doctor_unless_gpu(const char *type, const char *name) {
-    static const char *const pretenders[] = {"llvmpipe",     "softpipe", "swiftshader",
-                                             "basic render", "oclgrind", "simulat"};
+const char *doctor_describe_non_gpu(const char *type, const char *name) {
+    static const char *const software_devices[] = {"llvmpipe",     "softpipe", "swiftshader",
+                                                   "basic render", "oclgrind", "simulat"};
     if (text_equal(type, "cpu"))
         return "the CPU";
-    for (size_t i = 0; i < COUNT_OF(pretenders); i++)
-        if (text_contains(name, pretenders[i]))
+    for (size_t i = 0; i < COUNT_OF(software_devices); i++)
+        if (text_contains(name, software_devices[i]))
             return "software on the CPU that stands in for a GPU";
     return text_equal(type, "gpu")           ? nullptr
            : text_equal(type, "accelerator") ? "an accelerator"
                                              : "a device of unknown type";
+}
+
+static const char *const library_folders[] = {"/usr/lib",
+                                              "/usr/lib64",
+                                              "/usr/lib/*-linux-*",
+                                              "/usr/lib/*-linux-*/*mali*",
+                                              "/usr/lib/*-linux-*/intel-opencl",
+                                              "/usr/lib/mali*",
+                                              "/usr/local/lib",
+                                              "/opt/rocm*/lib",
+                                              "/vendor/lib*/egl"};
+
+const char *doctor_find_library(Arena *arena, const char *pattern) {
+    for (size_t i = 0; i < COUNT_OF(library_folders); i++) {
+        Strings found = system_find(arena, arena_format(arena, "%s/%s", library_folders[i], pattern));
+        if (found.count)
+            return found.items[0];
+    }
+    return nullptr;
 }

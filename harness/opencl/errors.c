@@ -1,5 +1,4 @@
-
-#include "opencl/loader.h"
+#include "opencl/errors.h"
 
 #define NAMED(code) [-(code)] = #code
 static const char *const names[] = {
@@ -62,12 +61,12 @@ static const char *const names[] = {
     NAMED(CL_INVALID_COMPILER_OPTIONS),
     NAMED(CL_INVALID_LINKER_OPTIONS),
     NAMED(CL_INVALID_DEVICE_PARTITION_COUNT),
-    /* Of later versions than the headers are asked for; clSetKernelArg can give them. */
+    /* These are from versions after OpenCL 1.2, but clSetKernelArg can return them. */
     [70] = "CL_INVALID_DEVICE_QUEUE",
     [72] = "CL_MAX_SIZE_RESTRICTION_EXCEEDED",
 };
 
 const char *opencl_error_name(cl_int code) {
     bool known = code <= 0 && code > -(cl_int)COUNT_OF(names) && names[-code];
-    return known ? names[-code] : "an error of the vendor's own";
+    return known ? names[-code] : "a vendor-specific error";
 }

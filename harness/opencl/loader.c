@@ -2,11 +2,10 @@
 
 #include <dlfcn.h>
 #include <stdint.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/system.h"
-#include "opencl/absence.h"
+#include "opencl/registry.h"
 
 OpenCL cl;
 
@@ -16,7 +15,7 @@ OpenCL cl;
 #define ANDROID_LIB "lib"
 #endif
 
-static const char *const places[] = {
+static const char *const library_paths[] = {
     "libOpenCL.so.1",
     "libOpenCL.so",
     "/vendor/" ANDROID_LIB "/libOpenCL.so",
@@ -32,9 +31,9 @@ static const char *const places[] = {
     "/System/Library/Frameworks/OpenCL.framework/OpenCL",
 };
 
-/* Fills `cl` from one library, or with nullptr from what the process was started with. Returns nullptr, or
- * why it could not. */
-static const char *load(Arena *arena, const char *path) {
+/* Fills `cl` from the library at `path`, or from the libraries already in the process if `path` is nullptr.
+ * Returns nullptr on success, or else the reason. */
+static const char *load_library(Arena *arena, const char *path) {
     void *library = dlopen(path, RTLD_NOW);
     if (!library)
         return arena_text(arena, dlerror());
@@ -45,39 +44,42 @@ static const char *load(Arena *arena, const char *path) {
     OPENCL_1_2_CALLS(FIND)
     OPENCL_1_1_CALLS(REQUIRE)
     return missing ? arena_format(arena, "%s lacks %s, and clsweep needs OpenCL 1.1",
-                                  path ? path : "what is preloaded", missing)
+                                  path ? path : "the preloaded library", missing)
                    : nullptr;
 }
 
-static const char *search(Arena *arena) {
-    const char *chosen = getenv("CLSWEEP_OPENCL_LIBRARY"), *fault;
-    if (chosen && *chosen)
-        return (fault = load(arena, chosen))
-                   ? arena_format(arena, ABSENCE_BAD_CHOICE " does not load: %s", fault)
+static const char *find_library(Arena *arena) {
+    const char *chosen = registry_chosen_library(), *fault;
+    if (chosen)
+        return (fault = load_library(arena, chosen))
+                   ? arena_format(arena, "CLSWEEP_OPENCL_LIBRARY does not load: %s", fault)
                    : nullptr;
-    /* A tool such as `oclgrind` preloads a library, and crashes a driver that is loaded past it. */
-    if (!load(arena, nullptr))
+    /* A tool such as `oclgrind` preloads its own library, and a driver that is loaded around that library
+     * crashes. */
+    if (!load_library(arena, nullptr))
         return nullptr;
     const char *faults = "";
-    /* A Mali library may be built for graphics alone, so the search goes on past one that is of no use. */
-    for (size_t i = 0; i < COUNT_OF(places); i++) {
-        const char *path = *places[i] == '/' ? system_path(arena, places[i]) : places[i];
-        if (!(fault = load(arena, path)))
+    /* A Mali library may be built for graphics only, so the search continues after a library that lacks
+     * OpenCL. */
+    for (size_t i = 0; i < COUNT_OF(library_paths); i++) {
+        const char *path = *library_paths[i] == '/' ? system_path(arena, library_paths[i]) : library_paths[i];
+        if (!(fault = load_library(arena, path)))
             return nullptr;
         bool is_absent =
             strstr(fault, path) && (text_contains(fault, "no such file") || strstr(fault, "not found"));
         faults = is_absent ? faults : arena_format(arena, "%s; %s", faults, fault);
     }
-    return arena_format(arena,
-                        ABSENCE_NO_LIBRARY
-                        "%s%s. Install the loader (apt install ocl-icd-libopencl1), or name a "
-                        "vendor's library in CLSWEEP_OPENCL_LIBRARY",
-                        *faults ? " that works" : "", faults);
+    return arena_format(
+        arena,
+        "there is no OpenCL library%s%s. Install the loader (apt install ocl-icd-libopencl1), or name a "
+        "vendor's library in CLSWEEP_OPENCL_LIBRARY",
+        *faults ? " that works" : "", faults);
 }
 
 const char *opencl_load(Arena *arena) {
-    static bool is_loaded; /* a second search could take a loaded driver's own symbols for preloaded ones */
-    const char *fault = is_loaded ? nullptr : search(arena);
+    /* A second search could mistake a loaded driver's symbols for preloaded ones. */
+    static bool is_loaded;
+    const char *fault = is_loaded ? nullptr : find_library(arena);
     is_loaded = !fault;
     return fault;
 }

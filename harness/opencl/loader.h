@@ -1,4 +1,4 @@
-/* The OpenCL library, opened at run time so that a machine without one can still read results. */
+/* Opens the OpenCL library at run time, so that a machine without one can still read results. */
 #pragma once
 
 #define CL_TARGET_OPENCL_VERSION 120
@@ -29,10 +29,7 @@ typedef struct {
 } OpenCL;
 extern OpenCL cl;
 
-/* Fills `cl` from the library that $CLSWEEP_OPENCL_LIBRARY names, else from a preloaded one, the ICD loader,
- * or a vendor's library in the usual places of Android and of boards. Returns nullptr, or why it could not.
- */
-const char *opencl_load(Arena *arena);
-
-/* "CL_OUT_OF_RESOURCES" for -5. */
-const char *opencl_error_name(cl_int code);
+/* Fills `cl` from the library that $CLSWEEP_OPENCL_LIBRARY names. Without that variable it tries a preloaded
+ * library, the ICD loader, and then vendors' libraries in their usual places on Android and on boards.
+ * Returns nullptr on success, or else the reason. */
+[[nodiscard]] const char *opencl_load(Arena *arena);

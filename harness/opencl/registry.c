@@ -8,9 +8,9 @@
 #include "base/files.h"
 #include "base/text.h"
 
-enum { MOST_ICD_BYTES = 4096 };
+static constexpr int MOST_ICD_BYTES = 4096;
 
-/* As the loader reads it, which keeps a carriage return or a blank as part of the name. */
+/* Reads the file as the loader does, which keeps a carriage return or a blank as part of the name. */
 static Registration read_icd(Arena *arena, const char *path) {
     const char *text = file_read(arena, path, MOST_ICD_BYTES, nullptr);
     return (Registration){arena_text(arena, path), text ? arena_bytes(arena, text, strcspn(text, "\n")) : ""};
@@ -18,8 +18,8 @@ static Registration read_icd(Arena *arena, const char *path) {
 
 static void add_vendors(Arena *arena, Registry *found, const char *vendors) {
     glob_t files = {};
-    const char *usual =
-        path_join(arena, REGISTRY_FOLDER, vendors); /* a bare name is looked for there first */
+    /* The loader looks for a bare file name in the standard folder first. */
+    const char *usual = path_join(arena, REGISTRY_FOLDER, vendors);
     if (text_ends_with(vendors, ".icd"))
         *ARENA_PUSH(arena, found->items, found->count) =
             read_icd(arena, access(usual, F_OK) ? vendors : usual);
@@ -31,12 +31,16 @@ static void add_vendors(Arena *arena, Registry *found, const char *vendors) {
     globfree(&files);
 }
 
+const char *registry_chosen_library(void) {
+    const char *chosen = getenv("CLSWEEP_OPENCL_LIBRARY");
+    return chosen && *chosen ? chosen : nullptr;
+}
+
 Registry registry_read(Arena *arena) {
-    const char *named = getenv("OCL_ICD_FILENAMES"), *vendors = getenv("OCL_ICD_VENDORS"),
-               *chosen = getenv("CLSWEEP_OPENCL_LIBRARY");
+    const char *named = getenv("OCL_ICD_FILENAMES"), *vendors = getenv("OCL_ICD_VENDORS");
     Strings libraries = text_split(arena, named ? named : "", ":");
     Registry found = {};
-    if (chosen && *chosen)
+    if (registry_chosen_library())
         return found;
     for (size_t i = 0; i < libraries.count; i++)
         *ARENA_PUSH(arena, found.items, found.count) =

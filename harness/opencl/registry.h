@@ -1,4 +1,4 @@
-/* The drivers that the ICD loader is told of. Reading this loads none of them. */
+/* Lists the drivers that are registered with the ICD loader, without loading any of them. */
 #pragma once
 
 #include "base/memory.h"
@@ -15,5 +15,8 @@ typedef struct {
     size_t count;
 } Registry;
 
-/* Empty where $CLSWEEP_OPENCL_LIBRARY names a library to use in place of the loader. */
+/* Returns the library that $CLSWEEP_OPENCL_LIBRARY names, or nullptr. */
+const char *registry_chosen_library(void);
+
+/* The list is empty if registry_chosen_library() replaces the loader. */
 Registry registry_read(Arena *arena);

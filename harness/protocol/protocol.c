@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-static void carry_device(Wire *wire, Device *device) {
+static void serialize_device(Wire *wire, Device *device) {
     for (const DeviceField *field = device_fields; field->name; field++) {
         if (field->kind == FIELD_TEXT)
             wire_text(wire, device_text(device, field), text_ends_with(field->name, "_id"));
@@ -11,7 +11,7 @@ static void carry_device(Wire *wire, Device *device) {
     }
 }
 
-static void carry_settings(Wire *wire, Settings *settings) {
+static void serialize_settings(Wire *wire, Settings *settings) {
     WIRE_ARRAY(wire, settings->items, settings->count);
     for (size_t i = 0; i < settings->count; i++) {
         Setting *setting = &settings->items[i];
@@ -22,7 +22,7 @@ static void carry_settings(Wire *wire, Settings *settings) {
     }
 }
 
-static void carry_bundle(Wire *wire, Bundle *bundle) {
+static void serialize_bundle(Wire *wire, Bundle *bundle) {
     WIRE_ARRAY(wire, bundle->members, bundle->count);
     for (size_t i = 0; i < bundle->count; i++) {
         WIRE_NUMBER(wire, bundle->members[i].program_hash);
@@ -35,7 +35,7 @@ void protocol_request(Wire *wire, Request *request) {
         return;
     if (wire->arena)
         request->device = ARENA_NEW(wire->arena, Device, 1);
-    carry_device(wire, (Device *)request->device);
+    serialize_device(wire, (Device *)request->device);
     WIRE_FLAG(wire, request->check);
     if (request->kind == REQUEST_OPEN)
         return;
@@ -46,50 +46,31 @@ void protocol_request(Wire *wire, Request *request) {
     wire_text(wire, &request->suite.answer_flags, true);
     WIRE_ENUM(wire, request->effort, EFFORT_FULL);
     wire_text(wire, &request->point.benchmark, false);
-    carry_settings(wire, &request->point.size);
-    carry_settings(wire, &request->point.config);
+    serialize_settings(wire, &request->point.size);
+    serialize_settings(wire, &request->point.config);
     WIRE_NUMBER(wire, request->source_hash);
-    carry_bundle(wire, &request->bundle);
+    serialize_bundle(wire, &request->bundle);
     WIRE_FLAG(wire, request->has_passed);
     WIRE_NUMBER(wire, request->sampling);
     wire_text(wire, &request->dump_prefix, true);
     WIRE_ARRAY(wire, request->peers, request->peer_count);
     for (size_t i = 0; i < request->peer_count; i++)
-        carry_settings(wire, &request->peers[i]);
+        serialize_settings(wire, &request->peers[i]);
     WIRE_FLAG(wire, request->trusts_peer);
     WIRE_FLAG(wire, request->wants_digest);
 }
 
-void protocol_signatures(Wire *wire, Signatures *signatures) {
-    WIRE_ARRAY(wire, signatures->items, signatures->count);
-    for (size_t i = 0; i < signatures->count; i++) {
-        Signature *signature = &signatures->items[i];
-        wire_text(wire, &signature->kernel, false);
-        signature->arg_count = wire_small(wire, signature->arg_count, UINT16_MAX);
-        WIRE_NUMBER(wire, signature->required_local);
-        WIRE_ARRAY(wire, signature->parameters, signature->parameter_count);
-        wire->is_broken |= signature->parameter_count && signature->parameter_count != signature->arg_count;
-        for (size_t j = 0; j < signature->parameter_count; j++) {
-            Parameter *parameter = &signature->parameters[j];
-            wire_text(wire, &parameter->name, false);
-            wire_text(wire, &parameter->type, false);
-            WIRE_ENUM(wire, parameter->space, SPACE_PRIVATE);
-            WIRE_FLAG(wire, parameter->is_read_only);
-            WIRE_FLAG(wire, parameter->is_write_only);
-        }
-    }
-}
-
-static void carry_inventory(Wire *wire, Inventory *inventory) {
+static void serialize_inventory(Wire *wire, Inventory *inventory) {
     WIRE_NUMBER(wire, inventory->platform_count);
     WIRE_ARRAY(wire, inventory->devices.items, inventory->devices.count);
     for (size_t i = 0; i < inventory->devices.count; i++)
-        carry_device(wire, &inventory->devices.items[i]);
-    WIRE_ARRAY(wire, inventory->absences, inventory->absence_count);
-    for (size_t i = 0; i < inventory->absence_count; i++) {
-        wire_text(wire, &inventory->absences[i].name, false);
-        wire_text(wire, &inventory->absences[i].reason, false);
-        WIRE_NUMBER(wire, inventory->absences[i].error);
+        serialize_device(wire, &inventory->devices.items[i]);
+    WIRE_ARRAY(wire, inventory->issues, inventory->issue_count);
+    for (size_t i = 0; i < inventory->issue_count; i++) {
+        WIRE_ENUM(wire, inventory->issues[i].kind, DRIVER_ISSUE_KINDS - 1);
+        wire_text(wire, &inventory->issues[i].name, false);
+        wire_text(wire, &inventory->issues[i].reason, false);
+        WIRE_NUMBER(wire, inventory->issues[i].error);
     }
 }
 
@@ -105,19 +86,18 @@ void protocol_reply(Wire *wire, Reply *reply) {
     WIRE_FLAG(wire, reply->differs_from_peer);
     WIRE_FLAG(wire, reply->is_race);
     WIRE_FLAG(wire, reply->lacks_feature);
-    WIRE_FLAG(wire, reply->is_unfit);
+    WIRE_FLAG(wire, reply->needs_new_worker);
     WIRE_FLAG(wire, reply->revokes);
-    WIRE_FLAG(wire, reply->is_hopeless);
+    WIRE_FLAG(wire, reply->is_device_unusable);
     reply->batch = wire_small(wire, reply->batch, UINT16_MAX);
     WIRE_ARRAY(wire, reply->times_ns, reply->time_count);
     for (size_t i = 0; i < reply->time_count; i++) {
         WIRE_NUMBER(wire, reply->times_ns[i]);
         wire->is_broken |= !(reply->times_ns[i] > 0 && isfinite(reply->times_ns[i]));
     }
-    carry_settings(wire, &reply->metrics);
-    carry_settings(wire, &reply->shares);
-    carry_settings(wire, &reply->doubts);
-    carry_settings(wire, &reply->launch_sizes);
-    carry_inventory(wire, &reply->inventory);
-    protocol_signatures(wire, &reply->signatures);
+    serialize_settings(wire, &reply->metrics);
+    serialize_settings(wire, &reply->shares);
+    serialize_settings(wire, &reply->doubts);
+    serialize_settings(wire, &reply->launch_sizes);
+    serialize_inventory(wire, &reply->inventory);
 }

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { MOST_FRAME_BYTES = 64 << 20 };
+static constexpr int MOST_FRAME_BYTES = 64 << 20;
 
 static size_t bytes_left(const Wire *wire) {
     return wire->is_broken ? 0 : (size_t)(wire->end - wire->next);
@@ -40,7 +40,8 @@ void wire_text(Wire *wire, const char **text, bool may_be_null) {
 }
 
 void *wire_array(Wire *wire, void *items, size_t *count, size_t item_bytes) {
-    /* No item is carried in less than a quarter of its size, so a false count cannot claim much memory. */
+    /* Every item takes at least a quarter of its size on the wire, so a corrupt count cannot claim much
+     * memory. */
     size_t most = wire->arena ? bytes_left(wire) * 4 / item_bytes : MOST_FRAME_BYTES;
     *count = wire_small(wire, *count, most);
     return wire->arena ? arena_zeroed(wire->arena, *count, item_bytes) : items;

@@ -1,40 +1,42 @@
-/* The building that is waiting to be done for one batch of jobs, and who should do which. */
+/* The builds that are waiting for one batch of jobs, and the choice of which worker does which. */
 #pragma once
 
 #include "supervisor/bundler.h"
 
-typedef enum { TASK_WAITING, TASK_RUNNING, TASK_DONE } TaskState;
+typedef enum : uint8_t { TASK_WAITING, TASK_RUNNING, TASK_DONE } BuildTaskState;
 
-typedef struct Task {
+typedef struct BuildTask {
     Request request;
-    uint64_t program; /* or its bundle */
-    TaskState state;
-    const struct Task *first; /* of its program */
-    bool is_for_measurer;     /* it only loads what another has built */
-} Task;
+    uint64_t program; /* the hash of the program, or of its bundle */
+    BuildTaskState state;
+    const struct BuildTask *first; /* the first task for the same program */
+    bool is_for_measurer;          /* it only loads a program that another worker built */
+} BuildTask;
 
 /* Starts as {.device = ...}. */
 typedef struct {
     const Device *device;
     Bundler bundler;
-    Task *tasks;
+    BuildTask *tasks;
     size_t count;
-    uint64_t *known; /* programs and launch shapes that were given out before */
+    uint64_t *known; /* hashes of the programs and launch shapes queued so far */
     size_t known_count;
     Arena arena;
-} Backlog;
+} BuildQueue;
 
-/* Replaces the tasks, none of which may be running. Returns how many build or compile something. */
-size_t backlog_fill(Backlog *backlog, const Job *jobs, size_t count, size_t workers);
-void backlog_free(Backlog *backlog);
+/* Replaces the tasks with those for `jobs`. No task may be running. Returns how many of the new tasks compile
+ * something. */
+size_t build_queue_fill(BuildQueue *queue, const Job *jobs, size_t count, size_t workers);
+void build_queue_free(BuildQueue *queue);
 
-/* The best waiting task for a worker, now running; nullptr where there is none. */
-Task *backlog_take(Backlog *backlog, uint64_t last_program, bool is_measurer);
-/* After a task that cost its worker, nothing more is launched ahead: the others might do the same. */
-void backlog_finish(Backlog *backlog, Task *task, bool cost_its_worker);
+/* Marks the best waiting task for a worker as running, and returns it. Returns nullptr if there is none. */
+BuildTask *build_queue_take(BuildQueue *queue, uint64_t last_program, bool is_measurer);
+/* Marks the task as done. If it crashed or damaged its worker, the remaining tasks only build and do not
+ * launch, since they might do the same. */
+void build_queue_finish(BuildQueue *queue, BuildTask *task, bool has_lost_worker);
 
-/* The measurer needs the program now: a waiting task is dropped, and TASK_RUNNING means that it should wait.
- */
-TaskState backlog_claim(Backlog *backlog, uint64_t program);
+/* Says that the measuring worker needs the program now. Drops the program's task if that is still waiting.
+ * Returns TASK_RUNNING if the caller should wait for a builder to finish it. */
+BuildTaskState build_queue_claim(BuildQueue *queue, uint64_t program);
 /* Drops the waiting tasks. */
-void backlog_cancel(Backlog *backlog);
+void build_queue_cancel(BuildQueue *queue);

@@ -1,9 +1,9 @@
-/* Which programs of a run on one device are built together. A program keeps its bundle, or stays without one,
- * so that what the driver has compiled for it serves again. */
+/* Decides which programs on one device are compiled together as a bundle. A program keeps its bundle, or
+ * stays without one, for the whole run, so that the driver can reuse what it compiled. */
 #pragma once
 
 #include "search/index_set.h"
-#include "supervisor/worker_pool.h"
+#include "supervisor/job.h"
 
 /* Starts as {}. */
 typedef struct {
@@ -13,11 +13,11 @@ typedef struct {
     Arena arena;
 } Bundler;
 
-/* Bundles the programs that are new, where there are enough of them for every worker. */
-void bundler_take(Bundler *bundler, const Job *jobs, size_t count, size_t workers);
+/* Puts the jobs' new programs in bundles, if there are enough of them to occupy every worker. */
+void bundler_add_jobs(Bundler *bundler, const Job *jobs, size_t count, size_t workers);
 void bundler_free(Bundler *bundler);
 
-/* The bundle for this job; an empty one for a job that reports a final figure or output. */
+/* Returns the job's bundle. It is empty for a job that gives a final time or saves its outputs. */
 Bundle bundler_for(const Bundler *bundler, const Job *job);
-/* From now on, the programs in this job's bundle are each built alone. */
+/* Makes each program of this job's bundle build alone from now on. */
 void bundler_dissolve(Bundler *bundler, const Job *job);

@@ -4,15 +4,14 @@
 
 #include "base/host.h"
 #include "base/system.h"
-#include "opencl/absence.h"
 #include "opencl/registry.h"
 #include "supervisor/process.h"
 
 static constexpr int LISTING_S = 30;
 
-static Reply list(Arena *arena, const char *driver_file) {
-    const char *patience = getenv("CLSWEEP_LISTING_TIMEOUT");
-    double limit_s = patience && strtod(patience, nullptr) > 0 ? strtod(patience, nullptr) : LISTING_S;
+static Reply list_in_worker(Arena *arena, const char *driver_file) {
+    const char *timeout = getenv("CLSWEEP_LISTING_TIMEOUT");
+    double limit_s = timeout && strtod(timeout, nullptr) > 0 ? strtod(timeout, nullptr) : LISTING_S;
     Process process = process_start(driver_file, false);
     Reply reply =
         process_ask(&process, arena, &(Request){.kind = REQUEST_LIST}, (Deadlines){limit_s, limit_s});
@@ -24,19 +23,20 @@ static Reply list(Arena *arena, const char *driver_file) {
 }
 
 static void add_failure(Arena *arena, Inventory *all, const char *name, Reply reply) {
-    const char *reason = reply.status == STATUS_TIMEOUT
-                             ? ABSENCE_HUNG
-                             : arena_format(arena, ABSENCE_CRASHED ": %s", reply.message);
-    *ARENA_PUSH(arena, all->absences, all->absence_count) = (Absence){name, reason, 0};
+    bool has_hung = reply.status == STATUS_TIMEOUT;
+    const char *reason = has_hung ? "hung while being listed"
+                                  : arena_format(arena, "crashed while being listed: %s", reply.message);
+    *ARENA_PUSH(arena, all->issues, all->issue_count) =
+        (DriverIssue){has_hung ? DRIVER_HUNG : DRIVER_CRASHED, name, reason, 0};
 }
 
 static void add_driver(Arena *arena, Inventory *all, const char *library) {
-    Reply reply = list(arena, library);
+    Reply reply = list_in_worker(arena, library);
     Inventory own = reply.inventory;
     if (reply.status != STATUS_OK)
         add_failure(arena, all, library, reply);
-    for (size_t i = 0; i < own.absence_count; i++)
-        *ARENA_PUSH(arena, all->absences, all->absence_count) = own.absences[i];
+    for (size_t i = 0; i < own.issue_count; i++)
+        *ARENA_PUSH(arena, all->issues, all->issue_count) = own.issues[i];
     for (size_t i = 0; i < own.devices.count; i++) {
         own.devices.items[i].platform_index += all->platform_count;
         own.devices.items[i].driver_file = library;
@@ -45,7 +45,8 @@ static void add_driver(Arena *arena, Inventory *all, const char *library) {
     all->platform_count += own.platform_count;
 }
 
-/* Intel's runtime reports the second-level cache, so that a memory figure would come from the third. */
+/* Takes a CPU's last-level cache size from Linux. Intel's runtime reports the L2 cache, so a benchmark of
+ * memory would run from the L3 cache. */
 static void correct_cpu_caches(Arena *arena, Devices devices) {
     Strings levels = system_find(arena, "/sys/devices/system/cpu/cpu0/cache/index*/size");
     for (size_t level = 0; level < levels.count; level++) {
@@ -57,7 +58,7 @@ static void correct_cpu_caches(Arena *arena, Devices devices) {
 }
 
 Inventory probe_devices(Arena *arena) {
-    Reply together = list(arena, "");
+    Reply together = list_in_worker(arena, "");
     Inventory all = together.inventory;
     if (together.status != STATUS_OK) {
         Registry drivers = registry_read(arena);
@@ -79,8 +80,16 @@ Inventory probe_driver(Arena *arena, const char *library) {
     return own;
 }
 
+void probe_note_issue(const DriverIssue *issue) {
+    /* The reason for a missing library is a whole sentence. The others continue from the name. */
+    if (issue->kind == DRIVER_NO_LIBRARY || issue->kind == DRIVER_BAD_LIBRARY_VARIABLE)
+        note("%s", issue->reason);
+    else
+        note("%s %s", issue->name, issue->reason);
+}
+
 void probe_note_faults(Inventory inventory) {
-    for (size_t i = 0; i < inventory.absence_count; i++)
-        if (!text_equal(inventory.absences[i].reason, ABSENCE_EMPTY) || !inventory.devices.count)
-            note("%s: %s", inventory.absences[i].name, inventory.absences[i].reason);
+    for (size_t i = 0; i < inventory.issue_count; i++)
+        if (inventory.issues[i].kind != DRIVER_NO_DEVICES || !inventory.devices.count)
+            probe_note_issue(&inventory.issues[i]);
 }

@@ -1,13 +1,16 @@
-/* Finds the devices, through worker processes. */
+/* Lists the devices by asking worker processes, so that a bad driver cannot crash the caller. */
 #pragma once
 
 #include "model/inventory.h"
 
-/* With their identities. A driver that crashes or hangs is named among the absences, and hides no other. */
+/* Lists all devices, with their identities. A driver that crashes or hangs is reported as an issue, and the
+ * other drivers are still listed. */
 Inventory probe_devices(Arena *arena);
 
-/* What one of the registry's libraries offers when it is alone, without identities. */
+/* Lists the devices that one registered library offers when it is loaded alone, without their identities. */
 Inventory probe_driver(Arena *arena, const char *library);
 
-/* Notes each absence on standard error, but for platforms that merely have no devices. */
+/* Prints one issue on standard error. */
+void probe_note_issue(const DriverIssue *issue);
+/* Prints all issues. A platform without devices is left out, unless there is no device at all. */
 void probe_note_faults(Inventory inventory);

@@ -19,14 +19,12 @@
 #include "base/interrupt.h"
 #include "supervisor/worker_environment.h"
 
-enum {
-    MOST_PROCESSES = 1024,
-    LOOK_MS = 100,
-    LOG_TAIL_BYTES = 600,
-    FIRST_FREE_FD = 10,
-    STACK_MIB = 8 * sizeof(void *)
-};
-/* The suite's functions have a limit for each call, but a whole answer at full effort takes very many. */
+static constexpr int MOST_PROCESSES = 1024;
+static constexpr int POLL_MS = 100;
+static constexpr int LOG_TAIL_BYTES = 600;
+static constexpr int FIRST_FREE_FD = 10;
+static constexpr int STACK_MIB = 8 * sizeof(void *);
+/* Each call of a suite's function has its own limit, but a phase at full effort may make very many calls. */
 static constexpr double HOST_DEADLINE_S = 3600;
 static constexpr double SLOW_ANSWER_S = 10;
 static constexpr double COMPILE_ALLOWANCE_S = 1;
@@ -43,7 +41,7 @@ void process_show_output(bool show) {
     shows_output = show;
 }
 
-/* Returns its wait status. */
+/* Waits for a child to end, and returns its wait status. */
 static int reap(size_t index) {
     int status = 0;
     while (waitpid(children[index].pid, &status, 0) < 0 && errno == EINTR) {
@@ -64,10 +62,11 @@ static void stop_all(void) {
         children[i].is_stopped = !children[i].is_dismissed;
     }
     process_reap();
-    spawn_clean_up();
+    worker_environment_clean_up();
 }
 
-/* A CPU driver puts a kernel's private arrays on its threads' stacks, whose size follows this limit. */
+/* Raises the stack limit and arranges the clean-up at exit. A CPU driver puts a kernel's private arrays on
+ * its threads' stacks, whose size follows that limit. */
 static void prepare_once(void) {
     static bool is_prepared;
     struct rlimit stack;
@@ -85,32 +84,32 @@ static void prepare_once(void) {
     atexit(stop_all);
 }
 
-/* Moves a descriptor clear of those that a worker gets, and keeps it from other children. */
-static int own(int descriptor) {
+/* Returns a copy of the descriptor that is numbered above those of a worker, and is closed on exec. */
+static int copy_descriptor(int descriptor) {
     int moved = descriptor < 0 ? -1 : fcntl(descriptor, F_DUPFD_CLOEXEC, FIRST_FREE_FD);
     if (moved < 0)
         fail(EXIT_ENVIRONMENT, "cannot make a worker's socket and temporary files: %s", strerror(errno));
     return moved;
 }
 
-static int nameless_file(void) {
+static int open_temporary_file(void) {
     FILE *file = tmpfile();
-    int descriptor = own(file ? fileno(file) : -1);
+    int descriptor = copy_descriptor(file ? fileno(file) : -1);
     if (file)
         fclose(file);
     return descriptor;
 }
 
-static pid_t spawn(const char *driver_file, bool only_builds, int socket, int beacon, int log) {
+static pid_t spawn_worker(const char *driver_file, bool only_builds, int socket, int heartbeat, int log) {
     Arena arena = {};
     ChildSpec worker = {
         .words = (const char *[]){host_executable(), "worker", nullptr},
-        .environment = spawn_environment(&arena, driver_file, only_builds),
+        .environment = worker_environment_new(&arena, driver_file, only_builds),
         .redirects = {{STDIN_FILENO, CHILD_DEV_NULL},
                       {STDOUT_FILENO, shows_output ? STDERR_FILENO : log},
                       {STDERR_FILENO, STDOUT_FILENO},
                       {WORKER_SOCKET, socket},
-                      {WORKER_BEACON, beacon}},
+                      {WORKER_HEARTBEAT, heartbeat}},
         .has_own_group = true, /* Ctrl-C must not look like a crash */
     };
     pid_t pid = 0;
@@ -129,19 +128,20 @@ Process process_start(const char *driver_file, bool only_builds) {
         return process;
     }
     prepare_once();
-    int ends[2] = {-1, -1}, beacon = nameless_file();
+    int ends[2] = {-1, -1}, heartbeat = open_temporary_file();
     socketpair(AF_UNIX, SOCK_STREAM, 0, ends);
-    int far_end = own(ends[1]);
-    process = (Process){.socket = own(ends[0]), .log = nameless_file()};
+    int far_end = copy_descriptor(ends[1]);
+    process = (Process){.socket = copy_descriptor(ends[0]), .log = open_temporary_file()};
     close(ends[0]);
     close(ends[1]);
     fcntl(process.log, F_SETFL, O_APPEND);
-    if (write(beacon, &(Beacon){}, sizeof(Beacon)) != sizeof(Beacon) ||
-        (process.beacon = mmap(nullptr, sizeof(Beacon), PROT_READ, MAP_SHARED, beacon, 0)) == MAP_FAILED)
+    if (write(heartbeat, &(Heartbeat){}, sizeof(Heartbeat)) != sizeof(Heartbeat) ||
+        (process.heartbeat = mmap(nullptr, sizeof(Heartbeat), PROT_READ, MAP_SHARED, heartbeat, 0)) ==
+            MAP_FAILED)
         fail(EXIT_ENVIRONMENT, "cannot write a temporary file: %s", strerror(errno));
-    process.pid = spawn(driver_file, only_builds, far_end, beacon, process.log);
+    process.pid = spawn_worker(driver_file, only_builds, far_end, heartbeat, process.log);
     close(far_end);
-    close(beacon);
+    close(heartbeat);
     return process;
 }
 
@@ -165,7 +165,7 @@ void process_stop(Process *process) {
     children[child_index(process->pid)].is_stopped = true;
     close(process->socket);
     close(process->log);
-    munmap((void *)process->beacon, sizeof(Beacon));
+    munmap((void *)process->heartbeat, sizeof(Heartbeat));
     text_free(&process->pending);
     *process = (Process){};
 }
@@ -184,40 +184,42 @@ void process_send(Process *process, const Request *request, Deadlines deadlines)
         note("cannot empty a worker's log: %s", strerror(errno));
     process->is_busy = true;
     process->deadlines = deadlines;
-    process->serial_seen = process->beacon->serial;
+    process->serial_seen = process->heartbeat->serial;
     process->serial_seen_s = host_now_s();
-    wire_send(&wire, process->socket); /* where it is dead, the wait finds that */
+    wire_send(&wire, process->socket); /* if the worker is dead, process_await finds that out */
 }
 
 static Phase phase_of(const Process *process) {
-    unsigned phase = process->beacon->phase;
+    unsigned phase = process->heartbeat->phase;
     return phase < PHASE_COUNT ? (Phase)phase : PHASE_CHECK;
 }
 
+/* Returns the end of a sentence about what the worker was doing. */
 static const char *activity_of(const Process *process) {
-    static const char *const activities[PHASE_COUNT] = {[PHASE_START] = "starting the driver",
-                                                        [PHASE_BUILD] = "building",
-                                                        [PHASE_LAUNCH_START] = "in the first launch",
-                                                        [PHASE_FIRST_LAUNCH] = "in the first launch",
-                                                        [PHASE_CHECK] = "checking",
-                                                        [PHASE_HOST] = "in the suite's functions",
-                                                        [PHASE_ANSWER] = "computing the answer",
-                                                        [PHASE_TIME] = "being timed"};
+    static const char *const activities[PHASE_COUNT] = {
+        [PHASE_START] = "while starting the driver",
+        [PHASE_BUILD] = "while building the program",
+        [PHASE_LAUNCH_START] = "in the first launch of the kernel",
+        [PHASE_FIRST_LAUNCH] = "in the first launch of the kernel",
+        [PHASE_CHECK] = "while filling or checking the buffers",
+        [PHASE_HOST] = "while running the suite's Lua functions",
+        [PHASE_ANSWER] = "while computing the expected answer",
+        [PHASE_TIME] = "while the kernel was being timed"};
     return activities[phase_of(process)];
 }
 
-static const char *last_words(Arena *arena, const Process *process) {
+static const char *log_tail(Arena *arena, const Process *process) {
     char tail[LOG_TAIL_BYTES + 1] = "";
     off_t size_bytes = lseek(process->log, 0, SEEK_END);
     if (pread(process->log, tail, LOG_TAIL_BYTES,
               size_bytes > LOG_TAIL_BYTES ? size_bytes - LOG_TAIL_BYTES : 0) <= 0)
         return "";
     for (char *at = tail; *at; at++)
-        *at = (char)((unsigned char)*at < 0x80 ? *at : '?'); /* it may have been cut inside a character */
+        *at = (char)((unsigned char)*at < 0x80 ? *at : '?'); /* the tail may start inside a character */
     return arena_format(arena, ". Its last output:\n%s", tail);
 }
 
-/* Linux ends a process that has used up the memory with SIGKILL. Past a limit, a driver fails as it may. */
+/* Linux sends SIGKILL to a process that has used up the memory. At a ulimit, a driver may fail in any way. */
 static const char *memory_hint(int signal_number) {
     struct rlimit space, data;
     bool is_limited = (getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur != RLIM_INFINITY) ||
@@ -227,35 +229,37 @@ static const char *memory_hint(int signal_number) {
                                     : "";
 }
 
-static Reply bury(Arena *arena, Process *process, const char *cause) {
-    const char *activity = activity_of(process), *words = last_words(arena, process);
+/* Stops and reaps the worker, and returns a `crashed` reply. If `cause` is nullptr, its wait status gives the
+ * cause. */
+static Reply report_crash(Arena *arena, Process *process, const char *cause) {
+    const char *activity = activity_of(process), *words = log_tail(arena, process);
     bool is_starting = phase_of(process) == PHASE_START;
     pid_t pid = process->pid;
     process_stop(process);
     int status = reap(child_index(pid));
     if (!cause && WIFSIGNALED(status))
-        cause = arena_format(arena, "died of signal %d (%s%s)", WTERMSIG(status), strsignal(WTERMSIG(status)),
-                             memory_hint(WTERMSIG(status)));
+        cause = arena_format(arena, "was ended by signal %d (%s%s)", WTERMSIG(status),
+                             strsignal(WTERMSIG(status)), memory_hint(WTERMSIG(status)));
     else if (!cause)
         cause = arena_format(arena, "exited with code %d", WEXITSTATUS(status));
     return (Reply){.status = STATUS_CRASHED,
-                   .is_unfit = true,
-                   .is_hopeless = is_starting,
-                   .message = arena_format(arena, "the worker %s while %s%s", cause, activity, words)};
+                   .needs_new_worker = true,
+                   .is_device_unusable = is_starting,
+                   .message = arena_format(arena, "the worker process %s %s%s", cause, activity, words)};
 }
 
-static bool is_overdue(Arena *arena, Process *process, Reply *reply) {
+static bool stop_if_overdue(Arena *arena, Process *process, Reply *reply) {
     double now_s = host_now_s();
-    if (process->beacon->serial != process->serial_seen) {
-        process->serial_seen = process->beacon->serial;
+    if (process->heartbeat->serial != process->serial_seen) {
+        process->serial_seen = process->heartbeat->serial;
         process->serial_seen_s = now_s;
     }
     Phase phase = phase_of(process);
     static bool has_explained;
     if (phase == PHASE_ANSWER && now_s - process->serial_seen_s > SLOW_ANSWER_S && !has_explained) {
         has_explained = true;
-        note("computing the whole answer from 'expect'. It is kept for later runs; a 'reference' kernel is "
-             "faster.");
+        note("computing the whole answer from 'expect'. It is kept for later runs; "
+             "a 'reference' kernel is faster.");
     }
     bool is_launch = phase == PHASE_FIRST_LAUNCH || phase == PHASE_TIME;
     double limit_s = is_launch               ? process->deadlines.launch_s
@@ -264,22 +268,23 @@ static bool is_overdue(Arena *arena, Process *process, Reply *reply) {
                                              : process->deadlines.build_s;
     if (now_s - process->serial_seen_s <= limit_s + (phase == PHASE_FIRST_LAUNCH ? COMPILE_ALLOWANCE_S : 0))
         return false;
-    const char *message =
-        arena_format(arena, "stopped after %.3g s while %s%s", limit_s, activity_of(process),
-                     is_launch ? "" : "; --build-timeout allows more");
-    *reply = (Reply){
-        .status = STATUS_TIMEOUT, .is_unfit = true, .is_hopeless = phase == PHASE_START, .message = message};
+    const char *message = arena_format(arena, "stopped after %.3g s %s%s", limit_s, activity_of(process),
+                                       is_launch ? "" : "; --build-timeout allows more time");
+    *reply = (Reply){.status = STATUS_TIMEOUT,
+                     .needs_new_worker = true,
+                     .is_device_unusable = phase == PHASE_START,
+                     .message = message};
     process_stop(process);
     process_reap();
     return true;
 }
 
-static bool has_answered(Arena *arena, Process *process, Reply *reply) {
+static bool receive_reply(Arena *arena, Process *process, Reply *reply) {
     Wire wire;
     bool is_open = wire_receive(process->socket, &process->pending);
     if (!wire_open_frame(&wire, &process->pending, arena)) {
         if (!is_open)
-            *reply = bury(arena, process, nullptr);
+            *reply = report_crash(arena, process, nullptr);
         return !is_open;
     }
     *reply = (Reply){};
@@ -287,11 +292,13 @@ static bool has_answered(Arena *arena, Process *process, Reply *reply) {
     process->pending.length = 0;
     process->is_busy = false;
     if (wire.is_broken)
-        *reply = bury(arena, process, "sent a reply that cannot be read");
+        *reply = report_crash(arena, process, "sent a reply that cannot be read");
     else if (reply->fatal)
-        *reply = (Reply){
-            .fatal = reply->fatal, .status = STATUS_CRASHED, .message = reply->message, .is_unfit = true};
-    if (reply->is_unfit)
+        *reply = (Reply){.fatal = reply->fatal,
+                         .status = STATUS_CRASHED,
+                         .message = reply->message,
+                         .needs_new_worker = true};
+    if (reply->needs_new_worker)
         process_stop(process);
     return true;
 }
@@ -303,10 +310,10 @@ size_t process_await(Process *const *processes, size_t count, Arena *arena, Repl
         for (size_t i = 0; i < count; i++)
             sockets[i] =
                 (struct pollfd){.fd = processes[i]->is_busy ? processes[i]->socket : -1, .events = POLLIN};
-        poll(sockets, (nfds_t)count, LOOK_MS);
+        poll(sockets, (nfds_t)count, POLL_MS);
         for (size_t i = 0; i < count; i++)
-            if (sockets[i].revents ? has_answered(arena, processes[i], reply)
-                                   : processes[i]->is_busy && is_overdue(arena, processes[i], reply))
+            if (sockets[i].revents ? receive_reply(arena, processes[i], reply)
+                                   : processes[i]->is_busy && stop_if_overdue(arena, processes[i], reply))
                 return i;
     }
 }

@@ -1,4 +1,4 @@
-/* The supervisor's end of one worker process. The supervisor itself never loads a driver. */
+/* Starts, talks to and stops one worker process. The supervisor itself never loads a driver. */
 #pragma once
 
 #include <sys/types.h>
@@ -7,13 +7,13 @@
 
 typedef struct {
     double launch_s; /* one launch, or one run of a benchmark's steps */
-    double build_s;  /* one build; also starting, and the harness's own kernels */
+    double build_s;  /* one build; also the worker's start, and each internal kernel */
 } Deadlines;
 
 typedef struct Process {
-    pid_t pid; /* 0 where there is none */
+    pid_t pid; /* 0 if no process is running */
     int socket, log;
-    const Beacon *beacon;
+    const Heartbeat *heartbeat;
     Text pending;
     bool is_busy;
     Deadlines deadlines;
@@ -21,28 +21,30 @@ typedef struct Process {
     double serial_seen_s;
 } Process;
 
-/* Whether workers write to this process's standard error. Otherwise what a driver or a kernel's printf says
- * is kept only to explain a crash. */
+/* Sets whether workers write to this process's standard error. Otherwise the output of a driver, or of a
+ * kernel's printf, is kept only to explain a crash. */
 void process_show_output(bool show);
 
-/* `driver_file` is "" for all drivers, or the one library that the loader is to see. A parked process is used
- * first, if it has the same drivers. One that `only_builds` is not set up for timing. */
-Process process_start(const char *driver_file, bool only_builds);
-/* Keeps an idle process that sees all drivers and has opened no device, since loading them is slow. */
+/* Starts a worker. `driver_file` is the one library that its loader will see, or "" for all drivers; in that
+ * case a parked process is reused. A worker that `only_builds` is not set up for timing. */
+[[nodiscard]] Process process_start(const char *driver_file, bool only_builds);
+/* Keeps an idle worker for the next process_start, since loading the drivers is slow. It must see all drivers
+ * and have opened no device. */
 void process_park(Process *process);
-/* Kills it; it is reaped by process_reap, or at exit. Does nothing to {}, which it leaves. */
+/* Kills the worker and sets `*process` to {}; does nothing if it is {} already. The worker is reaped by
+ * process_reap, or at exit. */
 void process_stop(Process *process);
-/* The same for one that never launched a kernel, and so need not be waited for at exit: a GPU's driver takes
- * about 70 ms to free each context, one after another. */
+/* Like process_stop, but clsweep does not wait for this worker at exit. Use it for a worker that never
+ * launched a kernel: a GPU driver takes about 70 ms to free each context, one after another. */
 void process_dismiss(Process *process);
-/* Waits until all that were stopped are gone. */
+/* Waits until all stopped workers have ended. */
 void process_reap(void);
 
 void process_send(Process *process, const Request *request, Deadlines deadlines);
 
-/* Waits for the first of the busy processes to answer, and returns its position. One that dies or overstays a
- * deadline is stopped, and its reply says `crashed` or `timeout`. After SIGINT, SIGTERM or SIGHUP this exits.
- */
+/* Waits until one of the busy workers replies, and returns its index. A worker that dies or misses a deadline
+ * is stopped, and its reply says `crashed` or `timeout`. After SIGINT, SIGTERM or SIGHUP, this function exits
+ * the program. */
 size_t process_await(Process *const *processes, size_t count, Arena *arena, Reply *reply);
-/* Sends, and waits for that one. */
-Reply process_ask(Process *process, Arena *arena, const Request *request, Deadlines deadlines);
+/* Sends a request and waits for its reply. */
+[[nodiscard]] Reply process_ask(Process *process, Arena *arena, const Request *request, Deadlines deadlines);

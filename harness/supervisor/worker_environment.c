@@ -12,8 +12,8 @@
 
 extern char **environ;
 
-/* Builders hand their work over through the driver's cache. Where that is switched off, it gets an empty
- * folder for this one run, which so starts cold and leaves nothing, as the switch means. */
+/* Builders pass their work on through the driver's own cache. If the user has switched that cache off, it is
+ * switched on in a temporary folder. The run then still starts cold and leaves nothing behind. */
 static const struct {
     const char *name, *off, *on, *folder;
 } caches[] = {
@@ -37,13 +37,13 @@ static const char *scratch_folder(void) {
     return scratch;
 }
 
-void spawn_clean_up(void) {
+void worker_environment_clean_up(void) {
     if (*scratch)
         file_remove_tree(scratch);
 }
 
 /* A nullptr value removes the variable. */
-static void set(Arena *arena, Strings *variables, const char *name, const char *value) {
+static void set_variable(Arena *arena, Strings *variables, const char *name, const char *value) {
     const char *prefix = arena_format(arena, "%s=", name);
     Strings others = {};
     for (size_t i = 0; i < variables->count; i++)
@@ -54,28 +54,30 @@ static void set(Arena *arena, Strings *variables, const char *name, const char *
     *variables = others;
 }
 
-char **spawn_environment(Arena *arena, const char *driver_file, bool only_builds) {
+char **worker_environment_new(Arena *arena, const char *driver_file, bool only_builds) {
     Strings variables = {};
     for (char **variable = environ; *variable; variable++)
         *ARENA_PUSH(arena, variables.items, variables.count) = *variable;
-    set(arena, &variables, "LC_ALL", "C"); /* a driver that calls setlocale would bring decimal commas */
+    /* A driver that calls setlocale could otherwise switch the worker to decimal commas. */
+    set_variable(arena, &variables, "LC_ALL", "C");
     for (size_t i = 0; i < COUNT_OF(caches); i++) {
         if (text_equal(getenv(caches[i].name), caches[i].off)) {
-            set(arena, &variables, caches[i].name, caches[i].on);
-            set(arena, &variables, caches[i].folder, path_join(arena, scratch_folder(), caches[i].folder));
+            set_variable(arena, &variables, caches[i].name, caches[i].on);
+            set_variable(arena, &variables, caches[i].folder,
+                         path_join(arena, scratch_folder(), caches[i].folder));
         }
     }
-    /* Linux often wakes two of PoCL's threads on one core, which halves a short launch's rate. PoCL pins
-     * thread i to core i, so this is safe only where every core is ours. It compiles in those threads, so
-     * pinned builders would queue for one core. */
+    /* Linux often wakes two of PoCL's threads on one core, which halves a short launch's rate. POCL_AFFINITY
+     * pins thread i to core i, which is safe only if this process may use every core. Builders are not
+     * pinned, because PoCL compiles in those threads and they would queue for one core. */
     if (!only_builds && !getenv("POCL_AFFINITY") && (long)host_cores() == sysconf(_SC_NPROCESSORS_CONF))
-        set(arena, &variables, "POCL_AFFINITY", "1");
+        set_variable(arena, &variables, "POCL_AFFINITY", "1");
     if (*driver_file) {
         const char *folder = path_join(arena, scratch_folder(), hash_hex(arena, hash_text(0, driver_file)));
         if (!file_write(path_join(arena, folder, "only.icd"), driver_file, strlen(driver_file)))
             fail(EXIT_ENVIRONMENT, "cannot write in %s: %s", folder, strerror(errno));
-        set(arena, &variables, "OCL_ICD_VENDORS", arena_format(arena, "%s/", folder));
-        set(arena, &variables, "OCL_ICD_FILENAMES", nullptr);
+        set_variable(arena, &variables, "OCL_ICD_VENDORS", arena_format(arena, "%s/", folder));
+        set_variable(arena, &variables, "OCL_ICD_FILENAMES", nullptr);
     }
     *ARENA_PUSH(arena, variables.items, variables.count) = nullptr;
     return (char **)variables.items;

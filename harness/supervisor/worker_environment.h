@@ -3,9 +3,9 @@
 
 #include "base/memory.h"
 
-/* This process's, but for the locale, the choice of driver, the drivers' caches and PoCL's affinity. Ends
- * with nullptr. */
-char **spawn_environment(Arena *arena, const char *driver_file, bool only_builds);
+/* Returns this process's environment, with changes to the locale, the choice of driver, the drivers' caches
+ * and PoCL's affinity. The list ends with nullptr. */
+char **worker_environment_new(Arena *arena, const char *driver_file, bool only_builds);
 
-/* Removes the folders that those environments name. */
-void spawn_clean_up(void);
+/* Removes the temporary folders that those environments refer to. */
+void worker_environment_clean_up(void);

@@ -1,37 +1,36 @@
-/* The workers of one device: one that measures, and others that build ahead of it. */
+/* The workers of one device: one that measures, and others that build programs ahead of it. */
 #pragma once
 
+#include "supervisor/job.h"
 #include "supervisor/process.h"
 
 typedef struct WorkerPool WorkerPool;
 
-/* Keeps `device`. `expected_programs` is a guess for the whole run, by which builders are worth their start.
- */
-WorkerPool *worker_pool_open(const Device *device, Deadlines deadlines, double expected_programs);
-void worker_pool_close(WorkerPool *crew);
+/* Starts the measuring worker. `device` must outlive the pool. `expected_programs` estimates the builds of
+ * the whole run, which decides how many builders are worth starting. */
+[[nodiscard]] WorkerPool *worker_pool_open(const Device *device, Deadlines deadlines,
+                                           double expected_programs);
+void worker_pool_close(WorkerPool *pool);
 
-/* A configuration that is about to be measured. The request needs its suite, effort and point. */
-typedef struct {
-    Request request;
-    const Plan *plan;
-} Job;
+/* Builds the jobs' programs in parallel. If the device runs on the host's cores, this returns when all are
+ * built, so that no build disturbs timing. Otherwise building continues in the background, and the jobs must
+ * stay valid until worker_pool_drop_ahead. */
+void worker_pool_build_ahead(WorkerPool *pool, const Job *jobs, size_t count);
+/* Does the same for jobs that have passed their check, whose programs may so far have been built only in
+ * bundles. */
+void worker_pool_build_alone(WorkerPool *pool, const Job *jobs, size_t count);
+/* Drops the builds that have not started. */
+void worker_pool_drop_ahead(WorkerPool *pool);
+/* Waits until no worker is building or starting. */
+void worker_pool_settle(WorkerPool *pool);
 
-/* Builds the jobs' programs side by side. For a device that runs on the host's cores this returns when all
- * are built, so that nothing builds during timing; for others the building goes on, and the jobs must last,
- * until worker_pool_drop_ahead. */
-void worker_pool_build_ahead(WorkerPool *crew, const Job *jobs, size_t count);
-/* The same for jobs that have passed, whose programs the search may have had from bundles. */
-void worker_pool_build_alone(WorkerPool *crew, const Job *jobs, size_t count);
-void worker_pool_drop_ahead(WorkerPool *crew);
-/* Waits until no builder is at work or starting. */
-void worker_pool_settle(WorkerPool *crew);
+/* Returns how many programs can be built at once. */
+size_t worker_pool_parallel(const WorkerPool *pool);
 
-/* How many programs can be built at once. */
-size_t worker_pool_parallel(const WorkerPool *crew);
+/* Sends the job's request to the measuring worker, and returns the reply. A crash, a hang or a stray write is
+ * blamed on the job only if it happens in a worker that has launched nothing else. An error in the suite file
+ * ends the program. */
+[[nodiscard]] Reply worker_pool_serve(WorkerPool *pool, Arena *arena, const Job *job);
 
-/* Has the measuring worker serve the job's request. A crash, a hang or a stray write is blamed on it only if
- * it happens in a worker that has launched nothing else. A fault in the suite file ends the process. */
-Reply worker_pool_serve(WorkerPool *crew, Arena *arena, const Job *job);
-
-/* Counts up each time that the measuring worker is replaced. */
-int64_t worker_pool_worker_number(const WorkerPool *crew);
+/* Returns a number that increases each time the measuring worker is replaced. */
+int64_t worker_pool_worker_number(const WorkerPool *pool);

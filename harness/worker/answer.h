@@ -1,34 +1,30 @@
-/* The right contents of one output, made once for a problem and kept on the device. */
+/* An answer: the correct contents of one output array, in a buffer on the device. */
 #pragma once
 
+#include "worker/buffer_set.h"
 #include "worker/compare.h"
-#include "worker/launch.h"
 
-typedef enum {
+typedef enum : uint8_t {
     ANSWER_WHOLE,         /* the host computed or read every number */
     ANSWER_REFERENCE,     /* the reference kernel made it */
-    ANSWER_CONFIGURATION, /* a configuration made it; see peers.h */
+    ANSWER_CONFIGURATION, /* another configuration made it; see peer_outputs.h */
 } AnswerKind;
 
 typedef struct {
-    const Arg *arg; /* its type may be another than that of the output that is compared with it */
+    const Arg *arg; /* its number type may differ from the output's */
     Buffer buffer;
-    uint32_t hash; /* of the buffer, by which a stray write into it shows */
+    uint32_t hash; /* of the buffer, to detect a stray write into it */
     AnswerKind kind;
-    /* `expect` decides wherever an output differs from it: a kernel made it, or `expect` left numbers open.
-     */
-    bool asks_host;
-    bool has_vouched; /* a configuration has passed by it */
-    bool has_floors;  /* they are worked out only once they are needed */
-    Floors floors;
+    /* Whether `expect` is asked about each number at which an output differs from this answer. That is needed
+     * if a kernel made the answer, or if `expect` gave nil for some numbers. */
+    bool defers_to_expect;
+    bool has_passed_a_check; /* a configuration has passed its check against this answer */
+    bool has_floors;         /* the floors are computed only when first needed */
+    ToleranceFloors floors;
 } Answer;
 
-/* One for each arg of the launcher's stage; nullptr where neither `expect` nor `reference` gives one. This
- * may launch the reference, and gives up where that is wrong. What only a kernel states holds `poison` where
- * it wrote nothing. */
-Answer **answer_prepare(const Launcher *launcher, uint32_t poison);
+/* Makes an answer from a copy of output `index` as it is now. The caller releases its buffer. */
+[[nodiscard]] Answer answer_from_output(const BufferSet *buffers, size_t index, AnswerKind kind);
 
-/* A copy of the stage's result `index`, as it is now. */
-Answer answer_from_output(const Stage *stage, size_t index, AnswerKind kind);
-
-void answer_forget_all(void);
+/* Writes the guard zones of the answer's buffer and records its hash. Call it once the buffer is filled. */
+void answer_seal(Answer *answer);

@@ -6,15 +6,15 @@
 #include "base/files.h"
 #include "base/hash.h"
 #include "model/settings.h"
-#include "worker/cache.h"
+#include "worker/disk_cache.h"
 
 static constexpr double LEAST_COST_S = 0.02;
 static constexpr double READ_BYTES_PER_S = 1e9;
 
 typedef struct {
     uint64_t unstated, hash;
-} Trailer;
-static_assert(sizeof(Trailer) == ANSWER_CACHE_TRAILER_BYTES, "the trailer follows the answer");
+} AnswerTrailer;
+static_assert(sizeof(AnswerTrailer) == ANSWER_CACHE_TRAILER_BYTES, "the trailer follows the answer");
 
 static uint64_t hash_arg(uint64_t hash, const Arg *arg, const View *view) {
     const Data *data = &arg->initial;
@@ -30,17 +30,18 @@ static uint64_t hash_arg(uint64_t hash, const Arg *arg, const View *view) {
     return view->bytes ? hash_bytes(hash, view->bytes, (size_t)arg_bytes(arg)) : hash;
 }
 
-const char *answer_cache_path(const Stage *stage, size_t index, double cost_ns) {
-    const Plan *plan = stage->plan;
-    const Arg *own = &plan->args[index];
+const char *answer_cache_path(const BufferSet *buffers, size_t index, double cost_ns) {
+    const Plan *plan = buffers->plan;
+    const Arg *output = &plan->args[index];
     const char *suite = session.request->suite.text;
-    /* The cost of a few numbers is not measured, and each may be a sum over a whole input. */
-    if (own->expected.kind != DATA_FUNCTION ||
-        (cost_ns > 0 && cost_ns * (double)arg_numbers(own) < LEAST_COST_S * 1e9))
+    /* A cost of 0 means that the answer has too few numbers to measure. It may still be slow, since each
+     * number may be a sum over a whole input. */
+    if (output->expected.kind != DATA_FUNCTION ||
+        (cost_ns > 0 && cost_ns * (double)arg_numbers(output) < LEAST_COST_S * 1e9))
         return nullptr;
-    session_announce(PHASE_HOST);
+    session_enter_phase(PHASE_HOST);
     const char *texts[] = {CLSWEEP_VERSION,       suite,
-                           plan->point.benchmark, own->name,
+                           plan->point.benchmark, output->name,
                            plan->variant_name,    settings_json(&session.arena, plan->point.size)};
     uint64_t hash = 0;
     for (size_t i = 0; i < COUNT_OF(texts); i++)
@@ -50,33 +51,33 @@ const char *answer_cache_path(const Stage *stage, size_t index, double cost_ns) 
                          json_compact(&session.arena, device_facts(&session.arena, &session.device)));
     for (size_t i = 0; i < plan->arg_count; i++)
         if (i == index ||
-            (stage->inputs[i].arg && (plan->args[i].role != ROLE_VALUE || plan->args[i].is_read)))
-            hash = hash_arg(hash, &plan->args[i], &stage->inputs[i]);
-    session_announce(PHASE_CHECK);
-    return cache_answer_path(&session.arena, hash);
+            (buffers->inputs[i].arg && (plan->args[i].role != ROLE_VALUE || plan->args[i].is_read)))
+            hash = hash_arg(hash, &plan->args[i], &buffers->inputs[i]);
+    session_enter_phase(PHASE_CHECK);
+    return disk_cache_answer_path(&session.arena, hash);
 }
 
 bool answer_cache_read(const char *path, void *bytes, size_t size_bytes, uint64_t *unstated) {
     Mapping file = path ? file_map(path) : (Mapping){};
-    Trailer trailer = {};
-    bool is_whole = file.bytes && file.size_bytes == size_bytes + sizeof trailer;
-    if (is_whole) {
+    AnswerTrailer trailer = {};
+    bool is_intact = file.bytes && file.size_bytes == size_bytes + sizeof trailer;
+    if (is_intact) {
         memcpy(bytes, file.bytes, size_bytes);
         memcpy(&trailer, (const char *)file.bytes + size_bytes, sizeof trailer);
-        is_whole = hash_bytes(trailer.unstated, bytes, size_bytes) == trailer.hash;
-        cache_note_use(path);
+        is_intact = hash_bytes(trailer.unstated, bytes, size_bytes) == trailer.hash;
+        disk_cache_mark_used(path);
     }
     file_unmap(file);
     *unstated = trailer.unstated;
-    return is_whole;
+    return is_intact;
 }
 
 void answer_cache_write(const char *path, void *bytes, size_t size_bytes, uint64_t unstated, double spent_s) {
     if (!path || spent_s < LEAST_COST_S + 2 * (double)size_bytes / READ_BYTES_PER_S)
         return;
-    Trailer trailer = {unstated, hash_bytes(unstated, bytes, size_bytes)};
+    AnswerTrailer trailer = {unstated, hash_bytes(unstated, bytes, size_bytes)};
     memcpy((char *)bytes + size_bytes, &trailer, sizeof trailer);
-    mode_t mask = umask(077); /* it is made from the user's data */
+    mode_t mask = umask(077); /* the answer is derived from the user's data */
     file_write(path, bytes, size_bytes + sizeof trailer);
     umask(mask);
 }

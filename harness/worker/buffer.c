@@ -5,15 +5,16 @@
 #include "base/hash.h"
 #include "worker/event.h"
 
-enum { GUARD_BYTES = 4096, MOST_BLOCKS = 2048 };
+static constexpr int GUARD_BYTES = 4096;
+static constexpr int MOST_BLOCKS = 2048;
 
 typedef struct {
     cl_mem handle;
     size_t size_bytes;
     bool is_busy;
-} Block;
+} MemoryBlock;
 
-static Block blocks[MOST_BLOCKS];
+static MemoryBlock blocks[MOST_BLOCKS];
 static size_t block_count;
 
 static uint64_t bytes_held(bool only_busy) {
@@ -36,12 +37,12 @@ static void free_idle_blocks(void) {
     }
 }
 
-static Block *take_block(size_t size_bytes) {
-    for (Block *block = blocks; block < blocks + block_count; block++)
+static MemoryBlock *find_or_create_block(size_t size_bytes) {
+    for (MemoryBlock *block = blocks; block < blocks + block_count; block++)
         if (!block->is_busy && block->size_bytes >= size_bytes &&
             block->size_bytes - size_bytes <= size_bytes / 8)
             return block;
-    /* Idle blocks are kept up to what a sweep from cache to memory leaves behind. */
+    /* Idle blocks may add up to what a sweep from cache sizes to memory sizes leaves behind. */
     uint64_t idle_bytes = bytes_held(false) - bytes_held(true);
     if (bytes_held(false) + size_bytes > (uint64_t)session.device.usable_bytes ||
         idle_bytes > 8 * (uint64_t)session.device.uncached_bytes || block_count >= MOST_BLOCKS / 4)
@@ -50,7 +51,7 @@ static Block *take_block(size_t size_bytes) {
     cl_mem handle =
         code ? nullptr : cl.CreateBuffer(session.context, CL_MEM_READ_WRITE, size_bytes, nullptr, &code);
     session_require(code, "clCreateBuffer");
-    blocks[block_count] = (Block){handle, size_bytes, false};
+    blocks[block_count] = (MemoryBlock){handle, size_bytes, false};
     return &blocks[block_count++];
 }
 
@@ -69,14 +70,14 @@ Buffer buffer_within(cl_mem parent, size_t size_bytes, const char *name) {
     cl_mem handle =
         cl.CreateSubBuffer(parent, CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region, &code);
     session_require(code, "clCreateSubBuffer");
-    /* A signalling NaN, which any arithmetic changes; and another for each array, so that copying it shows
-     * too. */
+    /* The guard word is a signalling NaN, which any arithmetic changes. It differs from array to array, so
+     * that copying one guard zone over another is detected too. */
     uint32_t guard_word = 0x7FA00101U | ((uint32_t)hash_text(0, name) & 0xFFFFF);
     return (Buffer){parent, handle, region.origin, size_bytes, guard_word};
 }
 
 Buffer buffer_new(size_t size_bytes, const char *name) {
-    Block *block = take_block(buffer_guarded_bytes(size_bytes));
+    MemoryBlock *block = find_or_create_block(buffer_guarded_bytes(size_bytes));
     Buffer buffer = buffer_within(block->handle, size_bytes, name);
     block->is_busy = true;
     return buffer;

@@ -5,16 +5,17 @@
 
 #include "base/text.h"
 
-/* What NVIDIA and Oclgrind call that text, at the start of a message. */
-static const char *const whole_names[] = {"<kernel>:", "input.cl:"};
+/* The names that NVIDIA's and Oclgrind's compilers give to the combined source, at the start of a message. */
+static const char *const combined_source_names[] = {"<kernel>:", "input.cl:"};
 
 static const char *next_line(const char *text) {
     text += strcspn(text, "\n");
     return text + (*text == '\n');
 }
 
-/* Adds FILE:LINE by the last `#line N "FILE"` above line `wanted`. False where there is none. */
-static bool add_place(Text *log, const char *source, unsigned long wanted) {
+/* Appends FILE:LINE for line `wanted`, going by the last `#line N "FILE"` above it. Returns false if there is
+ * no such directive. */
+static bool add_file_and_line(Text *log, const char *source, unsigned long wanted) {
     const char *file = nullptr;
     unsigned long line = 0;
     for (unsigned long at = 1; at < wanted && *source; at++, line++, source = next_line(source)) {
@@ -34,10 +35,11 @@ static bool add_place(Text *log, const char *source, unsigned long wanted) {
 const char *build_log_locate(Arena *arena, const char *log, const char *source) {
     Text located = {};
     for (; *log; log = next_line(log)) {
-        for (size_t i = 0; i < COUNT_OF(whole_names); i++) {
+        for (size_t i = 0; i < COUNT_OF(combined_source_names); i++) {
             char *rest;
-            if (text_starts_with(log, whole_names[i]) &&
-                add_place(&located, source, strtoul(log + strlen(whole_names[i]), &rest, 10)))
+            if (text_starts_with(log, combined_source_names[i]) &&
+                add_file_and_line(&located, source,
+                                  strtoul(log + strlen(combined_source_names[i]), &rest, 10)))
                 log = rest;
         }
         text_append(&located, log, (size_t)(next_line(log) - log));

@@ -1,67 +1,26 @@
 #include "worker/compare.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "base/numbers.cl.h"
 
-/* Equal bytes are passed over in stretches of this many numbers. */
-enum { STRETCH = 256 };
-/* Differences are a fault, not rounding, where nearly all of a dozen or more lean one way, or where nearly
- * all other numbers are exactly equal. */
-enum { FEWEST_IN_PATTERN = 12 };
+/* Identical bytes are skipped in blocks of this many numbers. */
+static constexpr int SKIPPED_BLOCK_NUMBERS = 256;
+/* Small differences count as a fault, and not as rounding, if there are at least 12 and nearly all go in one
+ * direction, or if nearly all other numbers are exactly equal. */
+static constexpr int FEWEST_IN_PATTERN = 12;
 static constexpr double NEARLY_ALL = 0.95;
-/* Units in the last place that adding a change to an inout may cost. */
+/* The rounding error, in units in the last place, of adding a change to an inout's first contents. */
 static constexpr double SUM_ULPS = 4;
-
-char *window_at(const Window *window, uint64_t number) {
-    return window->bytes + (arg_offset(window->arg, number) - arg_offset(window->arg, window->first));
-}
-
-static Scalar scalar_at(const Window *window, uint64_t number) {
-    return arg_part(window->arg, number)->scalar;
-}
-
-size_t window_bytes(const Window *window) {
-    uint64_t last = window->end - 1;
-    return (size_t)(window_at(window, last) - window->bytes) +
-           scalar_facts[scalar_at(window, last)].size_bytes;
-}
-
-Number window_number(const Window *window, uint64_t number) {
-    return scalar_load(scalar_at(window, number), window_at(window, number));
-}
-
-static bool has_same_bytes(const Window *left, const Window *right, uint64_t first, uint64_t last) {
-    Scalar scalar = scalar_at(left, last);
-    const char *start = window_at(left, first);
-    return scalar == scalar_at(right, last) && left->arg->type.is_dense == right->arg->type.is_dense &&
-           memcmp(start, window_at(right, first),
-                  (size_t)(window_at(left, last) - start) + scalar_facts[scalar].size_bytes) == 0;
-}
-
-static bool holds(const Window *window, uint64_t number, uint32_t poison) {
-    const uint32_t fill[] = {poison, poison, poison};
-    return memcmp(window_at(window, number), (const char *)fill + arg_offset(window->arg, number) % 4,
-                  scalar_facts[scalar_at(window, number)].size_bytes) == 0;
-}
-
-bool window_is_untouched(const Window *window, const Window *before, uint64_t number) {
-    if (!before)
-        return holds(window, number, window->poison);
-    if (scalar_at(window, number) != scalar_at(before, number))
-        return window_number(window, number).real == window_number(before, number).real;
-    return has_same_bytes(window, before, number, number);
-}
 
 size_t compare_floor_index(const Arg *arg, uint64_t number) {
     return arg->type.is_struct ? (size_t)(number % arg->type.part_count % COMPARE_MOST_FLOORS) : 0;
 }
 
-/* A byte may equal the poison by chance. */
-static bool is_unwritten(const Window *window, uint64_t number) {
-    return scalar_facts[scalar_at(window, number)].size_bytes > 1 &&
-           (holds(window, number, POISON) || holds(window, number, OTHER_POISON));
+/* A single byte never counts as unwritten, since it may equal the poison by chance. */
+static bool is_unwritten(const ArrayRange *range, uint64_t number) {
+    return scalar_facts[range_scalar(range, number)].size_bytes > 1 &&
+           (range_holds_word(range, number, POISON) || range_holds_word(range, number, OTHER_POISON));
 }
 
 static double distance_of(Number a, Number b) {
@@ -70,61 +29,65 @@ static double distance_of(Number a, Number b) {
     return fabs((double)(int64_t)((uint64_t)a.whole - (uint64_t)b.whole));
 }
 
-typedef enum { GRADE_EQUAL, GRADE_CLOSE, GRADE_DOUBTFUL, GRADE_SURE } Grade;
+typedef enum : uint8_t { GRADE_EQUAL, GRADE_CLOSE, GRADE_MAYBE_ROUNDING, GRADE_WRONG } NumberGrade;
 
-static bool judges_change(const Tally *tally, const Arg *arg) {
-    return tally->tolerance.has_floor && arg->role == ROLE_INOUT && !arg->is_unordered;
+static bool compares_change(const CompareStats *stats, const Arg *arg) {
+    return stats->tolerance.has_floor && arg->role == ROLE_INOUT && !arg->is_unordered;
 }
 
-static Grade grade_reals(const Tally *tally, const Window *got, const Window *before, uint64_t number,
-                         double a, double b) {
-    Tolerance tolerance = tally->tolerance;
+static NumberGrade grade_reals(const CompareStats *stats, const ArrayRange *got, const ArrayRange *before,
+                               uint64_t number, double a, double b) {
+    Tolerance tolerance = stats->tolerance;
     size_t index = compare_floor_index(got->arg, number);
     double absolute =
-        tolerance.absolute + (tolerance.has_floor ? tolerance.relative * tally->floors->value[index] : 0);
+        tolerance.absolute + (tolerance.has_floor ? tolerance.relative * stats->floors->value[index] : 0);
     bool is_close = NUMBERS_CLOSE(a, b, absolute, tolerance.relative);
-    double distance = fabs(a - b), loose = tally->allows_reordering ? tolerance.reordering : 0;
-    bool may_be_rounding = is_close || NUMBERS_CLOSE(a, b, loose * tally->floors->value[index], loose);
-    if (before && judges_change(tally, got->arg)) {
-        double start = window_number(before, number).real,
-               change = fabs(b - start) + tally->floors->change[index];
-        double of_sum = SUM_ULPS * scalar_facts[scalar_at(got, number)].epsilon * fabs(b);
+    double distance = fabs(a - b), loose = stats->allows_reordering ? tolerance.reordering : 0;
+    bool may_be_rounding = is_close || NUMBERS_CLOSE(a, b, loose * stats->floors->value[index], loose);
+    if (before && compares_change(stats, got->arg)) {
+        double start = range_number(before, number).real,
+               change = fabs(b - start) + stats->floors->change[index];
+        double of_sum = SUM_ULPS * scalar_facts[range_scalar(got, number)].epsilon * fabs(b);
         may_be_rounding &= a != start && (is_close || !(distance > loose * change));
         is_close &= !(distance > tolerance.relative * change + of_sum);
     }
-    return is_close ? GRADE_CLOSE : may_be_rounding ? GRADE_DOUBTFUL : GRADE_SURE;
+    return is_close ? GRADE_CLOSE : may_be_rounding ? GRADE_MAYBE_ROUNDING : GRADE_WRONG;
 }
 
-/* NaN matches only a NaN that is no poison. Integers may differ by the absolute tolerance alone. */
-static Grade grade_of(const Tally *tally, const Window *got, const Window *want, const Window *before,
-                      uint64_t number) {
-    Number a = window_number(got, number), b = window_number(want, number);
-    if (scalar_at(got, number) != scalar_at(want, number) && !before &&
-        window_is_untouched(got, nullptr, number) && window_is_untouched(want, nullptr, number))
+/* A NaN matches another NaN, unless one of them is the poison. Integers get only the absolute tolerance. */
+static NumberGrade grade_of(const CompareStats *stats, const ArrayRange *got, const ArrayRange *want,
+                            const ArrayRange *before, uint64_t number) {
+    Number a = range_number(got, number), b = range_number(want, number);
+    if (range_scalar(got, number) != range_scalar(want, number) && !before &&
+        range_is_untouched(got, nullptr, number) && range_is_untouched(want, nullptr, number))
         return GRADE_EQUAL;
     if (!a.is_real && !b.is_real) {
         double distance = distance_of(a, b);
-        return distance == 0 ? GRADE_EQUAL : distance <= tally->tolerance.absolute ? GRADE_CLOSE : GRADE_SURE;
+        return distance == 0                           ? GRADE_EQUAL
+               : distance <= stats->tolerance.absolute ? GRADE_CLOSE
+                                                       : GRADE_WRONG;
     }
     if (a.real == b.real)
         return GRADE_EQUAL;
     if (!isnan(a.real) || !isnan(b.real))
-        return grade_reals(tally, got, before, number, a.real, b.real);
-    return has_same_bytes(got, want, number, number) ||
+        return grade_reals(stats, got, before, number, a.real, b.real);
+    return range_has_same_bytes(got, want, number, number) ||
                    (!is_unwritten(got, number) && !is_unwritten(want, number))
                ? GRADE_EQUAL
-               : GRADE_SURE;
+               : GRADE_WRONG;
 }
 
-/* The first number from `*number` on whose grade is at least `least`. */
-static Grade next_of_grade(const Tally *tally, const Window *got, const Window *want, const Window *before,
-                           uint64_t *number, Grade least) {
+/* Advances `*number` to the next number whose grade is at least `least`, and returns that grade. Returns
+ * GRADE_EQUAL at the end of the range. */
+static NumberGrade next_of_grade(const CompareStats *stats, const ArrayRange *got, const ArrayRange *want,
+                                 const ArrayRange *before, uint64_t *number, NumberGrade least) {
     for (uint64_t i = *number; i < got->end; i++) {
-        if (i % STRETCH == 0 && i + STRETCH <= got->end && has_same_bytes(got, want, i, i + STRETCH - 1)) {
-            i += STRETCH - 1;
+        if (i % SKIPPED_BLOCK_NUMBERS == 0 && i + SKIPPED_BLOCK_NUMBERS <= got->end &&
+            range_has_same_bytes(got, want, i, i + SKIPPED_BLOCK_NUMBERS - 1)) {
+            i += SKIPPED_BLOCK_NUMBERS - 1;
             continue;
         }
-        Grade grade = grade_of(tally, got, want, before, i);
+        NumberGrade grade = grade_of(stats, got, want, before, i);
         if (grade >= least) {
             *number = i;
             return grade;
@@ -134,62 +97,63 @@ static Grade next_of_grade(const Tally *tally, const Window *got, const Window *
     return GRADE_EQUAL;
 }
 
-uint64_t compare_next_difference(const Tally *tally, const Window *got, const Window *want,
-                                 const Window *before, uint64_t from) {
-    next_of_grade(tally, got, want, before, &from, GRADE_DOUBTFUL);
+uint64_t compare_next_difference(const CompareStats *stats, const ArrayRange *got, const ArrayRange *want,
+                                 const ArrayRange *before, uint64_t from) {
+    next_of_grade(stats, got, want, before, &from, GRADE_MAYBE_ROUNDING);
     return from;
 }
 
-static void join_faults(Faults *faults, const Faults *later) {
-    if (!faults->count) {
-        *faults = *later;
+static void join_mismatches(Mismatches *mismatches, const Mismatches *later) {
+    if (!mismatches->count) {
+        *mismatches = *later;
         return;
     }
-    faults->count += later->count;
-    faults->largest = fmax(faults->largest, later->largest);
-    faults->total += later->total;
-    faults->balance += later->balance;
+    mismatches->count += later->count;
+    mismatches->largest = fmax(mismatches->largest, later->largest);
+    mismatches->total += later->total;
+    mismatches->balance += later->balance;
 }
 
-static Faults fault_at(const Window *got, const Window *want, uint64_t number) {
-    Number a = window_number(got, number), b = window_number(want, number);
+static Mismatches mismatch_at(const ArrayRange *got, const ArrayRange *want, uint64_t number) {
+    Number a = range_number(got, number), b = range_number(want, number);
     double distance = distance_of(a, b);
-    return (Faults){1,
-                    number,
-                    a,
-                    b,
-                    is_unwritten(got, number),
-                    is_unwritten(want, number),
-                    .largest = isnan(distance) ? (double)INFINITY : distance,
-                    .total = isfinite(distance) ? distance : 0,
-                    .balance = isfinite(distance) ? a.real - b.real : 0};
+    return (Mismatches){1,
+                        number,
+                        a,
+                        b,
+                        is_unwritten(got, number),
+                        is_unwritten(want, number),
+                        .largest = isnan(distance) ? (double)INFINITY : distance,
+                        .total = isfinite(distance) ? distance : 0,
+                        .balance = isfinite(distance) ? a.real - b.real : 0};
 }
 
-void compare_add(Tally *tally, const Window *got, const Window *want, const Window *before) {
-    Grade grade;
-    for (uint64_t i = got->first; (grade = next_of_grade(tally, got, want, before, &i, GRADE_CLOSE)); i++) {
-        tally->inexact++;
+void compare_add(CompareStats *stats, const ArrayRange *got, const ArrayRange *want,
+                 const ArrayRange *before) {
+    NumberGrade grade;
+    for (uint64_t i = got->first; (grade = next_of_grade(stats, got, want, before, &i, GRADE_CLOSE)); i++) {
+        stats->inexact++;
         if (grade == GRADE_CLOSE)
             continue;
-        Faults fault = fault_at(got, want, i);
-        double a = fault.got.real, b = fault.want.real;
-        double start = before ? window_number(before, i).real : 0;
-        tally->above += a > b;
-        tally->larger += fabs(a) > fabs(b);
-        tally->nearer += fabs(a - start) < fabs(b - start);
-        join_faults(&tally->doubtful, &fault);
-        if (grade == GRADE_SURE)
-            join_faults(&tally->sure, &fault);
+        Mismatches mismatch = mismatch_at(got, want, i);
+        double a = mismatch.got.real, b = mismatch.want.real;
+        double start = before ? range_number(before, i).real : 0;
+        stats->above += a > b;
+        stats->larger += fabs(a) > fabs(b);
+        stats->nearer += fabs(a - start) < fabs(b - start);
+        join_mismatches(&stats->past_tolerance, &mismatch);
+        if (grade == GRADE_WRONG)
+            join_mismatches(&stats->past_rounding, &mismatch);
     }
 }
 
-void compare_join(Tally *tally, const Tally *later) {
-    tally->inexact += later->inexact;
-    tally->above += later->above;
-    tally->larger += later->larger;
-    tally->nearer += later->nearer;
-    join_faults(&tally->doubtful, &later->doubtful);
-    join_faults(&tally->sure, &later->sure);
+void compare_join(CompareStats *stats, const CompareStats *later) {
+    stats->inexact += later->inexact;
+    stats->above += later->above;
+    stats->larger += later->larger;
+    stats->nearer += later->nearer;
+    join_mismatches(&stats->past_tolerance, &later->past_tolerance);
+    join_mismatches(&stats->past_rounding, &later->past_rounding);
 }
 
 static bool is_one_sided(uint64_t part, uint64_t count) {
@@ -197,20 +161,20 @@ static bool is_one_sided(uint64_t part, uint64_t count) {
            fmax((double)part, (double)(count - part)) >= NEARLY_ALL * (double)count;
 }
 
-const Faults *compare_faults(const Tally *tally) {
-    uint64_t count = tally->doubtful.count;
-    bool is_isolated = (double)tally->inexact <= (1 - NEARLY_ALL) * tally->floors->written;
-    if (count && (is_isolated || is_one_sided(tally->above, count) || is_one_sided(tally->larger, count) ||
-                  is_one_sided(tally->nearer, count)))
-        return &tally->doubtful;
-    return tally->sure.count ? &tally->sure : nullptr;
+const Mismatches *compare_mismatches(const CompareStats *stats) {
+    uint64_t count = stats->past_tolerance.count;
+    bool is_isolated = (double)stats->inexact <= (1 - NEARLY_ALL) * stats->floors->written;
+    if (count && (is_isolated || is_one_sided(stats->above, count) || is_one_sided(stats->larger, count) ||
+                  is_one_sided(stats->nearer, count)))
+        return &stats->past_tolerance;
+    return stats->past_rounding.count ? &stats->past_rounding : nullptr;
 }
 
-Tolerance compare_plain_bound(const Tally *tally, const Arg *arg) {
-    Tolerance tolerance = tally->tolerance;
-    double floor = tolerance.has_floor ? tally->floors->value[0] : 0, relative = tolerance.relative;
-    if (judges_change(tally, arg)) {
-        floor = fmin(floor, tally->floors->change[0]);
+Tolerance compare_plain_bound(const CompareStats *stats, const Arg *arg) {
+    Tolerance tolerance = stats->tolerance;
+    double floor = tolerance.has_floor ? stats->floors->value[0] : 0, relative = tolerance.relative;
+    if (compares_change(stats, arg)) {
+        floor = fmin(floor, stats->floors->change[0]);
         relative = fmin(relative, SUM_ULPS * scalar_facts[arg->type.parts->scalar].epsilon);
     }
     return (Tolerance){.absolute = tolerance.absolute + tolerance.relative * floor, .relative = relative};

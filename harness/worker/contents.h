@@ -1,54 +1,44 @@
-/* Reading an array of the device on the host. It is read a window at a time, since on a board a whole copy
- * could be more than is left of the memory. */
+/* Reads a device array on the host, one range at a time. On a board, a whole copy might not fit in the memory
+ * that is left. */
 #pragma once
 
-#include "worker/compare.h"
-#include "worker/stage.h"
+#include "worker/buffer_set.h"
 
 typedef struct {
     const Arg *arg;
     const Buffer *buffer;
-    const Array *array; /* of the same arg in the stage, for an inout's first contents */
+    const DeviceArray *array; /* the same argument's array, for an inout's first contents */
     const Arg *array_arg;
-    char *sorted; /* where not nullptr, all its elements in order, which are read in place of the buffer */
+    char *sorted; /* if set, a sorted copy that is read instead of the buffer */
 } Contents;
 
-/* Result `index` of the stage, as it is now. */
-Contents contents_of(const Stage *stage, size_t index);
-/* The same arg's numbers in another buffer, whose type is that of `arg`. */
-Contents contents_in(const Stage *stage, size_t index, const Arg *arg, const Buffer *buffer);
-/* With its elements in ascending order. The copy lasts until the next call with the same `slot`, 0 or 1. */
+/* Refers to the current contents of argument `index`. */
+Contents contents_of(const BufferSet *buffers, size_t index);
+/* Refers to another buffer for argument `index`, such as its answer, whose type is that of `arg`. */
+Contents contents_in(const BufferSet *buffers, size_t index, const Arg *arg, const Buffer *buffer);
+/* Returns `contents` with its elements in ascending order. The sorted copy lasts until the next call with the
+ * same `slot`, which is 0 or 1. */
 Contents contents_sorted(Contents contents, size_t slot);
 
-/* A walk through the windows of one array. Starts with its first field set. */
+/* Steps through the ranges of one array. The caller sets `contents` and `slot`, and zeroes the rest. */
 typedef struct {
     Contents contents;
-    size_t slot; /* walks that go on at once need different ones, 0 or 1 */
-    Window window, start;
-    const Window *before; /* points to `start` for an inout that is not sorted; else nullptr */
-} Reader;
+    size_t slot; /* 0 or 1; two readers in use at once need different slots */
+    ArrayRange range, start;
+    const ArrayRange *before; /* points to `start` for an inout that is not sorted; else nullptr */
+} RangeReader;
 
-/* Reads up to `most` numbers from `first` on. False past the end. */
-bool contents_read(Reader *reader, uint64_t first, uint64_t most);
-/* The window after the last one, long enough for all the cores. */
-bool contents_next(Reader *reader);
-/* Writes a part of the window back, after a change. */
-void contents_write(const Reader *reader, uint64_t first, uint64_t end);
+/* Reads up to `most` numbers, starting at index `first`. Returns false if `first` is past the end. */
+bool contents_read(RangeReader *reader, uint64_t first, uint64_t most);
+/* Reads the next range, which is long enough to occupy all cores. Returns false at the end. */
+bool contents_next(RangeReader *reader);
+/* Writes a changed part of the current range back to the device. */
+void contents_write(const RangeReader *reader, uint64_t first, uint64_t end);
 
-/* Calls `body` on all the cores, once for each piece of such a window. Returns the number of pieces, which
- * `place` counts from 0. */
-enum { CONTENTS_MOST_PIECES = 32 };
-typedef void PieceBody(void *context, size_t place, const Window *piece);
-size_t contents_share(const Window *window, PieceBody *body, void *context);
+static constexpr int CONTENTS_PIECE_NUMBERS = 1 << 16;
+static constexpr int CONTENTS_MOST_PIECES = 32;
 
-/* A hash that the order of the elements does not change. */
-uint64_t contents_hash_elements(Contents contents);
-
-Floors contents_floors(Contents contents);
-
-/* What a launch did to an array. */
-typedef enum { EFFECT_NONE, EFFECT_ONLY_NAN, EFFECT_NUMBERS } Effect;
-Effect contents_effect(Contents contents);
-
-/* Appends its digest (analysis/digest.h). */
-void contents_digest(Contents contents, Text *text);
+/* contents_for_each_piece divides such a range into pieces, calls `body` for each on all cores, and returns
+ * the number of pieces. `piece_index` counts from 0. */
+typedef void PieceBody(void *context, size_t piece_index, const ArrayRange *piece);
+size_t contents_for_each_piece(const ArrayRange *range, PieceBody *body, void *context);

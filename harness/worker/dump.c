@@ -34,12 +34,12 @@ static void dump_array(const Arg *arg, const char *bytes, const char *path) {
     text_free(&file);
 }
 
-void dump_outputs(const Stage *stage, const char *prefix) {
-    for (size_t i = 0; i < stage->plan->arg_count; i++) {
-        const Arg *arg = &stage->plan->args[i];
+void dump_outputs(const BufferSet *buffers, const char *prefix) {
+    for (size_t i = 0; i < buffers->plan->arg_count; i++) {
+        const Arg *arg = &buffers->plan->args[i];
         if (arg_is_result(arg))
             dump_array(
-                arg, buffer_fetch(&stage->arrays[i]->buffer),
+                arg, buffer_fetch(&buffers->arrays[i]->buffer),
                 arena_format(&session.arena, "%s%s.npy", prefix, path_safe_name(&session.arena, arg->name)));
     }
 }

@@ -1,7 +1,8 @@
-/* Outputs saved for a look in NumPy. */
+/* Saves a configuration's outputs as NumPy files. */
 #pragma once
 
-#include "worker/stage.h"
+#include "worker/buffer_set.h"
 
-/* Writes PREFIX + name + ".npy" for each output and inout: vectors as a last axis, structs as records. */
-void dump_outputs(const Stage *stage, const char *prefix);
+/* Writes each output and inout to `prefix` + its name + ".npy". Vector lanes become the last axis, and
+ * structs become records. */
+void dump_outputs(const BufferSet *buffers, const char *prefix);

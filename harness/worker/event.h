@@ -1,16 +1,17 @@
-/* What a profiling event says, and how finely the device's timer can say it. */
+/* Waits for OpenCL events, reads their durations, and finds the resolution of the device's timer. */
 #pragma once
 
 #include "worker/session.h"
 
-/* For an untimed command, whose enqueue gave `code` and `*event`: gives up unless it was accepted and then
- * ran. Only its event tells the latter; clFinish and later commands need not. */
+/* Waits for an untimed command whose enqueue gave `code` and `*event`, and releases the event. Aborts the
+ * request unless the command was accepted and then ran. Only the event shows the latter: clFinish and later
+ * commands may succeed regardless. */
 void event_require(cl_int code, const cl_event *event, const char *what);
 
-/* Waits for the event, releases it, and gives up where it failed. NAN where its clock did not run forwards.
- */
+/* Waits for the event, releases it, and returns its duration. Returns NAN if it has no timestamps, or ends
+ * before it starts. Aborts the request if the command failed. */
 double event_duration_ns(cl_event event, const char *what);
 
-/* The timer's tick, as the timestamps so far show it; a driver may claim a finer one. Needs several events.
- */
+/* Returns the timer's tick as the timestamps so far show it, since a driver may claim a finer one. It is
+ * meaningful only after several events. */
 double event_tick_ns(void);

@@ -10,8 +10,10 @@
 #include "worker/event.h"
 #include "worker/kernel.h"
 
-/* PoCL compiles apart for grids below this in every dimension. */
-enum { SMALL_GRID = 65535, FIRST_SLICES = 1024, AUTO_GROUP = 256 };
+/* PoCL compiles a separate version of a kernel for grids smaller than this in every dimension. */
+static constexpr int SMALL_GRID = 65535;
+static constexpr int FIRST_SLICES = 1024;
+static constexpr int AUTO_GROUP = 256;
 static constexpr double SLICE_NS = 80e6;
 
 Launcher launch_prepare(const Plan *plan, const Routine *routine) {
@@ -32,7 +34,7 @@ Launcher launch_prepare(const Plan *plan, const Routine *routine) {
 }
 
 Settings launch_local_sizes(const Launcher *launcher) {
-    enum { MOST_NAMED = 32 };
+    static constexpr int MOST_NAMED = 32;
     Settings sizes = {};
     bool is_plain = true;
     for (const Step *step = launcher->steps; step < launcher->steps + launcher->routine->step_count; step++) {
@@ -46,24 +48,25 @@ Settings launch_local_sizes(const Launcher *launcher) {
             name = arena_format(&session.arena, "%s %zu", step->label, number);
         if (!known)
             sizes = settings_with(&session.arena, sizes, (Setting){name, text, NAN, false});
-        is_plain &= text_equal(text, launcher->stage->plan->local_size);
+        is_plain &= text_equal(text, launcher->buffers->plan->local_size);
     }
     return is_plain ? (Settings){} : sizes;
 }
 
-/* A driver that compiles at a first launch does so before the event runs, and that is no part of --timeout.
- */
-static void await_start(cl_event event) {
+/* Waits until the kernel is running. A driver that compiles at the first launch does so before that, and its
+ * compile time must not count towards --timeout. */
+static void wait_for_start(cl_event event) {
     session_require(cl.Flush(session.queue), "clFlush");
     cl_int status = CL_QUEUED;
     while (device_is_pocl(&session.device) &&
            !cl.GetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, nullptr) &&
            status > CL_RUNNING)
         nanosleep(&(struct timespec){.tv_nsec = 100000}, nullptr);
-    session_announce(PHASE_FIRST_LAUNCH);
+    session_enter_phase(PHASE_FIRST_LAUNCH);
 }
 
-/* A driver that chooses the local size gets pieces that it can divide as well as it could the whole. */
+/* Returns the unit in which dimension `d` is sliced. If the driver chooses the local size, the unit lets it
+ * divide each slice as well as it could divide the whole grid. */
 static uint64_t group_extent(const Step *step, size_t d) {
     uint64_t extent = step->local[0] ? step->local[d] : step->dimensions > 1 ? 16 : AUTO_GROUP;
     while (!step->local[0] && step->global[d] % extent)
@@ -71,7 +74,8 @@ static uint64_t group_extent(const Step *step, size_t d) {
     return extent;
 }
 
-/* The widest dimension, counted in work-groups, is the one that is sliced; the last among equals. */
+/* Returns the dimension to slice, which is the last of those with the most work-groups, and sets `groups` to
+ * their number. */
 static size_t slice_dimension(const Step *step, uint64_t *groups) {
     size_t widest = 0;
     *groups = 0;
@@ -85,26 +89,28 @@ static size_t slice_dimension(const Step *step, uint64_t *groups) {
     return widest;
 }
 
-/* Piece `slice` of `slices`, which is a power of two and at most the number of work-groups. */
+/* Enqueues slice number `slice` of `slices`, which is a power of two and at most the number of
+ * work-groups. */
 static cl_event enqueue_slice(const Launcher *launcher, const Step *step, size_t slice, size_t slices) {
     uint64_t groups, offset[3] = {};
     size_t d = slice_dimension(step, &groups);
     uint64_t unit = group_extent(step, d);
-    Step piece = *step;
+    Step part = *step;
     offset[d] = groups * slice / slices * unit;
-    piece.global[d] = groups * (slice + 1) / slices * unit - offset[d];
-    return kernel_enqueue(launcher->program, launcher->stage, &piece, slices > 1 ? offset : nullptr);
+    part.global[d] = groups * (slice + 1) / slices * unit - offset[d];
+    return kernel_enqueue(launcher->program, launcher->buffers, &part, slices > 1 ? offset : nullptr);
 }
 
-static double run_first(const Launcher *launcher, const Step *step, size_t slice, size_t slices) {
-    session_announce(PHASE_LAUNCH_START);
+static double run_slice_and_wait(const Launcher *launcher, const Step *step, size_t slice, size_t slices) {
+    session_enter_phase(PHASE_LAUNCH_START);
     cl_event event = enqueue_slice(launcher, step, slice, slices);
-    await_start(event);
+    wait_for_start(event);
     return event_duration_ns(event, step->label);
 }
 
-/* Each try is at most four times the last, and only as much larger as the last leaves room for. A piece that
- * leaves compute units idle is no shorter for that, and would make the device look slow. */
+/* Finds how many slices keep each launch under SLICE_NS, by timing ever larger slices. Each is at most four
+ * times as large as the last. The first is large enough to occupy every compute unit, since a smaller one
+ * would take just as long and make the device look slow. */
 static size_t slices_needed(const Launcher *launcher, const Step *step) {
     uint64_t groups, all_groups = 1;
     size_t slices = 1;
@@ -115,9 +121,9 @@ static size_t slices_needed(const Launcher *launcher, const Step *step) {
            2 * slices * (uint64_t)session.device.compute_units <= all_groups)
         slices *= 2;
     for (bool is_first = true; slices > 1; is_first = false) {
-        double time_ns = run_first(launcher, step, 0, slices);
-        if (is_first && 2 * time_ns >= SLICE_NS) /* it may have paid for waking the device */
-            time_ns = run_first(launcher, step, 0, slices);
+        double time_ns = run_slice_and_wait(launcher, step, 0, slices);
+        if (is_first && 2 * time_ns >= SLICE_NS) /* the time may include waking the device */
+            time_ns = run_slice_and_wait(launcher, step, 0, slices);
         if (!(2 * time_ns < SLICE_NS))
             break;
         slices /= slices >= 4 && 4 * time_ns < SLICE_NS ? 4 : 2;
@@ -136,50 +142,51 @@ void launch_choose_slices(Launcher *launcher, double leader_ns) {
         size_t slices = step->kind == STEP_LAUNCH && step->may_slice ? slices_needed(launcher, step) : 1;
         launcher->slices[i] = slices;
         for (size_t slice = 0; i < last && step->kind == STEP_LAUNCH && slice < slices; slice++)
-            run_first(launcher, step, slice, slices); /* the next step may depend on it */
+            run_slice_and_wait(launcher, step, slice, slices); /* the next step may depend on it */
     }
 }
 
 typedef struct {
-    struct Pending {
+    struct PendingEvent {
         cl_event event;
         size_t step;
     } *items;
     size_t count;
-} Pendings;
+} PendingEvents;
 
-static cl_event *pend(Arena *arena, Pendings *pendings, size_t step) {
-    struct Pending *pending = ARENA_PUSH(arena, pendings->items, pendings->count);
+static cl_event *add_pending(Arena *arena, PendingEvents *pendings, size_t step) {
+    struct PendingEvent *pending = ARENA_PUSH(arena, pendings->items, pendings->count);
     pending->step = step;
     return &pending->event;
 }
 
 static void enqueue_transfer(const Launcher *launcher, size_t index, LaunchMode mode, Arena *arena,
-                             Pendings *pendings) {
+                             PendingEvents *pendings) {
     const Step *step = &launcher->steps[index];
-    const Array *to = launcher->stage->arrays[step->args[0]], *from = launcher->stage->arrays[step->args[1]];
+    const DeviceArray *to = launcher->buffers->arrays[step->args[0]],
+                      *from = launcher->buffers->arrays[step->args[1]];
     size_t size_bytes =
         to->buffer.size_bytes < from->buffer.size_bytes ? to->buffer.size_bytes : from->buffer.size_bytes;
     cl_command_queue queue = session.queue;
-    cl_event *event = pend(arena, pendings, index);
+    cl_event *event = add_pending(arena, pendings, index);
     cl_int code;
     if (step->kind == STEP_WRITE) {
-        code = cl.EnqueueWriteBuffer(queue, stage_handle(to), CL_FALSE, 0, size_bytes, from->mirror.host, 0,
-                                     nullptr, event);
+        code = cl.EnqueueWriteBuffer(queue, buffer_set_handle(to), CL_FALSE, 0, size_bytes,
+                                     from->placement.host, 0, nullptr, event);
     } else if (step->kind == STEP_READ) {
-        code = cl.EnqueueReadBuffer(queue, stage_handle(from), CL_FALSE, 0, size_bytes, to->mirror.host, 0,
-                                    nullptr, event);
+        code = cl.EnqueueReadBuffer(queue, buffer_set_handle(from), CL_FALSE, 0, size_bytes,
+                                    to->placement.host, 0, nullptr, event);
     } else if (step->kind == STEP_COPY) {
-        code = cl.EnqueueCopyBuffer(queue, stage_handle(from), stage_handle(to), 0, 0, size_bytes, 0, nullptr,
-                                    event);
+        code = cl.EnqueueCopyBuffer(queue, buffer_set_handle(from), buffer_set_handle(to), 0, 0, size_bytes,
+                                    0, nullptr, event);
     } else {
-        void *mapped = cl.EnqueueMapBuffer(queue, stage_handle(from), CL_TRUE, CL_MAP_READ, 0, size_bytes, 0,
-                                           nullptr, event, &code);
+        void *mapped = cl.EnqueueMapBuffer(queue, buffer_set_handle(from), CL_TRUE, CL_MAP_READ, 0,
+                                           size_bytes, 0, nullptr, event, &code);
         session_require(code, "clEnqueueMapBuffer");
         if (mode == LAUNCH_FIRST)
-            memcpy(to->mirror.host, mapped, size_bytes);
-        code = cl.EnqueueUnmapMemObject(queue, stage_handle(from), mapped, 0, nullptr,
-                                        pend(arena, pendings, index));
+            memcpy(to->placement.host, mapped, size_bytes);
+        code = cl.EnqueueUnmapMemObject(queue, buffer_set_handle(from), mapped, 0, nullptr,
+                                        add_pending(arena, pendings, index));
     }
     session_require(code, step->label);
 }
@@ -191,37 +198,39 @@ static void add_time(Timing *timing, double *steps_ns, size_t step, double time_
 }
 
 Timing launch_run(const Launcher *launcher, LaunchMode mode, double *steps_ns) {
-    static Arena arena; /* static, so that giving up leaks nothing */
-    Pendings pendings = {};
+    static Arena arena; /* static, so that an aborted request leaks nothing */
+    PendingEvents pendings = {};
     Timing timing = {};
     size_t events = 0;
     arena_free(&arena);
     session_require(cl.Finish(session.queue), "clFinish");
-    session_announce(mode == LAUNCH_FIRST ? PHASE_FIRST_LAUNCH : PHASE_TIME);
+    session_enter_phase(mode == LAUNCH_FIRST ? PHASE_FIRST_LAUNCH : PHASE_TIME);
     double start_ns = host_now_ns();
     for (size_t i = 0; i < launcher->routine->step_count; i++) {
         const Step *step = &launcher->steps[i];
         if (step->kind == STEP_BUILD)
-            program_build_afresh(launcher->routine);
+            program_build_uncached(launcher->routine);
         else if (step->kind != STEP_LAUNCH)
             enqueue_transfer(launcher, i, mode, &arena, &pendings);
         for (size_t slice = 0; step->kind == STEP_LAUNCH && slice < launcher->slices[i]; slice++, events++) {
             if (mode == LAUNCH_FIRST)
-                add_time(&timing, steps_ns, i, run_first(launcher, step, slice, launcher->slices[i]));
+                add_time(&timing, steps_ns, i,
+                         run_slice_and_wait(launcher, step, slice, launcher->slices[i]));
             else
-                *pend(&arena, &pendings, i) = enqueue_slice(launcher, step, slice, launcher->slices[i]);
+                *add_pending(&arena, &pendings, i) =
+                    enqueue_slice(launcher, step, slice, launcher->slices[i]);
         }
     }
     cl_int waited =
         pendings.count ? cl.WaitForEvents(1, &pendings.items[pendings.count - 1].event) : CL_SUCCESS;
     timing.host_ns = host_now_ns() - start_ns;
     for (size_t i = 0; i < pendings.count; i++) {
-        struct Pending pending = pendings.items[i];
+        struct PendingEvent pending = pendings.items[i];
         add_time(&timing, steps_ns, pending.step,
                  event_duration_ns(pending.event, launcher->steps[pending.step].label));
     }
-    /* Only now, since a failed event says more. A wait that failed by itself cut the host's interval short.
-     */
+    /* This is checked last, since a failed event gives a better message. If only the wait failed, the host's
+     * interval is too short to use. */
     session_require(waited, "clWaitForEvents");
     double tick_ns = fmax(fmax((double)session.device.timer_resolution_ns, event_tick_ns()), 1000);
     double slack_ns = (double)(events + pendings.count) * tick_ns;
@@ -229,12 +238,12 @@ Timing launch_run(const Launcher *launcher, LaunchMode mode, double *steps_ns) {
     return timing;
 }
 
-/* Between rounds of samples the scratch arrays keep their contents. A kernel may note there where it stopped,
+/* Scratch arrays keep their contents between rounds of samples. A kernel may record there where it stopped,
  * so that its next launch does not find its data in a cache. */
 Timing launch_for_outputs(const Launcher *launcher, uint32_t poison) {
-    stage_poison(launcher->stage, poison, session.request->check);
+    buffer_set_poison(launcher->buffers, poison, session.request->check);
     Timing timing = launch_run(launcher, LAUNCH_FIRST, nullptr);
-    stage_collect(launcher->stage);
+    buffer_set_collect(launcher->buffers);
     return timing;
 }
 
@@ -243,8 +252,8 @@ static bool is_small_grid(const Step *step) {
 }
 
 void launch_prime(const Launcher *launcher) {
-    /* A later step may need all that an earlier one makes, and the driver's own local size follows the grid.
-     */
+    /* Only a single launch with a stated local size can be shortened. A later step may need everything that
+     * an earlier one writes, and a local size that the driver chooses depends on the grid. */
     Step step = *launcher->steps;
     if (launcher->routine->step_count > 1 || step.kind != STEP_LAUNCH || !step.local[0]) {
         launch_run(launcher, LAUNCH_FIRST, nullptr);
@@ -253,7 +262,7 @@ void launch_prime(const Launcher *launcher) {
     for (size_t d = 0; d < step.dimensions; d++)
         step.global[d] = step.local[d] *
                          (step.global[d] < SMALL_GRID ? 1 : (SMALL_GRID + step.local[d] - 1) / step.local[d]);
-    run_first(launcher, &step, 0, 1);
+    run_slice_and_wait(launcher, &step, 0, 1);
 }
 
 uint64_t launch_shape_key(const Routine *routine) {

@@ -5,17 +5,19 @@
 #include "base/files.h"
 #include "base/hash.h"
 #include "base/host.h"
+#include "opencl/errors.h"
 #include "worker/build_log.h"
-#include "worker/cache.h"
-#include "worker/signature.h"
+#include "worker/disk_cache.h"
 
-/* More than a batch of the supervisor's has, or each of its programs would be dropped just before its turn.
- */
-enum { MOST_PROGRAMS = 384, MOST_CACHED_BYTES = 64 << 20, MOST_LOG_BYTES = 1 << 20 };
+/* This must exceed the supervisor's batch size, or each program of a batch would be dropped just before it is
+ * needed. */
+static constexpr int MOST_PROGRAMS = 384;
+static constexpr int MOST_CACHED_BYTES = 64 << 20;
+static constexpr int MOST_LOG_BYTES = 1 << 20;
 
 static Program programs[MOST_PROGRAMS];
 
-static void release(Program *program) {
+static void release_program(Program *program) {
     for (size_t i = 0; program->kernels && i < program->signatures.count; i++)
         cl.ReleaseKernel(program->kernels[i]);
     if (program->handle)
@@ -37,7 +39,7 @@ static const char *build_log(Program *program, cl_int code) {
                         log);
 }
 
-static cl_int build(cl_program handle, const Routine *routine) {
+static cl_int call_build(cl_program handle, const Routine *routine) {
     const char *options = arena_format(&session.arena, "%s%s", routine->options,
                                        session.device.version >= 120 ? " -cl-kernel-arg-info" : "");
     return cl.BuildProgram(handle, 1, &session.handle, options, nullptr, nullptr);
@@ -47,14 +49,14 @@ static void build_source(Program *program, const Routine *routine, const char *t
     cl_int code;
     program->handle = cl.CreateProgramWithSource(session.context, 1, &text, nullptr, &code);
     session_require(code, "clCreateProgramWithSource");
-    code = build(program->handle, routine);
+    code = call_build(program->handle, routine);
     if (code != CL_BUILD_PROGRAM_FAILURE && code != CL_INVALID_BUILD_OPTIONS && code != CL_INVALID_BINARY)
         session_require(code, "clBuildProgram");
     else
         program->log = build_log_locate(&program->arena, build_log(program, code), text);
 }
 
-/* `known` gives the parameters, which a program made from a binary no longer tells. */
+/* `known` supplies the parameters, which a driver cannot report for a program made from a binary. */
 static void create_kernels(Program *program, Signatures known) {
     cl_uint count = 0;
     session_require(cl.CreateKernelsInProgram(program->handle, 0, nullptr, &count),
@@ -74,9 +76,9 @@ static void create_kernels(Program *program, Signatures known) {
     program->signatures = (Signatures){signatures, count};
 }
 
-/* A cache file is a hash of the rest, the signatures and the binary. One that is damaged or refused is
- * rebuilt. */
-static bool load(Program *program, const Routine *routine, const char *path) {
+/* A cache file holds a hash of the rest of the file, the signatures and the binary. Returns false if the file
+ * is missing or damaged, or the driver refuses it. */
+static bool load_from_cache(Program *program, const Routine *routine, const char *path) {
     size_t size_bytes;
     const char *bytes = path ? file_read(&session.arena, path, MOST_CACHED_BYTES, &size_bytes) : nullptr;
     if (!bytes)
@@ -87,22 +89,22 @@ static bool load(Program *program, const Routine *routine, const char *path) {
     WIRE_NUMBER(&wire, hash);
     if (wire.is_broken || hash != hash_bytes(0, wire.next, (size_t)(wire.end - wire.next)))
         return false;
-    protocol_signatures(&wire, &known);
+    signature_serialize(&wire, &known);
     const unsigned char *binary = (const unsigned char *)wire.next;
     size_bytes = (size_t)(wire.end - wire.next);
     cl_int code;
     program->handle =
         cl.CreateProgramWithBinary(session.context, 1, &session.handle, &size_bytes, &binary, nullptr, &code);
-    if (wire.is_broken || code != CL_SUCCESS || build(program->handle, routine) != CL_SUCCESS) {
-        release(program);
+    if (wire.is_broken || code != CL_SUCCESS || call_build(program->handle, routine) != CL_SUCCESS) {
+        release_program(program);
         return false;
     }
     create_kernels(program, known);
-    cache_note_use(path);
+    disk_cache_mark_used(path);
     return true;
 }
 
-static void save(Program *program, const char *path) {
+static void save_to_cache(Program *program, const char *path) {
     size_t size_bytes = 0;
     if (!path ||
         cl.GetProgramInfo(program->handle, CL_PROGRAM_BINARY_SIZES, sizeof size_bytes, &size_bytes,
@@ -116,23 +118,24 @@ static void save(Program *program, const char *path) {
     Wire wire = {};
     uint64_t hash = 0;
     WIRE_NUMBER(&wire, hash);
-    protocol_signatures(&wire, &program->signatures);
+    signature_serialize(&wire, &program->signatures);
     wire_bytes(&wire, binary, size_bytes);
     hash = hash_bytes(0, wire.written.bytes + sizeof hash, wire.written.length - sizeof hash);
     memcpy(wire.written.bytes, &hash, sizeof hash);
-    file_write(path, wire.written.bytes, wire.written.length); /* without it, the next run builds again */
+    /* If this fails, the next run merely builds the program again. */
+    file_write(path, wire.written.bytes, wire.written.length);
     text_free(&wire.written);
 }
 
-static void make(Program *program, const Routine *routine) {
-    const char *path = cache_path(&session.arena, &session.device, routine);
-    session_announce(PHASE_BUILD);
-    release(program);
-    if (!load(program, routine, path)) {
+static void load_or_build(Program *program, const Routine *routine) {
+    const char *path = disk_cache_program_path(&session.arena, &session.device, routine);
+    session_enter_phase(PHASE_BUILD);
+    release_program(program);
+    if (!load_from_cache(program, routine, path)) {
         build_source(program, routine, routine->text);
         if (!program->log) {
             create_kernels(program, (Signatures){});
-            save(program, path);
+            save_to_cache(program, path);
         }
     }
     program->hash = routine->program_hash;
@@ -143,7 +146,7 @@ static const char *plain_or_same(Arena *arena, const char *name, size_t member) 
     return plain ? plain : name;
 }
 
-static Program member_of(Program *bundle, size_t member) {
+static Program bundle_member(Program *bundle, size_t member) {
     Arena *arena = &bundle->arena;
     Program own = {.kernels = ARENA_NEW(arena, cl_kernel, bundle->signatures.count)};
     for (size_t i = 0; i < bundle->signatures.count; i++) {
@@ -161,22 +164,22 @@ static Program member_of(Program *bundle, size_t member) {
     return own;
 }
 
-/* One that does not build is kept without members, so that it is tried once. */
-static void make_bundle(Program *program, Bundle bundle, const char *source) {
+/* A bundle that fails to build is kept without members, so that it is tried only once. */
+static void build_bundle(Program *program, Bundle bundle, const char *source) {
     const char *text = bundle_text(&session.arena, bundle, source);
-    session_announce(PHASE_BUILD);
-    release(program);
+    session_enter_phase(PHASE_BUILD);
+    release_program(program);
     if (text)
         build_source(program, &(Routine){.options = bundle.members->options}, text);
     if (text && !program->log) {
         create_kernels(program, (Signatures){});
         for (size_t i = 0; i < bundle.count; i++)
-            *ARENA_PUSH(&program->arena, program->members, program->member_count) = member_of(program, i);
+            *ARENA_PUSH(&program->arena, program->members, program->member_count) = bundle_member(program, i);
     }
     program->hash = bundle_hash(bundle);
 }
 
-/* The program with this hash, else the one to replace. */
+/* Returns the program with this hash, or else the least recently used slot. */
 static Program *slot_for(uint64_t hash) {
     Program *program = programs;
     for (Program *other = programs; other < programs + MOST_PROGRAMS && program->hash != hash; other++)
@@ -185,7 +188,7 @@ static Program *slot_for(uint64_t hash) {
     return program;
 }
 
-/* A bundle takes the memory of all its members, so they count too. */
+/* A bundle takes as much memory as all its members, so the members count towards MOST_PROGRAMS. */
 static void drop_old_bundles(void) {
     for (;;) {
         Program *oldest = nullptr;
@@ -197,11 +200,11 @@ static void drop_old_bundles(void) {
         }
         if (members <= MOST_PROGRAMS || !oldest)
             return;
-        release(oldest);
+        release_program(oldest);
     }
 }
 
-static Program *from_bundle(const Routine *routine) {
+static Program *find_in_bundle(const Routine *routine) {
     Bundle bundle = session.request->bundle;
     size_t member = bundle_find(bundle, routine->program_hash);
     if (member == bundle.count)
@@ -210,22 +213,22 @@ static Program *from_bundle(const Routine *routine) {
     Program *program = slot_for(hash);
     if (program->hash != hash) {
         drop_old_bundles();
-        make_bundle(program, bundle, routine->text);
+        build_bundle(program, bundle, routine->text);
     }
     program->last_used = session.serial;
     return program->members ? &program->members[member] : nullptr;
 }
 
 Program *program_for(const Routine *routine) {
-    Program *program = from_bundle(routine);
+    Program *program = find_in_bundle(routine);
     if (program)
         return program;
     program = slot_for(routine->program_hash);
     if (program->hash != routine->program_hash)
-        make(program, routine);
+        load_or_build(program, routine);
     program->last_used = session.serial;
     if (program->log)
-        session_give_up(STATUS_BUILD_ERROR, "%s", program->log);
+        session_abort(STATUS_BUILD_ERROR, "%s", program->log);
     return program;
 }
 
@@ -236,18 +239,18 @@ size_t program_find_kernel(const Program *program, const char *name) {
             return i;
     for (size_t i = 0; i < program->signatures.count; i++)
         text_add(&others, "%s%s", i ? ", " : "", program->signatures.items[i].kernel);
-    session_give_up(STATUS_BUILD_ERROR, "the source has no kernel '%s'; it has %s", name,
-                    others.length ? text_finish(&others, &session.arena) : "none");
+    session_abort(STATUS_BUILD_ERROR, "the source has no kernel '%s'; it has %s", name,
+                  others.length ? text_finish(&others, &session.arena) : "none");
 }
 
-void program_build_afresh(const Routine *routine) {
+void program_build_uncached(const Routine *routine) {
     Program program = {};
     unsigned long long nonce = hash_text(0, host_new_uuid(&session.arena));
     build_source(
         &program, routine,
         arena_format(&session.arena, "%s\n__constant ulong clsweep_nonce = %lluUL;\n", routine->text, nonce));
     const char *log = arena_text(&session.arena, program.log);
-    release(&program);
+    release_program(&program);
     if (log)
-        session_give_up(STATUS_BUILD_ERROR, "%s", log);
+        session_abort(STATUS_BUILD_ERROR, "%s", log);
 }

@@ -1,21 +1,22 @@
-/* A device's clock and heat, as Linux tells them. A CPU and a GPU that shares its memory have sensors here; a
- * discrete GPU keeps them to its driver. */
+/* Reads a device's clock and temperature from Linux's /sys. That covers a CPU, and a GPU that shares the
+ * CPU's memory. A discrete GPU reports them only through its own driver. */
 #pragma once
 
 #include "model/device.h"
 #include "model/records.h"
 
 typedef struct {
-    const char *current, *ceiling, *governor; /* files */
+    const char *current, *ceiling, *governor; /* paths of files */
     double units_per_mhz;
     bool is_pinned; /* its governor never lowers it */
     double highest_allowed;
-} SensedClock;
+} ClockSensor;
 
 typedef struct {
-    SensedClock *clocks;
+    ClockSensor *clocks;
     size_t clock_count;
-    Strings temperatures, brakes; /* files; a brake is a cooling device that works by lowering the clock */
+    /* Paths of files. A throttle is a Linux cooling device that works by lowering the clock. */
+    Strings temperatures, throttles;
 } Sensors;
 
 typedef struct {
@@ -25,8 +26,9 @@ typedef struct {
 
 Sensors sensors_find(Arena *arena, const Device *device);
 
-/* Throttled means that a brake is on, or that the clock is held lower than it was at an earlier reading. A
- * governor that idles is not throttling. Without sensors this touches no file. */
+/* The device counts as throttled if a throttle is active, or if its clock is limited to less than at an
+ * earlier reading. A governor that lowers an idle clock does not count. Without sensors, this reads no
+ * file. */
 SensorReading sensors_read(Sensors *sensors);
 
 /* Returns `metrics` with the reading added. */

@@ -1,4 +1,4 @@
-/* The worker process. */
+/* The main loop of a worker process. */
 #pragma once
 
 /* Answers requests until the supervisor goes away. */

@@ -1,4 +1,4 @@
-/* A worker's hold on its one device, and the request that it is serving. */
+/* The state of a worker process: its one device, and the request that it is serving. */
 #pragma once
 
 #include <setjmp.h>
@@ -10,33 +10,33 @@ typedef struct {
     Device device;
     cl_device_id handle;
     cl_context context;
-    cl_command_queue queue; /* in order */
-    Beacon *beacon;
+    cl_command_queue queue; /* an in-order queue */
+    Heartbeat *heartbeat;
 
     Arena arena; /* emptied after each request */
     const Request *request;
     Suite *suite;
-    uint64_t problem_key;     /* a hash of the request's suite, benchmark and size */
-    uint64_t serial;          /* counts the requests */
-    const char *context_note; /* what is going on, to start the message of a failure with; or nullptr */
+    uint64_t problem_key;       /* a hash of the request's suite, benchmark and size */
+    uint64_t serial;            /* counts the requests */
+    const char *message_prefix; /* if set, it is put in front of a failure's message */
     Reply reply;
-    jmp_buf give_up;
+    jmp_buf abort_point;
 } Session;
 
-/* There is one in a process, as there is one `cl`. */
+/* Each worker process has exactly one session. */
 extern Session session;
 
-/* Makes the context and the queue, once. */
+/* Creates the context and the queue, unless they exist already. */
 void session_open(const Device *device);
 
-/* Starts a phase, or its deadline afresh. PHASE_HOST has next to none, so another must follow it before any
- * OpenCL call. */
-void session_announce(Phase phase);
+/* Tells the supervisor the current phase, and restarts that phase's deadline. PHASE_HOST has a very long
+ * deadline, so another phase must be entered before any OpenCL call. */
+void session_enter_phase(Phase phase);
 
-/* Ends the request with this status. */
-[[noreturn]] void session_give_up(Status status, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Ends the current request with this status and message, by a longjmp to the main loop. */
+[[noreturn]] void session_abort(Status status, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* Gives up, as unfit, with an OpenCL error. */
-[[noreturn]] void session_fail(cl_int code, const char *doing);
-/* That, unless `code` is CL_SUCCESS. */
+/* Aborts the request with an OpenCL error, and asks for this worker to be replaced. */
+[[noreturn]] void session_abort_with_error(cl_int code, const char *doing);
+/* Does the same, unless `code` is CL_SUCCESS. */
 void session_require(cl_int code, const char *doing);

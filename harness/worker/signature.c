@@ -3,7 +3,7 @@
 #include <fnmatch.h>
 #include <string.h>
 
-/* "image2d_t", but not a user's "image_t" or "image_pixel*". */
+/* Matches "image2d_t", but not a user's "image_t" or "image_pixel*". */
 static bool names_image(const char *type) {
     return fnmatch("image[123]d*_t", type, 0) == 0;
 }
@@ -53,11 +53,31 @@ Signature signature_read(Arena *arena, cl_kernel kernel) {
                            ARENA_NEW(arena, Parameter, count),
                            0,
                            {required[0], required[1], required[2]}};
-    bool is_told = session.device.version >= 120;
-    for (cl_uint i = 0; i < count && is_told; i++)
-        is_told = read_parameter(arena, kernel, i, &signature.parameters[i]);
-    signature.parameter_count = is_told ? count : 0;
+    bool is_reported = session.device.version >= 120;
+    for (cl_uint i = 0; i < count && is_reported; i++)
+        is_reported = read_parameter(arena, kernel, i, &signature.parameters[i]);
+    signature.parameter_count = is_reported ? count : 0;
     return signature;
+}
+
+void signature_serialize(Wire *wire, Signatures *signatures) {
+    WIRE_ARRAY(wire, signatures->items, signatures->count);
+    for (size_t i = 0; i < signatures->count; i++) {
+        Signature *signature = &signatures->items[i];
+        wire_text(wire, &signature->kernel, false);
+        signature->arg_count = wire_small(wire, signature->arg_count, UINT16_MAX);
+        WIRE_NUMBER(wire, signature->required_local);
+        WIRE_ARRAY(wire, signature->parameters, signature->parameter_count);
+        wire->is_broken |= signature->parameter_count && signature->parameter_count != signature->arg_count;
+        for (size_t j = 0; j < signature->parameter_count; j++) {
+            Parameter *parameter = &signature->parameters[j];
+            wire_text(wire, &parameter->name, false);
+            wire_text(wire, &parameter->type, false);
+            WIRE_ENUM(wire, parameter->space, SPACE_PRIVATE);
+            WIRE_FLAG(wire, parameter->is_read_only);
+            WIRE_FLAG(wire, parameter->is_write_only);
+        }
+    }
 }
 
 static const char *image_type(const Arg *arg) {
@@ -78,7 +98,8 @@ static bool kind_fits(const Parameter *parameter, const Arg *arg) {
            text_equal(parameter->type, "sampler_t") == (arg->role == ROLE_SAMPLER);
 }
 
-/* An array may be read in vectors of any width, and bytes as anything. A typedef cannot be judged. */
+/* A kernel may read an array in vectors of any width, and bytes as any type. A typedef's name is always
+ * accepted, since its type is unknown. */
 static bool type_fits(const Parameter *parameter, const Arg *arg) {
     size_t lanes;
     Scalar wanted =
@@ -93,7 +114,7 @@ static bool type_fits(const Parameter *parameter, const Arg *arg) {
            (left->kind != 'f' && arg->type.parts->scalar == SCALAR_HALF);
 }
 
-static const char *describe(const Arg *arg) {
+static const char *describe_arg(const Arg *arg) {
     static const char *const roles[] = {"input", "output",      "inout",  "scratch",
                                         "value", "local_array", "sampler"};
     const char *type = arg_is_image(arg)           ? image_type(arg)
@@ -102,8 +123,9 @@ static const char *describe(const Arg *arg) {
     return arena_format(&session.arena, "%s '%s' of %s", roles[arg->role], arg->name, type);
 }
 
-/* Only a true exchange counts: a suite may name its arguments as it likes. */
-static bool is_exchanged(const Signature *signature, const Plan *plan, size_t index) {
+/* Returns whether two arguments have each other's names. Other mismatches of names mean nothing, since a
+ * suite may name its arguments freely. */
+static bool is_swapped(const Signature *signature, const Plan *plan, size_t index) {
     for (size_t other = 0; other < signature->parameter_count; other++)
         if (other != index && text_equal(signature->parameters[other].name, plan->args[index].name) &&
             text_equal(signature->parameters[index].name, plan->args[other].name))
@@ -111,11 +133,14 @@ static bool is_exchanged(const Signature *signature, const Plan *plan, size_t in
     return false;
 }
 
-static const char *misfit(const Signature *signature, const Plan *plan, const Step *step, size_t index) {
+/* Returns nullptr if the argument fits its parameter. Otherwise returns a remark for the message, which may
+ * be empty. */
+static const char *explain_misfit(const Signature *signature, const Plan *plan, const Step *step,
+                                  size_t index) {
     const Parameter *parameter = &signature->parameters[index];
     const Arg *arg = &plan->args[step->args[index]];
     bool is_only_launch = !plan->has_own_steps && step == plan->routine.steps;
-    if (is_only_launch && is_exchanged(signature, plan, index))
+    if (is_only_launch && is_swapped(signature, plan, index))
         return "; the arguments are in another order";
     if (!kind_fits(parameter, arg) || !type_fits(parameter, arg))
         return "";
@@ -132,21 +157,21 @@ void signature_check(const Signature *signature, const Plan *plan, const Step *s
         for (size_t i = 0; i < signature->parameter_count; i++)
             text_add(&names, "%s%s%s", i ? ", " : " (", signature->parameters[i].name,
                      i + 1 == signature->parameter_count ? ")" : "");
-        session_give_up(STATUS_LAUNCH_ERROR, "kernel '%s' takes %zu arguments%s, but the suite gives %zu",
-                        signature->kernel, signature->arg_count, text_finish(&names, &session.arena),
-                        step->arg_count);
+        session_abort(STATUS_LAUNCH_ERROR, "kernel '%s' takes %zu arguments%s, but the suite gives %zu",
+                      signature->kernel, signature->arg_count, text_finish(&names, &session.arena),
+                      step->arg_count);
     }
     for (size_t i = 0; i < signature->parameter_count; i++) {
         const Parameter *parameter = &signature->parameters[i];
         const Arg *arg = &plan->args[step->args[i]];
-        const char *remark = misfit(signature, plan, step, i);
+        const char *remark = explain_misfit(signature, plan, step, i);
         if (remark)
-            session_give_up(STATUS_LAUNCH_ERROR,
-                            "argument %zu of kernel '%s' is %s%s %s, but the suite gives %s%s", i + 1,
-                            signature->kernel, spaces[parameter->space], parameter->type, parameter->name,
-                            describe(arg), remark);
+            session_abort(STATUS_LAUNCH_ERROR,
+                          "argument %zu of kernel '%s' is %s%s %s, but the suite gives %s%s", i + 1,
+                          signature->kernel, spaces[parameter->space], parameter->type, parameter->name,
+                          describe_arg(arg), remark);
         if (parameter->space == SPACE_CONSTANT && arg_bytes(arg) > (uint64_t)session.device.constant_bytes)
-            session_give_up(STATUS_SKIPPED, "'%s' is past the device's %lld bytes of __constant memory",
-                            arg->name, (long long)session.device.constant_bytes);
+            session_abort(STATUS_SKIPPED, "'%s' is past the device's %lld bytes of __constant memory",
+                          arg->name, (long long)session.device.constant_bytes);
     }
 }

@@ -1,12 +1,13 @@
-/* Samples of a checked configuration, by a clock that has been checked too. */
+/* Times a configuration that has passed its check, and checks the event clock itself. */
 #pragma once
 
 #include "worker/launch.h"
 
-/* Checks the event clock against the host's, once, and gives up with `bad_timer` where it is wrong. */
+/* Aborts the request with `bad_timer` if the event clock disagrees with the host's. The clocks are compared
+ * only once in each worker. */
 void timing_require_clock(void);
 
-/* Takes the samples that the request asks for into the reply, or gives up with `bad_timer`. `first` is a
- * launch of the same configuration just before. The clock and heat around them go into the reply's metrics;
- * throttled samples are taken again after cooling, or else marked there. */
+/* Takes the samples that the request asks for and puts them in the reply, or aborts with `bad_timer`. `first`
+ * is the timing of a launch of the same configuration just before. The device's clock and temperature go into
+ * the reply's metrics. Throttled samples are taken again after cooling, or else marked in the metrics. */
 void timing_sample(const Launcher *launcher, Timing first);

@@ -1,4 +1,4 @@
-"""What the tests of faults share: runs in the background, and what must hold after any of them."""
+"""Helpers for the tests of faults: they start runs in the background, and check the state afterwards."""
 
 import contextlib
 import os
@@ -11,7 +11,7 @@ from layer import LAYER, ROOT
 SHIM = LAYER.with_name("shim.so")
 EXECUTABLE = Path(os.environ.get("CLSWEEP", ROOT / "build/clsweep")).resolve()
 RUN = ["run", "--effort", "quick", "--no-charts"]
-# One benchmark that takes every way to the device and back. Each step's result reaches an answer.
+# One benchmark that uses every kind of transfer. The result of each step is checked.
 WORKLOAD = """local function plus_1(i, v) return v.start[i] + 1 end
 benchmark "all" { kernel = "k", tune = { BUG = { 0, 2 } }, global_size = 64, local_size = { 64 },
   code = [[__kernel void k(__global int *y, __global int *sum, __global const int *x, read_only image2d_t in,
@@ -30,7 +30,7 @@ benchmark "all" { kernel = "k", tune = { BUG = { 0, 2 } }, global_size = 64, loc
   expect = { sum = function(i, v) return 7 + v.start[i] end, out = function(i, v) return 2 * v["in"][i] end,
     z = plus_1, read = plus_1, mapped = plus_1 } }
 """
-# Permissions mean nothing to root until it gives these up.
+# Root ignores file permissions unless it drops these capabilities.
 AS_USER = ["setpriv", "--bounding-set", "-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
 
 
@@ -53,7 +53,7 @@ def shim(**variables):
 
 @contextlib.contextmanager
 def started(clsweep, *words, env=None, prefix=(), **options):
-    """The process, with its standard error as a pipe. It is killed where the test leaves it running."""
+    """Yields the process, with its standard error as a pipe. It is killed if the test leaves it running."""
     options = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True} | options
     command = [*prefix, EXECUTABLE, *map(str, words)]
     with subprocess.Popen(command, cwd=clsweep.folder, env=clsweep.env | (env or {}), **options) as process:
@@ -64,7 +64,7 @@ def started(clsweep, *words, env=None, prefix=(), **options):
 
 
 def finished(clsweep, *words, **options):
-    """The exit code and standard error."""
+    """Runs a command to its end, and returns its exit code and standard error."""
     with started(clsweep, *words, **options) as process:
         errors = process.communicate(timeout=240)[1]
         return process.returncode, errors
@@ -97,7 +97,7 @@ def workers(clsweep):
 
 
 def assert_sound(clsweep):
-    """No worker is left, the database is whole, and so is every run that says it is."""
+    """Asserts that no worker is left, the database is intact, and each complete run has all its results."""
     wait_until(lambda: not workers(clsweep), 10)
     if not has_schema(clsweep):
         return

@@ -1,4 +1,4 @@
-"""Mali's habits, as the layer imposes them on PoCL. tests/extra runs every suite there."""
+"""A Mali's limits and quirks, which the layer simulates on PoCL. tests/extra runs every suite that way."""
 
 import json
 import os

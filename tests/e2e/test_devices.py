@@ -35,7 +35,7 @@ def test_an_empty_or_broken_platform_hides_no_other(clsweep):
     env = vendors(clsweep, "some", "rusticl", "pocl")
     clsweep.write("some/broken.icd", "libmissing.so\n")
     done = clsweep("devices", env=env)
-    assert "Portable Computing Language" in done.stdout and "rusticl: has no devices" in done.stderr
+    assert "Portable Computing Language" in done.stdout and "rusticl has no devices" in done.stderr
 
 
 def test_one_cpu_under_two_platforms_keeps_two_identities_in_any_order(clsweep):

@@ -38,9 +38,9 @@ def register(clsweep, *libraries):
 
 
 def doctor(clsweep, *words, code, **env):
-    """The symptoms by their check."""
+    """Returns the diagnoses, keyed by their `check` field."""
     found = json.loads(clsweep("doctor", "--json", *words, code=code, env=env).stdout)
-    return {symptom["check"]: symptom for symptom in found}
+    return {diagnosis["check"]: diagnosis for diagnosis in found}
 
 
 def place(source, path):

@@ -1,4 +1,4 @@
-"""Runs that are cut short or disturbed. tests/extra/test_fault_campaign.py does it at every moment."""
+"""Runs that are cut short or disturbed. tests/extra/test_fault_injection.py tries every possible moment."""
 
 import os
 import resource
@@ -36,7 +36,7 @@ def cut_short(clsweep, *words, env=None, rows=1):
 
 @contextmanager
 def held(clsweep):
-    """A run that stands still after its first row, until the worker whose id comes with it is killed."""
+    """Yields a run that hangs after its first row, and the id of the worker to kill to let it continue."""
     kernel = 'function(p) return p.scale or "scale" end'
     suite = write_suite(clsweep, tune='{ scale = { false, "second" } }', kernel=kernel)
     log = clsweep.write("calls", "")
@@ -70,7 +70,7 @@ def test_a_worker_killed_from_outside_costs_no_row(clsweep):
     assert [row["status"] for row in clsweep.results()] == ["ok", "ok"]
 
 
-def test_resume_never_makes_a_run_whole_with_fewer_devices(clsweep):
+def test_resume_never_makes_a_run_complete_with_fewer_devices(clsweep):
     suite, board = write_suite(clsweep, tune=HANGS_LAST), layer(board="t628", watchdog_ms=0)
     cut_short(clsweep, suite, env=board)
     assert "without its device" in run(clsweep, "--resume", code=3)[0].stderr
@@ -85,7 +85,7 @@ def test_resume_drops_the_half_measured_size_that_the_suite_has_lost(clsweep):
     assert_sound(clsweep)
 
 
-def test_a_night_is_not_whole_before_its_further_workers_have_measured(clsweep):
+def test_a_night_is_not_complete_before_its_further_workers_have_measured(clsweep):
     words = ["nightly", write_suite(clsweep), "--effort", "quick"]
     with started(clsweep, *words, "--workers", "99") as process:
         wait_until(lambda: row_count(clsweep) and clsweep.query("SELECT 1 FROM samples WHERE worker > 1"))
@@ -170,7 +170,7 @@ def test_a_copy_that_fails_after_it_was_accepted_is_named_and_makes_nothing_wron
 
 
 def test_a_wait_that_fails_gives_no_time_by_the_hosts_clock(clsweep):
-    """The wait that ends the host's interval is the first that another wait follows."""
+    """The wait that ends the host's interval is the first one that is directly followed by another wait."""
     run_scale(clsweep, clock='"host"', env=layer(log="calls"))
     calls = [line.split() for line in (clsweep.folder / "calls").read_text().splitlines()]
     at = next(i for i, call in enumerate(calls) if call[1] == calls[i + 1][1] == "clWaitForEvents")
@@ -180,7 +180,7 @@ def test_a_wait_that_fails_gives_no_time_by_the_hosts_clock(clsweep):
 
 
 def test_every_call_is_made_under_a_deadline(clsweep):
-    """The suite's functions may take an hour, and so could a call that hung in their phase."""
+    """The suite's functions have an hour's deadline, so no OpenCL call may be made in their phase."""
     env = layer(log="calls")
     run(clsweep, write_workload(clsweep), env=env, code=1)
     verify = "function() return true end"
@@ -189,7 +189,7 @@ def test_every_call_is_made_under_a_deadline(clsweep):
     assert {line.split()[1] for line in lines if line.endswith("unwatched")} == set()
 
 
-def test_a_killed_worker_is_told_of_as_perhaps_out_of_memory(clsweep):
+def test_a_killed_worker_is_reported_as_perhaps_out_of_memory(clsweep):
     _, (row,) = run_scale(clsweep, env=layer(fault="kernel=scale:1+:kill"), code=1)
     assert row["status"] == "crashed" and "perhaps for lack of memory" in row["message"]
 

@@ -1,4 +1,4 @@
-"""Input past a stated limit is refused in words, within a cap on memory and processor time."""
+"""Input past a stated limit is refused with a message, within a cap on memory and processor time."""
 
 import io
 import os

@@ -1,11 +1,11 @@
-/* Both messages of the worker protocol, since a kernel's stray write can put anything in a reply. Whatever is
- * accepted must be written back as the bytes that were read. */
+/* Fuzzes both messages of the worker protocol, since a kernel's stray write can put anything in a reply. Any
+ * message that is accepted must be written back as the same bytes. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "protocol/protocol.h"
 
-static void carry(Wire *wire, Request *request, Reply *reply) {
+static void serialize(Wire *wire, Request *request, Reply *reply) {
     if (request)
         protocol_request(wire, request);
     else
@@ -15,9 +15,9 @@ static void carry(Wire *wire, Request *request, Reply *reply) {
 static void require_round_trip(const char *bytes, size_t size_bytes, Request *request, Reply *reply) {
     Arena arena = {};
     Wire in = {.arena = &arena, .next = bytes, .end = bytes + size_bytes}, out = {};
-    carry(&in, request, reply);
+    serialize(&in, request, reply);
     if (!in.is_broken) {
-        carry(&out, request, reply);
+        serialize(&out, request, reply);
         if (out.is_broken || out.written.length != (size_t)(in.next - bytes) ||
             memcmp(out.written.bytes, bytes, out.written.length) != 0)
             abort();

@@ -1,4 +1,5 @@
-/* What the simulated devices say of themselves. Both of a board's devices are PoCL's one. */
+/* Answers the queries about a simulated board's platform and devices. All its devices run on PoCL's one
+ * device. */
 #include "board.h"
 
 #include <stdlib.h>
@@ -12,9 +13,9 @@ static const Board boards[] = {
 static cl_icd_dispatch next;
 static const Board *board;
 static cl_device_id first_device;
-static void *second_device[8]; /* only its address counts */
+static void *second_device[8]; /* only its address is used, as a handle */
 
-static cl_device_id real(cl_device_id device) {
+static cl_device_id real_device(cl_device_id device) {
     return device == (cl_device_id)second_device ? first_device : device;
 }
 
@@ -45,7 +46,7 @@ static cl_int device_ids(cl_platform_id platform, cl_device_type type, cl_uint r
     return code;
 }
 
-/* Mali's, as far as PoCL has them: fp16 is missing for that reason. */
+/* The extensions of a Mali that PoCL also has. PoCL lacks fp16. */
 #define EXTENSIONS                                                                                   \
     "cl_khr_global_int32_base_atomics cl_khr_global_int32_extended_atomics "                         \
     "cl_khr_local_int32_base_atomics cl_khr_local_int32_extended_atomics cl_khr_int64_base_atomics " \
@@ -79,7 +80,7 @@ static cl_int board_info(cl_device_id device, cl_device_info name, Answer answer
         size_t size_bytes;
     } facts[] = {
         FACT(CL_DEVICE_TYPE, cl_device_type, CL_DEVICE_TYPE_GPU),
-        FACT(CL_DEVICE_MAX_COMPUTE_UNITS, cl_uint, board->units[device != real(device)]),
+        FACT(CL_DEVICE_MAX_COMPUTE_UNITS, cl_uint, board->units[device != real_device(device)]),
         FACT(CL_DEVICE_MAX_CLOCK_FREQUENCY, cl_uint, 600),
         FACT(CL_DEVICE_MAX_WORK_GROUP_SIZE, size_t, group),
         FACT(CL_DEVICE_MAX_WORK_ITEM_SIZES, size_t, group, group, group),
@@ -101,7 +102,8 @@ static cl_int board_info(cl_device_id device, cl_device_info name, Answer answer
     for (size_t i = 0; i < COUNT_OF(facts); i++)
         if (facts[i].name == name)
             return layer_answer(answer, facts[i].value, facts[i].size_bytes);
-    return next.clGetDeviceInfo(real(device), name, answer.room_bytes, answer.value, answer.size_bytes);
+    return next.clGetDeviceInfo(real_device(device), name, answer.room_bytes, answer.value,
+                                answer.size_bytes);
 }
 
 static cl_int device_info(cl_device_id device, cl_device_info name, size_t room, void *value, size_t *size) {
@@ -110,7 +112,7 @@ static cl_int device_info(cl_device_id device, cl_device_info name, size_t room,
     if (name == strtoul(layer_text("LAYER_INFO"), &given, 0) && *given++ == ':') {
         cl_ulong number = strtoul(given, &end, 0);
         size_t size_bytes = 0;
-        next.clGetDeviceInfo(real(device), name, 0, nullptr, &size_bytes);
+        next.clGetDeviceInfo(real_device(device), name, 0, nullptr, &size_bytes);
         return *end ? answer_text(answer, given) : layer_answer(answer, &number, size_bytes);
     }
     if (name == CL_DRIVER_VERSION && *layer_text("LAYER_DRIVER"))
@@ -128,7 +130,7 @@ static cl_context create_context(const cl_context_properties *properties, cl_uin
 
 static cl_command_queue create_queue(cl_context context, cl_device_id device,
                                      cl_command_queue_properties properties, cl_int *code) {
-    return next.clCreateCommandQueue(context, real(device), properties, code);
+    return next.clCreateCommandQueue(context, real_device(device), properties, code);
 }
 
 static cl_program from_binary(cl_context context, cl_uint count, const cl_device_id *devices,
@@ -146,12 +148,12 @@ static cl_int build(cl_program program, cl_uint count, const cl_device_id *devic
 
 static cl_int build_info(cl_program program, cl_device_id device, cl_program_build_info name, size_t room,
                          void *value, size_t *size) {
-    return next.clGetProgramBuildInfo(program, real(device), name, room, value, size);
+    return next.clGetProgramBuildInfo(program, real_device(device), name, room, value, size);
 }
 
 static cl_int group_info(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info name, size_t room,
                          void *value, size_t *size) {
-    return next.clGetKernelWorkGroupInfo(kernel, real(device), name, room, value, size);
+    return next.clGetKernelWorkGroupInfo(kernel, real_device(device), name, room, value, size);
 }
 
 void board_install(cl_icd_dispatch *table) {

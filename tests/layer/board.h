@@ -1,9 +1,10 @@
-/* The simulated board: board.c has what it says of itself, and limits.c holds programs to that. */
+/* The simulated boards. board.c reports their properties, and limits.c enforces their limits. */
 #pragma once
 
 #include "layer.h"
 
-enum { BOARD_MIB = 1024, BOARD_IMAGE_PIXELS = 65536 };
+static constexpr int BOARD_MIB = 1024;
+static constexpr int BOARD_IMAGE_PIXELS = 65536;
 
 typedef struct {
     const char *key, *name, *version, *c_version;

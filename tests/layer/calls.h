@@ -1,5 +1,5 @@
-/* The calls that can be logged and made to fail, with their parameters' count and types. One that returns an
- * object has a last parameter more, for its code. faults.c includes this once for each use. */
+/* The calls that can be logged and made to fail, with the count and types of their parameters. A call that
+ * returns an object has one more parameter, for its error code. faults.c includes this file several times. */
 RETURNS_CODE(clGetPlatformIDs, 3, cl_uint, cl_platform_id *, cl_uint *)
 RETURNS_CODE(clGetPlatformInfo, 5, cl_platform_id, cl_platform_info, size_t, void *, size_t *)
 RETURNS_CODE(clGetDeviceIDs, 5, cl_platform_id, cl_device_type, cl_uint, cl_device_id *, cl_uint *)

@@ -1,4 +1,4 @@
-/* Time: slowness, the watchdog, late failures and wrong timers. */
+/* Simulates a slow device, a watchdog, commands that fail after they were accepted, and wrong timers. */
 #include <math.h>
 #include <search.h>
 #include <stdatomic.h>
@@ -13,7 +13,7 @@ static cl_icd_dispatch next;
 static double slowdown, watchdog_ns, timer_scale;
 static cl_ulong tick_ns;
 
-/* An event whose outcome is not PoCL's. */
+/* An event whose duration or failure is simulated. */
 typedef struct {
     cl_event event;
     double duration_ns;
@@ -57,19 +57,19 @@ static cl_ulong real_stamp(cl_event event, cl_profiling_info name) {
     return stamp;
 }
 
-/* PoCL has compiled by now. */
+/* Starts counting processor time when the kernel starts, which is after PoCL has compiled it. */
 static void on_running(cl_event event, cl_int status, void *unused) {
     (void)event, (void)status, (void)unused;
     started_cpu_ns = read_ns(CLOCK_PROCESS_CPUTIME_ID);
 }
 
 /* Lets the launch run to its end, and works out how long the simulated device is busy with it. */
-static Outcome simulate(cl_event event, cl_event gate, cl_kernel kernel) {
-    enum { CORES = 2 }; /* whatever the machine has, so that the device is equally slow on all */
+static Outcome simulate(cl_event event, cl_event start_gate, cl_kernel kernel) {
+    static constexpr int CORES = 2; /* fixed, so that the device is equally slow on every machine */
     char name[128] = "";
     next.clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, nullptr);
     next.clSetEventCallback(event, CL_RUNNING, on_running, nullptr);
-    next.clSetUserEventStatus(gate, CL_COMPLETE);
+    next.clSetUserEventStatus(start_gate, CL_COMPLETE);
     next.clWaitForEvents(1, &event);
     double work_ns = (read_ns(CLOCK_PROCESS_CPUTIME_ID) - started_cpu_ns) / CORES * slowdown;
     double real_ns =
@@ -82,7 +82,7 @@ static Outcome simulate(cl_event event, cl_event gate, cl_kernel kernel) {
     return outcome;
 }
 
-static void hand_over(Outcome outcome, cl_event *event) {
+static void record_outcome(Outcome outcome, cl_event *event) {
     Outcome *kept = event ? malloc(sizeof outcome) : nullptr;
     if (kept) {
         *kept = outcome;
@@ -103,7 +103,7 @@ static cl_int fail_late(cl_command_queue queue, cl_event *event) {
     fails_next_command = false;
     cl_int code = next.clEnqueueMarkerWithWaitList(queue, 0, nullptr, &own);
     if (code == CL_SUCCESS)
-        hand_over((Outcome){own, 0, true}, event);
+        record_outcome((Outcome){own, 0, true}, event);
     return code;
 }
 
@@ -130,12 +130,13 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
                                            waits, event);
     cl_context context;
     next.clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), (void *)&context, nullptr);
-    cl_event gate = next.clCreateUserEvent(context, nullptr); /* holds it until its start is watched for */
+    /* Holds the launch back until the callback is set. */
+    cl_event start_gate = next.clCreateUserEvent(context, nullptr);
     cl_int code =
-        next.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, 1, &gate, &own);
+        next.clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, 1, &start_gate, &own);
     if (code == CL_SUCCESS)
-        hand_over(simulate(own, gate, kernel), event);
-    next.clReleaseEvent(gate);
+        record_outcome(simulate(own, start_gate, kernel), event);
+    next.clReleaseEvent(start_gate);
     return code;
 }
 
@@ -171,7 +172,7 @@ static cl_int event_info(cl_event event, cl_event_info name, size_t room, void *
 
 static cl_ulong stamp_of(cl_event event, bool is_end) {
     const Outcome *outcome = outcome_of(event);
-    if (has_failed(event)) /* the worst garbage is a believable, fast time */
+    if (has_failed(event)) /* the most dangerous garbage is a plausible, short time */
         return 0xDEADBEEF0000U + (is_end ? 2000 : 0);
     if (!strcmp(layer_text("LAYER_TIMER"), "constant"))
         return is_end ? 3 : 2;

@@ -1,4 +1,5 @@
-/* Sees every call first: logs it, chatters, and injects the faults of LAYER_FAULT. */
+/* Intercepts every call first: logs it, prints LAYER_CHATTER's line, and injects the faults of
+ * LAYER_FAULT. */
 #include <fcntl.h>
 #include <limits.h>
 #include <signal.h>
@@ -12,7 +13,7 @@
 #include "layer.h"
 #include "protocol/protocol.h"
 
-enum { MOST_FAULTS = 16 };
+static constexpr int MOST_FAULTS = 16;
 
 typedef struct {
     const char *function, *what;
@@ -26,7 +27,7 @@ static atomic_long own_counts[MOST_FAULTS], *counts = own_counts;
 static bool chatters;
 static char launching[128]; /* "kernel=NAME", during its enqueue */
 
-static cl_int strike(const Fault *fault, const char *function) {
+static cl_int inject_fault(const Fault *fault, const char *function) {
     layer_log("fault %s %s", function, fault->what);
     if (!strcmp(fault->what, "crash")) {
         signal(SIGSEGV, SIG_DFL); /* LLVM's handler would return */
@@ -41,14 +42,17 @@ static cl_int strike(const Fault *fault, const char *function) {
     return strcmp(fault->what, "error") ? (cl_int)strtol(fault->what, nullptr, 10) : CL_OUT_OF_RESOURCES;
 }
 
+/* Returns whether the worker is in the phase whose deadline is too long to catch a call that hangs. */
 static bool is_unwatched(void) {
-    Beacon beacon;
-    return *layer_text("LAYER_LOG") && pread(WORKER_BEACON, &beacon, sizeof beacon, 0) == sizeof beacon &&
-           beacon.phase == PHASE_HOST;
+    Heartbeat heartbeat;
+    return *layer_text("LAYER_LOG") &&
+           pread(WORKER_HEARTBEAT, &heartbeat, sizeof heartbeat, 0) == sizeof heartbeat &&
+           heartbeat.phase == PHASE_HOST;
 }
 
-/* The error that this call is to return, or CL_SUCCESS where it goes ahead. */
-static cl_int enter(const char *function) {
+/* Logs a call and injects its faults. Returns the error that the call must return, or CL_SUCCESS to let it
+ * proceed. */
+static cl_int intercept_call(const char *function) {
     cl_int code = CL_SUCCESS;
     layer_log("%s%s", function, is_unwatched() ? " unwatched" : "");
     if (chatters)
@@ -59,7 +63,7 @@ static cl_int enter(const char *function) {
             continue;
         long count = ++counts[i];
         if (count >= faults[i].first && count <= faults[i].last)
-            code = strike(&faults[i], function);
+            code = inject_fault(&faults[i], function);
     }
     return code;
 }
@@ -89,12 +93,12 @@ typedef void (*BuildNotice)(cl_program, void *);
 
 #define RETURNS_CODE(name, count, ...)                           \
     static cl_int gate_##name(PARAMETERS_##count(__VA_ARGS__)) { \
-        cl_int fault = enter(#name);                             \
+        cl_int fault = intercept_call(#name);                    \
         return fault ? fault : next.name(ARGUMENTS_##count);     \
     }
 #define RETURNS_OBJECT(Type, name, count, ...)                               \
     static Type gate_##name(PARAMETERS_##count(__VA_ARGS__), cl_int *code) { \
-        cl_int fault = enter(#name);                                         \
+        cl_int fault = intercept_call(#name);                                \
         if (fault && code)                                                   \
             *code = fault;                                                   \
         return fault ? nullptr : next.name(ARGUMENTS_##count, code);         \
@@ -123,7 +127,7 @@ static bool is_among(const char *word, const char *words) {
     return strstr(words, spaced);
 }
 
-static Fault parse(char *text) {
+static Fault parse_fault(char *text) {
 #define RETURNS_CODE(name, ...) #name " "
     static const char functions[] = " any "
 #include "calls.h"
@@ -154,7 +158,7 @@ void faults_install(cl_icd_dispatch *table) {
     snprintf(list, sizeof list, "%s", layer_text("LAYER_FAULT"));
     for (char *text = strtok_r(list, ",", &rest); text && fault_count < MOST_FAULTS;
          text = strtok_r(nullptr, ",", &rest))
-        faults[fault_count++] = parse(text);
+        faults[fault_count++] = parse_fault(text);
     if (*layer_text("LAYER_COUNTER"))
         share_counts(layer_text("LAYER_COUNTER"));
     chatters = *layer_text("LAYER_CHATTER");

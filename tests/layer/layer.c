@@ -29,10 +29,11 @@
  * LAYER_FAULT=FUNCTION:WHEN:WHAT[,...]
  *   FUNCTION  clBuildProgram and so on; `any`; or `kernel=NAME` for the launches of that kernel
  *   WHEN      N for the Nth call, counted from 1; N+ for that and all later ones; N-M for those between
- *   WHAT      `error` (-5), an error code such as -6, `crash`, `kill`, `hang`, or for a launch or a copy
- * `late`: it is accepted, does not run, and its event fails with garbage timestamps LAYER_COUNTER=FILE counts
- * calls in this file, across processes, so that a fault strikes once in all. Without it each process counts
- * its own, and a worker's replacement fails alike */
+ *   WHAT      `error` (-5), an error code such as -6, `crash`, `kill`, `hang`, or `late`. A `late`
+ *             launch or copy is accepted, does not run, and its event fails with garbage timestamps
+ *
+ * LAYER_COUNTER=FILE    counts calls in this file, across processes, so that a fault happens only once.
+ *                       Without it each process has its own count, and a worker's replacement fails too */
 #include "layer.h"
 
 #include <fcntl.h>

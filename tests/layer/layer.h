@@ -1,4 +1,4 @@
-/* What the parts of the layer share. layer.c explains its use. */
+/* Declarations that the parts of the layer share. layer.c explains how to use the layer. */
 #pragma once
 
 #define CL_TARGET_OPENCL_VERSION 300
@@ -6,20 +6,21 @@
 
 #include "base/fail.h"
 
-/* Each keeps a copy of the table, to call on, and puts its own functions in. */
+/* Each of these saves a copy of the table to forward calls to, and then puts its own functions in the
+ * table. */
 void clock_install(cl_icd_dispatch *table);
 void board_install(cl_icd_dispatch *table);
 void faults_install(cl_icd_dispatch *table);
 
-/* The next launch or copy is accepted, does not run, and fails. */
+/* Makes the next launch or copy be accepted, not run, and then fail. */
 void clock_fail_next_command(void);
 
-/* A variable's value; "" or `otherwise` where it is not set. */
+/* These return an environment variable's value, or "" or `otherwise` if it is not set. */
 const char *layer_text(const char *name);
 double layer_number(const char *name, double otherwise);
 [[noreturn]] void layer_refuse(const char *name);
 
-/* One line of LAYER_LOG. */
+/* Appends one line to LAYER_LOG. */
 void layer_log(const char *format, ...) PRINTF_LIKE(1, 2);
 
 /* Where a clGet...Info call wants its answer. */

@@ -1,4 +1,4 @@
-/* Holds programs to a board's limits: its memory, its work-groups, its images and its language. */
+/* Enforces a board's limits on memory, work-group sizes, images and the OpenCL C version. */
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
@@ -8,12 +8,14 @@
 
 #include "board.h"
 
-enum { SYSTEM_MIB = 192, LEAST_LIMIT = 64 };
+static constexpr int SYSTEM_MIB = 192;
+static constexpr int LEAST_LIMIT = 64;
 
 static cl_icd_dispatch next;
 static const Board *board;
 
-/* PoCL's buffers are in the process's own memory, which so stands for all that a board's RAM would hold. */
+/* PoCL's buffers are in the process's own memory, so that memory stands for all that a board's RAM would
+ * hold. */
 static bool has_room_for(size_t more_bytes) {
     static int statm = -1;
     char text[128] = "", *at = text;
@@ -36,7 +38,7 @@ static cl_mem refuse(cl_int *code, cl_int reason) {
     return nullptr;
 }
 
-/* Filled at once, so that it counts at once, and no kernel pays for its page faults. */
+/* Fills the buffer at once, so that its memory is counted at once and no kernel pays for its page faults. */
 static cl_mem create_buffer(cl_context context, cl_mem_flags flags, size_t size, void *host, cl_int *code) {
     if (!size || size > board->most_allocation_mib << 20)
         return refuse(code, CL_INVALID_BUFFER_SIZE);
@@ -57,7 +59,8 @@ static cl_mem create_image(cl_context context, cl_mem_flags flags, const cl_imag
     return next.clCreateImage(context, flags, format, shape, host, code);
 }
 
-/* In place of a count of registers, a hash of the name chooses all, half or a quarter of the device's. */
+/* On a real board, a kernel's work-group limit depends on its registers. Here a hash of its name chooses all,
+ * half or a quarter of the device's limit. */
 static size_t limit_of(cl_kernel kernel) {
     char name[128] = "";
     unsigned hash = 0;

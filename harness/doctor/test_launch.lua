@@ -1,4 +1,4 @@
--- The doctor's short launch: an answer that only a kernel which really ran can give.
+-- The kernel that `clsweep doctor` launches on each device. Its output is right only if it really ran.
 benchmark "trial" {
   code = [[
     __kernel void trial(__global int *y, __global const int *x) {

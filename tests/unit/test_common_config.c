@@ -7,25 +7,15 @@
 #include <cmocka.h>
 
 #include "stats/compromise.h"
-#include "stats/influence.h"
 
-static void a_value_costs_what_its_best_configuration_loses(void **state) {
-    (void)state;
-    const Outcome outcomes[] = {{0, 900}, {0, 99}, {1, 250}, {1, NAN}, {1, 300}, {2, NAN}};
-    double costs[3];
-    assert_true(influence_of(outcomes, 6, 100, costs, 3) == 2.5);
-    assert_true(costs[0] == 1 && costs[1] == 2.5 && isnan(costs[2]));
-    assert_true(isnan(influence_of(outcomes, 2, 100, costs, 3)));
-}
-
-static void the_compromise_has_a_time_everywhere(void **state) {
+static void the_best_common_configuration_has_a_time_everywhere(void **state) {
     (void)state;
     double cells[] = {1, 0, 1, NAN, 1, 0.5, 0.7, 0.7};
     assert_int_equal(compromise_best((Efficiencies){cells, 4, 2}), 3);
     assert_int_equal(compromise_best((Efficiencies){cells, 2, 2}), 2);
 }
 
-static void hopefuls_could_still_win(void **state) {
+static void contenders_could_still_win(void **state) {
     (void)state;
     double cells[] = {1, NAN, NAN, 0.8, 0.8, 0.8, 0.3, NAN, NAN, 0.95, 0.95, NAN, 1, 0, NAN, 0.9, NAN, NAN};
     size_t rows[6];
@@ -37,9 +27,8 @@ static void hopefuls_could_still_win(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_value_costs_what_its_best_configuration_loses),
-        cmocka_unit_test(the_compromise_has_a_time_everywhere),
-        cmocka_unit_test(hopefuls_could_still_win),
+        cmocka_unit_test(the_best_common_configuration_has_a_time_everywhere),
+        cmocka_unit_test(contenders_could_still_win),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -1,25 +1,25 @@
-#include "worker/peers.h"
+#include "worker/peer_outputs.h"
 
 #include "base/hash.h"
 #include "model/settings.h"
-#include "worker/effect.h"
+#include "worker/empty_output.h"
 #include "worker/setup.h"
 
-enum { MOST_KEPT = 4 * PROTOCOL_MOST_PEERS };
+static constexpr int MOST_KEPT = 4 * PROTOCOL_MOST_PEERS;
 
-static Peer kept[MOST_KEPT];
+static PeerOutputs kept[MOST_KEPT];
 
-static void forget(Peer *peer) {
+static void release_peer(PeerOutputs *peer) {
     for (size_t i = 0; i < peer->count; i++)
         buffer_release(&peer->answers[i]->buffer);
     arena_free(&peer->arena);
-    *peer = (Peer){};
+    *peer = (PeerOutputs){};
 }
 
-void peers_forget_unused(void) {
-    for (Peer *peer = kept; peer < kept + MOST_KEPT; peer++)
+void peer_outputs_release_unused(void) {
+    for (PeerOutputs *peer = kept; peer < kept + MOST_KEPT; peer++)
         if (peer->last_request != session.serial)
-            forget(peer);
+            release_peer(peer);
 }
 
 static uint64_t key_of(Settings config, size_t variant, uint32_t poison) {
@@ -28,27 +28,27 @@ static uint64_t key_of(Settings config, size_t variant, uint32_t poison) {
                      local ? local->text : "");
 }
 
-static Peer *find(uint64_t key) {
-    for (Peer *peer = kept; peer < kept + MOST_KEPT; peer++)
+static PeerOutputs *find_peer(uint64_t key) {
+    for (PeerOutputs *peer = kept; peer < kept + MOST_KEPT; peer++)
         if (peer->key == key)
             return peer;
     return nullptr;
 }
 
-/* The least recently used makes way. */
-static Peer *vacancy(void) {
-    Peer *oldest = kept;
-    for (Peer *peer = kept; peer < kept + MOST_KEPT; peer++) {
+/* Returns an empty slot, releasing the least recently used outputs if there is none. */
+static PeerOutputs *make_empty_slot(void) {
+    PeerOutputs *oldest = kept;
+    for (PeerOutputs *peer = kept; peer < kept + MOST_KEPT; peer++) {
         if (peer->problem_key != session.problem_key || !peer->key)
-            forget(peer);
+            release_peer(peer);
         oldest = peer->last_request < oldest->last_request ? peer : oldest;
     }
-    forget(oldest);
+    release_peer(oldest);
     return oldest;
 }
 
-/* A plan lasts only as long as its request. */
-static const Arg *lasting_arg(Arena *arena, const Arg *arg) {
+/* Copies what a comparison needs of `arg`, since a plan lasts only as long as its request. */
+static const Arg *copy_arg(Arena *arena, const Arg *arg) {
     Arg *copy = ARENA_NEW(arena, Arg, 1);
     Part *parts = ARENA_NEW(arena, Part, arg->type.part_count);
     for (size_t i = 0; i < arg->type.part_count; i++)
@@ -64,70 +64,73 @@ static const Arg *lasting_arg(Arena *arena, const Arg *arg) {
     return copy;
 }
 
-static Peer *keep(const Stage *stage, uint32_t poison) {
-    const Plan *plan = stage->plan;
-    Peer *peer = vacancy();
-    *peer =
-        (Peer){.problem_key = session.problem_key, .last_request = session.serial, .layout = stage->layout};
+static PeerOutputs *keep_outputs(const BufferSet *buffers, uint32_t poison) {
+    const Plan *plan = buffers->plan;
+    PeerOutputs *peer = make_empty_slot();
+    *peer = (PeerOutputs){
+        .problem_key = session.problem_key, .last_request = session.serial, .layout = buffers->layout};
     for (size_t i = 0; i < plan->arg_count; i++) {
         if (!plan_compares(plan, &plan->args[i]))
             continue;
         Answer *answer = *ARENA_PUSH(&peer->arena, peer->answers, peer->count) =
             ARENA_NEW(&peer->arena, Answer, 1);
-        *answer = answer_from_output(stage, i, ANSWER_CONFIGURATION);
-        answer->arg = lasting_arg(&peer->arena, answer->arg);
+        *answer = answer_from_output(buffers, i, ANSWER_CONFIGURATION);
+        answer->arg = copy_arg(&peer->arena, answer->arg);
     }
-    peer->key = key_of(plan->point.config, plan->variant, poison); /* last, since copying may give up */
+    /* Set last, since copying may abort the request. */
+    peer->key = key_of(plan->point.config, plan->variant, poison);
     return peer;
 }
 
-/* The suite's limits leave room for one answer. */
+/* The limits on a plan's size always leave room for the first peer's outputs, but not for more. */
 static bool has_room(const Plan *plan, size_t position) {
     return !position ||
            buffer_bytes_in_use() + plan_footprint_bytes(plan) <= (uint64_t)session.device.usable_bytes;
 }
 
-Peer *peers_keep_own(const Stage *stage) {
+void peer_outputs_keep_own(const BufferSet *buffers) {
     size_t position = session.request->peer_count;
-    Peer *known = find(key_of(stage->plan->point.config, 0, POISON));
+    PeerOutputs *known = find_peer(key_of(buffers->plan->point.config, 0, POISON));
     if (known)
-        forget(known);
-    return position < PROTOCOL_MOST_PEERS && has_room(stage->plan, position) ? keep(stage, POISON) : nullptr;
+        release_peer(known);
+    if (position < PROTOCOL_MOST_PEERS && has_room(buffers->plan, position))
+        keep_outputs(buffers, POISON);
 }
 
-static Peer *launch_peer(Settings config, size_t variant, uint32_t poison, size_t position) {
+static PeerOutputs *launch_peer(Settings config, size_t variant, uint32_t poison, size_t position) {
     const Plan *plan = setup_plan(config, variant);
     if (plan->skip && plan->has_trust && !variant)
-        session_give_up(STATUS_SKIPPED, "%s", plan->skip);
+        session_abort(STATUS_SKIPPED, "%s", plan->skip);
     if (plan->skip || !has_room(plan, position))
         return nullptr;
     Launcher launcher = setup_launcher(plan);
     launch_for_outputs(&launcher, poison);
-    stage_check_intact(launcher.stage);
-    const char *fault = plan->has_trust && !variant ? effect_fault(launcher.stage, nullptr) : nullptr;
+    buffer_set_check_intact(launcher.buffers);
+    const char *fault =
+        plan->has_trust && !variant ? empty_output_reason(launcher.buffers, nullptr) : nullptr;
     if (fault)
-        session_give_up(STATUS_NO_OUTPUT, "it %s", fault);
-    return keep(launcher.stage, poison);
+        session_abort(STATUS_NO_OUTPUT, "it %s", fault);
+    return keep_outputs(launcher.buffers, poison);
 }
 
-Peer **peers_prepare(size_t variant, uint32_t poison) {
+PeerOutputs **peer_outputs_prepare(size_t variant, uint32_t poison) {
     const Request *request = session.request;
-    Peer **peers = ARENA_NEW(&session.arena, Peer *, request->peer_count);
-    const char *context = session.context_note;
-    session.context_note =
+    PeerOutputs **peers = ARENA_NEW(&session.arena, PeerOutputs *, request->peer_count);
+    const char *context = session.message_prefix;
+    session.message_prefix =
         request->trusts_peer ? "in the trusted configuration" : "in an earlier configuration";
     for (size_t i = 0; i < request->peer_count; i++) {
-        peers[i] = find(key_of(request->peers[i], variant, poison));
+        peers[i] = find_peer(key_of(request->peers[i], variant, poison));
         peers[i] = peers[i] ? peers[i] : launch_peer(request->peers[i], variant, poison, i);
         if (peers[i])
             peers[i]->last_request = session.serial;
     }
-    session.context_note = context;
+    session.message_prefix = context;
     return peers;
 }
 
-Answer **peers_answers(const Peer *peer, const Stage *stage) {
-    const Plan *plan = stage->plan;
+Answer **peer_outputs_answers(const PeerOutputs *peer, const BufferSet *buffers) {
+    const Plan *plan = buffers->plan;
     Answer **answers = ARENA_NEW(&session.arena, Answer *, plan->arg_count);
     for (size_t i = 0, next = 0; i < plan->arg_count && next < peer->count; i++)
         if (plan_compares(plan, &plan->args[i]))

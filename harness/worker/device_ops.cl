@@ -1,8 +1,8 @@
-/* The harness's own kernels: fill, hash and compare whole buffers, and keep the device busy for the clock
+/* clsweep's internal kernels: fill, hash and compare whole buffers, and keep the device busy for the clock
  * check. base/numbers.cl.h precedes this file. A launch takes the indices `first` to `end` of an array that
  * begins at `start`, all in vectors of WIDTH words.
  *
- * ON_HOST  each work-item takes one stretch, in wide vectors; otherwise neighbours take neighbours
+ * ON_HOST  each work-item takes one contiguous range, in wide vectors; otherwise accesses are coalesced
  * DOUBLES  the device has fp64 */
 #ifdef ON_HOST
 #define WIDTH 16
@@ -20,8 +20,9 @@
 #define VECTOR(name, width) PASTE(name, width)
 typedef VECTOR(uint, WIDTH) Words;
 
-/* Adds a vector's words to one of 64 totals, so that work-items seldom meet. A 65th word counts the
- * launches that ran, since no differences found would otherwise pass for agreement. */
+/* Adds a vector's words to one of 64 totals, so that the atomics seldom contend. A 65th word counts the
+ * launches that ran, since a launch that did not run would otherwise look like one that found no
+ * difference. */
 void add_to_totals(__global uint *totals, Words words) {
     uint lanes[WIDTH], sum = 0;
     VECTOR(vstore, WIDTH)(words, 0, lanes);
@@ -50,7 +51,7 @@ __kernel void generate(__global uint *words, ulong start, ulong first, ulong end
     }
 }
 
-/* Each word counts times an odd number of its own, so that any one change shows, and so does an exchange. */
+/* Each word is multiplied by its own odd number, so the hash changes if one word changes or two swap. */
 __kernel void hash(__global const Words *words, ulong start, ulong first, ulong end, __global uint *totals) {
     uint odd[WIDTH];
     for (uint lane = 0; lane < WIDTH; lane++)
@@ -66,11 +67,11 @@ __kernel void hash(__global const Words *words, ulong start, ulong first, ulong 
 #define COMPARISON(name, Real, differs)                                                                 \
     __kernel void name(__global const Words *got, ulong start, ulong first, ulong end,                  \
                        __global uint *totals, __global const Words *want, Real absolute, Real relative, \
-                       uint doubt) {                                                                    \
+                       uint must_be_finite) {                                                           \
         Words found = 0;                                                                                \
         FOR_EACH(i) {                                                                                   \
             Words a = got[start + i], b = want[start + i];                                              \
-            found |= (VECTOR(as_uint, WIDTH)(a != b) | doubt) & (differs);                              \
+            found |= (VECTOR(as_uint, WIDTH)(a != b) | must_be_finite) & (differs);                     \
         }                                                                                               \
         add_to_totals(totals, found & 1);                                                               \
     }
@@ -83,7 +84,7 @@ COMPARISON(compare_floats, float, FAR(VECTOR(as_float, WIDTH)))
 COMPARISON(compare_doubles, double, FAR(VECTOR(as_double, HALF_WIDTH)))
 #endif
 
-/* One chain of dependent steps: real work, whose time grows with `count`. */
+/* A chain of dependent steps that the compiler cannot shorten, so its time grows with `count`. */
 __kernel void work(__global uint *totals, ulong count) {
     Word word = 1;
     for (ulong i = 0; i < count; i++)

@@ -27,7 +27,7 @@ FAILURES = {"launch_error", "crashed", "timeout", "build_error"}
 
 
 def in_turn(clsweep, cases, attempt, at_once=2):
-    """Each case gets a folder of its own. All that fail are named. Counts what they return."""
+    """Runs each case in its own folder, reports all that fail, and counts the values that they return."""
     faults = []
 
     def one(numbered):
@@ -48,7 +48,7 @@ def in_turn(clsweep, cases, attempt, at_once=2):
 
 
 def assert_nothing_false(clsweep, code):
-    """A fault may cost a row its verdict, but never turns one, and never passes unremarked."""
+    """A fault may leave a row unchecked or untimed. It never swaps right and wrong, and is always reported."""
     assert code in (1, 3)
     assert_sound(clsweep)
     rows = clsweep.results() if has_schema(clsweep) else []

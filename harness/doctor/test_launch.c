@@ -1,20 +1,22 @@
-/* One device, tried the way that `run` would use it. */
+#include "doctor/test_launch.h"
+
 #include <math.h>
 #include <unistd.h>
 
 #include "base/embedded.h"
 #include "base/system.h"
-#include "doctor/doctor.h"
 #include "model/display.h"
 #include "model/settings.h"
 #include "run/lock.h"
 #include "supervisor/process.h"
 #include "worker/sensors.h"
 
-enum { SAMPLES = 3, LAUNCH_S = 10, BUILD_S = 120 };
+static constexpr int SAMPLES = 3;
+static constexpr int LAUNCH_S = 10;
+static constexpr int BUILD_S = 120;
 
 static Reply try_launch(Arena *arena, const Device *device) {
-    const char *path = "harness/doctor/trial.lua";
+    const char *path = "harness/doctor/test_launch.lua";
     Request request = {
         .kind = REQUEST_MEASURE,
         .device = device,
@@ -32,23 +34,23 @@ static Reply try_launch(Arena *arena, const Device *device) {
     return reply;
 }
 
-static Symptom outcome_of(Arena *arena, const Device *device, const char *subject, Reply reply) {
-    const char *truth = doctor_unless_gpu(device->type, device->name);
+static Diagnosis diagnose_launch(Arena *arena, const Device *device, const char *subject, Reply reply) {
+    const char *non_gpu = doctor_describe_non_gpu(device->type, device->name);
     if (reply.status == STATUS_BAD_TIMER)
-        return (Symptom){
+        return (Diagnosis){
             LEVEL_PROBLEM, "timer", subject, reply.message,
             "Update the driver. Until then only benchmarks with clock = \"host\" get a time on it."};
     if (reply.status != STATUS_OK || !reply.time_count)
-        return (Symptom){
+        return (Diagnosis){
             LEVEL_PROBLEM, "launch", subject,
-            arena_format(arena, "a simple kernel ended as %s: %s", status_name(reply.status),
-                         reply.message ? reply.message : ""),
+            arena_format(arena, "a simple test kernel failed with the status '%s': %s",
+                         status_name(reply.status), reply.message ? reply.message : ""),
             "Check that no other program holds the device, and what dmesg says; then update the driver."};
-    return (Symptom){
+    return (Diagnosis){
         LEVEL_OK, "launch", subject,
         arena_format(arena,
                      "it is %s. A kernel gave the right answer in %s, and its timer agrees with the host's",
-                     truth ? truth : "a GPU", display_time(arena, reply.times_ns[reply.time_count - 1])),
+                     non_gpu ? non_gpu : "a GPU", display_time(arena, reply.times_ns[reply.time_count - 1])),
         nullptr};
 }
 
@@ -61,31 +63,32 @@ static void examine_sensors(Doctor *doctor, const Device *device, const char *su
             continue;
         doctor_add(
             doctor,
-            (Symptom){LEVEL_WARNING, "governor", subject,
-                      arena_format(
-                          arena,
-                          "its governor, %s, lowers the clock to save power, so times can be long and uneven",
-                          governor),
-                      arena_format(arena, "echo performance | sudo tee %s",
-                                   device_runs_on_host(device)
-                                       ? "/sys/devices/system/cpu/cpufreq/policy*/scaling_governor"
-                                       : file)});
+            (Diagnosis){
+                LEVEL_WARNING, "governor", subject,
+                arena_format(
+                    arena,
+                    "its governor, %s, lowers the clock to save power, so times can be long and uneven",
+                    governor),
+                arena_format(arena, "echo performance | sudo tee %s",
+                             device_runs_on_host(device)
+                                 ? "/sys/devices/system/cpu/cpufreq/policy*/scaling_governor"
+                                 : file)});
     }
     SensorReading reading = sensors_read(&sensors);
     if (reading.is_throttled)
         doctor_add(doctor,
-                   (Symptom){LEVEL_WARNING, "throttled", subject,
-                             isnan(reading.temperature_c)
-                                 ? "it is being slowed down to cool it"
-                                 : arena_format(arena, "it is being slowed down to cool it, at %.0f C",
-                                                reading.temperature_c),
-                             "Let it rest, or fit a heat sink or a fan."});
+                   (Diagnosis){LEVEL_WARNING, "throttled", subject,
+                               isnan(reading.temperature_c)
+                                   ? "it is throttled because it is too hot"
+                                   : arena_format(arena, "it is throttled because it is too hot, at %.0f C",
+                                                  reading.temperature_c),
+                               "Let it rest, or fit a heat sink or a fan."});
 }
 
 void doctor_examine_device(Doctor *doctor, const Device *device) {
     Arena *arena = doctor->arena;
     const char *subject = arena_format(arena, "%lld:%lld %s", (long long)device->platform_index,
                                        (long long)device->device_index, device->name);
-    doctor_add(doctor, outcome_of(arena, device, subject, try_launch(arena, device)));
+    doctor_add(doctor, diagnose_launch(arena, device, subject, try_launch(arena, device)));
     examine_sensors(doctor, device, subject);
 }
