@@ -105,7 +105,7 @@ def test_a_device_that_stays_throttled_is_marked(clsweep):
     [row] = run(clsweep, CLSWEEP_COOLING_TIMEOUT="0.2")
     assert row["metrics"] == {"clock_mhz": 300, "temperature_c": 51.5, "throttled": True}
     assert "(throttled)" in clsweep("show").stdout
-    assert "1 of its 1 times were taken while it was throttled" in clsweep("doctor").stdout
+    assert "1 of its 1 configurations were timed while the device was throttled" in clsweep("doctor").stdout
 
 
 def feed(path, values):
