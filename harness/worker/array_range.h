@@ -29,9 +29,10 @@ static inline Scalar range_scalar(const ArrayRange *range, uint64_t number) {
     return arg_part(range->arg, number)->scalar;
 }
 
+/* Returns the range's size. `bytes` need not be set yet. */
 static inline size_t range_bytes(const ArrayRange *range) {
     uint64_t last = range->end - 1;
-    return (size_t)(range_at(range, last) - range->bytes) +
+    return (size_t)(arg_offset(range->arg, last) - arg_offset(range->arg, range->first)) +
            scalar_facts[range_scalar(range, last)].size_bytes;
 }
 

@@ -48,7 +48,7 @@ def in_turn(clsweep, cases, attempt, at_once=2):
 
 
 def assert_nothing_false(clsweep, code):
-    """A fault may leave a row unchecked or untimed. It never swaps right and wrong, and is always reported."""
+    """A fault may leave a row without a result, but never swaps right and wrong, and is reported."""
     assert code in (1, 3)
     assert_sound(clsweep)
     rows = clsweep.results() if has_schema(clsweep) else []
