@@ -6,21 +6,23 @@
 #include "query/filter.h"
 #include "report/regression/wording.h"
 #include "report/text/escape.h"
+#include "store/annotations.h"
+#include "store/runs.h"
 
 static const Option options[] = {
-    {"reason", 0, "TEXT", "why the change is meant; it is kept in the database"},
+    {"reason", 0, "TEXT", "why the change is intended; the reason is stored in the database"},
     {"device", 0, "SEL", "only on these devices"},
     {"size", 0, "NAME=VALUE[,...]", "only at this size"},
-    {"run", 0, "RUN", "the run whose findings are meant (default: the latest, else the latest nightly)"},
+    {"run", 0, "RUN", "accept findings of this run (default: the latest run, else the latest nightly)"},
     {},
 };
 
-/* What the user named, and how much of it there is. */
+/* What the user asked for, with the number of series that matched and the number that were accepted. */
 typedef struct {
     Args *args;
     const char *reason;
     size_t named, accepted;
-} Request;
+} AcceptRequest;
 
 /* An operand is a benchmark, a suite, or "all". */
 static bool names_series(Args *args, const Workload *workload) {
@@ -29,9 +31,7 @@ static bool names_series(Args *args, const Workload *workload) {
         is_named |= selector_matches_suite(args->operands.items[i], workload->suite, workload->benchmark) ||
                     selector_matches_benchmark(args->operands.items[i], workload->suite, workload->benchmark);
     Filter filter = selection_options_filter(args);
-    return is_named &&
-           filter_takes_workload(&filter, &args->arena,
-                                 &(WorkloadName){workload->suite, workload->benchmark, workload->size});
+    return is_named && filter_takes_workload(&filter, &args->arena, workload);
 }
 
 /* A device's indices are those of the run in which it was last seen. */
@@ -44,7 +44,8 @@ static bool names_device(const Filter *filter, DeviceRuns device_runs, const His
     return false;
 }
 
-/* Of the series itself, or with nullptr of the device. */
+/* Returns the finding about a series, or about the whole device if `series` is nullptr. Returns nullptr if
+ * there is none. */
 static const Finding *finding_about(const Findings *findings, const HistoryDevice *device,
                                     const HistorySeries *series) {
     for (const Finding *finding = findings->items; finding && finding < findings->items + findings->count;
@@ -54,33 +55,33 @@ static const Finding *finding_about(const Findings *findings, const HistoryDevic
     return nullptr;
 }
 
-static void accept_on_device(Request *request, const Findings *findings, const HistoryDevice *device) {
+static void accept_on_device(AcceptRequest *request, const Findings *findings, const HistoryDevice *device) {
     Arena *arena = findings->arena;
-    const Finding *whole = finding_about(findings, device, nullptr);
+    const Finding *device_finding = finding_about(findings, device, nullptr);
     size_t accepted = 0;
     for (const HistorySeries *series = device->series;
          series && series < device->series + device->series_count; series++) {
         if (!names_series(request->args, series->workload))
             continue;
         request->named++;
-        const Finding *own = finding_about(findings, device, series), *finding = own ? own : whole;
+        const Finding *series_finding = finding_about(findings, device, series),
+                      *finding = series_finding ? series_finding : device_finding;
         if (!finding)
             continue;
-        journal_add_acceptance(findings->store, findings->run->id, device->device_id, series->workload,
-                               request->reason);
+        store_add_acceptance(findings->store, findings->run->id, device->device_id, series->workload,
+                             request->reason);
         printf("accepted in run %lld: %s of %s on %s\n", (long long)findings->run->id,
                finding_kind_name(finding->kind),
                escape_line(arena, wording_workload(arena, series->workload)),
                escape_line(arena, device->name));
         accepted++;
     }
-    if (whole && accepted == device->series_count)
-        journal_add_acceptance(findings->store, findings->run->id, device->device_id, nullptr,
-                               request->reason);
+    if (device_finding && accepted == device->series_count)
+        store_add_acceptance(findings->store, findings->run->id, device->device_id, nullptr, request->reason);
     request->accepted += accepted;
 }
 
-static void accept_in_run(Request *request, Store *store, const char *run) {
+static void accept_in_run(AcceptRequest *request, Store *store, const char *run) {
     Arena *arena = &request->args->arena;
     Findings findings = findings_of(store, arena, store_find_run(store, arena, run));
     Filter filter = selection_options_filter(request->args);
@@ -91,12 +92,13 @@ static void accept_in_run(Request *request, Store *store, const char *run) {
 }
 
 static ExitCode accept_main(Args *args) {
-    Request request = {args, .reason = args_text(args, "reason", "")};
+    AcceptRequest request = {args, .reason = args_text(args, "reason", "")};
     if (!args->operands.count)
         fail(EXIT_USAGE, "accept needs a benchmark, a suite or 'all'; 'clsweep check' lists the findings");
     if (!request.reason[strspn(request.reason, " \t")])
         fail(EXIT_USAGE, "accept needs --reason TEXT, so that whoever reads the history knows why");
-    store_close(store_open(args_database(args), STORE_READ)); /* a misspelt name makes no database */
+    /* Opening it for reading first keeps a misspelt name from creating a database. */
+    store_close(store_open(args_database(args), STORE_READ));
     Store *store = store_open(args_database(args), STORE_WRITE);
     store_begin(store);
     accept_in_run(&request, store, args_text(args, "run", nullptr));
@@ -117,7 +119,7 @@ static ExitCode accept_main(Args *args) {
 const Command accept_command = {
     .name = "accept",
     .operands = "BENCHMARK...",
-    .summary = "take a finding as meant, and the present time as the baseline",
+    .summary = "accept a finding as intended, and make the current time the baseline",
     .details =
         "BENCHMARK is NAME, SUITE/NAME or SUITE. 'all' with --device accepts a shifted or missing device.",
     .options = {options, database_options},

@@ -1,5 +1,6 @@
 #include "cli/findings_options.h"
-#include "store/scan.h"
+#include "query/findings.h"
+#include "store/runs.h"
 
 static ExitCode check_main(Args *args) {
     if (args->operands.count > 1)

@@ -9,21 +9,24 @@
 #include "report/regression/comparison_write.h"
 #include "run/ab_run.h"
 #include "run/review.h"
+#include "store/runs.h"
 #include "suite/generate/generate.h"
 
-enum { USUAL_ROUNDS = 7, MOST_DOUBLINGS = 3 };
+static constexpr int DEFAULT_ROUNDS = 7;
+/* While a verdict is unclear, the number of rounds is doubled up to this many times. */
+static constexpr int MOST_DOUBLINGS = 3;
 
 static const Option options[] = {
     {"format", 0, COMPARISON_FORMATS, "how to print the comparison (default: text)"},
     {"json", 0, nullptr, "the same as --format json"},
-    {"output", 'o', "FILE", "write it there instead"},
+    {"output", 'o', "FILE", "write the comparison to this file instead of standard output"},
     {"benchmark", 0, "NAME[,...]", "only these benchmarks of stored runs"},
-    {"least-change", 0, "PERCENT", "call anything smaller no change (default: 2)"},
+    {"least-change", 0, "PERCENT", "report a smaller difference as no change (default: 2)"},
     {"fail-above", 0, "PERCENT",
-     "exit 1 where B is slower by more than this or lost a result, and 2 where that is unknown"},
-    {"allow-different-outputs", 0, nullptr, "B is meant to compute something else than A"},
+     "exit 1 if B is slower by more than this or lacks a result, and 2 if that cannot be judged"},
+    {"allow-different-outputs", 0, nullptr, "do not fail if B computes different outputs than A"},
     {"rounds", 0, "N",
-     "fresh processes in which two files take turns (default: 7, and up to 56 where that is unclear)"},
+     "measure each file in N fresh processes (default: 7, and up to 56 if the result is unclear)"},
     {},
 };
 
@@ -31,7 +34,8 @@ static void add_word(Arena *arena, Strings *list, const char *word) {
     *ARENA_PUSH(arena, list->items, list->count) = word;
 }
 
-static bool add_run(Store *store, Arena *arena, Filter *filter, const char *word) {
+/* Adds `word` to the filter if it names a stored run or label, and returns whether it does. */
+static bool add_run_or_label(Store *store, Arena *arena, Filter *filter, const char *word) {
     bool is_run = store_latest_run(store, (RunFilter){.id = word}),
          is_label = !is_run && store_run_of_label(store, word);
     if (is_run || is_label)
@@ -43,7 +47,7 @@ static void require_device(Store *store, Arena *arena, const char *word) {
     DeviceRuns device_runs = survey_device_runs(store, arena, true);
     Strings names = {};
     for (size_t i = 0; i < device_runs.count; i++) {
-        /* A number is a run's id, though many a device has it in its name. */
+        /* A number of one or two digits means a run, although many devices have it in their names. */
         if (selector_matches_device(word, &device_runs.items[i].names) &&
             (word[strspn(word, "0123456789")] || strlen(word) > 2))
             return;
@@ -63,12 +67,13 @@ static Selection load_side(Args *args, Store *store, const char *word) {
     const char *colon = strchr(word, ':');
     Filter selectors = selection_options_filter(args);
     filter->benchmarks = selectors.benchmarks;
-    if (add_run(store, arena, filter, word)) {
+    if (add_run_or_label(store, arena, filter, word)) {
         filter->devices = selectors.devices;
     } else {
         bool is_indices = !word[strspn(word, "0123456789:")] && colon == strrchr(word, ':');
-        bool has_run = colon && !is_indices &&
-                       add_run(store, arena, filter, arena_bytes(arena, word, (size_t)(colon - word)));
+        bool has_run =
+            colon && !is_indices &&
+            add_run_or_label(store, arena, filter, arena_bytes(arena, word, (size_t)(colon - word)));
         add_word(arena, &filter->devices, has_run ? colon + 1 : word);
         if (!has_run)
             require_device(store, arena, word);
@@ -80,7 +85,7 @@ static bool names_file(const char *word) {
     return text_ends_with(word, ".lua") || is_kernel_file_name(word) || strstr(word, ".lua/");
 }
 
-/* Each file is read as a run of its own would read it, since both may have one name. */
+/* Each file is read as if it were the only one of a run, because both may have the same name. */
 static AbRun *sweep_sides(Args *args) {
     if (args_has(args, "resume"))
         fail(EXIT_USAGE, "a comparison cannot be resumed: its two sides must be measured together");
@@ -111,8 +116,8 @@ static Comparison compare_versions(const AbRun *ab_run, Arena *arena, Comparison
     return comparison;
 }
 
-/* The problems, of both sides, whose verdict more rounds could settle. */
-static Ids find_unclear(Comparison comparison) {
+/* Returns the problems of both sides whose verdict more rounds could settle. */
+static Ids find_unclear_problems(Comparison comparison) {
     Ids problems = {};
     for (const DevicePair *pair = comparison.items; pair < comparison.items + comparison.count; pair++) {
         for (const ComparisonRow *row = pair->rows; row && row < pair->rows + pair->count; row++) {
@@ -129,11 +134,11 @@ static Ids find_unclear(Comparison comparison) {
 }
 
 static Store *measure_sides(Args *args, Comparison *comparison) {
-    size_t rounds = (size_t)args_integer(args, "rounds", USUAL_ROUNDS, 2, 999);
+    size_t rounds = (size_t)args_integer(args, "rounds", DEFAULT_ROUNDS, 2, 999);
     AbRun *ab_run = sweep_sides(args);
     ab_run_add_rounds(ab_run, rounds, (Ids){});
     for (int doublings = 0; doublings < MOST_DOUBLINGS && !args_has(args, "rounds"); doublings++) {
-        Ids unclear = find_unclear(compare_versions(ab_run, &args->arena, *comparison));
+        Ids unclear = find_unclear_problems(compare_versions(ab_run, &args->arena, *comparison));
         if (!unclear.count)
             break;
         ab_run_add_rounds(ab_run, rounds << doublings, unclear);
@@ -146,7 +151,8 @@ static Store *measure_sides(Args *args, Comparison *comparison) {
 static Store *load_sides(Args *args, Comparison *comparison) {
     Store *store = store_open(args_database(args), STORE_READ);
     Selection *sides = ARENA_NEW(&args->arena, Selection, 2);
-    survey_begin(store);
+    store_map_file(store);
+    store_begin_snapshot(store);
     for (size_t i = 0; i < 2; i++)
         sides[i] = load_side(args, store, args->operands.items[i]);
     comparison_make(comparison, &sides[0], &sides[1]);

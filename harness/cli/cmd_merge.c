@@ -6,7 +6,8 @@
 static ExitCode merge_main(Args *args) {
     if (!args->operands.count)
         fail(EXIT_USAGE, "merge needs the databases to copy from; --db names the one to copy into");
-    for (size_t i = 0; i < args->operands.count; i++) /* a misspelt name stops it before anything is done */
+    /* Opening each source first makes a misspelt name fail before anything is merged. */
+    for (size_t i = 0; i < args->operands.count; i++)
         store_close(store_open(args->operands.items[i], STORE_READ));
     Store *store = store_open(args_database(args), STORE_WRITE);
     for (size_t i = 0; i < args->operands.count; i++) {
@@ -23,7 +24,8 @@ const Command merge_command = {
     .name = "merge",
     .operands = "DB...",
     .summary = "copy the runs of other databases into this one",
-    .details = "It can be repeated, in any order. A run that was still going is completed by a later merge.",
+    .details =
+        "Merges can be repeated, in any order. If a run was still in progress, a later merge completes it.",
     .options = {database_options},
     .main = merge_main,
 };

@@ -1,12 +1,12 @@
 #include <stdio.h>
 
 #include "cli/command.h"
-#include "store/journal.h"
+#include "store/samples.h"
 
 static const Option options[] = {
-    {"older-than", 0, "DAYS", "only from runs at least this old"},
-    {"keep", 0, "RUNS", "not from the latest runs of each label and host"},
-    {"dry-run", 0, nullptr, "say what would go, and change nothing"},
+    {"older-than", 0, "DAYS", "prune only the runs that are at least this old"},
+    {"keep", 0, "RUNS", "do not prune this many latest runs of each label and host"},
+    {"dry-run", 0, nullptr, "count the samples that would be dropped, and change nothing"},
     {},
 };
 
@@ -17,7 +17,7 @@ static ExitCode prune_main(Args *args) {
     long long kept_runs = args_integer(args, "keep", 0, 0, 1000000000);
     bool is_dry_run = args_has(args, "dry-run");
     Store *store = store_open(args_database(args), STORE_READ);
-    Pruned pruned = journal_prune(store, days, kept_runs, is_dry_run);
+    PruneCounts pruned = store_prune_samples(store, days, kept_runs, is_dry_run);
     printf("%s %lld raw samples of %lld run%s; every summary stays\n", is_dry_run ? "would drop" : "dropped",
            (long long)pruned.samples, (long long)pruned.runs, pruned.runs == 1 ? "" : "s");
     store_close(store);

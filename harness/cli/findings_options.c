@@ -1,12 +1,12 @@
 #include "cli/findings_options.h"
 
-#include "cli/selection_options.h"
+#include "cli/command_output.h"
 #include "report/regression/findings_write.h"
 
 const Option findings_options[] = {
     {"format", 0, FINDINGS_FORMATS, "how to print the verdict (default: text)"},
     {"json", 0, nullptr, "the same as --format json"},
-    {"output", 'o', "FILE", "write the verdict there instead"},
+    {"output", 'o', "FILE", "write the verdict to this file instead of standard output"},
     {},
 };
 

@@ -1,4 +1,4 @@
-/* How check, nightly and compare hand over what they found. */
+/* The options with which check, nightly and compare choose the format and destination of their reports. */
 #pragma once
 
 #include "cli/command.h"
@@ -8,7 +8,7 @@
 /* --format, --json and --output. */
 extern const Option findings_options[];
 
-/* Call it before any long work: it refuses an unknown format. */
+/* Returns the chosen format. It fails on an unknown one, so call it before any long work. */
 FindingsFormat findings_options_format(Args *args);
-/* Delivers the findings as the options ask, and returns the exit code. */
+/* Writes the findings as the options ask, and returns the exit code. */
 ExitCode findings_options_report(Args *args, const Findings *findings);

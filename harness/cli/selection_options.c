@@ -1,23 +1,18 @@
 #include "cli/selection_options.h"
 
-#include <errno.h>
-#include <stdio.h>
-#include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/files.h"
 #include "formats/reference.h"
 
 const Option selection_options[] = {
     SELECTOR_OPTIONS,
     RUN_SELECTOR_OPTIONS,
-    {"name", 0, "DEVICE=NAME", "what to call a device"},
+    {"name", 0, "DEVICE=NAME", "show a device under this name"},
     {"reference", 0, nullptr, "add the reference figures that come with clsweep"},
     {},
 };
 
-static Strings listed(Args *args, const char *name) {
+static Strings comma_separated_words(Args *args, const char *name) {
     Strings given = args_all(args, name), words = {};
     for (size_t i = 0; i < given.count; i++) {
         Strings pieces = text_split(&args->arena, given.items[i], ",");
@@ -30,10 +25,10 @@ static Strings listed(Args *args, const char *name) {
 }
 
 Filter selection_options_filter(Args *args) {
-    return (Filter){.devices = listed(args, "device"),
-                    .suites = listed(args, "suite"),
-                    .benchmarks = listed(args, "benchmark"),
-                    .sizes = listed(args, "size"),
+    return (Filter){.devices = comma_separated_words(args, "device"),
+                    .suites = comma_separated_words(args, "suite"),
+                    .benchmarks = comma_separated_words(args, "benchmark"),
+                    .sizes = comma_separated_words(args, "size"),
                     .runs = args_all(args, "run"),
                     .labels = args_all(args, "label"),
                     .names = args_all(args, "name")};
@@ -44,8 +39,10 @@ void selection_options_open(Choice *choice, Args *args) {
     bool needs_database = !args_has(args, "reference") || args_has(args, "db") || args_has(args, "run");
     if (needs_database || access(args_database(args), F_OK) == 0)
         choice->store = store_open(args_database(args), STORE_READ);
-    if (choice->store)
-        survey_begin(choice->store);
+    if (choice->store) {
+        store_map_file(choice->store);
+        store_begin_snapshot(choice->store);
+    }
     if (args_has(args, "reference"))
         choice->reference = reference_open();
 }
@@ -64,16 +61,4 @@ void selection_options_close(Choice *choice) {
         store_close(choice->store);
     if (choice->reference)
         store_close(choice->reference);
-}
-
-void selection_options_deliver(const Args *args, Text *text, const char *path) {
-    struct stat target, database;
-    if (path && stat(path, &target) == 0 && stat(args_database(args), &database) == 0 &&
-        target.st_dev == database.st_dev && target.st_ino == database.st_ino)
-        fail(EXIT_USAGE, "%s is the database; name another file", path);
-    if (!path)
-        fputs(text_string(text), stdout);
-    else if (!file_write(path, text->bytes, text->length))
-        fail(EXIT_ENVIRONMENT, "cannot write %s: %s", path, strerror(errno));
-    text_free(text);
 }

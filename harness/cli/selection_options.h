@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
+#include "cli/command_output.h" /* transitional */
 #include "query/selection.h"
 
 /* Rows for a table of options. */
@@ -15,23 +16,20 @@
     {"run", 0, "RUN", "this run, by id, UUID or label; may be repeated"}, \
     {"label", 0, "TEXT", "the runs with this label; may be repeated"}
 // clang-format on
-/* What those options say. One that the command lacks selects all. */
+/* Returns the filter that those options describe. An option that the command does not have selects all. */
 Filter selection_options_filter(Args *args);
 
-/* Both groups, with --name and --reference. */
+/* Both groups of options, with --name and --reference. */
 extern const Option selection_options[];
 
+/* The open databases and the filter that a selection is loaded from. */
 typedef struct {
-    Store *store; /* nullptr where there is no database, and --reference stands alone */
+    Store *store; /* nullptr if there is no database, and only --reference is shown. */
     Store *reference;
     Filter filter;
 } Choice;
 
 void selection_options_open(Choice *choice, Args *args);
-/* Fails with EXIT_USAGE where it is empty. */
+/* Fails with EXIT_USAGE if the selection is empty. */
 Selection selection_options_load(const Choice *choice, Args *args);
 void selection_options_close(Choice *choice);
-
-/* Writes `text` to the file, or with nullptr to standard output, and frees it. Never replaces the database.
- */
-void selection_options_deliver(const Args *args, Text *text, const char *path);

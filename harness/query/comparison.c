@@ -3,39 +3,44 @@
 #include <math.h>
 
 #include "model/settings.h"
+#include "query/trial_times.h"
 #include "stats/digest.h"
-#include "store/repeats.h"
+#include "store/past_results.h"
 
-/* The chance of a verdict from noise alone. Rounds may be added and judged again, up to three times. */
-static constexpr double LEVEL = 0.05;
-static constexpr double LEVEL_OF_ROUNDS = 0.003;
+/* The accepted probability of a verdict from noise alone. It is lower for rounds, because more rounds may be
+ * added and judged again, up to three times. */
+static constexpr double SIGNIFICANCE = 0.05;
+static constexpr double SIGNIFICANCE_OF_ROUNDS = 0.003;
 
 typedef struct {
-    Uncertainty doubt;
-    const char *basis;
-} Basis;
+    Uncertainty uncertainty;
+    bool is_from_runs; /* Otherwise it is from the workers of one run. */
+} SideNoise;
 
-/* Workers of one run share the state of the machine; like runs show that part of the noise too. */
-static Basis basis_of(Arena *arena, const SelectedResult *entry, const SelectedResult *other) {
-    Store *store = entry->column->store;
-    Uncertainty workers = uncertainty_of_workers(repeats_by_worker(store, arena, entry->result.trial.id));
+/* The workers of one run share the state of the machine. Similar runs show that part of the noise too, so
+ * they are used where there are enough. */
+static SideNoise estimate_noise(Arena *arena, const SelectedResult *selected, const SelectedResult *other) {
+    Store *store = selected->column->store;
+    Uncertainty workers =
+        uncertainty_of_workers(trial_times_by_worker(store, arena, selected->result.trial.id));
     Uncertainty runs =
-        uncertainty_of_runs(repeats_by_run(store, arena, &entry->result, other->result.run->id));
+        uncertainty_of_runs(store_similar_run_times(store, arena, &selected->result, other->result.run->id));
     if (!(runs.freedom > 0))
-        return (Basis){workers, "workers"};
-    return (Basis){{fmax(runs.variance, workers.variance), fmax(runs.freedom, workers.freedom)}, "runs"};
+        return (SideNoise){workers, false};
+    return (SideNoise){{fmax(runs.variance, workers.variance), fmax(runs.freedom, workers.freedom)}, true};
 }
 
-/* Of the logarithm, from the interval of the samples. */
-static double own_reach(const SelectedResult *entry) {
-    return log(entry->result.trial.ci_high_ns / entry->result.trial.ci_low_ns) / 2;
+/* Returns half the width of the samples' interval, on a logarithmic scale. */
+static double log_half_width(const SelectedResult *selected) {
+    return log(selected->result.trial.ci_high_ns / selected->result.trial.ci_low_ns) / 2;
 }
 
 static bool has_one_size(const ComparisonRow *row) {
     return text_equal(row->first->result.problem->size, row->second->result.problem->size);
 }
 
-/* Of times; at different sizes, or where only a rate was published, of the times for the same work. */
+/* Returns B's time over A's. At different sizes, or if only a rate was published, these are the times for the
+ * same amount of work. */
 static double ratio_of(const ComparisonRow *row) {
     double ratio = row->second->result.trial.median_ns / row->first->result.trial.median_ns;
     Rate first = row->first->rate, second = row->second->rate;
@@ -46,20 +51,20 @@ static double ratio_of(const ComparisonRow *row) {
     return first.lower_is_better ? second.value / first.value : first.value / second.value;
 }
 
-/* Each round's best time, among the configurations that took part in all of them. */
-static Times best_by_round(Arena *arena, const SelectedResult *entry) {
-    Store *store = entry->column->store;
-    Times best = repeats_by_worker(store, arena, entry->result.trial.id);
-    Results trials = selection_trials(arena, entry);
+/* Returns each round's best time, among the configurations that took part in all rounds. */
+static Times best_by_round(Arena *arena, const SelectedResult *selected) {
+    Store *store = selected->column->store;
+    Times best = trial_times_by_worker(store, arena, selected->result.trial.id);
+    Results trials = selection_trials(arena, selected);
     for (size_t i = 0; i < trials.count; i++) {
-        Times own = repeats_by_worker(store, arena, trials.rows[i].trial.id);
+        Times own = trial_times_by_worker(store, arena, trials.rows[i].trial.id);
         for (size_t round = 0; round < best.count && own.count == best.count; round++)
             best.times_ns[round] = fmin(best.times_ns[round], own.times_ns[round]);
     }
     return best;
 }
 
-static bool weigh_rounds(Arena *arena, ComparisonRow *row) {
+static bool estimate_ratio_from_rounds(Arena *arena, ComparisonRow *row) {
     Times first = best_by_round(arena, row->first), second = best_by_round(arena, row->second);
     if (first.count != second.count || first.count < 2 || !has_one_size(row))
         return false;
@@ -97,151 +102,150 @@ static void compare_data(Arena *arena, ComparisonRow *row) {
         row->outputs = digest_difference(arena, a->problem->outputs, b->problem->outputs, context);
 }
 
-static void weigh(const Comparison *comparison, ComparisonRow *row) {
+static void estimate_ratio(const Comparison *comparison, ComparisonRow *row) {
     Arena *arena = comparison->arena;
     row->contrast = (TimeRatio){NAN, NAN, NAN, NAN, RATIO_UNKNOWN};
     row->basis = "none";
     if (!row->first || !row->second || row->first->absence || row->second->absence || isnan(ratio_of(row)))
         return;
-    if (comparison->is_interleaved && weigh_rounds(arena, row))
+    if (comparison->is_interleaved && estimate_ratio_from_rounds(arena, row))
         return;
-    Basis first = basis_of(arena, row->first, row->second), second = basis_of(arena, row->second, row->first);
+    SideNoise first = estimate_noise(arena, row->first, row->second),
+              second = estimate_noise(arena, row->second, row->first);
     /* How one device's runs vary is known as soon as either side has a history. */
     if (text_equal(row->first->result.device->device_id, row->second->result.device->device_id)) {
-        if (!(first.doubt.freedom > 0) && text_equal(second.basis, "runs"))
+        if (!(first.uncertainty.freedom > 0) && second.is_from_runs)
             first = second;
-        if (!(second.doubt.freedom > 0) && text_equal(first.basis, "runs"))
+        if (!(second.uncertainty.freedom > 0) && first.is_from_runs)
             second = first;
     }
-    row->contrast = time_ratio_of(ratio_of(row), first.doubt, second.doubt);
-    double reach = exp(hypot(own_reach(row->first), own_reach(row->second)));
+    row->contrast = time_ratio_of(ratio_of(row), first.uncertainty, second.uncertainty);
+    double margin = exp(hypot(log_half_width(row->first), log_half_width(row->second)));
     if (!isnan(row->contrast.chance)) {
-        row->basis = text_equal(first.basis, second.basis) ? first.basis : "workers";
-    } else if (isfinite(reach)) {
-        row->contrast.low = row->contrast.ratio / reach;
-        row->contrast.high = row->contrast.ratio * reach;
+        row->basis = first.is_from_runs && second.is_from_runs ? "runs" : "workers";
+    } else if (isfinite(margin)) {
+        row->contrast.low = row->contrast.ratio / margin;
+        row->contrast.high = row->contrast.ratio * margin;
         row->basis = "one process";
     }
 }
 
-static const BenchmarkGroup *twin_topic(const Comparison *comparison, const Selection *selection,
-                                        const BenchmarkGroup *benchmark_group) {
-    if (comparison->has_one_pair)
+static const BenchmarkGroup *matching_group(const Comparison *comparison, const Selection *selection,
+                                            const BenchmarkGroup *group) {
+    if (comparison->is_single_benchmark)
         return selection->benchmark_groups;
-    for (const BenchmarkGroup *twin = selection->benchmark_groups;
-         twin && twin < selection->benchmark_groups + selection->benchmark_count; twin++)
-        if (text_equal(twin->benchmark, benchmark_group->benchmark) &&
-            (comparison->is_interleaved || text_equal(twin->suite, benchmark_group->suite)))
-            return twin;
+    for (const BenchmarkGroup *match = selection->benchmark_groups;
+         match && match < selection->benchmark_groups + selection->benchmark_count; match++)
+        if (text_equal(match->benchmark, group->benchmark) &&
+            (comparison->is_interleaved || text_equal(match->suite, group->suite)))
+            return match;
     return nullptr;
 }
 
-static const SelectedResult *twin_entry(const BenchmarkGroup *benchmark_group, const DeviceColumn *column,
-                                        const SelectedResult *entry) {
-    for (size_t i = 0; benchmark_group && i < benchmark_group->count; i++)
-        if (benchmark_group->entries[i].column == column &&
-            text_equal(benchmark_group->entries[i].result.problem->size, entry->result.problem->size))
-            return &benchmark_group->entries[i];
+static const SelectedResult *matching_result(const BenchmarkGroup *group, const DeviceColumn *column,
+                                             const SelectedResult *selected) {
+    for (size_t i = 0; group && i < group->count; i++)
+        if (group->entries[i].column == column &&
+            text_equal(group->entries[i].result.problem->size, selected->result.problem->size))
+            return &group->entries[i];
     return nullptr;
 }
 
 static void add_row(const Comparison *comparison, DevicePair *pair, ComparisonRow row) {
-    weigh(comparison, &row);
+    estimate_ratio(comparison, &row);
     compare_data(comparison->arena, &row);
     *ARENA_PUSH(comparison->arena, pair->rows, pair->count) = row;
 }
 
 /* Devices that chose different sizes can still be compared by their rates at the featured ones. */
-static bool pair_by_rate(const Comparison *comparison, DevicePair *pair,
-                         const BenchmarkGroup *benchmark_group, const BenchmarkGroup *twin) {
-    const SelectedResult *first = selection_featured(benchmark_group, pair->first);
-    const SelectedResult *second = twin ? selection_featured(twin, pair->second) : nullptr;
+static bool pair_by_rate(const Comparison *comparison, DevicePair *pair, const BenchmarkGroup *group,
+                         const BenchmarkGroup *match) {
+    const SelectedResult *first = selection_featured(group, pair->first);
+    const SelectedResult *second = match ? selection_featured(match, pair->second) : nullptr;
     if (!first || !second || text_equal(first->rate.unit, "ns") ||
         !text_equal(first->rate.unit, second->rate.unit))
         return false;
-    for (const SelectedResult *entry = benchmark_group->entries;
-         entry && entry < benchmark_group->entries + benchmark_group->count; entry++)
-        if (entry->column == pair->first && twin_entry(twin, pair->second, entry))
+    for (const SelectedResult *selected = group->entries;
+         selected && selected < group->entries + group->count; selected++)
+        if (selected->column == pair->first && matching_result(match, pair->second, selected))
             return false;
-    add_row(comparison, pair, (ComparisonRow){benchmark_group, first, .second = second});
+    add_row(comparison, pair, (ComparisonRow){group, first, .second = second});
     return true;
 }
 
-static void add_unmatched(const Comparison *comparison, DevicePair *pair,
-                          const BenchmarkGroup *benchmark_group, const BenchmarkGroup *twin) {
-    for (const SelectedResult *entry = benchmark_group->entries;
-         entry && entry < benchmark_group->entries + benchmark_group->count; entry++)
-        if (entry->column == pair->second && !twin_entry(twin, pair->first, entry))
-            add_row(comparison, pair, (ComparisonRow){benchmark_group, .second = entry});
+static void add_unmatched(const Comparison *comparison, DevicePair *pair, const BenchmarkGroup *group,
+                          const BenchmarkGroup *match) {
+    for (const SelectedResult *selected = group->entries;
+         selected && selected < group->entries + group->count; selected++)
+        if (selected->column == pair->second && !matching_result(match, pair->first, selected))
+            add_row(comparison, pair, (ComparisonRow){group, .second = selected});
 }
 
-static void pair_topics(const Comparison *comparison, DevicePair *pair, const Selection *first,
-                        const Selection *second) {
-    for (const BenchmarkGroup *benchmark_group = first->benchmark_groups;
-         benchmark_group && benchmark_group < first->benchmark_groups + first->benchmark_count;
-         benchmark_group++) {
-        const BenchmarkGroup *twin = twin_topic(comparison, second, benchmark_group);
-        if (pair_by_rate(comparison, pair, benchmark_group, twin))
+static void pair_benchmarks(const Comparison *comparison, DevicePair *pair, const Selection *first,
+                            const Selection *second) {
+    for (const BenchmarkGroup *group = first->benchmark_groups;
+         group && group < first->benchmark_groups + first->benchmark_count; group++) {
+        const BenchmarkGroup *match = matching_group(comparison, second, group);
+        if (pair_by_rate(comparison, pair, group, match))
             continue;
-        for (const SelectedResult *entry = benchmark_group->entries;
-             entry && entry < benchmark_group->entries + benchmark_group->count; entry++)
-            if (entry->column == pair->first)
-                add_row(
-                    comparison, pair,
-                    (ComparisonRow){benchmark_group, entry, .second = twin_entry(twin, pair->second, entry)});
-        if (twin)
-            add_unmatched(comparison, pair, twin, benchmark_group);
+        for (const SelectedResult *selected = group->entries;
+             selected && selected < group->entries + group->count; selected++)
+            if (selected->column == pair->first)
+                add_row(comparison, pair,
+                        (ComparisonRow){group, selected,
+                                        .second = matching_result(match, pair->second, selected)});
+        if (match)
+            add_unmatched(comparison, pair, match, group);
     }
-    for (const BenchmarkGroup *benchmark_group = second->benchmark_groups;
-         benchmark_group && benchmark_group < second->benchmark_groups + second->benchmark_count;
-         benchmark_group++)
-        if (!twin_topic(comparison, first, benchmark_group))
-            add_unmatched(comparison, pair, benchmark_group, nullptr);
+    for (const BenchmarkGroup *group = second->benchmark_groups;
+         group && group < second->benchmark_groups + second->benchmark_count; group++)
+        if (!matching_group(comparison, first, group))
+            add_unmatched(comparison, pair, group, nullptr);
 }
 
-static void judge(const Comparison *comparison, DevicePair *pair) {
-    TimeRatio **contrasts = nullptr;
+static void judge_ratios(const Comparison *comparison, DevicePair *pair) {
+    TimeRatio **ratios = nullptr;
     for (ComparisonRow *row = pair->rows; row && row < pair->rows + pair->count; row++)
         if (!isnan(row->contrast.ratio))
-            *ARENA_PUSH(comparison->arena, contrasts, pair->ratio_count) = &row->contrast;
-    time_ratio_judge(contrasts, pair->ratio_count, comparison->least_change,
-                     comparison->is_interleaved ? LEVEL_OF_ROUNDS : LEVEL);
-    pair->mean = time_ratio_mean(contrasts, pair->ratio_count, comparison->least_change);
+            *ARENA_PUSH(comparison->arena, ratios, pair->ratio_count) = &row->contrast;
+    time_ratio_judge(ratios, pair->ratio_count, comparison->least_change,
+                     comparison->is_interleaved ? SIGNIFICANCE_OF_ROUNDS : SIGNIFICANCE);
+    pair->mean = time_ratio_mean(ratios, pair->ratio_count, comparison->least_change);
 }
 
-/* The same device; else, as on runners that change their host name, one of the same name; else the only one.
- */
-static const DeviceColumn *twin_subject(const Selection *first, const Selection *second,
-                                        const DeviceColumn *column) {
-    const DeviceColumn *namesake = nullptr;
-    for (const DeviceColumn *twin = second->columns; twin && twin < second->columns + second->column_count;
-         twin++) {
-        if (text_equal(twin->device->device_id, column->device->device_id))
-            return twin;
-        if (!namesake && text_equal(twin->device->name, column->device->name))
-            namesake = twin;
+/* Returns the column of `second` to compare with `column`: the same device, else one of the same name, as on
+ * CI runners whose host name changes, else the only one if each side has just one. */
+static const DeviceColumn *matching_column(const Selection *first, const Selection *second,
+                                           const DeviceColumn *column) {
+    const DeviceColumn *same_name = nullptr;
+    for (const DeviceColumn *match = second->columns; match && match < second->columns + second->column_count;
+         match++) {
+        if (text_equal(match->device->device_id, column->device->device_id))
+            return match;
+        if (!same_name && text_equal(match->device->name, column->device->name))
+            same_name = match;
     }
-    return namesake                                                ? namesake
+    return same_name                                               ? same_name
            : first->column_count == 1 && second->column_count == 1 ? second->columns
                                                                    : nullptr;
 }
 
 void comparison_make(Comparison *comparison, const Selection *first, const Selection *second) {
     comparison->arena = first->arena;
-    comparison->has_one_pair =
+    comparison->is_single_benchmark =
         comparison->is_interleaved && first->benchmark_count == 1 && second->benchmark_count == 1;
     bool has_pair = false;
     for (const DeviceColumn *column = first->columns; column && column < first->columns + first->column_count;
          column++) {
-        const DeviceColumn *twin = twin_subject(first, second, column);
-        if (!twin) {
-            comparison->lost = column;
+        const DeviceColumn *match = matching_column(first, second, column);
+        if (!match) {
+            comparison->lost_column = column;
             continue;
         }
         DevicePair *pair = ARENA_PUSH(comparison->arena, comparison->items, comparison->count);
-        *pair = (DevicePair){column, .second = twin};
-        pair_topics(comparison, pair, first, second);
-        judge(comparison, pair);
+        *pair = (DevicePair){column, .second = match};
+        pair_benchmarks(comparison, pair, first, second);
+        judge_ratios(comparison, pair);
         for (size_t i = 0; i < pair->count; i++)
             has_pair |= pair->rows[i].first && pair->rows[i].second;
     }

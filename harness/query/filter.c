@@ -4,14 +4,15 @@
 
 #include "model/display.h"
 #include "model/settings.h"
+#include "store/runs.h"
 
 typedef bool NameMatcher(const char *word, const char *suite, const char *benchmark);
 
 Catalog filter_catalog(const Filter *filter, Store *store, Arena *arena) {
-    bool has_indices = false; /* they take longer to read */
+    bool has_indices = false; /* Indices take longer to read. */
     for (size_t i = 0; i < filter->devices.count; i++)
         has_indices |= selector_is_indices(filter->devices.items[i]);
-    return (Catalog){survey_device_runs(store, arena, has_indices), survey_workloads(store, arena)};
+    return (Catalog){survey_device_runs(store, arena, has_indices), store_workloads(store, arena)};
 }
 
 bool filter_takes_device(const Filter *filter, const DeviceNames *device) {
@@ -21,14 +22,14 @@ bool filter_takes_device(const Filter *filter, const DeviceNames *device) {
     return !filter->devices.count;
 }
 
-static bool matches_any(Strings words, const WorkloadName *workload, NameMatcher *matches) {
+static bool matches_any(Strings words, const Workload *workload, NameMatcher *matches) {
     for (size_t i = 0; i < words.count; i++)
         if (matches(words.items[i], workload->suite, workload->benchmark))
             return true;
     return !words.count;
 }
 
-bool filter_takes_workload(const Filter *filter, Arena *arena, const WorkloadName *workload) {
+bool filter_takes_workload(const Filter *filter, Arena *arena, const Workload *workload) {
     if (!workload->suite || !matches_any(filter->suites, workload, selector_matches_suite) ||
         !matches_any(filter->benchmarks, workload, selector_matches_benchmark))
         return false;
@@ -69,9 +70,9 @@ typedef struct {
     Arena *arena;
     const Catalog *catalogs;
     size_t count;
-} Lookup;
+} CatalogLookup;
 
-[[noreturn]] static void refuse(Arena *arena, const char *what, const char *word, Strings found) {
+[[noreturn]] static void fail_unmatched(Arena *arena, const char *what, const char *word, Strings found) {
     constexpr size_t MOST_LISTED = 20;
     if (found.count > MOST_LISTED)
         fail(EXIT_USAGE, "no stored %s matches '%s'; did you mean '%s'?", what, word,
@@ -83,7 +84,8 @@ typedef struct {
          found.count ? text_finish(&list, arena) : "none");
 }
 
-static void require_device_run(Lookup lookup, const char *word, bool is_label) {
+/* Fails unless `word` matches a stored device, or with `is_label`, a stored label. */
+static void require_device_run(CatalogLookup lookup, const char *word, bool is_label) {
     Strings found = {};
     for (size_t i = 0; i < lookup.count; i++) {
         DeviceRuns all = lookup.catalogs[i].device_runs;
@@ -95,39 +97,39 @@ static void require_device_run(Lookup lookup, const char *word, bool is_label) {
                 strings_add_distinct(lookup.arena, &found, is_label ? stored->label : stored->names.name);
         }
     }
-    refuse(lookup.arena, is_label ? "label" : "device", word, found);
+    fail_unmatched(lookup.arena, is_label ? "label" : "device", word, found);
 }
 
-/* The stored workloads that `filter` takes. */
-static WorkloadNames workloads_of(Lookup lookup, const Filter *filter) {
-    WorkloadNames taken = {};
+/* Returns the stored workloads that `filter` selects. */
+static Workloads workloads_of(CatalogLookup lookup, const Filter *filter) {
+    Workloads selected = {};
     for (size_t i = 0; i < lookup.count; i++) {
-        WorkloadNames all = lookup.catalogs[i].workloads;
+        Workloads all = lookup.catalogs[i].workloads;
         for (size_t j = 0; j < all.count; j++)
             if (filter_takes_workload(filter, lookup.arena, &all.items[j]))
-                *ARENA_PUSH(lookup.arena, taken.items, taken.count) = all.items[j];
+                *ARENA_PUSH(lookup.arena, selected.items, selected.count) = all.items[j];
     }
-    return taken;
+    return selected;
 }
 
-static bool has_workload(WorkloadNames all, const char *word, NameMatcher *matches) {
+static bool has_workload(Workloads all, const char *word, NameMatcher *matches) {
     for (size_t i = 0; i < all.count; i++)
         if (matches(word, all.items[i].suite, all.items[i].benchmark))
             return true;
     return false;
 }
 
-[[noreturn]] static void refuse_name(Arena *arena, WorkloadNames all, const char *word, bool is_suite) {
+[[noreturn]] static void fail_unmatched_name(Arena *arena, Workloads all, const char *word, bool is_suite) {
     Strings found = {};
     for (size_t i = 0; i < all.count; i++)
         strings_add_distinct(arena, &found,
                              is_suite
                                  ? all.items[i].suite
                                  : arena_format(arena, "%s/%s", all.items[i].suite, all.items[i].benchmark));
-    refuse(arena, is_suite ? "suite" : "benchmark", word, found);
+    fail_unmatched(arena, is_suite ? "suite" : "benchmark", word, found);
 }
 
-static void require_size(Arena *arena, WorkloadNames all, const char *word) {
+static void require_size(Arena *arena, Workloads all, const char *word) {
     if (!strchr(word, '='))
         fail(EXIT_USAGE, "--size takes NAME=VALUE, such as n=2^20, not '%s'", word);
     Strings found = {};
@@ -138,26 +140,26 @@ static void require_size(Arena *arena, WorkloadNames all, const char *word) {
         if (size.count)
             strings_add_distinct(arena, &found, display_settings(arena, size));
     }
-    refuse(arena, "size", word, found);
+    fail_unmatched(arena, "size", word, found);
 }
 
 Filter filter_resolve(const Filter *filter, Arena *arena, const Catalog *catalogs, size_t count) {
-    Lookup lookup = {arena, catalogs, count};
+    CatalogLookup lookup = {arena, catalogs, count};
     for (size_t i = 0; i < filter->devices.count; i++)
         require_device_run(lookup, filter->devices.items[i], false);
     for (size_t i = 0; i < filter->labels.count; i++)
         require_device_run(lookup, filter->labels.items[i], true);
-    WorkloadNames all = workloads_of(lookup, &(Filter){});
+    Workloads all = workloads_of(lookup, &(Filter){});
     for (size_t i = 0; i < filter->suites.count; i++)
         if (!has_workload(all, filter->suites.items[i], selector_matches_suite))
-            refuse_name(arena, all, filter->suites.items[i], true);
+            fail_unmatched_name(arena, all, filter->suites.items[i], true);
     Filter resolved = *filter;
     resolved.benchmarks = (Strings){};
     for (size_t i = 0; i < filter->benchmarks.count; i++) {
         const char *word = filter->benchmarks.items[i];
         bool is_benchmark = has_workload(all, word, selector_matches_benchmark);
         if (!is_benchmark && !has_workload(all, word, selector_matches_suite))
-            refuse_name(arena, all, word, false);
+            fail_unmatched_name(arena, all, word, false);
         *ARENA_PUSH(arena, resolved.benchmarks.items, resolved.benchmarks.count) =
             is_benchmark ? word : arena_format(arena, "%s/", word);
     }

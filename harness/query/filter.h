@@ -1,32 +1,34 @@
-/* Which stored results a command is about, as the user's selectors say. model/selector.h has the rule for one
- * word. */
+/* Which stored results a command is about, according to the user's selectors. model/selector.h has the rule
+ * for matching one word. */
 #pragma once
 
-#include "store/survey.h"
+#include "query/trial_times.h" /* transitional */
+#include "store/catalog.h"
+#include "store/survey.h" /* transitional */
 
 /* The words of --device, --suite, --benchmark, --size, --run and --label. An empty list selects all. A result
  * must match one word of each list, and every word of `sizes`. */
 typedef struct {
     Strings devices, suites, benchmarks, sizes;
-    Strings runs, labels; /* a run must match one word of either */
-    Strings names;        /* DEVICE=NAME, in place of the short names */
+    Strings runs, labels; /* A run must match one word of either list. */
+    Strings names;        /* The words of --name, each DEVICE=NAME. */
 } Filter;
 
-/* What one database holds that a filter can select. */
+/* What a filter can select in one database. */
 typedef struct {
     DeviceRuns device_runs;
-    WorkloadNames workloads;
+    Workloads workloads;
 } Catalog;
 Catalog filter_catalog(const Filter *filter, Store *store, Arena *arena);
 
-/* Returns the filter to apply to those `count` databases. In it, a word of `benchmarks` that names no
- * benchmark but a suite stands for that suite. Fails with EXIT_USAGE, and says what exists, where a word
- * matches nothing. */
+/* Returns the filter to apply to those `count` databases. In it, a word of `benchmarks` that names a suite
+ * and no benchmark stands for that suite. If a word matches nothing, fails with EXIT_USAGE and lists what
+ * exists. */
 [[nodiscard]] Filter filter_resolve(const Filter *filter, Arena *arena, const Catalog *catalogs,
                                     size_t count);
 
 bool filter_takes_device(const Filter *filter, const DeviceNames *device);
-bool filter_takes_workload(const Filter *filter, Arena *arena, const WorkloadName *workload);
-/* The runs that it names, in that order; every run where it names none. With `only_latest`, each label stands
- * for one run, and so does the whole database. */
+bool filter_takes_workload(const Filter *filter, Arena *arena, const Workload *workload);
+/* Returns the runs that the filter names, in that order, or every run if it names none. With `only_latest`, a
+ * label stands for its latest run, and a filter that names none for the database's latest. */
 Ids filter_runs(const Filter *filter, Store *store, Arena *arena, bool only_latest);

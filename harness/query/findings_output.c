@@ -1,14 +1,18 @@
-/* A series whose outputs are no longer those of its first night, or of the night that was last accepted. */
-#include "query/findings.h"
+#include "query/findings_output.h"
 
 #include "stats/digest.h"
-#include "store/journal.h"
+#include "store/past_results.h"
 
-static const char *difference_of(Arena *arena, const PastOutputs *settled, const PastOutputs *night) {
-    DigestContext context = {settled->source == night->source, text_equal(settled->driver, night->driver)};
-    return text_equal(settled->outputs, night->outputs)
+static bool has_same_source(const PastOutputs *left, const PastOutputs *right) {
+    return history_source(left->source_hash, left->data_hash) ==
+           history_source(right->source_hash, right->data_hash);
+}
+
+static const char *describe_difference(Arena *arena, const PastOutputs *reference, const PastOutputs *night) {
+    DigestContext context = {has_same_source(reference, night), text_equal(reference->driver, night->driver)};
+    return text_equal(reference->outputs, night->outputs)
                ? nullptr
-               : digest_difference(arena, settled->outputs, night->outputs, context);
+               : digest_difference(arena, reference->outputs, night->outputs, context);
 }
 
 static int night_of(const History *history, int64_t run) {
@@ -26,22 +30,24 @@ void findings_add_changed_output(Findings *findings, const Result *winner) {
         return;
     Arena arena = {};
     size_t count;
-    const PastOutputs *nights = journal_outputs(findings->store, &arena, winner, series->workload, &count);
-    const PastOutputs *settled = nights, *since = nullptr;
+    const PastOutputs *nights = store_past_outputs(findings->store, &arena, winner, &count);
+    const PastOutputs *reference = nights, *since = nullptr;
     const char *difference = nullptr;
     for (const PastOutputs *night = nights; night && night < nights + count; night++) {
-        difference = night->is_accepted ? nullptr : difference_of(&arena, settled, night);
+        difference = night->is_accepted ? nullptr : describe_difference(&arena, reference, night);
         since = !difference ? nullptr : since ? since : night;
-        /* The rounding of a new source or driver is allowed for once, and later nights are held to it. */
-        if (!difference && (night->is_accepted || night->source != settled->source ||
-                            !text_equal(night->driver, settled->driver)))
-            settled = night;
+        /* A new source or driver may round differently, so its first night becomes the reference for later
+         * nights. */
+        if (!difference && (night->is_accepted || !has_same_source(reference, night) ||
+                            !text_equal(night->driver, reference->driver)))
+            reference = night;
     }
     if (since)
         findings_add(findings, FINDING_OUTPUT_CHANGED, device, series,
                      night_of(findings->history, since->run))
             ->message = arena_format(
-            findings->arena, "its output is not that of run %lld: %s%s", (long long)settled->run, difference,
-            text_equal(settled->inputs, winner->problem->inputs) ? "" : ", and its inputs differ too");
+            findings->arena, "its output is not that of run %lld: %s%s", (long long)reference->run,
+            difference,
+            text_equal(reference->inputs, winner->problem->inputs) ? "" : ", and its inputs differ too");
     arena_free(&arena);
 }

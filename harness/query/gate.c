@@ -2,9 +2,9 @@
 
 #include <math.h>
 
-/* No process differs from the next by this factor, so it needs no interval. */
+/* Noise between processes never reaches this factor, so a ratio beyond it needs no interval. */
 static constexpr double BEYOND_NOISE = 1.75;
-/* An interval that reaches this far past the limit is too wide to pass by. */
+/* A row is not judged if its interval reaches past the limit by this factor. */
 static constexpr double TOO_WIDE = 1.25;
 
 static GateOutcome gate_ratio(const Comparison *comparison, TimeRatio contrast) {
@@ -19,7 +19,7 @@ static GateOutcome gate_ratio(const Comparison *comparison, TimeRatio contrast) 
                : GATE_PASSED;
 }
 
-static const char *what_to_measure(const Comparison *comparison, const ComparisonRow *row) {
+static const char *advise_measuring(const Comparison *comparison, const ComparisonRow *row) {
     if (comparison->is_interleaved)
         return "the rounds are too noisy to tell. Measure on a quieter machine, or with more --rounds";
     return isnan(row->contrast.chance) ? "a side was measured in one process only. Measure each with "
@@ -33,7 +33,7 @@ static const char *what_to_measure(const Comparison *comparison, const Compariso
 GateOutcome gate_row(const Comparison *comparison, const ComparisonRow *row, const char **reason) {
     bool has_first = row->first && !row->first->absence, has_second = row->second && !row->second->absence;
     if (row->outputs && comparison->requires_same_outputs) {
-        *reason = "the outputs differ. If that is meant, add --allow-different-outputs";
+        *reason = "the outputs differ. If that is intended, add --allow-different-outputs";
         return GATE_FAILED;
     }
     if (isnan(comparison->most_change))
@@ -48,16 +48,16 @@ GateOutcome gate_row(const Comparison *comparison, const ComparisonRow *row, con
     *reason = outcome == GATE_FAILED
                   ? arena_format(comparison->arena, "B takes %.3g times as long", row->contrast.ratio)
               : isnan(row->contrast.ratio) ? "the sides have different units"
-                                           : what_to_measure(comparison, row);
+                                           : advise_measuring(comparison, row);
     return outcome;
 }
 
-static void add_reason(Gate *gate, Arena *arena, GateOutcome outcome, const char *column,
+static void add_reason(Gate *gate, Arena *arena, GateOutcome outcome, const char *subject,
                        const char *reason) {
     if (outcome > gate->outcome)
         gate->outcome = outcome;
     *ARENA_PUSH(arena, gate->reasons.items, gate->reasons.count) =
-        arena_format(arena, "%s: %s: %s.", outcome == GATE_FAILED ? "FAIL" : "NOT JUDGED", column, reason);
+        arena_format(arena, "%s: %s: %s.", outcome == GATE_FAILED ? "FAIL" : "NOT JUDGED", subject, reason);
 }
 
 Gate gate_of(const Comparison *comparison) {
@@ -75,8 +75,9 @@ Gate gate_of(const Comparison *comparison) {
     }
     if (isnan(comparison->most_change))
         return gate;
-    if (comparison->lost)
-        add_reason(&gate, arena, GATE_FAILED, comparison->lost->device->name, "B has no results on it");
+    if (comparison->lost_column)
+        add_reason(&gate, arena, GATE_FAILED, comparison->lost_column->device->name,
+                   "B has no results on it");
     if (!ratios && gate.outcome == GATE_PASSED)
         add_reason(&gate, arena, GATE_UNJUDGED, "all", "no benchmark has a time on both sides");
     return gate;

@@ -1,14 +1,16 @@
 #include "query/history.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <xxhash.h>
 
-#include "query/history_night.h"
-#include "store/sql.h"
+#include "base/string_set.h"
+#include "store/annotations.h"
+#include "store/history_rows.h"
 
 /* Runs measured within this time of each other share whatever disturbs the machine. */
-static constexpr double SPELL_DAYS = 1.0 / 24;
+static constexpr double TIME_WINDOW_DAYS = 1.0 / 24;
 
 bool config_key_equal(ConfigKey left, ConfigKey right) {
     return text_equal(left.config, right.config) && text_equal(left.local_size, right.local_size);
@@ -41,111 +43,286 @@ HistorySeries *history_series(const HistoryDevice *device, const ProblemRecord *
     return nullptr;
 }
 
-static void read_workloads(Replay *replay) {
+/* A finished problem of the device and night that are being replayed. */
+typedef struct {
+    int64_t id;
+    size_t series;
+    uint64_t source;
+    bool is_given;
+} NightProblem;
+
+/* The state of history_replay(). */
+typedef struct {
+    Store *store;
+    Arena *arena;
+    History *history;
+    int64_t *benchmarks; /* Indexed by workload id: a number that all sizes of one benchmark share. */
+    int night, spell;
+    const HistoryRunRow *run; /* The run of that night. */
+    HistoryDevice *device;    /* The device that is being replayed. */
+    NightProblem *problems;   /* It has room for one of each workload. */
+    size_t problem_count;
+} HistoryReplay;
+
+static void add_change(HistoryReplay *replay, ChangeKind kind, const HistoryDevice *device,
+                       const Workload *workload) {
     History *history = replay->history;
-    Arena *arena = replay->arena;
-    history->workload_count = (size_t)SQL_RUN(replay->store, "SELECT max(id) FROM workloads") + 1;
-    history->workloads = ARENA_NEW(arena, Workload, history->workload_count);
-    replay->benchmarks = ARENA_NEW(arena, int64_t, history->workload_count);
-    sqlite3_stmt *row = SQL_QUERY(
-        replay->store,
-        "SELECT id, suite, benchmark, size, min(id) OVER (PARTITION BY suite, benchmark) FROM workloads");
-    while (sql_next(replay->store, row)) {
-        int64_t id = sqlite3_column_int64(row, 0);
-        history->workloads[id] =
-            (Workload){id, sql_text(arena, row, 1), sql_text(arena, row, 2), sql_text(arena, row, 3)};
-        replay->benchmarks[id] = sqlite3_column_int64(row, 4);
+    *ARENA_PUSH(replay->arena, history->changes, history->change_count) =
+        (Change){kind, device->device_id, workload, &history->runs[replay->night], NAN};
+}
+
+/* Returns the number of the workload's series. */
+static size_t find_or_add_series(HistoryReplay *replay, HistoryDevice *device, size_t workload) {
+    if (!device->series_of[workload]) {
+        *ARENA_PUSH(replay->arena, device->series, device->series_count) = (HistorySeries){
+            .workload = &replay->history->workloads.items[workload],
+            .first_night = replay->night,
+            .seen_night = NEVER,
+            .timed_night = NEVER,
+            .pinned_night = NEVER,
+            .swept_night = NEVER,
+            .edited_night = NEVER,
+        };
+        device->series_of[workload] = device->series_count;
+        device_detector_add_series(device->best, replay->benchmarks[workload]);
+        if (device->pinned != device->best)
+            device_detector_add_series(device->pinned, replay->benchmarks[workload]);
+    }
+    return device->series_of[workload] - 1;
+}
+
+/* Returns the time of the pinned configuration, or 0 if it failed. If it was not measured at all, the winner
+ * is pinned in its place. */
+static double pinned_time_ns(Store *store, HistorySeries *series, int64_t problem) {
+    bool differs = series->pinned.config && series->pinned.config != series->winner.config;
+    double time_ns =
+        differs ? store_trial_time_ns(store, problem, series->pinned.config, series->pinned.local_size)
+                : (double)NAN;
+    if (!isnan(time_ns))
+        return time_ns;
+    series->pinned = series->winner;
+    return series->winner_ns;
+}
+
+/* Where the winner is the pinned configuration, the two share their texts, so comparing pointers tells
+ * whether they differ. */
+static void record_winner(HistoryReplay *replay, HistoryDevice *device, const NightProblem *problem,
+                          ConfigKey winner) {
+    HistorySeries *series = &device->series[problem->series];
+    if (config_key_equal(winner, series->pinned))
+        series->winner = series->pinned;
+    else if (!config_key_equal(winner, series->winner))
+        series->winner = (ConfigKey){arena_text(replay->arena, winner.config),
+                                     arena_text(replay->arena, winner.local_size)};
+    series->pinned_ns = pinned_time_ns(replay->store, series, problem->id);
+
+    uint64_t source = problem->source;
+    if (source && series->source && source != series->source) {
+        if (series->edited_night != series->timed_night)
+            add_change(replay, CHANGE_SOURCE, device, series->workload);
+        series->edited_night = replay->night;
+    }
+    series->source = source;
+    series->timed_night = replay->night;
+    if (series->pinned_ns > 0)
+        series->pinned_night = replay->night;
+    if (!problem->is_given) {
+        series->swept_night = replay->night;
+        series->swept_source = source;
+        series->swept_driver = device->driver;
     }
 }
 
-static HistoryDevice *device_named(Replay *replay, const char *device_id) {
+static int compare_problem_ids(const void *left, const void *right) {
+    int64_t first = ((const NightProblem *)left)->id, second = ((const NightProblem *)right)->id;
+    return (first > second) - (first < second);
+}
+
+static void collect_problem(void *context, const FinishedProblemRow *row) {
+    HistoryReplay *replay = context;
+    replay->problems[replay->problem_count++] =
+        (NightProblem){row->id, find_or_add_series(replay, replay->device, row->workload),
+                       history_source(row->source_hash, row->data_hash), row->is_given};
+}
+
+/* Updates each series from the night's result. `device_row` is the id of the device's record in that run. */
+static void read_problems(HistoryReplay *replay, HistoryDevice *device, int64_t device_row) {
+    replay->device = device;
+    replay->problem_count = 0;
+    store_each_finished_problem(replay->store, device_row, collect_problem, replay);
+    qsort(replay->problems, replay->problem_count, sizeof *replay->problems, compare_problem_ids);
+    WinnerCursor winners = {};
+    for (size_t i = 0; i < replay->problem_count; i++) {
+        const NightProblem *problem = &replay->problems[i];
+        WinnerRow winner = store_next_winner(replay->store, &winners, problem->id);
+        HistorySeries *series = &device->series[problem->series];
+        series->seen_night = replay->night;
+        series->had_same_sizes |= replay->run->has_same_sizes;
+        series->had_same_targets |= replay->run->has_same_sizes && replay->run->has_same_targets;
+        series->winner_ns = winner.median_ns;
+        if (series->winner_ns > 0 || series->excuse == EXCUSED_ABSENCE)
+            series->excuse = EXCUSED_NOTHING;
+        if (series->winner_ns > 0)
+            record_winner(replay, device, problem, (ConfigKey){winner.config, winner.local_size});
+    }
+    store_close_winners(&winners);
+}
+
+/* Most devices never need a second detector, so it is made on the first night on which a winner is not the
+ * pinned configuration. */
+static void split_detectors(HistoryReplay *replay, HistoryDevice *device) {
+    for (size_t i = 0; i < device->series_count && device->pinned == device->best; i++) {
+        const HistorySeries *series = &device->series[i];
+        if (series->timed_night == replay->night && series->pinned.config != series->winner.config) {
+            device->pinned = ARENA_NEW(replay->arena, DeviceDetector, 1);
+            *device->pinned = device_detector_copy(device->best);
+        }
+    }
+}
+
+static void feed_detector(HistoryReplay *replay, HistoryDevice *device, DeviceDetector *detector,
+                          Ids rechecked) {
+    for (size_t i = 0; i < device->series_count; i++) {
+        const HistorySeries *series = &device->series[i];
+        if (series->timed_night != replay->night)
+            continue;
+        detector->series[i].time_ns = detector == device->best ? series->winner_ns : series->pinned_ns;
+        detector->series[i].is_edited = series->edited_night == replay->night;
+    }
+    for (size_t i = 0; i < rechecked.count; i++) {
+        size_t number = device->series_of[rechecked.items[i]];
+        if (number)
+            detector->series[number - 1].is_confirmed = true;
+    }
+}
+
+/* Pins each winner that is clearly faster than a pinned configuration which has not slowed down. */
+static void move_pins(const HistoryReplay *replay, HistoryDevice *device) {
+    for (size_t i = 0; i < device->series_count; i++) {
+        HistorySeries *series = &device->series[i];
+        if (series->timed_night == replay->night && device->pinned->series[i].detector.side <= 0 &&
+            device->pinned->common.side <= 0 &&
+            series->pinned_ns > series->winner_ns * (1 + DETECTOR_LEAST_CHANGE))
+            series->pinned = series->winner;
+    }
+}
+
+static void detect_shifts(HistoryReplay *replay, HistoryDevice *device, int64_t device_row,
+                          bool driver_changed) {
+    Ids rechecked = store_rechecked_workloads(replay->store, replay->arena, device_row);
+    split_detectors(replay, device);
+    feed_detector(replay, device, device->best, rechecked);
+    device_detector_add_night(device->best, replay->night, replay->spell, driver_changed);
+    if (device->pinned == device->best)
+        return;
+    feed_detector(replay, device, device->pinned, rechecked);
+    device_detector_add_night(device->pinned, replay->night, replay->spell, driver_changed);
+    move_pins(replay, device);
+}
+
+/* `workload` is an id, or 0 for the whole device. */
+static void replay_acceptance(HistoryReplay *replay, HistoryDevice *device, size_t workload) {
+    if (workload && !device->series_of[workload])
+        return;
+    size_t number = workload ? device->series_of[workload] - 1 : WHOLE_DEVICE;
+    add_change(replay, CHANGE_ACCEPTED, device, workload ? device->series[number].workload : nullptr);
+    device_detector_accept(device->best, number);
+    if (!workload) {
+        device_detector_accept(device->pinned, number);
+        return;
+    }
+    HistorySeries *series = &device->series[number];
+    series->excuse = series->seen_night == replay->night ? EXCUSED_FAILURE : EXCUSED_ABSENCE;
+    series->pinned = series->winner;
+    series->pinned_night = series->timed_night;
+    device->pinned->series[number] = device->best->series[number];
+}
+
+static HistoryDevice *find_or_add_device(HistoryReplay *replay, const char *device_id) {
     History *history = replay->history;
     HistoryDevice *device = history_device(history, device_id);
     if (device)
         return device;
     device = ARENA_PUSH(replay->arena, history->devices, history->device_count);
-    device->device_id = arena_text(replay->arena, device_id);
-    device->series_of = ARENA_NEW(replay->arena, size_t, history->workload_count);
+    device->device_id = device_id;
+    device->series_of = ARENA_NEW(replay->arena, size_t, history->workloads.count);
     device->best = device->pinned = ARENA_NEW(replay->arena, DeviceDetector, 1);
     device->best->arena = replay->arena;
     return device;
 }
 
-/* How a night's choice of devices compares with the last run's. */
-typedef struct {
-    bool is_known; /* the last run recorded its selection */
-    bool is_same;
-    bool runs_apart; /* it has none of the last run's devices, though an earlier night had */
-} DeviceChoice;
+/* `takes_turns` says that this night has none of the last run's devices, although an earlier night had some.
+ */
+static void replay_device(HistoryReplay *replay, const DeviceRecord *record, bool takes_turns) {
+    HistoryDevice *device = find_or_add_device(replay, record->device_id);
+    bool driver_changed = record->driver && device->driver && !text_equal(record->driver, device->driver);
+    /* Without a selection to go by, a device is expected unless it takes turns with the last run's. */
+    device->is_expected = replay->run->last_has_selection
+                              ? device->is_expected || replay->run->has_same_device_option
+                              : !takes_turns;
+    device->name = record->name;
+    device->type = record->type;
+    device->platform = record->platform;
+    device->driver = record->driver;
+    device->seen_night = replay->night;
+    if (driver_changed)
+        add_change(replay, CHANGE_DRIVER, device, nullptr);
+    read_problems(replay, device, record->id);
+    detect_shifts(replay, device, record->id, driver_changed);
+}
 
-static void replay_night(Replay *replay, const DeviceChoice *choice) {
-    Store *store = replay->store;
-    int64_t run = replay->history->runs[replay->night].id;
-    sqlite3_stmt *row = SQL_QUERY(
-        store, "SELECT id, device_id, name, driver, type, platform FROM devices WHERE run = ? ORDER BY id",
-        run);
-    while (sql_next(store, row)) {
-        HistoryDevice *device = device_named(replay, sql_view(row, 1));
-        const char *driver = sql_text(replay->arena, row, 3);
-        bool driver_changed = driver && device->driver && !text_equal(driver, device->driver);
-        /* Without a selection to go by, a device is expected unless it takes turns with the last run's. */
-        device->is_expected = choice->is_known ? device->is_expected || choice->is_same : !choice->runs_apart;
-        device->name = sql_text(replay->arena, row, 2);
-        device->type = sql_text(replay->arena, row, 4);
-        device->platform = sql_text(replay->arena, row, 5);
-        device->driver = driver;
-        device->seen_night = replay->night;
-        if (driver_changed)
-            replay_change(replay, CHANGE_DRIVER, device, nullptr);
-        replay_device(replay, device, sqlite3_column_int64(row, 0), driver_changed);
-    }
-    row = SQL_QUERY(
-        store, "SELECT device_id, workload FROM acceptances WHERE run = ? ORDER BY workload IS NULL", run);
-    while (sql_next(store, row)) {
-        HistoryDevice *device = history_device(replay->history, sql_view(row, 0));
+static void replay_night(HistoryReplay *replay, bool takes_turns) {
+    DeviceRecords records = store_devices_of_run(replay->store, replay->arena, replay->run->id);
+    for (size_t i = 0; i < records.count; i++)
+        replay_device(replay, &records.items[i], takes_turns);
+    size_t count;
+    const AcceptanceKey *accepted =
+        store_acceptance_keys(replay->store, replay->arena, replay->run->id, &count);
+    for (size_t i = 0; i < count; i++) {
+        HistoryDevice *device = history_device(replay->history, accepted[i].device_id);
         if (device)
-            replay_acceptance(replay, device, (size_t)sqlite3_column_int64(row, 1));
+            replay_acceptance(replay, device, accepted[i].workload);
     }
 }
 
-#define RUNS_UP_TO_LAST                                                                                     \
-    " FROM runs last JOIN runs r USING (label, host) WHERE last.id = ? AND r.started_at <= last.started_at" \
-    " AND (r.started_at, r.id) <= (last.started_at, last.id)"
-#define SAME(key) " json_extract(r.selection, '$." key "') IS json_extract(last.selection, '$." key "')"
-#define SAME_SIZES SAME("set") " AND" SAME("effort")
-#define SAME_TARGETS " last.selection NOTNULL AND" SAME("targets")
-#define SAME_DEVICES SAME("device")
-
-static void replay_nights(Replay *replay, int64_t last) {
+static void replay_nights(HistoryReplay *replay, int64_t last_run) {
     History *history = replay->history;
-    sqlite3_stmt *row = SQL_QUERY(
-        replay->store,
-        "SELECT r.id, r.started_at, r.origin, julianday(r.started_at)," SAME_SIZES "," SAME_TARGETS ","
-        " last.selection NOTNULL," SAME_DEVICES ", EXISTS (SELECT 1 FROM devices a JOIN devices b"
-        " USING (device_id) WHERE a.run = r.id AND b.run = last.id)" RUNS_UP_TO_LAST
-        " ORDER BY r.started_at, r.id",
-        last);
-    double spell_began = -INFINITY;
-    bool has_shared = false;
-    for (; sql_next(replay->store, row); replay->night++) {
-        RunRecord *run = &history->runs[replay->night];
-        *run = (RunRecord){.id = sqlite3_column_int64(row, 0),
-                           .started_at = sql_text(replay->arena, row, 1),
-                           .origin = sql_run_origin(row, 2)};
-        if (run->origin == ORIGIN_IMPORTED || !(sql_real(row, 3) - spell_began < SPELL_DAYS)) {
-            spell_began = sql_real(row, 3);
+    const HistoryRunRow *runs =
+        store_history_runs(replay->store, replay->arena, last_run, &history->run_count);
+    history->runs = ARENA_NEW(replay->arena, RunRecord, history->run_count);
+    double window_start_day = -INFINITY;
+    bool has_shared_device = false;
+    for (size_t night = 0; night < history->run_count; night++) {
+        const HistoryRunRow *run = &runs[night];
+        replay->night = (int)night;
+        replay->run = run;
+        history->runs[night] =
+            (RunRecord){.id = run->id, .started_at = run->started_at, .origin = run->origin};
+        if (run->origin == ORIGIN_IMPORTED || !(run->julian_day - window_start_day < TIME_WINDOW_DAYS)) {
+            window_start_day = run->julian_day;
             replay->spell++;
         }
-        replay->has_same_sizes = sqlite3_column_int(row, 4);
-        replay->has_same_targets = replay->has_same_sizes && sqlite3_column_int(row, 5);
-        bool shares = sqlite3_column_int(row, 8);
-        has_shared |= shares;
-        replay_night(replay, &(DeviceChoice){sqlite3_column_int(row, 6), sqlite3_column_int(row, 7),
-                                             has_shared && !shares});
+        has_shared_device |= run->shares_device;
+        replay_night(replay, has_shared_device && !run->shares_device);
     }
 }
 
-static void collect_events(History *history, Arena *arena, const HistoryDevice *device) {
+static int64_t *number_benchmarks(Arena *arena, Workloads workloads) {
+    int64_t *numbers = ARENA_NEW(arena, int64_t, workloads.count);
+    StringSet names = {};
+    for (size_t id = 0; id < workloads.count; id++) {
+        const Workload *workload = &workloads.items[id];
+        if (!workload->suite)
+            continue;
+        /* The length keeps the name unique even if a suite's name has a slash in it. */
+        const char *name =
+            arena_format(arena, "%zu %s/%s", strlen(workload->suite), workload->suite, workload->benchmark);
+        numbers[id] = (int64_t)string_set_add(arena, &names, name);
+    }
+    return numbers;
+}
+
+static void add_shift_changes(History *history, Arena *arena, const HistoryDevice *device) {
     for (size_t i = 0; i < device->best->event_count; i++) {
         ShiftEvent event = device->best->events[i];
         ChangeKind kind = isnan(event.ratio) ? CHANGE_RETURNED
@@ -160,14 +337,18 @@ static void collect_events(History *history, Arena *arena, const HistoryDevice *
 
 History *history_replay(Store *store, Arena *arena, const RunRecord *run) {
     History *history = ARENA_NEW(arena, History, 1);
-    Replay replay = {.store = store, .arena = arena, .history = history};
-    sql_script(store, "SAVEPOINT replay"); /* one snapshot, whatever is being added meanwhile */
-    history->run_count = (size_t)SQL_RUN(store, "SELECT count(*)" RUNS_UP_TO_LAST, run->id);
-    history->runs = ARENA_NEW(arena, RunRecord, history->run_count);
-    read_workloads(&replay);
+    store_begin_snapshot(store);
+    history->workloads = store_workloads(store, arena);
+    HistoryReplay replay = {
+        .store = store,
+        .arena = arena,
+        .history = history,
+        .benchmarks = number_benchmarks(arena, history->workloads),
+        .problems = ARENA_NEW(arena, NightProblem, history->workloads.count),
+    };
     replay_nights(&replay, run->id);
-    sql_script(store, "RELEASE replay");
+    store_end_snapshot(store);
     for (size_t i = 0; i < history->device_count; i++)
-        collect_events(history, arena, &history->devices[i]);
+        add_shift_changes(history, arena, &history->devices[i]);
     return history;
 }

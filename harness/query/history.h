@@ -1,16 +1,11 @@
-/* A label's runs on one host, replayed through the regression rule. A verdict is never stored: it follows
+/* The runs of one label and host, replayed through the regression rule. A verdict is never stored: it follows
  * from the results and the acceptances alone. Everything returned lives in the arena given. */
 #pragma once
 
 #include "stats/device_detector.h"
-#include "store/store.h"
+#include "store/catalog.h"
 
-typedef struct {
-    int64_t id;
-    const char *suite, *benchmark, *size;
-} Workload;
-
-/* A configuration, as in TrialRecord. */
+/* Identifies a configuration, as these fields do in TrialRecord. */
 typedef struct {
     const char *config, *local_size;
 } ConfigKey;
@@ -19,77 +14,84 @@ bool config_key_equal(ConfigKey left, ConfigKey right);
 
 #define HISTORY_NIGHTLY_LABEL "nightly"
 
-/* A run is a night, numbered from 0. NEVER stands for none. */
-enum { NEVER = -1 };
+/* Each run of a history is called a night, and nights are numbered from 0. NEVER stands for no night. */
+static constexpr int NEVER = -1;
 
-typedef enum { EXCUSED_NOTHING, EXCUSED_ABSENCE, EXCUSED_FAILURE } Excuse;
+/* What `clsweep accept` has excused a series for. An absence stays excused until the series is measured
+ * again, and a failure until it has a time. */
+typedef enum : uint8_t { EXCUSED_NOTHING, EXCUSED_ABSENCE, EXCUSED_FAILURE } Excuse;
 
+/* One workload on one device, as it stands after the nights replayed so far. */
 typedef struct {
     const Workload *workload;
-    int seen_night, timed_night,
-        pinned_night; /* the latest with a result, a time, a time of the pinned one */
-    int swept_night;
-    /* `pinned` is the first winner. It gives way only to a faster one while it is no slower itself, or when
-     * it is accepted or no longer measured. `winner` is the latest. */
+    int first_night;  /* The first night with a result. */
+    int seen_night;   /* The latest night with a result, which may be a failure. */
+    int timed_night;  /* The latest night with a time. */
+    int pinned_night; /* The latest night on which the pinned configuration had a time. */
+    int swept_night;  /* The latest night with a time from a full sweep. */
+    int edited_night; /* The latest night on which the source or data had changed. */
+    /* `winner` is the latest winner, and `pinned` starts as the first. The pin moves to a faster winner while
+     * the pinned configuration has not slowed down itself. It also moves when the series is accepted, or when
+     * that configuration is no longer measured. */
     ConfigKey pinned, winner;
-    uint64_t source, swept_source; /* history_source() of the latest time, and of the latest sweep */
+    double winner_ns, pinned_ns;   /* Their times on the latest night. */
+    uint64_t source, swept_source; /* history_source() on `timed_night` and on `swept_night`. */
     const char *swept_driver;
     Excuse excuse;
-    /* Seen in a run that chose the same sizes as the last run; and the same targets as well. */
-    bool had_same_sizes, had_same_targets;
-    int first_night, edited_night;
-    double winner_ns, pinned_ns; /* of the latest night */
+    bool had_same_sizes;   /* It was in a run that chose the same sizes as the last run. */
+    bool had_same_targets; /* It was in a run that chose the same sizes and the same targets. */
 } HistorySeries;
 
 typedef struct {
-    const char *device_id, *name, *driver, *type, *platform; /* as last seen */
-    int seen_night;
-    bool is_expected; /* it was in a run that chose its devices as the last run did */
+    const char *device_id, *name, *driver, *type, *platform; /* As on `seen_night`. */
+    int seen_night;                                          /* The latest night that measured the device. */
+    bool is_expected; /* It was in a run that chose its devices as the last run did. */
     HistorySeries *series;
     size_t series_count;
-    /* Of the winners' times, and of the pinned ones'. Series have the same numbers in all three. */
+    /* `best` judges the winners' times, and `pinned` those of the pinned configurations. They are one object
+     * until the two differ. Both number the series as `series` does. */
     DeviceDetector *best, *pinned;
-    size_t *series_of; /* by a workload's id: the series' number + 1, or 0 */
+    size_t *series_of; /* Indexed by workload id: the series' number + 1, or 0. */
 } HistoryDevice;
 
-typedef enum {
+typedef enum : uint8_t {
     CHANGE_SLOWER,
     CHANGE_FASTER,
-    CHANGE_RETURNED, /* to the baseline */
+    CHANGE_RETURNED, /* The time returned to its baseline. */
     CHANGE_ACCEPTED,
     CHANGE_DRIVER,
-    CHANGE_SOURCE, /* of edits on nights in a row, only the first */
+    CHANGE_SOURCE, /* Of edits on consecutive nights, only the first is a change. */
 } ChangeKind;
 
-/* Something to mark on a chart. */
+/* An event in a history, which its chart marks. */
 typedef struct {
     ChangeKind kind;
     const char *device_id;
-    const Workload *workload; /* nullptr: the whole device */
+    const Workload *workload; /* nullptr for the whole device. */
     const RunRecord *run;
-    double ratio; /* of times, where slower or faster; else NAN */
+    double ratio; /* The ratio of the times if it became slower or faster; else NAN. */
 } Change;
 
-/* slower, faster, returned, accepted, driver or source */
+/* Returns "slower", "faster", "returned", "accepted", "driver" or "source". */
 const char *change_kind_name(ChangeKind kind);
 
 typedef struct {
-    RunRecord *runs; /* by night; only id, started_at and origin are filled in */
+    RunRecord *runs; /* Indexed by night. Only id, started_at and origin are filled in. */
     size_t run_count;
     HistoryDevice *devices;
     size_t device_count;
-    Change *changes; /* in no order */
+    Change *changes; /* In no particular order. */
     size_t change_count;
-    Workload *workloads; /* by id */
-    size_t workload_count;
+    Workloads workloads;
 } History;
 
-/* Up to and including `run`. Time grows with the number of winners; memory with the number of series. */
+/* Replays the history of `run`, up to and including it. The time that this takes grows with the number of
+ * winners, and its memory with the number of series. */
 History *history_replay(Store *store, Arena *arena, const RunRecord *run);
 
-/* These give nullptr where there is none. */
+/* These return nullptr if the history has no such device or series. `device` may be nullptr. */
 HistoryDevice *history_device(const History *history, const char *device_id);
 HistorySeries *history_series(const HistoryDevice *device, const ProblemRecord *problem);
 
-/* One number for a problem's two hashes; 0 where neither is known. */
+/* Combines a problem's two hashes into one number, which is 0 if neither is known. */
 uint64_t history_source(const char *source_hash, const char *data_hash);

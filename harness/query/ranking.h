@@ -1,4 +1,4 @@
-/* One benchmark's configurations, side by side on all its devices and sizes. */
+/* Ranking one benchmark's configurations across all its devices and sizes. */
 #pragma once
 
 #include "base/memory.h"
@@ -12,11 +12,11 @@ typedef struct {
 } RankedProblem;
 
 typedef struct {
-    RankedProblem *races; /* the columns of `table` */
+    RankedProblem *races; /* The columns of `table`. */
     size_t race_count;
     Efficiencies table;
-    const Result **cells;        /* laid out as the table's; nullptr where not measured */
-    const TrialRecord **configs; /* one for each row */
+    const Result **cells;        /* Laid out like the table's cells; nullptr where not measured. */
+    const TrialRecord **configs; /* One for each row of the table. */
 } Ranking;
 
 typedef struct {
@@ -24,19 +24,18 @@ typedef struct {
     size_t count;
 } Rankings;
 
-/* Runs of at most this many benchmarks get their standings worked out and shown without being asked. */
-enum { RANKING_FEW_BENCHMARKS = 3 };
+/* A run of at most this many benchmarks gets its rankings worked out and shown without being asked. */
+static constexpr size_t RANKING_FEW_BENCHMARKS = 3;
 
-/* One for each benchmark that has a winner. A problem's rows must be neighbours. */
+/* Returns a ranking for each benchmark that has a winner. The rows of each problem must be adjacent. */
 Rankings ranking_of(Arena *arena, Results all);
-/* Whether the rows are of few benchmarks. */
+/* Returns whether the rows are of at most RANKING_FEW_BENCHMARKS benchmarks. */
 bool ranking_are_few(Results all);
 
-/* The winner's time over that of `result`: 0 where it failed, and NAN where it is nullptr or could not be
- * timed.
- */
-double ranking_efficiency(const RankedProblem *race, const Result *result);
+/* Returns the winner's time divided by that of `result`: 0 if `result` failed, and NAN if it is nullptr or
+ * could not be timed. */
+double ranking_efficiency(const RankedProblem *problem, const Result *result);
 
-/* The results of the configuration that is best across the races, one for each; nullptr where none has a time
- * in all of them. */
+/* Returns the results of the configuration that is best across all problems, one for each problem, or nullptr
+ * if no configuration has a time in all of them. */
 const Result *const *ranking_common(const Ranking *ranking);

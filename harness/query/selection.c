@@ -7,22 +7,23 @@
 #include "model/display.h"
 #include "model/doubts.h"
 #include "model/settings.h"
-#include "query/columns.h"
-#include "query/filter.h"
+#include "query/column_names.h"
+#include "store/results.h"
 
-/* One pass over one database. */
+/* The state of loading a selection from one database. */
 typedef struct {
     Selection *selection;
     Store *store;
-    WorkloadNames workloads;
-    size_t *topic_of; /* by workload: the topic's index + 1, or 0 where it is not selected */
+    Workloads workloads;
+    size_t *group_of; /* Indexed by workload id: its benchmark group's position + 1, or 0 if not selected. */
     const DeviceColumn *column;
     const DeviceRun *device_run;
-    const DeviceRun **owners; /* by topic: the visit that the subject takes it from */
-    size_t owned_count;
-} Walk;
+    const DeviceRun **sources; /* For each benchmark group, the device run that supplies it to `column`. */
+    size_t sourced_count;
+} SelectionLoader;
 
-static size_t find_topic(Selection *selection, const WorkloadName *workload, bool may_add) {
+/* Returns the position + 1 of the workload's benchmark group, or 0 if it has none and none may be added. */
+static size_t find_group(Selection *selection, const Workload *workload, bool may_add) {
     for (size_t i = selection->benchmark_count; i-- > 0;)
         if (text_equal(selection->benchmark_groups[i].benchmark, workload->benchmark) &&
             text_equal(selection->benchmark_groups[i].suite, workload->suite))
@@ -57,84 +58,88 @@ const char *selection_size_text(Arena *arena, Settings size) {
     return text_finish(&text, arena);
 }
 
-static Result telling_trial(Results trials, const char **absence) {
-    const Result *telling = trials.rows;
+/* Returns the trial that best shows why a problem has no winner, and sets `absence` to the reason. */
+static Result typical_trial(Results trials, const char **absence) {
+    const Result *typical = trials.rows;
     for (const Result *row = trials.rows; row < trials.rows + trials.count; row++)
-        if (telling->trial.status == STATUS_SKIPPED || status_has_time(row->trial.status))
-            telling = row;
-    *absence = status_has_time(telling->trial.status) ? "unfinished" : status_name(telling->trial.status);
-    return *telling;
+        if (typical->trial.status == STATUS_SKIPPED || status_has_time(row->trial.status))
+            typical = row;
+    *absence = status_has_time(typical->trial.status) ? "unfinished" : status_name(typical->trial.status);
+    return *typical;
 }
 
-static void take_problem(void *context, int64_t problem, size_t workload) {
-    Walk *walk = context;
-    size_t benchmark_group = workload < walk->workloads.count ? walk->topic_of[workload] : 0;
-    if (!benchmark_group-- ||
-        (walk->owners[benchmark_group] && walk->owners[benchmark_group] != walk->device_run))
+/* Adds the problem to the current column, unless a preferred device run has already supplied its benchmark.
+ */
+static void select_problem(void *context, int64_t problem, size_t workload) {
+    SelectionLoader *loader = context;
+    if (workload >= loader->workloads.count || !loader->group_of[workload])
         return;
-    Arena *arena = walk->selection->arena;
+    size_t position = loader->group_of[workload] - 1;
+    if (loader->sources[position] && loader->sources[position] != loader->device_run)
+        return;
+    Arena *arena = loader->selection->arena;
     Results winners =
-        store_results(walk->store, arena, (ResultScope){.problem = problem, .only_winners = true});
+        store_results(loader->store, arena, (ResultScope){.problem = problem, .only_winners = true});
     Results trials =
-        winners.count ? winners : store_results(walk->store, arena, (ResultScope){.problem = problem});
+        winners.count ? winners : store_results(loader->store, arena, (ResultScope){.problem = problem});
     if (!trials.count)
         return;
-    SelectedResult entry = {.column = walk->column, .result = *trials.rows};
+    SelectedResult selected = {.column = loader->column, .result = *trials.rows};
     if (!winners.count)
-        entry.result = telling_trial(trials, &entry.absence);
-    entry.rate = rate_of(entry.result.problem, &entry.result.trial);
-    if (!entry.absence && !(entry.rate.value > 0 && isfinite(entry.rate.value)))
-        entry.absence = "no rate";
-    if (entry.absence)
-        entry.rate.value = entry.rate.low = entry.rate.high = NAN;
-    entry.doubts = entry.absence ? (Settings){} : doubts_of(arena, &entry.result);
-    entry.size = settings_from_json(arena, entry.result.problem->size);
-    entry.size_text = selection_size_text(arena, entry.size);
-    entry.is_featured = entry.result.problem->is_featured || walk->selection->filter->sizes.count;
-    walk->owned_count += !walk->owners[benchmark_group];
-    walk->owners[benchmark_group] = walk->device_run;
-    BenchmarkGroup *taker = &walk->selection->benchmark_groups[benchmark_group];
-    *ARENA_PUSH(arena, taker->entries, taker->count) = entry;
+        selected.result = typical_trial(trials, &selected.absence);
+    selected.rate = rate_of(selected.result.problem, &selected.result.trial);
+    if (!selected.absence && !(selected.rate.value > 0 && isfinite(selected.rate.value)))
+        selected.absence = "no rate";
+    if (selected.absence)
+        selected.rate.value = selected.rate.low = selected.rate.high = NAN;
+    selected.doubts = selected.absence ? (Settings){} : doubts_of(arena, &selected.result);
+    selected.size = settings_from_json(arena, selected.result.problem->size);
+    selected.size_text = selection_size_text(arena, selected.size);
+    selected.is_featured = selected.result.problem->is_featured || loader->selection->filter->sizes.count;
+    loader->sourced_count += !loader->sources[position];
+    loader->sources[position] = loader->device_run;
+    BenchmarkGroup *group = &loader->selection->benchmark_groups[position];
+    *ARENA_PUSH(arena, group->entries, group->count) = selected;
 }
 
 /* Where a run featured no size, as in imported figures, all its sizes are shown. */
-static void feature_some(BenchmarkGroup *benchmark_group, const DeviceColumn *column) {
-    if (selection_featured(benchmark_group, column))
+static void feature_all_if_none(BenchmarkGroup *group, const DeviceColumn *column) {
+    if (selection_featured(group, column))
         return;
-    for (size_t i = 0; i < benchmark_group->count; i++)
-        benchmark_group->entries[i].is_featured |= benchmark_group->entries[i].column == column;
+    for (size_t i = 0; i < group->count; i++)
+        group->entries[i].is_featured |= group->entries[i].column == column;
 }
 
-static void load_subject(Walk *walk, DeviceColumn *column, DeviceRunList device_runs) {
-    Selection *selection = walk->selection;
-    walk->column = column;
+static void load_column(SelectionLoader *loader, DeviceColumn *column, DeviceRunList device_runs) {
+    Selection *selection = loader->selection;
+    loader->column = column;
     column->run_count = device_runs.count;
-    walk->owners = ARENA_NEW(selection->arena, const DeviceRun *, selection->benchmark_count);
-    walk->owned_count = 0;
-    for (size_t i = 0; i < device_runs.count && walk->owned_count < selection->benchmark_count; i++) {
-        walk->device_run = device_runs.items[i];
-        survey_problems(walk->store, walk->device_run, take_problem, walk);
+    loader->sources = ARENA_NEW(selection->arena, const DeviceRun *, selection->benchmark_count);
+    loader->sourced_count = 0;
+    for (size_t i = 0; i < device_runs.count && loader->sourced_count < selection->benchmark_count; i++) {
+        loader->device_run = device_runs.items[i];
+        store_each_problem(loader->store, loader->device_run->device, select_problem, loader);
     }
     for (size_t i = 0; i < selection->benchmark_count; i++) {
-        feature_some(&selection->benchmark_groups[i], column);
-        const SelectedResult *entry = selection_featured(&selection->benchmark_groups[i], column);
-        if (entry && (!column->run || strcmp(entry->result.run->started_at, column->run->started_at) > 0)) {
-            column->run = entry->result.run;
-            column->device = entry->result.device;
+        feature_all_if_none(&selection->benchmark_groups[i], column);
+        const SelectedResult *selected = selection_featured(&selection->benchmark_groups[i], column);
+        if (selected &&
+            (!column->run || strcmp(selected->result.run->started_at, column->run->started_at) > 0)) {
+            column->run = selected->result.run;
+            column->device = selected->result.device;
         }
     }
 }
 
-/* Drops the topics without results, and brings each suite's together. */
-static void tidy_topics(Selection *selection) {
-    BenchmarkGroup *benchmark_groups = selection->benchmark_groups, *kept = nullptr;
+/* Drops the benchmark groups without results, and makes the groups of each suite adjacent. */
+static void compact_groups(Selection *selection) {
+    BenchmarkGroup *groups = selection->benchmark_groups, *kept = nullptr;
     size_t count = 0;
     for (size_t first = 0; first < selection->benchmark_count; first++) {
         for (size_t i = first; i < selection->benchmark_count; i++) {
-            if (benchmark_groups[i].count &&
-                text_equal(benchmark_groups[i].suite, benchmark_groups[first].suite)) {
-                *ARENA_PUSH(selection->arena, kept, count) = benchmark_groups[i];
-                benchmark_groups[i].count = 0;
+            if (groups[i].count && text_equal(groups[i].suite, groups[first].suite)) {
+                *ARENA_PUSH(selection->arena, kept, count) = groups[i];
+                groups[i].count = 0;
             }
         }
     }
@@ -142,20 +147,20 @@ static void tidy_topics(Selection *selection) {
     selection->benchmark_count = count;
 }
 
-static void load_store(Selection *selection, Store *store, WorkloadNames workloads, Candidates candidates) {
-    Walk walk = {.selection = selection, .store = store, .workloads = workloads};
-    bool adds_topics = !selection->benchmark_count;
-    walk.topic_of = ARENA_NEW(selection->arena, size_t, workloads.count);
+static void load_store(Selection *selection, Store *store, Workloads workloads, ColumnCandidates candidates) {
+    SelectionLoader loader = {.selection = selection, .store = store, .workloads = workloads};
+    bool may_add_groups = !selection->benchmark_count;
+    loader.group_of = ARENA_NEW(selection->arena, size_t, workloads.count);
     for (size_t i = 0; i < workloads.count; i++)
         if (filter_takes_workload(selection->filter, selection->arena, &workloads.items[i]))
-            walk.topic_of[i] = find_topic(selection, &workloads.items[i], adds_topics);
+            loader.group_of[i] = find_group(selection, &workloads.items[i], may_add_groups);
     for (size_t i = 0; i < candidates.count; i++) {
         DeviceColumn *column = &selection->columns[selection->column_count];
         *column = candidates.items[i].column;
-        load_subject(&walk, column, candidates.items[i].device_runs);
+        load_column(&loader, column, candidates.items[i].device_runs);
         selection->column_count += column->run != nullptr;
     }
-    tidy_topics(selection);
+    compact_groups(selection);
 }
 
 Selection selection_load(Store *store, Store *reference, Arena *arena, const Filter *filter) {
@@ -163,13 +168,13 @@ Selection selection_load(Store *store, Store *reference, Arena *arena, const Fil
     selection.roofs->arena = arena;
     Store *stores[] = {store, reference};
     Catalog catalogs[2] = {};
-    Candidates candidates[2] = {};
+    ColumnCandidates candidates[2] = {};
     for (size_t i = 0; i < 2; i++) {
         if (!stores[i])
             continue;
         /* The indices of a reference's devices are those of another machine. */
         catalogs[i] = filter_catalog(stores[i] == store ? filter : &(Filter){}, stores[i], arena);
-        candidates[i] = columns_find(stores[i], arena, catalogs[i].device_runs, filter, i == 1);
+        candidates[i] = device_column_candidates(stores[i], arena, catalogs[i].device_runs, filter, i == 1);
     }
     Filter *resolved = ARENA_NEW(arena, Filter, 1);
     *resolved = filter_resolve(filter, arena, catalogs, 2);
@@ -178,7 +183,7 @@ Selection selection_load(Store *store, Store *reference, Arena *arena, const Fil
     for (size_t i = 0; i < 2; i++)
         if (stores[i])
             load_store(&selection, stores[i], catalogs[i].workloads, candidates[i]);
-    columns_name(&selection);
+    column_names_assign(arena, selection.filter, selection.columns, selection.column_count);
     return selection;
 }
 
@@ -198,33 +203,17 @@ Selection selection_suite(const Selection *selection, size_t first) {
 }
 
 const DeviceColumn *selection_find_column(const Selection *selection, const char *word) {
-    const DeviceColumn *found = nullptr;
-    size_t matches = 0;
-    Text names = {};
-    for (const DeviceColumn *column = selection->columns;
-         column && column < selection->columns + selection->column_count; column++) {
-        text_add(&names, "%s'%s'", names.length ? ", " : "", column->name);
-        if (text_equal(column->name, word) || text_equal(column->short_name, word)) {
-            text_free(&names);
-            return column;
-        }
-        if (selector_matches_device(word, &column->device_run->names) || text_contains(column->name, word)) {
-            found = column;
-            matches++;
-        }
-    }
-    const char *listed = text_finish(&names, selection->arena);
-    if (matches != 1)
-        fail(EXIT_USAGE, "'%s' matches %zu of the selected devices; name one of %s", word, matches, listed);
-    return found;
+    return &selection->columns[column_names_find(selection->arena, selection->columns,
+                                                 selection->column_count, word)];
 }
 
-const SelectedResult *selection_featured(const BenchmarkGroup *benchmark_group, const DeviceColumn *column) {
+const SelectedResult *selection_featured(const BenchmarkGroup *group, const DeviceColumn *column) {
     const SelectedResult *found = nullptr;
-    for (const SelectedResult *entry = benchmark_group->entries;
-         entry && entry < benchmark_group->entries + benchmark_group->count; entry++)
-        if (entry->column == column && entry->is_featured && (!found || (found->absence && !entry->absence)))
-            found = entry;
+    for (const SelectedResult *selected = group->entries;
+         selected && selected < group->entries + group->count; selected++)
+        if (selected->column == column && selected->is_featured &&
+            (!found || (found->absence && !selected->absence)))
+            found = selected;
     return found;
 }
 
@@ -235,30 +224,31 @@ bool selection_shows(const Selection *selection, const DeviceColumn *column) {
     return false;
 }
 
-Roofline selection_roofline(const Selection *selection, const SelectedResult *entry, const char *roof) {
-    return roofs_roofline(selection->roofs, entry->column->store, &entry->result, roof);
+Roofline selection_roofline(const Selection *selection, const SelectedResult *selected, const char *roof) {
+    return roofs_roofline(selection->roofs, selected->column->store, &selected->result, roof);
 }
 
-Results selection_trials(Arena *arena, const SelectedResult *entry) {
-    return store_results(entry->column->store, arena, (ResultScope){.problem = entry->result.problem->id});
+Results selection_trials(Arena *arena, const SelectedResult *selected) {
+    return store_results(selected->column->store, arena,
+                         (ResultScope){.problem = selected->result.problem->id});
 }
 
-void selection_note_device_run(Arena *arena, SelectedResults *device_runs, const SelectedResult *entry) {
+void selection_note_device_run(Arena *arena, SelectedResults *device_runs, const SelectedResult *selected) {
     for (size_t i = 0; i < device_runs->count; i++)
-        if (device_runs->items[i]->column == entry->column &&
-            device_runs->items[i]->result.device->id == entry->result.device->id)
+        if (device_runs->items[i]->column == selected->column &&
+            device_runs->items[i]->result.device->id == selected->result.device->id)
             return;
-    *ARENA_PUSH(arena, device_runs->items, device_runs->count) = entry;
+    *ARENA_PUSH(arena, device_runs->items, device_runs->count) = selected;
 }
 
 SelectedResults selection_device_runs(const Selection *selection) {
     SelectedResults device_runs = {};
     for (size_t column = 0; column < selection->column_count; column++) {
-        for (size_t benchmark_group = 0; benchmark_group < selection->benchmark_count; benchmark_group++) {
-            const SelectedResult *entry = selection_featured(&selection->benchmark_groups[benchmark_group],
-                                                             &selection->columns[column]);
-            if (entry)
-                selection_note_device_run(selection->arena, &device_runs, entry);
+        for (size_t i = 0; i < selection->benchmark_count; i++) {
+            const SelectedResult *selected =
+                selection_featured(&selection->benchmark_groups[i], &selection->columns[column]);
+            if (selected)
+                selection_note_device_run(selection->arena, &device_runs, selected);
         }
     }
     return device_runs;

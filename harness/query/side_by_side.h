@@ -1,13 +1,14 @@
 /* Devices side by side: the rows that a comparison figure and a table share. */
 #pragma once
 
+#include "query/rounding.h" /* transitional */
 #include "query/selection.h"
 
-/* One benchmark in one unit. Rates may be at different sizes; times never are. */
+/* One benchmark in one unit. The rates of a row may be at different sizes, but its times never are. */
 typedef struct {
     const BenchmarkGroup *benchmark_group;
-    const SelectedResult *first;    /* gives the unit */
-    const SelectedResult **entries; /* by subject; nullptr where it did not measure this */
+    const SelectedResult *first;    /* The result that gives the row its unit. */
+    const SelectedResult **entries; /* One for each column; nullptr where it has none. */
     bool has_one_size;
 } SideBySideRow;
 
@@ -18,21 +19,9 @@ typedef struct {
 
 SideBySide side_by_side_of(const Selection *selection);
 
-/* How many times as fast `entry` is as `baseline`, with the widest interval that theirs allow. */
-Rate side_by_side_ratio(const SelectedResult *entry, const SelectedResult *baseline);
+/* Returns how many times as fast `selected` is as `baseline`, with the widest interval that their intervals
+ * allow. */
+Rate side_by_side_ratio(const SelectedResult *selected, const SelectedResult *baseline);
 
-/* `rate` in us, ms or s where it is a time in ns and `typical` is that long. */
-Rate side_by_side_in_handy_unit(Rate rate, double typical);
-
-/* Only the digits that the interval supports. The margin, rounded up, covers the interval; it is nullptr
- * without one. */
-typedef struct {
-    const char *value, *margin;
-} Digits;
-
-Digits side_by_side_digits(Arena *arena, Rate rate);
-/* Three significant digits at most, and fewer where the interval supports fewer. */
-const char *side_by_side_brief(Arena *arena, Rate rate);
-
-/* An entry's size, for a line whose sizes differ. */
-const char *side_by_side_size(const SelectedResult *entry);
+/* Returns the size to print beside a result, in a row whose sizes differ. */
+const char *side_by_side_size(const SelectedResult *selected);

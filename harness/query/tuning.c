@@ -7,7 +7,7 @@
 #include "base/string_set.h"
 #include "model/settings.h"
 
-/* Words first, then numbers; a local size such as 16x4 counts as its product. */
+/* Returns a key that sorts words before numbers. A local size such as 16x4 counts as its product. */
 static double magnitude_of(const char *value) {
     char *end;
     double product = strtod(value, &end);
@@ -18,7 +18,7 @@ static double magnitude_of(const char *value) {
     return product;
 }
 
-static int by_magnitude(const void *left, const void *right) {
+static int compare_magnitudes(const void *left, const void *right) {
     const char *first = *(const char *const *)left, *second = *(const char *const *)right;
     double difference = magnitude_of(first) - magnitude_of(second);
     if (difference == 0)
@@ -28,23 +28,23 @@ static int by_magnitude(const void *left, const void *right) {
 
 static TuningAxis axis_of(Arena *arena, Results trials, const Settings *settings, const char *name) {
     TuningAxis axis = {.name = name, .places = ARENA_NEW(arena, size_t, trials.count)};
-    StringSet met = {};
+    StringSet distinct = {};
     for (size_t i = 0; i < trials.count; i++) {
         const Setting *setting = settings_find(settings[i], name);
         const char *value = text_equal(name, LOCAL_SIZE) ? trials.rows[i].trial.local_size
                             : setting                    ? setting->text
                                                          : "-";
-        axis.places[i] = string_set_add(arena, &met, value);
+        axis.places[i] = string_set_add(arena, &distinct, value);
     }
-    size_t count = met.list.count, *sorted_places = ARENA_NEW(arena, size_t, count);
+    size_t count = distinct.list.count, *sorted_indices = ARENA_NEW(arena, size_t, count);
     axis.values = (Strings){ARENA_NEW(arena, const char *, count), count};
     for (size_t i = 0; i < count; i++)
-        axis.values.items[i] = met.list.items[i];
-    qsort(axis.values.items, count, sizeof *axis.values.items, by_magnitude);
+        axis.values.items[i] = distinct.list.items[i];
+    qsort(axis.values.items, count, sizeof *axis.values.items, compare_magnitudes);
     for (size_t i = 0; i < count; i++)
-        sorted_places[string_set_add(arena, &met, axis.values.items[i])] = i;
+        sorted_indices[string_set_add(arena, &distinct, axis.values.items[i])] = i;
     for (size_t i = 0; i < trials.count; i++)
-        axis.places[i] = sorted_places[axis.places[i]];
+        axis.places[i] = sorted_indices[axis.places[i]];
     return axis;
 }
 
@@ -52,16 +52,16 @@ Tuning tuning_of(Arena *arena, Results trials) {
     Tuning tuning = {.trials = trials};
     Settings *settings = ARENA_NEW(arena, Settings, trials.count);
     StringSet names = {}, configs = {};
-    size_t *firsts =
-        ARENA_NEW(arena, size_t, trials.count); /* by configuration: the first trial that has it */
+    /* The first trial of each configuration, whose parsed settings the later ones share. */
+    size_t *first_trials = ARENA_NEW(arena, size_t, trials.count);
     for (size_t i = 0; i < trials.count; i++) {
         size_t known = configs.list.count,
                config = string_set_add(arena, &configs, trials.rows[i].trial.config);
         if (config < known) {
-            settings[i] = settings[firsts[config]];
+            settings[i] = settings[first_trials[config]];
             continue;
         }
-        firsts[config] = i;
+        first_trials[config] = i;
         settings[i] = settings_from_json(arena, trials.rows[i].trial.config);
         for (size_t j = 0; j < settings[i].count; j++)
             string_set_add(arena, &names, settings[i].items[j].name);
@@ -92,10 +92,10 @@ const char *tuning_title(const TuningAxis *axis) {
     return text_equal(axis->name, LOCAL_SIZE) ? "Local size" : axis->name;
 }
 
-bool tuning_prefers(const Result *trial, const Result *held) {
-    if (!held || trial->trial.is_best || held->trial.is_best)
-        return !held || trial->trial.is_best;
-    if (!(held->trial.median_ns > 0))
-        return trial->trial.median_ns > 0 || held->trial.status == STATUS_SKIPPED;
-    return trial->trial.median_ns < held->trial.median_ns;
+bool tuning_prefers(const Result *trial, const Result *current) {
+    if (!current || trial->trial.is_best || current->trial.is_best)
+        return !current || trial->trial.is_best;
+    if (!(current->trial.median_ns > 0))
+        return trial->trial.median_ns > 0 || current->trial.status == STATUS_SKIPPED;
+    return trial->trial.median_ns < current->trial.median_ns;
 }

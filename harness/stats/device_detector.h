@@ -1,5 +1,5 @@
-/* The regression rule for all series of one device. It tells what moved the whole device on a night from what
- * moved one series, and keeps a track for each. No I/O. */
+/* The regression rule for all series of one device. It separates what moved the whole device on a night from
+ * what moved a single series, and keeps a SeriesDetector for the device and for each series. No I/O. */
 #pragma once
 
 #include <stdint.h>
@@ -8,32 +8,33 @@
 #include "stats/series_detector.h"
 
 typedef struct {
-    SeriesDetector track;
-    int64_t benchmark; /* shared by the sizes of one benchmark */
+    SeriesDetector detector;
+    int64_t benchmark; /* All sizes of one benchmark share this number. */
     /* The caller sets these before each night; device_detector_add_night() clears them. */
-    double time_ns; /* 0 where it was not measured */
+    double time_ns; /* 0 if it was not measured. */
     bool is_edited, is_confirmed;
-    /* The rest is the watch's own. */
+    /* The remaining fields are private. */
     SeriesNight night;
-    unsigned slow_nights; /* one bit a night, the latest lowest */
+    unsigned slow_nights; /* One bit for each night; the lowest is the latest. */
 } DeviceSeries;
 
 /* A shift that began or ended. */
 typedef struct {
-    size_t series; /* WHOLE_DEVICE for the whole device */
+    size_t series; /* A series' number, or WHOLE_DEVICE. */
     int night;
-    double ratio; /* NAN where it ended */
+    double ratio; /* NAN if the shift ended. */
 } ShiftEvent;
 
-#define WHOLE_DEVICE SIZE_MAX
+/* Stands for the whole device where the number of a series is expected. */
+static constexpr size_t WHOLE_DEVICE = SIZE_MAX;
 
 /* Starts as {.arena = ...}. */
 typedef struct {
     Arena *arena;
     DeviceSeries *series;
     size_t series_count;
-    SeriesDetector device; /* of what its series have in common */
-    bool is_device_judged; /* the last night had enough benchmarks to tell */
+    SeriesDetector common; /* It judges the shift that the series have in common. */
+    bool is_device_judged; /* The last night had enough benchmarks to judge the device. */
     ShiftEvent *events;
     size_t event_count;
     double *scratch;
@@ -41,14 +42,15 @@ typedef struct {
 } DeviceDetector;
 
 /* Series are numbered from 0 as they are added. */
-void device_detector_add_series(DeviceDetector *watch, int64_t benchmark);
-/* A watch with the same past and no events, to go its own way. */
-DeviceDetector device_detector_copy(const DeviceDetector *watch);
+void device_detector_add_series(DeviceDetector *detector, int64_t benchmark);
+/* Returns an independent detector with the same state and no events. */
+DeviceDetector device_detector_copy(const DeviceDetector *detector);
 
 /* `night` and `spell` are as in SeriesNight. */
-void device_detector_add_night(DeviceDetector *watch, int night, int spell, bool driver_changed);
+void device_detector_add_night(DeviceDetector *detector, int night, int spell, bool driver_changed);
 
-/* Of a series, or of WHOLE_DEVICE. A series that only moved with its device is steady. */
-ShiftVerdict device_detector_verdict(const DeviceDetector *watch, size_t series);
-/* Takes the present level of a series as its baseline. WHOLE_DEVICE follows once all of them were taken. */
-void device_detector_accept(DeviceDetector *watch, size_t series);
+/* Returns the verdict on a series or on WHOLE_DEVICE. A series that only moved with its device has none of
+ * its own. */
+ShiftVerdict device_detector_verdict(const DeviceDetector *detector, size_t series);
+/* Makes the current time of a series its baseline. Call it for WHOLE_DEVICE only after all the series. */
+void device_detector_accept(DeviceDetector *detector, size_t series);

@@ -1,36 +1,41 @@
-/* A slowdown that keeps coming back. Each time that it ends, a track learns it as noise; this counts the
- * times. Times are natural logarithms. No I/O, no allocation. */
+/* Detects a slowdown that keeps coming back. A SeriesDetector takes each short episode for noise once it
+ * ends, so this counts the episodes. Times are natural logarithms. No I/O, no allocation. */
 #pragma once
 
 #include <stddef.h>
 
-enum { RECURRENCE_NIGHTS = 24 };
+/* Episodes are counted within this many nights. */
+static constexpr int RECURRENCE_NIGHTS = 24;
 
 /* Starts as {}. */
 typedef struct {
-    double fast_level, spread; /* of the faster half of the calm nights, which slow nights leave alone */
-    double accepted;           /* slowdowns up to this size are meant */
+    double fast_baseline,
+        spread;      /* Of the faster half of the stable nights, which slow nights do not affect. */
+    double accepted; /* The user has accepted slowdowns up to this size. */
     struct RecurrenceEpisode {
-        int night, spell; /* on which it began */
-        size_t seen;      /* the series' nights until then */
+        int night, spell; /* When the episode began. */
+        size_t seen;      /* The number of nights that the series had then. */
         double size;
     } episodes[RECURRENCE_NIGHTS / 2];
-    size_t count, seen, last_slow;
+    size_t count;     /* The number of episodes. */
+    size_t seen;      /* The number of nights so far. */
+    size_t last_slow; /* What `seen` was on the latest slow night. */
     bool is_found;
-    int since; /* the night of its first episode */
+    int since; /* The night of the first episode. */
 } Recurrence;
 
-/* Reorders `calm`, which has at least one night. */
-void recurrence_fit(Recurrence *recurrence, double *calm, size_t count);
+/* Estimates fast_baseline and `spread` from at least one stable night. Reorders `stable`. */
+void recurrence_fit(Recurrence *recurrence, double *stable, size_t count);
 
 typedef struct {
     int night, spell;
-    double log_ns, level;
-    bool is_explained; /* by a change of source or driver, so it is no return of an earlier one */
+    double log_ns, baseline;
+    bool is_explained; /* The source or driver changed, so this is not a recurrence. */
 } RecurrenceNight;
 
 void recurrence_add(Recurrence *recurrence, RecurrenceNight night);
 
-/* Once it is found: the median, least and largest size of the episodes. */
+/* Gives the median, smallest and largest size of the episodes. Needs `is_found`. */
 void recurrence_sizes(const Recurrence *recurrence, double *median, double *least, double *most);
+/* Forgets the episodes, and ignores future ones of about their size or less. */
 void recurrence_accept(Recurrence *recurrence);

@@ -12,25 +12,25 @@ typedef enum : uint8_t {
     ORIGIN,
     STATUS,
     HEADLINE
-} FieldKind;
+} RecordFieldKind;
 
 typedef struct {
     const char *column;
     size_t offset;
-    FieldKind kind;
-    bool is_key;          /* with the parents, it identifies the row */
-    const char *fallback; /* stored in place of a nullptr text */
-} Field;
+    RecordFieldKind kind;
+    bool is_key;          /* The key fields and the parents together identify a row. */
+    const char *fallback; /* This is stored in place of a nullptr text. */
+} RecordField;
 
 static constexpr size_t MOST_FIELDS = 32;
 
 struct RecordTable {
     const char *name;
     const char *parents[2];
-    Field fields[MOST_FIELDS]; /* up to the first without a column */
+    RecordField fields[MOST_FIELDS]; /* The list ends at the first field without a column. */
     struct Statements {
         Text columns, insert, update;
-    } *statements; /* made at their first use */
+    } *statements; /* They are built when they are first used. */
 };
 
 /* A column has the name of its field. */
@@ -141,7 +141,7 @@ static const struct Statements *statements_of(const RecordTable *table) {
         add_column(all, table->parents[position], position + 1);
         add_column(keys, table->parents[position], position + 1);
     }
-    for (const Field *field = table->fields; field->column; field++) {
+    for (const RecordField *field = table->fields; field->column; field++) {
         text_add(&statements->columns, "%s%s", field == table->fields ? "" : ", ", field->column);
         add_column(all, field->column, ++position);
         add_column(field->is_key ? keys : values, field->column, position);
@@ -162,7 +162,7 @@ const char *fields_columns(const RecordTable *table) {
     return text_string(&statements_of(table)->columns);
 }
 
-static void read_field(FieldKind kind, Arena *arena, sqlite3_stmt *row, int column, void *place) {
+static void read_field(RecordFieldKind kind, Arena *arena, sqlite3_stmt *row, int column, void *place) {
     switch (kind) {
     case TEXT:
         *(const char **)place = sql_text(arena, row, column);
@@ -194,12 +194,12 @@ static void read_field(FieldKind kind, Arena *arena, sqlite3_stmt *row, int colu
 }
 
 int fields_read(const RecordTable *table, Arena *arena, sqlite3_stmt *row, int first, void *record) {
-    for (const Field *field = table->fields; field->column; field++)
+    for (const RecordField *field = table->fields; field->column; field++)
         read_field(field->kind, arena, row, first++, (char *)record + field->offset);
     return first;
 }
 
-static SqlValue value_of(const Field *field, const void *place) {
+static SqlValue value_of(const RecordField *field, const void *place) {
     switch (field->kind) {
     case TEXT:
         return sql_text_value(*(const char *const *)place ? *(const char *const *)place : field->fallback);
@@ -223,19 +223,19 @@ static SqlValue value_of(const Field *field, const void *place) {
     return sql_integer_value(*(const Headline *)place);
 }
 
-static sqlite3_stmt *bind_record(Store *store, const Text *sql, const RecordTable *table, Parents parents,
+static sqlite3_stmt *bind_record(Store *store, const Text *sql, const RecordTable *table, ParentIds parents,
                                  const void *record) {
     SqlValue values[2 + MOST_FIELDS] = {sql_integer_value(parents.first), sql_integer_value(parents.second)};
     size_t count = table->parents[1] ? 2 : table->parents[0] != nullptr;
-    for (const Field *field = table->fields; field->column; field++)
+    for (const RecordField *field = table->fields; field->column; field++)
         values[count++] = value_of(field, (const char *)record + field->offset);
     return sql_query(store, text_string(sql), values, count);
 }
 
-int64_t fields_insert(Store *store, const RecordTable *table, Parents parents, const void *record) {
+int64_t fields_insert(Store *store, const RecordTable *table, ParentIds parents, const void *record) {
     return sql_inserted(store, bind_record(store, &statements_of(table)->insert, table, parents, record));
 }
 
-int64_t fields_update(Store *store, const RecordTable *table, Parents parents, const void *record) {
+int64_t fields_update(Store *store, const RecordTable *table, ParentIds parents, const void *record) {
     return sql_finish(store, bind_record(store, &statements_of(table)->update, table, parents, record));
 }

@@ -1,5 +1,5 @@
-/* For the files of store/ alone: which column holds each field of a record. Reading, inserting and updating
- * all follow from these tables, so a new field needs one row in fields.c and a column in the schema. */
+/* Private to store/: which column holds each field of a record. Reading, inserting and updating all follow
+ * from these tables, so a new field needs one row in fields.c and a column in the schema. */
 #pragma once
 
 #include "store/sql.h"
@@ -10,17 +10,18 @@ extern const RecordTable run_fields, device_record_fields, workload_fields, prob
 /* Room for a statement that names all the columns of a table or two. */
 static constexpr size_t MOST_SQL_BYTES = 2048;
 
-/* "a, b, c": the table's columns, for a SELECT. */
+/* Returns the table's columns for a SELECT, as "a, b, c". */
 const char *fields_columns(const RecordTable *table);
 /* Fills `record` from those columns of the current row, which start at `first`. Returns the column after
  * them. */
 int fields_read(const RecordTable *table, Arena *arena, sqlite3_stmt *row, int first, void *record);
 
-/* The rows that a record belongs to, such as a problem's device and workload; 0 where it has fewer. */
+/* The ids of the rows that a record belongs to, such as a problem's device and workload. An unused id is 0.
+ */
 typedef struct {
     int64_t first, second;
-} Parents;
+} ParentIds;
 /* Returns the id of the new row, or 0 where a row with the same key is stored already. */
-int64_t fields_insert(Store *store, const RecordTable *table, Parents parents, const void *record);
+int64_t fields_insert(Store *store, const RecordTable *table, ParentIds parents, const void *record);
 /* Overwrites the row with the same key, and returns its id. */
-int64_t fields_update(Store *store, const RecordTable *table, Parents parents, const void *record);
+int64_t fields_update(Store *store, const RecordTable *table, ParentIds parents, const void *record);

@@ -4,9 +4,10 @@
 
 #define PROBLEMS_OF_RUN "SELECT p.id FROM devices d JOIN problems p ON p.device = d.id WHERE d.run = ?1"
 
-/* `trials` selects ids, by the run ?1 and the key ?2. */
-static void take_times(Store *store, const char *trials, int64_t run, const char *key, const char *status,
-                       const char *message) {
+/* Gives trials a status and a message in place of their times. `trials` is a SELECT of their ids, in which ?1
+ * is `run` and ?2 is `key`. */
+static void discard_times(Store *store, const char *trials, int64_t run, const char *key, const char *status,
+                          const char *message) {
     Arena arena = {};
     SQL_RUN(store, arena_format(&arena, "DELETE FROM samples WHERE trial IN (%s)", trials), run, key);
     SQL_RUN(store,
@@ -20,17 +21,17 @@ static void take_times(Store *store, const char *trials, int64_t run, const char
     arena_free(&arena);
 }
 
-/* A fault, and the program or the problem that it spreads to. */
+/* A fault that spreads to other trials. `key` is the hash of their program, or the id of their problem. */
 typedef struct {
     const char *key, *status, *message;
-} Fault;
+} SpreadingFault;
 
-static Fault *read_faults(Store *store, Arena *arena, const char *sql, int64_t run, size_t *count) {
-    Fault *faults = nullptr;
+static SpreadingFault *read_faults(Store *store, Arena *arena, const char *sql, int64_t run, size_t *count) {
+    SpreadingFault *faults = nullptr;
     sqlite3_stmt *row = SQL_QUERY(store, sql, run);
     for (*count = 0; sql_next(store, row);)
         *ARENA_PUSH(arena, faults, *count) =
-            (Fault){sql_text(arena, row, 0), sql_text(arena, row, 1), sql_text(arena, row, 2)};
+            (SpreadingFault){sql_text(arena, row, 0), sql_text(arena, row, 1), sql_text(arena, row, 2)};
     return faults;
 }
 
@@ -40,7 +41,7 @@ static Fault *read_faults(Store *store, Arena *arena, const char *sql, int64_t r
 bool invalidate_races(Store *store, int64_t run) {
     Arena arena = {};
     size_t count;
-    const Fault *races = read_faults(
+    const SpreadingFault *races = read_faults(
         store, &arena,
         "SELECT program_hash, status, printf('its program has a data race: the output varied from launch to "
         "launch "
@@ -57,7 +58,7 @@ bool invalidate_races(Store *store, int64_t run) {
                 " (SELECT 1 FROM trials WHERE problem = problems.id AND median_ns NOTNULL AND program_hash "
                 "!= ?2)",
                 run, races[i].key);
-        take_times(store, "SELECT id " OF_PROGRAM, run, races[i].key, races[i].status, races[i].message);
+        discard_times(store, "SELECT id " OF_PROGRAM, run, races[i].key, races[i].status, races[i].message);
     }
     if (count) {
         SQL_RUN(store,
@@ -73,15 +74,15 @@ bool invalidate_races(Store *store, int64_t run) {
 void invalidate_disputes(Store *store, int64_t run) {
     Arena arena = {};
     size_t count;
-    const Fault *disputes =
+    const SpreadingFault *disputes =
         read_faults(store, &arena,
                     "SELECT problem, status, message FROM trials WHERE status = 'disputed'"
                     " AND problem IN (" PROBLEMS_OF_RUN ") GROUP BY problem",
                     run, &count);
     store_begin(store);
     for (size_t i = 0; i < count; i++) {
-        take_times(store, "SELECT id FROM trials WHERE ?1 AND problem = ?2 AND median_ns NOTNULL", run,
-                   disputes[i].key, disputes[i].status, disputes[i].message);
+        discard_times(store, "SELECT id FROM trials WHERE ?1 AND problem = ?2 AND median_ns NOTNULL", run,
+                      disputes[i].key, disputes[i].status, disputes[i].message);
         SQL_RUN(store, "UPDATE problems SET outputs = NULL, is_finished = 1 WHERE id = ?", disputes[i].key);
     }
     store_commit(store);

@@ -1,10 +1,11 @@
-/* Faults of one result that take the time away from other results of its run. */
+/* Discarding the times of a run that a fault in another of its trials makes untrustworthy. */
 #pragma once
 
 #include "store/store.h"
 
-/* Takes the time from every trial of the run whose program has raced. A problem that so loses its winner, and
- * still has a time, is unfinished again. Returns whether any program has raced. */
+/* Discards the time of every trial of the run whose program showed a data race in any trial. A problem that
+ * loses its winner this way, and still has another time, becomes unfinished again. Returns whether any
+ * program showed a race. */
 bool invalidate_races(Store *store, int64_t run);
-/* Takes the time from every trial of the run whose problem has a `disputed` one. */
+/* Discards the time of every trial of the run whose problem has a trial with the status `disputed`. */
 void invalidate_disputes(Store *store, int64_t run);

@@ -2,6 +2,7 @@
 
 #include "base/embedded.h"
 #include "base/text.h"
+#include "store/transaction.h"
 
 int64_t migrate_version(Store *store) {
     return SQL_RUN(
@@ -11,7 +12,7 @@ int64_t migrate_version(Store *store) {
 
 void migrate_in_place(Store *store) {
     store_begin(store);
-    /* Read under the lock, since another process may have been first. */
+    /* The version is read under the lock, because another process may have migrated the file meanwhile. */
     for (int64_t version = migrate_version(store) + 1; version <= FORMAT_VERSION; version++) {
         const char *folder =
             arena_format(&store->arena, "harness/store/schema/format-%lld/", (long long)version);
@@ -25,7 +26,7 @@ void migrate_in_place(Store *store) {
     store_commit(store);
 }
 
-void migrate_copy(Store *from, sqlite3 *to, const char *name) {
+void migrate_copy_database(Store *from, sqlite3 *to, const char *name) {
     sqlite3_backup *backup = sqlite3_backup_init(to, name, from->db, "main");
     int code = backup ? sqlite3_backup_step(backup, -1) : sqlite3_errcode(to);
     sqlite3_backup_finish(backup);
@@ -35,11 +36,11 @@ void migrate_copy(Store *from, sqlite3 *to, const char *name) {
              from->path, sqlite3_errstr(code));
 }
 
-void migrate_a_copy(Store *store) {
+void migrate_temporary_copy(Store *store) {
     sqlite3 *copy;
     if (sqlite3_open("", &copy) != SQLITE_OK)
         fail(EXIT_ENVIRONMENT, "out of memory");
-    migrate_copy(store, copy, "main");
+    migrate_copy_database(store, copy, "main");
     sql_disconnect(store);
     store->db = copy;
     store->is_copy = true;

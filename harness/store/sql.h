@@ -1,19 +1,23 @@
-/* For the files of store/ alone: statements, and reading their columns. Any SQLite error ends the process. */
+/* Private to store/: the connection, prepared statements, and reading their columns. Any SQLite error ends
+ * the process. */
 #pragma once
 
 #include <sqlite3.h>
 #include <sys/stat.h>
 
-#include "store/store.h"
+#include "base/text.h"
+#include "model/records.h"
+
+typedef struct Store Store;
 
 struct Store {
     sqlite3 *db;
     const char *path;
-    struct stat file; /* as it was when opened */
-    bool is_unlocked; /* read without locks: see store_uri() */
-    bool is_copy;     /* `db` is a migrated copy of a file of an older format */
+    struct stat file; /* The file's status when it was opened. */
+    bool is_unlocked; /* The file is read without locks; see sql_uri(). */
+    bool is_copy;     /* `db` is a migrated copy of a file of an older format. */
     double busy_since_s;
-    int depth; /* of nested store_begin calls */
+    int transaction_depth; /* The number of store_begin() calls that are not yet committed. */
     Arena arena;
     struct Prepared {
         const char *sql;
@@ -22,10 +26,17 @@ struct Store {
     size_t prepared_count;
 };
 
-/* The name by which SQLite is to open the file, as a URI. */
-const char *store_uri(Arena *arena, const char *path);
-/* Fails where the owner of a file that is read without locks has changed it: SQLite does not notice. */
-void store_require_unchanged(const Store *store);
+/* Returns the URI by which SQLite is to open the file. */
+const char *sql_uri(Arena *arena, const char *path);
+/* Returns whether a URI from sql_uri() opens its file without locks. */
+bool sql_uri_is_unlocked(const char *uri);
+/* Returns whether a write-ahead log lies beside the database. */
+bool sql_has_log(Arena *arena, const char *path);
+/* Returns whether the database exists, and either it or its folder cannot be written to. */
+bool sql_is_read_only(Arena *arena, const char *path);
+/* Fails if a file that is read without locks has changed since it was opened, which SQLite would not notice.
+ */
+void sql_require_unchanged(const Store *store);
 
 /* A value for a statement's parameter. A nullptr text and NAN are NULL. */
 typedef struct {
@@ -67,7 +78,7 @@ static inline SqlValue sql_real_value(double real) {
 #define SQL_QUERY(store, sql, ...) \
     sql_query(store, sql, SQL_VALUES(__VA_ARGS__), COUNT_OF((SQL_VALUES(__VA_ARGS__))) - 1)
 [[nodiscard]] sqlite3_stmt *sql_query(Store *store, const char *sql, const SqlValue *values, size_t count);
-/* False after the last row. */
+/* Steps to the next row. Returns false after the last one. */
 bool sql_next(Store *store, sqlite3_stmt *statement);
 /* Runs a statement to its end. Returns the first column of its first row, or 0. */
 int64_t sql_finish(Store *store, sqlite3_stmt *statement);
@@ -78,14 +89,16 @@ int64_t sql_inserted(Store *store, sqlite3_stmt *statement);
 #define SQL_INSERT(store, ...) sql_inserted(store, SQL_QUERY(store, __VA_ARGS__))
 /* Closes `db`, with its statements. */
 void sql_disconnect(Store *store);
-/* Several statements, with no values. */
+/* Runs several statements that have no parameters. */
 void sql_script(Store *store, const char *sql);
 
-/* NULL becomes nullptr, and NAN. A view lasts until the next row. */
+/* These read a column of the current row. NULL becomes nullptr or NAN. The text from sql_view() is valid
+ * until the next row; sql_text() copies it. */
 const char *sql_view(sqlite3_stmt *statement, int column);
 char *sql_text(Arena *arena, sqlite3_stmt *statement, int column);
 double sql_real(sqlite3_stmt *statement, int column);
-/* A value that this release does not know is read as running, as imported, and as time. */
+/* These read an enum. A value that this release does not know is read as RUN_RUNNING, ORIGIN_IMPORTED or
+ * HEADLINE_TIME. */
 RunState sql_run_state(sqlite3_stmt *statement, int column);
 RunOrigin sql_run_origin(sqlite3_stmt *statement, int column);
 Headline sql_headline(sqlite3_stmt *statement, int column);

@@ -1,9 +1,8 @@
 #include "store/upsert.h"
 
-#include "stats/winner.h"
+#include "store/results.h"
 #include "store/runs.h"
 #include "store/sql.h"
-#include "store/write.h"
 
 bool store_upsert_run(Store *store, RunRecord *run) {
     Arena arena = {};
@@ -67,30 +66,6 @@ UpsertOutcome store_upsert_trial(Store *store, int64_t problem, TrialRecord *tri
         is_same = sqlite3_column_int(row, 1);
     }
     return is_same ? TRIAL_KNOWN : TRIAL_DIFFERS;
-}
-
-void store_elect_winner(Store *store, int64_t problem, bool keep_marked) {
-    Arena arena = {};
-    TrialRecord best[2] = {}; /* of the trials that are not marked as the winner, and of those that are */
-    sqlite3_stmt *row = SQL_QUERY(store,
-                                  "SELECT id, median_ns, published_rate, config, local_size, is_best AND ?2 "
-                                  "FROM trials WHERE problem = ?1",
-                                  problem, keep_marked);
-    while (sql_next(store, row)) {
-        TrialRecord trial = {.id = sqlite3_column_int64(row, 0),
-                             .median_ns = sql_real(row, 1),
-                             .published_rate = sql_real(row, 2),
-                             .config = sql_text(&arena, row, 3),
-                             .local_size = sql_text(&arena, row, 4)};
-        TrialRecord *held = &best[sqlite3_column_int(row, 5)];
-        if (winner_beats(&trial, held->id ? held : nullptr))
-            *held = trial;
-    }
-    arena_free(&arena);
-    int64_t winner = best[1].id ? best[1].id : best[0].id;
-    SQL_RUN(store,
-            "UPDATE trials SET is_best = (id = ?2), is_tie = 0 WHERE problem = ?1 AND is_best != (id = ?2)",
-            problem, winner);
 }
 
 bool store_awaits_samples(Store *store, int64_t trial) {

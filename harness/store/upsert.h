@@ -1,28 +1,30 @@
-/* Taking in records that the database may hold already. Each call that takes a record sets its `id`. */
+/* Importing records that the database may already hold, so that a second import of a file changes nothing. A
+ * function that takes a record sets the record's `id`. */
 #pragma once
 
+#include "store/results.h" /* transitional */
 #include "store/store.h"
 
-/* Adds the run, or brings the state of an imported one forward. False where the run was measured into this
- * database, or is further along here than `run`: then nothing is to be added to it. */
-bool store_upsert_run(Store *store, RunRecord *run);
+/* Adds the run, or advances the state of its imported copy. Returns false if nothing may be added to the run,
+ * because it was measured into this database, or is complete here while `run` is not. */
+[[nodiscard]] bool store_upsert_run(Store *store, RunRecord *run);
+/* Adds the device, or gives the stored one the facts that it lacks. */
 void store_upsert_device(Store *store, int64_t run, DeviceRecord *device);
-/* A finished sweep replaces an unfinished one, and drops its trials. True where the problem is new. */
+/* Adds the problem and returns true if it is new. A finished problem replaces an unfinished one, whose trials
+ * are deleted. */
 bool store_upsert_problem(Store *store, int64_t device, ProblemRecord *problem);
 
-typedef enum { TRIAL_ADDED, TRIAL_KNOWN, TRIAL_DIFFERS } UpsertOutcome;
+typedef enum : uint8_t { TRIAL_ADDED, TRIAL_KNOWN, TRIAL_DIFFERS } UpsertOutcome;
 
-/* Figures this close, as a share, are the same: a spreadsheet may keep only six digits. */
-#define UPSERT_TOLERANCE 1e-5
+/* Figures that differ by less than this fraction count as equal, because a spreadsheet may keep only six
+ * digits. */
+static constexpr double UPSERT_TOLERANCE = 1e-5;
 
-/* Never changes a stored trial. */
+/* Adds the trial if it is new. Otherwise tells whether the stored one has the same status and figure, and
+ * leaves it unchanged. */
 UpsertOutcome store_upsert_trial(Store *store, int64_t problem, TrialRecord *trial);
 
-/* Leaves one winner among the trials that have a figure: the fastest, or with `keep_marked` the fastest of
- * those already marked, if any is. */
-void store_elect_winner(Store *store, int64_t problem, bool keep_marked);
-
-/* Whether the trial had no samples when this was first asked of it, since store_forget_awaited(). Rows of
- * samples may come in any order, and a second import must not add them again. */
+/* Returns whether the trial had no samples when this was first called for it since store_forget_awaited(). A
+ * file may list a trial's samples in any order, and a second import must not add them again. */
 bool store_awaits_samples(Store *store, int64_t trial);
 void store_forget_awaited(Store *store);

@@ -26,13 +26,13 @@ class History:
     def __init__(self, clsweep, benchmarks=8, noise=0.01):
         self.clsweep, self.noise = clsweep, noise
         self.names = [f"b{i}" for i in range(benchmarks)]
-        self.dice = random.Random(7)
+        self.rng = random.Random(7)
         self.night, self.rows = 0, []
 
     def row(self, benchmark, factor=1.0, **columns):
         start = f"{date(2024, 1, 1) + timedelta(days=self.night)}T02:00:00Z"
         row = DEFAULTS | {"started_at": start, "benchmark": benchmark} | columns
-        time_ns = 1e6 * factor * self.dice.lognormvariate(0, self.noise)
+        time_ns = 1e6 * factor * self.rng.lognormvariate(0, self.noise)
         self.rows.append({"median_ns": time_ns if row["status"] == "ok" else ""} | row)
 
     def nights(self, count=1, slow=None, without=(), devices=("Alpha",), **columns):
@@ -57,11 +57,12 @@ class History:
         return self
 
     def check(self, *words, code):
-        """The findings, less the suspects that noise alone makes."""
+        """Returns the findings, without the suspects that noise alone produces."""
         self.store()
         findings = json.loads(self.clsweep("check", "--json", *words, code=code).stdout)["findings"]
         return [f for f in findings if f["kind"] != "suspect" or f["ratio"] > 1.07]
 
 
 def gist(findings):
+    """Returns each finding's kind, benchmark and first run."""
     return [(f["kind"], f["benchmark"], f["since_run"]) for f in findings]

@@ -109,7 +109,7 @@ def test_a_writer_waits_for_a_lock_and_a_reader_need_not(clsweep):
 
 
 @pytest.mark.parametrize("name", ["file:a.db?mode=memory", "50% #1 \u00e4.db"])
-def test_a_databases_name_is_only_a_name(clsweep, name):
+def test_a_databases_name_is_not_read_as_a_uri(clsweep, name):
     clsweep("merge", clsweep.db, "--db", name)
     clsweep("merge", name, "--db", "again.db")
     assert len(clsweep.query("SELECT * FROM results", db=clsweep.folder / "again.db")) == 1

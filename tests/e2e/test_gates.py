@@ -33,7 +33,7 @@ def test_two_versions_whose_outputs_differ_fail(clsweep, edit):
     assert "the outputs differ: 'out' differs" in compare(clsweep, EDITS[edit], code=1)
 
 
-def test_a_difference_can_be_meant_and_rounding_is_none(clsweep):
+def test_a_difference_can_be_allowed_and_rounding_is_no_difference(clsweep):
     assert "the outputs differ" in compare(clsweep, EDITS["fewer taps"], "--allow-different-outputs", code=0)
     (row,) = json.loads(compare(clsweep, REORDERED, "--json", code=0))["devices"][0]["rows"]
     assert (row["outputs_differ"], row["inputs_differ"]) == (None, None)
@@ -55,19 +55,19 @@ def test_stored_runs_say_that_their_inputs_differ(clsweep):
     clsweep.write("mean.cl", WINDOW)
     for words in ([], ["--arg=in=fill(2)"]):
         clsweep("run", "mean.cl", *FLAGS, "--no-charts", *words)
-    said = clsweep("compare", "1", "2").stdout
-    assert "the inputs differ: 'in' is float[16384], random(0, 1)" in said and "all 2 in B" in said
+    report = clsweep("compare", "1", "2").stdout
+    assert "the inputs differ: 'in' is float[16384], random(0, 1)" in report and "all 2 in B" in report
     clsweep("compare", "1", "2", "--fail-above=1000", code=1)
     clsweep("compare", "1", "2", "--fail-above=100000", "--allow-different-outputs")
 
 
 @pytest.mark.parametrize(
-    ("factor", "code", "said"),
+    ("factor", "code", "expected"),
     [(17, 1, "FAIL: "), (1.3, 2, "clsweep nightly --label"), (1, 2, "NOT JUDGED"), (0.3, 0, "")],
 )
-def test_one_process_a_side_passes_only_what_is_beyond_noise(clsweep, factor, code, said):
+def test_one_process_a_side_passes_only_what_is_beyond_noise(clsweep, factor, code, expected):
     History(clsweep, benchmarks=1).nights(label="a").nights(slow={"*": factor}, label="b").store()
-    assert said in clsweep("compare", "a", "b", "--fail-above=5", code=code).stdout
+    assert expected in clsweep("compare", "a", "b", "--fail-above=5", code=code).stdout
 
 
 def nightly(clsweep, source, *words, code):
@@ -123,11 +123,11 @@ def test_only_a_lacking_feature_excuses_a_night_without_a_time(clsweep):
 
 
 @pytest.mark.parametrize(
-    ("calm", "factor", "slow"), [(1, 3, 1), (1, 2, 2), (2, 3, 1), (2, 3, 38), (3, 1.5, 10)]
+    ("stable", "factor", "slow"), [(1, 3, 1), (1, 2, 2), (2, 3, 1), (2, 3, 38), (3, 1.5, 10)]
 )
-def test_a_large_step_in_the_first_nights_is_a_regression(clsweep, calm, factor, slow):
-    history = History(clsweep).nights(calm).nights(slow, slow={"b0": factor})
-    assert gist(history.check(code=1)) == [("regression", "b0", calm + 1)]
+def test_a_large_step_in_the_first_nights_is_a_regression(clsweep, stable, factor, slow):
+    history = History(clsweep).nights(stable).nights(slow, slow={"b0": factor})
+    assert gist(history.check(code=1)) == [("regression", "b0", stable + 1)]
 
 
 @pytest.mark.parametrize(

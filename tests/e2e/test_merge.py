@@ -91,26 +91,26 @@ def test_imports_that_disagree_are_refused(clsweep):
     assert [row["median_ns"] for row in clsweep.results()] == [10]
 
 
-def test_tables_that_merge_has_never_heard_of_are_carried(clsweep):
+def test_tables_that_merge_does_not_know_are_copied(clsweep):
     schema = """
         CREATE TABLE a_remarks (id INTEGER PRIMARY KEY, reading INTEGER REFERENCES readings, text TEXT);
         CREATE TABLE readings (device INTEGER PRIMARY KEY REFERENCES devices, heat REAL);
         CREATE TABLE tags (run REFERENCES runs, name, value, PRIMARY KEY (run, name)) WITHOUT ROWID;
     """
-    home = measured_database(clsweep, "home.db", random.Random(4))
+    local = measured_database(clsweep, "local.db", random.Random(4))
     board = new_database(clsweep, "board.db")
-    execute(home, schema)
+    execute(local, schema)
     run = measure(board, random.Random(5), "board")
     next(run)
     execute(board, schema + "INSERT INTO readings VALUES (1, 40); INSERT INTO tags VALUES (1, 'load', 1)")
-    clsweep("merge", board, "--db", home)
+    clsweep("merge", board, "--db", local)
     list(run)
     execute(board, "UPDATE readings SET heat = 70; UPDATE tags SET value = 2")
-    clsweep("merge", board, "--db", home)
+    clsweep("merge", board, "--db", local)
     execute(board, "INSERT INTO a_remarks (reading, text) VALUES (1, 'hot'), (NULL, 'general')")
-    clsweep("merge", board, board, "--db", home)
+    clsweep("merge", board, board, "--db", local)
     for table in ("a_remarks", "readings", "tags"):
-        assert content(home)[table] == content(board)[table] != []
+        assert content(local)[table] == content(board)[table] != []
 
 
 def test_an_acceptance_made_later_on_either_side_is_kept(clsweep):
