@@ -80,11 +80,12 @@ void protocol_reply(Wire *wire, Reply *reply) {
     wire_text(wire, &reply->message, !reply->fatal);
     wire_text(wire, &reply->checked, true);
     wire_text(wire, &reply->digest, true);
-    wire_text(wire, &reply->effect, true);
+    WIRE_ENUM(wire, reply->empty_output, OUTPUT_ONLY_NAN);
     reply->group = wire_small(wire, reply->group, PROTOCOL_MOST_PEERS);
     reply->rival = wire_small(wire, reply->rival, PROTOCOL_MOST_PEERS);
     WIRE_FLAG(wire, reply->differs_from_peer);
     WIRE_FLAG(wire, reply->is_race);
+    WIRE_FLAG(wire, reply->may_have_overrun);
     WIRE_FLAG(wire, reply->lacks_feature);
     WIRE_FLAG(wire, reply->needs_new_worker);
     WIRE_FLAG(wire, reply->revokes);
@@ -100,4 +101,10 @@ void protocol_reply(Wire *wire, Reply *reply) {
     serialize_settings(wire, &reply->doubts);
     serialize_settings(wire, &reply->launch_sizes);
     serialize_inventory(wire, &reply->inventory);
+}
+
+const char *protocol_empty_output_text(EmptyOutput empty) {
+    static const char *const texts[] = {[OUTPUT_UNCHANGED] = "changed no buffer",
+                                        [OUTPUT_ONLY_NAN] = "gave only NaN"};
+    return texts[empty];
 }

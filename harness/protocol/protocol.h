@@ -65,17 +65,23 @@ typedef struct {
     bool wants_digest;
 } Request;
 
+/* Why a launch gave nothing that can be checked. */
+typedef enum : uint8_t { OUTPUT_NOT_EMPTY, OUTPUT_UNCHANGED, OUTPUT_ONLY_NAN } EmptyOutput;
+/* "changed no buffer" or "gave only NaN"; nullptr for OUTPUT_NOT_EMPTY. */
+const char *protocol_empty_output_text(EmptyOutput empty);
+
 typedef struct {
     ExitCode fatal; /* if not EXIT_OK, the worker has exited with `message` */
     Status status;
     const char *message;
     const char *checked; /* as in TrialRecord */
     const char *digest;  /* of the outputs, if the request asked for it */
-    const char *effect;  /* the result of empty_output_reason(), or nullptr */
-    size_t group;        /* the index of the peer that it agrees with, else `peer_count` */
-    size_t rival;        /* with `differs_from_peer`, the peer that the message is about */
+    EmptyOutput empty_output;
+    size_t group; /* the index of the peer that it agrees with, else `peer_count` */
+    size_t rival; /* with `differs_from_peer`, the peer that the message is about */
     bool differs_from_peer;
     bool is_race;            /* its output varied from launch to launch */
+    bool may_have_overrun;   /* it failed as a kernel does that goes past the end of an array */
     bool lacks_feature;      /* it was skipped because the device lacks a feature */
     bool needs_new_worker;   /* the worker may be damaged, and must be replaced */
     bool revokes;            /* `expect` corrected an answer that others had passed against */

@@ -38,7 +38,7 @@ static void record_group(Sweep *sweep, SweepCandidate *candidate, const Reply *r
     if (group == agreement->peer_count && group < PROTOCOL_MOST_PEERS) {
         agreement->peer_count++;
         agreement->peers[group] = candidate->config;
-        agreement->effects[group] = arena_text(&sweep->arena, reply->effect);
+        agreement->empty_outputs[group] = reply->empty_output;
         agreement->differences[group] =
             reply->differs_from_peer ? arena_text(&sweep->arena, reply->message) : nullptr;
         agreement->rivals[group] = reply->rival;
@@ -62,6 +62,6 @@ void agreement_record(Sweep *sweep, SweepCandidate *candidate, const Plan *plan,
 size_t agreement_count_groups_with_output(const Agreement *agreement) {
     size_t count = 0;
     for (size_t i = 0; i < agreement->peer_count; i++)
-        count += !agreement->effects[i];
+        count += !agreement->empty_outputs[i];
     return count;
 }

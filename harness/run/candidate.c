@@ -140,10 +140,7 @@ void candidate_store_samples(Sweep *sweep, const SweepCandidate *candidate, cons
  * returns the reply's message with a hint that names the arrays whose lengths were guessed. */
 static const char *add_guessed_length_hint(Arena *arena, const Plan *plan, const Reply *reply) {
     const char *message = reply->message;
-    bool is_launch =
-        message && reply->status == STATUS_CRASHED && (strstr(message, "launch") || strstr(message, "timed"));
-    bool may_overrun = is_launch || text_equal(reply->effect, "gave only NaN") ||
-                       (message && reply->status == STATUS_WRONG && strstr(message, "out of bounds"));
+    bool may_overrun = reply->may_have_overrun || reply->empty_output == OUTPUT_ONLY_NAN;
     Text names = {};
     for (const Arg *arg = plan->args; may_overrun && arg < plan->args + plan->arg_count; arg++)
         if (arg->is_guessed)
@@ -153,7 +150,7 @@ static const char *add_guessed_length_hint(Arena *arena, const Plan *plan, const
         return message;
     return arena_format(
         arena, "%s\n%s the guessed length of %s, if the kernel goes past it; --arg NAME=LENGTH sets one",
-        message, reply->effect ? "A cause may be the made-up data, or" : "The likely cause is",
+        message, reply->empty_output ? "A cause may be the made-up data, or" : "The likely cause is",
         text_finish(&names, arena));
 }
 

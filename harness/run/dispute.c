@@ -74,13 +74,14 @@ static void describe_group(Text *text, Sweep *sweep, size_t group, size_t separa
     Text list = {};
     size_t count = list_members(sweep, group, separating_axis, &list);
     const char *members = text_finish(&list, &sweep->arena),
-               *effect = group ? agreement->effects[group - 1] : nullptr;
+               *empty_output =
+                   group ? protocol_empty_output_text(agreement->empty_outputs[group - 1]) : nullptr;
     if (!count)
         return;
     if (group)
         text_add(text, "group %zu", group);
     text_add(text, "%s: %s (%zu configuration%s%s%s)\n", group ? "" : "in no group", members, count,
-             count == 1 ? "" : "s", effect ? ", which " : "", effect ? effect : "");
+             count == 1 ? "" : "s", empty_output ? ", which " : "", empty_output ? empty_output : "");
     if (group && agreement->differences[group - 1])
         text_add(text, "group %zu against group %zu, %s\n", group, agreement->rivals[group - 1] + 1,
                  agreement->differences[group - 1]);
@@ -111,7 +112,7 @@ static const char *describe_dispute(Sweep *sweep) {
         describe_group(&text, sweep, 0, separating_axis);
     if (!is_explained)
         text_add(&text, "%s\n", agreement->dispute);
-    while (example + 1 < agreement->peer_count && agreement->effects[example])
+    while (example + 1 < agreement->peer_count && agreement->empty_outputs[example])
         example++;
     const char *config =
         agreement->peer_count ? config_text(sweep, agreement->peers[example], separating_axis) : "";

@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     /* The trusted configuration if there is one; else the first member of each group. */
     Settings peers[PROTOCOL_MOST_PEERS];
-    const char *effects[PROTOCOL_MOST_PEERS]; /* as in Reply */
+    EmptyOutput empty_outputs[PROTOCOL_MOST_PEERS]; /* as in Reply */
     /* How each group differs from the group with the index in `rivals`. It is nullptr for the first group of
      * each array layout, which has nothing to be compared with. */
     const char *differences[PROTOCOL_MOST_PEERS];

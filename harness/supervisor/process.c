@@ -233,7 +233,7 @@ static const char *memory_hint(int signal_number) {
  * cause. */
 static Reply report_crash(Arena *arena, Process *process, const char *cause) {
     const char *activity = activity_of(process), *words = log_tail(arena, process);
-    bool is_starting = phase_of(process) == PHASE_START;
+    Phase phase = phase_of(process);
     pid_t pid = process->pid;
     process_stop(process);
     int status = reap(child_index(pid));
@@ -244,7 +244,9 @@ static Reply report_crash(Arena *arena, Process *process, const char *cause) {
         cause = arena_format(arena, "exited with code %d", WEXITSTATUS(status));
     return (Reply){.status = STATUS_CRASHED,
                    .needs_new_worker = true,
-                   .is_device_unusable = is_starting,
+                   .is_device_unusable = phase == PHASE_START,
+                   .may_have_overrun =
+                       phase == PHASE_LAUNCH_START || phase == PHASE_FIRST_LAUNCH || phase == PHASE_TIME,
                    .message = arena_format(arena, "the worker process %s %s%s", cause, activity, words)};
 }
 

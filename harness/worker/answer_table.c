@@ -149,7 +149,7 @@ static void run_reference(const BufferSet *buffers, uint32_t poison, bool has_ex
     launch_choose_slices(&reference, NAN);
     launch_for_outputs(&reference, has_expect == (poison == POISON) ? OTHER_POISON : POISON);
     buffer_set_check_intact(buffers);
-    const char *fault = has_expect ? nullptr : empty_output_reason(buffers, nullptr);
+    const char *fault = has_expect ? nullptr : protocol_empty_output_text(empty_output_of(buffers, nullptr));
     if (fault)
         session_abort(STATUS_NO_OUTPUT, "the reference kernel %s", fault);
 }

@@ -234,6 +234,7 @@ void buffer_set_check_intact(const BufferSet *buffers) {
         if (!place && (arg->role != ROLE_INPUT || device_ops_hash(&array->buffer) == array->hash))
             continue;
         session.reply.needs_new_worker = true;
+        session.reply.may_have_overrun = place != nullptr;
         if (place)
             session_abort(STATUS_WRONG, "it wrote out of bounds, into the guard zone %s of '%s'", place,
                           arg->name);

@@ -171,7 +171,7 @@ static bool is_between_peers(const CheckResult *result) {
     reply->checked = check_name(check);
     reply->group = result->group;
     reply->rival = result->rival;
-    reply->effect = is_disputed ? empty_output_reason(buffers, nullptr) : nullptr;
+    reply->empty_output = is_disputed ? empty_output_of(buffers, nullptr) : OUTPUT_NOT_EMPTY;
     if (is_disputed && is_new && !passed_before && is_main_check(check))
         peer_outputs_keep_own(buffers);
     reply->is_race = passed_before || fault_varies(check, result);
@@ -234,10 +234,10 @@ static void record_pass(const OutputCheck *check, const CheckResult *result) {
     reply->group = result->group;
     if (is_alone)
         peer_outputs_keep_own(buffers);
-    if ((reply->effect = empty_output_reason(buffers, check->answers))) {
+    if ((reply->empty_output = empty_output_of(buffers, check->answers))) {
         buffer_set_check_intact(buffers);
         session_abort(STATUS_NO_OUTPUT, "the launch %s, so nothing shows that it did its work",
-                      reply->effect);
+                      protocol_empty_output_text(reply->empty_output));
     }
     record_check_name(check, result);
     const char *nan_array = empty_output_nan_array(buffers);

@@ -201,7 +201,7 @@ Difference difference_find(const BufferSet *buffers, size_t index, Answer *answe
     if (agrees_on_device(buffers, index, answer))
         return (Difference){};
     if (device_ops_hash(&answer->buffer) != answer->hash) {
-        session.reply.needs_new_worker = true;
+        session.reply.needs_new_worker = session.reply.may_have_overrun = true;
         session_abort(STATUS_WRONG, "it wrote far out of bounds, into the expected answer for '%s'",
                       arg->name);
     }

@@ -33,11 +33,11 @@ static bool answers_expect_no_more(const BufferSet *buffers, Answer *const *answ
     return has_answer;
 }
 
-const char *empty_output_reason(const BufferSet *buffers, Answer *const *answers) {
+EmptyOutput empty_output_of(const BufferSet *buffers, Answer *const *answers) {
     Written written = most_written(buffers);
     if (written == WRITTEN_NUMBERS || answers_expect_no_more(buffers, answers, written))
-        return nullptr;
-    return written == WRITTEN_NOTHING ? "changed no buffer" : "gave only NaN";
+        return OUTPUT_NOT_EMPTY;
+    return written == WRITTEN_NOTHING ? OUTPUT_UNCHANGED : OUTPUT_ONLY_NAN;
 }
 
 const char *empty_output_nan_array(const BufferSet *buffers) {

@@ -4,9 +4,9 @@
 
 #include "worker/answer.h"
 
-/* Returns "changed no buffer" or "gave only NaN". Returns nullptr if the launch wrote a number, or if the
+/* Returns OUTPUT_NOT_EMPTY if the launch wrote a number, or if the
  * suite's `answers` expect no more than it wrote. `answers` may be nullptr. */
-const char *empty_output_reason(const BufferSet *buffers, Answer *const *answers);
+EmptyOutput empty_output_of(const BufferSet *buffers, Answer *const *answers);
 
 /* Returns the name of a result that has no stated answer and got only NaN, or nullptr. */
 const char *empty_output_nan_array(const BufferSet *buffers);

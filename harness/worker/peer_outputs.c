@@ -106,8 +106,9 @@ static PeerOutputs *launch_peer(Settings config, size_t variant, uint32_t poison
     Launcher launcher = setup_launcher(plan);
     launch_for_outputs(&launcher, poison);
     buffer_set_check_intact(launcher.buffers);
-    const char *fault =
-        plan->has_trust && !variant ? empty_output_reason(launcher.buffers, nullptr) : nullptr;
+    const char *fault = plan->has_trust && !variant
+                            ? protocol_empty_output_text(empty_output_of(launcher.buffers, nullptr))
+                            : nullptr;
     if (fault)
         session_abort(STATUS_NO_OUTPUT, "it %s", fault);
     return keep_outputs(launcher.buffers, poison);
