@@ -3,7 +3,7 @@ max_line_length = 120
 -- Callbacks have fixed signatures, and need not use all that they are given.
 unused_args = false
 
--- What the harness gives to a suite file. Its own Lua has no globals.
+-- These are the globals of a suite file. The harness's own Lua modules use none of them.
 read_globals = {
   "benchmark", "question", "answer", "versus", "per_device", "by_class", "ceil_div",
   "input", "output", "inout", "scratch", "value", "local_array", "sampler", "struct", "image",

@@ -15,7 +15,8 @@ static const Option options[] = {
     {},
 };
 
-static const char *suite_path(Args *args, const char *kernel) {
+/* Returns the path to write to, after making its folder. Returns nullptr for standard output. */
+static const char *prepare_output_path(Args *args, const char *kernel) {
     Arena *arena = &args->arena;
     const char *path = args_text(args, "output", nullptr);
     if (!path)
@@ -23,7 +24,7 @@ static const char *suite_path(Args *args, const char *kernel) {
     if (text_equal(path, "-"))
         return nullptr;
     if (!text_ends_with(path, ".lua"))
-        fail(EXIT_USAGE, "%s: a suite file's name ends in .lua", path);
+        fail(EXIT_USAGE, "%s: a suite file's name must end in .lua", path);
     if (access(path, F_OK) == 0 && !args_has(args, "force"))
         fail(EXIT_USAGE, "%s exists; name another file with -o, or replace it with --force", path);
     if (!file_make_folder(path_folder(arena, path)))
@@ -38,14 +39,14 @@ static ExitCode init_main(Args *args) {
     request.guesses = true;
     if (access(request.path, R_OK) != 0)
         fail(EXIT_USAGE, "%s: %s", request.path, strerror(errno));
-    const char *path = suite_path(args, request.path);
+    const char *path = prepare_output_path(args, request.path);
     const char *text =
         generate_suite(&args->arena, &request, path ? path_folder(&args->arena, path) : ".").text;
     if (!path)
         fputs(text, stdout);
     else if (file_write(path, text, strlen(text)))
         note("wrote %s; 'clsweep run %s' measures it%s", path, path,
-             strstr(text, "a guess") ? ". Look at what it marks as a guess." : "");
+             strstr(text, "a guess") ? ". Check the values that its comments mark as a guess." : "");
     else
         fail(EXIT_ENVIRONMENT, "cannot write %s: %s", path, strerror(errno));
     return EXIT_OK;

@@ -1,3 +1,4 @@
+#include "base/json.h"
 #include "cli/command.h"
 #include "report/text/grid.h"
 #include "suite/targets.h"
@@ -7,17 +8,15 @@ static const Option options[] = {
     {},
 };
 
-static void add_json(Text *json, const Target *target, const SuiteContents *contents) {
+static void add_json(Json *list, const Target *target, const SuiteContents *contents) {
     for (size_t i = 0; i < contents->count; i++) {
-        const char *fields[][2] = {{"suite", target->file.name},
-                                   {"benchmark", contents->names[i]},
-                                   {"about", contents->abouts[i]},
-                                   {"question", contents->question}};
-        for (size_t j = 0; j < COUNT_OF(fields) && target_includes(target, contents->names[i]); j++) {
-            text_add(json, "%s\"%s\": ", j ? ", " : json->length ? ",\n  {" : "\n  {", fields[j][0]);
-            text_add_json(json, fields[j][1]);
-            text_add(json, "%s", j + 1 == COUNT_OF(fields) ? "}" : "");
-        }
+        if (!target_includes(target, contents->names[i]))
+            continue;
+        Json *benchmark = json_add_object(list, nullptr);
+        json_add_text(benchmark, "suite", target->file.name);
+        json_add_text(benchmark, "benchmark", contents->names[i]);
+        json_add_text(benchmark, "about", contents->abouts[i]);
+        json_add_text(benchmark, "question", contents->question);
     }
 }
 
@@ -36,20 +35,23 @@ static ExitCode list_main(Args *args) {
     Targets targets = args->operands.count ? (Targets){} : targets_builtin(&args->arena);
     for (size_t i = 0; i < args->operands.count; i++)
         targets_add_named(&args->arena, &targets, args->operands.items[i]);
-    Text json = {};
+    Json *json = json_new_array(&args->arena);
     Grid grid = {.alignment = "ll"};
     for (size_t i = 0; i < targets.count; i++) {
         Suite *suite = suite_open(&targets.items[i].file, nullptr, EFFORT_NORMAL);
         if (i == 0 && !args_has(args, "json"))
             grid_heading(&grid, "name|what it measures");
         if (args_has(args, "json"))
-            add_json(&json, &targets.items[i], suite_contents(suite));
+            add_json(json, &targets.items[i], suite_contents(suite));
         else
             add_rows(&grid, &targets.items[i], suite_contents(suite));
         suite_close(suite);
     }
-    if (args_has(args, "json"))
-        printf("[%s\n]\n", text_finish(&json, &args->arena));
+    if (args_has(args, "json")) {
+        Text out = {};
+        json_write(&out, json);
+        fputs(text_finish(&out, &args->arena), stdout);
+    }
     grid_print(&grid, stdout, 0);
     return EXIT_OK;
 }

@@ -5,22 +5,22 @@
 #include "base/files.h"
 #include "base/utf8.h"
 
-static bool is_among(const Option *options, const char *name) {
+static bool has_option(const Option *options, const char *name) {
     while (options->name && !text_equal(options->name, name))
         options++;
     return options->name != nullptr;
 }
 
 bool kernel_file_has_option(const char *name) {
-    return is_among((const Option[]){KERNEL_FILE_OPTIONS, {}}, name);
+    return has_option((const Option[]){KERNEL_FILE_OPTIONS, {}}, name);
 }
 
 bool kernel_file_has_answer_option(const char *name) {
-    return is_among((const Option[]){ANSWER_OPTIONS, {}}, name);
+    return has_option((const Option[]){ANSWER_OPTIONS, {}}, name);
 }
 
-/* As in SuiteFile. */
-static const char *answer_flags(Args *args) {
+/* Returns the text for SuiteFile.answer_flags. */
+static const char *join_answer_flags(Args *args) {
     Text lines = {};
     for (const struct Given *given = args->given; given && given < args->given + args->given_count; given++)
         if (kernel_file_has_answer_option(given->option->name))
@@ -43,7 +43,7 @@ GenerateRequest kernel_file_request(Args *args, const char *path) {
                              .global = args_text(args, "global", nullptr),
                              .bytes = args_text(args, "bytes", nullptr),
                              .flops = args_text(args, "flops", nullptr),
-                             .answer_flags = answer_flags(args),
+                             .answer_flags = join_answer_flags(args),
                              .sources = args_all(args, "source"),
                              .kernels = args_all(args, "kernel"),
                              .args = args_all(args, "arg"),
@@ -57,16 +57,18 @@ GenerateRequest kernel_file_request(Args *args, const char *path) {
                              .is_alone = args->operands.count == 1};
 }
 
-/* Its path is no file's, but it has the right folder, and says in a message whose lines are meant. */
-static SuiteFile suite_for(Args *args, const char *path) {
+/* The result's path names no real file. It has the kernel file's folder, and tells the reader of a message
+ * that its line numbers are those of the generated suite. */
+static SuiteFile generate_suite_file(Args *args, const char *path) {
     Arena *arena = &args->arena;
     GenerateRequest request = kernel_file_request(args, path);
     path = generate_kernel_path(arena, &request);
-    GeneratedSuite draft = generate_suite(arena, &request, path_folder(arena, path));
-    for (size_t i = 0; i < draft.remarks.count && !args_has(args, "quiet"); i++)
-        note("%s", utf8_make_printable(arena_format(arena, "%s: %s", path, draft.remarks.items[i]), false));
+    GeneratedSuite generated = generate_suite(arena, &request, path_folder(arena, path));
+    for (size_t i = 0; i < generated.remarks.count && !args_has(args, "quiet"); i++)
+        note("%s",
+             utf8_make_printable(arena_format(arena, "%s: %s", path, generated.remarks.items[i]), false));
     return (SuiteFile){path_stem(arena, path), arena_format(arena, "%s (as 'init' writes it)", path),
-                       draft.text, false, nullptr};
+                       generated.text, false, nullptr};
 }
 
 Targets kernel_file_targets(Args *args) {
@@ -76,13 +78,13 @@ Targets kernel_file_targets(Args *args) {
         const char *name = args->operands.items[i];
         has_kernel_file |= is_kernel_file_name(name);
         if (is_kernel_file_name(name))
-            targets_add(&args->arena, &targets, suite_for(args, name), nullptr);
+            targets_add(&args->arena, &targets, generate_suite_file(args, name), nullptr);
         else
             targets_add_named(&args->arena, &targets, name);
     }
-    for (size_t i = 0; i < targets.count; i++) /* a kernel file's suite has them as fields already */
+    for (size_t i = 0; i < targets.count; i++) /* a generated suite has these flags as fields */
         if (text_ends_with(targets.items[i].file.path, ".lua"))
-            targets.items[i].file.answer_flags = answer_flags(args);
+            targets.items[i].file.answer_flags = join_answer_flags(args);
     for (size_t i = 0; i < args->given_count && !has_kernel_file; i++)
         if (kernel_file_has_option(args->given[i].option->name))
             fail(EXIT_USAGE,

@@ -1,6 +1,7 @@
-/* Several programs of one source, built as one. PoCL takes longer to read its own header than most kernels,
- * and reads it once for a bundle. Each member is a copy of the source under its own defines, in which every
- * name of the file's scope has the member's suffix. No OpenCL calls. */
+/* A bundle is several programs of one source that are built as one program. PoCL takes longer to compile its
+ * own header than most kernels, and with a bundle it does that only once. Each member is a copy of the source
+ * under its own defines, in which every file-scope name has that member's suffix. This module makes no OpenCL
+ * calls. */
 #pragma once
 
 #include <stdint.h>
@@ -12,22 +13,26 @@ typedef struct {
     const char *options;
 } BundleMember;
 
-/* Its members share their text, and all their options but the defines. */
+/* The members have the same source, and the same options apart from the defines. */
 typedef struct {
     BundleMember *members;
     size_t count;
 } Bundle;
 
+/* Identifies the bundle by its members and their order. */
 uint64_t bundle_hash(Bundle bundle);
-/* The program's position, or `bundle.count` where it is no member. */
+/* Returns the program's position, or `bundle.count` if it is not a member. */
 size_t bundle_find(Bundle bundle, uint64_t program_hash);
 
-/* The options other than defines. nullptr where a driver might split them otherwise than at blanks. */
+/* Returns the options other than defines. Returns nullptr if they contain quotes or the like, which a driver
+ * might split differently. */
 const char *bundle_shared_options(Arena *arena, const char *options);
 
-/* To be built with the first member's options. nullptr where copies of this source could affect each other. A
- * name that was missed is defined twice, so the text then fails to build. */
+/* Returns the bundle's source, which must be built with the first member's options. Returns nullptr if copies
+ * of this source could affect each other. A name that the scan misses is defined twice, so that the build
+ * fails. */
 const char *bundle_text(Arena *arena, Bundle bundle, const char *source);
 
-/* A name from the built bundle, as the source spells it; nullptr where it is not this member's. */
+/* Removes the member's suffix from a name in the built bundle. Returns nullptr if the name does not have that
+ * suffix. */
 const char *bundle_plain_name(Arena *arena, const char *name, size_t member);

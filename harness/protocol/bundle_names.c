@@ -1,146 +1,132 @@
 #include "protocol/bundle_names.h"
 
-#include <ctype.h>
 #include <string.h>
 
-enum { MOST_NAMES = 4096 };
+#include "base/c_lexer.h"
 
-/* Words whose meaning depends on a name or on what came before. */
-static const char *hazards[] = {"overloadable", "__overloadable__", "__COUNTER__",
-                                "__func__",     "__FUNCTION__",     "__PRETTY_FUNCTION__"};
-/* The starts of clang's pragmas that last past the end of a copy. It ignores those that it does not know. */
+static constexpr size_t MOST_NAMES = 4096;
+
+/* The meaning of these words depends on a function's name, or on the text before them. */
+static const char *context_dependent_words[] = {"overloadable", "__overloadable__", "__COUNTER__",
+                                                "__func__",     "__FUNCTION__",     "__PRETTY_FUNCTION__"};
+/* How clang's pragmas start whose effect lasts past the end of a copy. Clang ignores unknown pragmas. */
 static const char *const lasting_pragmas[] = {"OPENCL",     "STDC",      "GCC",  "clang",           "pack",
                                               "align",      "options",   "ms_",  "float_control",   "fenv_",
                                               "push_macro", "pop_macro", "weak", "redefine_extname"};
 
 typedef struct {
     Arena *arena;
-    const char *next;
-    Names names;
-    Strings tested; /* by an #if */
-    bool is_unfit;
-} Scan;
+    CLexer lexer;
+    BundleNames names;
+    Strings tested; /* the names that an #if or #elif tests */
+    bool is_unsafe; /* the source must not be bundled */
+} NameScan;
 
-static void add(Scan *scan, Strings *names, const char *name) {
-    scan->is_unfit |= names->count == MOST_NAMES;
-    if (!scan->is_unfit && !text_is_among(*names, name))
+static void add_name(NameScan *scan, Strings *names, const char *name) {
+    scan->is_unsafe |= names->count == MOST_NAMES;
+    if (!scan->is_unsafe && !text_is_among(*names, name))
         *ARENA_PUSH(scan->arena, names->items, names->count) = name;
 }
 
-static bool is_name(const char *token) {
-    return isalpha((unsigned char)*token) || *token == '_';
-}
-
-static size_t splice_length(const char *text) {
-    size_t length = *text == '\\' ? 1 + strspn(text + 1, " \t\r") : 0;
-    return length && text[length] == '\n' ? length + 1 : 0;
-}
-
-/* Blanks and comments, up to the end of the line. */
-static const char *past_blanks(const char *text) {
-    for (const char *from = nullptr; from != text;) {
-        from = text;
-        text += strspn(text, " \t\r\f\v");
-        text += splice_length(text);
-        if (text_starts_with(text, "/*")) {
-            const char *end = strstr(text + 2, "*/");
-            text = end ? end + 2 : text + strlen(text);
-        } else if (text_starts_with(text, "//")) {
-            while (*text && *text != '\n')
-                text += splice_length(text) ? splice_length(text) : 1;
-        }
-    }
-    return text;
-}
-
-static void check_pragma(Scan *scan, const char *text) {
-    if (text_starts_with(text, "OPENCL EXTENSION") || text_starts_with(text, "clang loop"))
+/* `pragma` is the text after #pragma. */
+static void check_pragma(NameScan *scan, const char *pragma) {
+    CToken word = c_lexer_next(&(CLexer){.next = pragma});
+    if (text_starts_with(word.start, "OPENCL EXTENSION") || text_starts_with(word.start, "clang loop"))
         return;
-    scan->is_unfit |= !is_name(text);
+    scan->is_unsafe |= word.kind != C_TOKEN_IDENTIFIER;
     for (size_t i = 0; i < COUNT_OF(lasting_pragmas); i++)
-        scan->is_unfit |= text_starts_with(text, lasting_pragmas[i]);
+        scan->is_unsafe |= text_starts_with(c_token_text(scan->arena, word), lasting_pragmas[i]);
 }
 
-/* A word, a literal or one character; "\n" ends a line and "" the source. */
-static const char *take_token(Scan *scan) {
-    const char *start = past_blanks(scan->next), *end = start;
-    while (isalnum((unsigned char)*end) || *end == '_')
-        end++;
-    if (*start == '"' || *start == '\'') {
-        for (end++; *end && *end != *start && *end != '\n'; end++)
-            end += *end == '\\' && end[1];
-        end += *end == *start;
-    }
-    scan->next = end + (end == start && *start);
-    const char *token = arena_bytes(scan->arena, start, (size_t)(scan->next - start));
-    scan->is_unfit |= text_is_among((Strings){hazards, COUNT_OF(hazards)}, token);
-    if (text_equal(token, "_Pragma")) /* one that a macro puts together may be any */
-        check_pragma(scan, text_starts_with(scan->next, "(\"") ? scan->next + 2 : "");
+/* Returns the next token, and notes whether it makes the source unsafe to bundle. */
+static CToken read_token(NameScan *scan) {
+    CToken token = c_lexer_next(&scan->lexer);
+    for (size_t i = 0; i < COUNT_OF(context_dependent_words); i++)
+        scan->is_unsafe |= c_token_is(token, context_dependent_words[i]);
+    if (c_token_is(token, "_Pragma")) /* if a macro builds the operand, it could be any pragma */
+        check_pragma(scan, text_starts_with(token.end, "(\"") ? token.end + 2 : "");
     return token;
 }
 
-static void take_directive(Scan *scan) {
-    const char *word = take_token(scan), *token = word;
+/* Reads the rest of a line that starts with #. */
+static void read_directive(NameScan *scan) {
+    CToken token = read_token(scan);
+    const char *word = c_token_text(scan->arena, token);
     if (text_equal(word, "pragma"))
-        check_pragma(scan, past_blanks(scan->next));
-    if (text_equal(word, "define") || text_equal(word, "undef"))
-        add(scan, &scan->names.macros, token = take_token(scan));
+        check_pragma(scan, token.end);
+    if (text_equal(word, "define") || text_equal(word, "undef")) {
+        token = read_token(scan);
+        add_name(scan, &scan->names.macros, c_token_text(scan->arena, token));
+    }
     bool is_test = text_starts_with(word, "if") || text_starts_with(word, "elif");
-    while (*token && *token != '\n')
-        if (is_name(token = take_token(scan)) && is_test)
-            add(scan, &scan->tested, token);
+    while (!c_token_ends_line(token)) {
+        token = read_token(scan);
+        if (is_test && token.kind == C_TOKEN_IDENTIFIER)
+            add_name(scan, &scan->tested, c_token_text(scan->arena, token));
+    }
 }
 
-/* The next token outside directives and attributes. */
-static const char *take_code(Scan *scan) {
+/* Returns the next token that is outside directives and attributes, and is no line end. */
+static CToken read_code_token(NameScan *scan) {
     for (int attribute_depth = -1;;) {
-        const char *token = take_token(scan);
-        if (*token == '#')
-            take_directive(scan);
-        else if (text_starts_with(token, "__attribute"))
+        CToken token = read_token(scan);
+        if (token.kind == C_TOKEN_DIRECTIVE)
+            read_directive(scan);
+        else if (*token.start ==
+                 '#') /* a directive that was missed, as in a file whose lines end with CR alone */
+            scan->is_unsafe = true;
+        else if (text_starts_with(token.start, "__attribute"))
             attribute_depth = 0;
-        else if (!*token || (attribute_depth < 0 && *token != '\n'))
+        else if (token.kind == C_TOKEN_END || (attribute_depth < 0 && token.kind != C_TOKEN_NEWLINE))
             return token;
-        else if (*token == '(')
+        else if (*token.start == '(')
             attribute_depth++;
-        else if (*token == ')' && --attribute_depth == 0)
+        else if (*token.start == ')' && --attribute_depth == 0)
             attribute_depth = -1;
     }
 }
 
-/* Outside brackets and initialisers, only a name that is being declared comes before one of ( [ { = , ; */
-static Strings find_declared(Scan *scan) {
+static void add_unless_keyword(NameScan *scan, Strings *names, CToken identifier) {
     static const char *keywords[] = {"struct", "union", "enum", "_Pragma", "_Static_assert"};
+    const char *name = c_token_text(scan->arena, identifier);
+    if (!text_is_among((Strings){keywords, COUNT_OF(keywords)}, name))
+        add_name(scan, names, name);
+}
+
+/* Outside brackets and initialisers, only a name that is being declared comes before one of ( [ { = , ; */
+static Strings find_declared(NameScan *scan) {
     Strings declared = {};
-    const char *before = "", *last = "";
+    CToken last = c_lexer_next(&(CLexer){.next = ""}), before_last = last;
     int depth = 0;
     bool is_initialiser = false, in_enum = false;
-    for (const char *token; *(token = take_code(scan)); before = last, last = token) {
-        bool declares = depth == 0 && !is_initialiser && strchr("([{=,;", *token);
-        bool is_enumerator = depth == 1 && in_enum && (*before == '{' || *before == ',');
-        if ((declares || is_enumerator) && is_name(last) &&
-            !text_is_among((Strings){keywords, COUNT_OF(keywords)}, last))
-            add(scan, &declared, last);
+    for (CToken token; (token = read_code_token(scan)).kind != C_TOKEN_END;
+         before_last = last, last = token) {
+        char symbol = *token.start;
+        bool declares = depth == 0 && !is_initialiser && strchr("([{=,;", symbol);
+        bool is_enumerator =
+            depth == 1 && in_enum && (c_token_is(before_last, "{") || c_token_is(before_last, ","));
+        if ((declares || is_enumerator) && last.kind == C_TOKEN_IDENTIFIER)
+            add_unless_keyword(scan, &declared, last);
         if (depth == 0) {
-            in_enum = *token == '{' && (text_equal(last, "enum") || text_equal(before, "enum"));
-            is_initialiser = *token == '=' || (is_initialiser && !strchr(",;", *token));
+            in_enum = symbol == '{' && (c_token_is(last, "enum") || c_token_is(before_last, "enum"));
+            is_initialiser = symbol == '=' || (is_initialiser && !strchr(",;", symbol));
         }
-        depth += (strchr("([{", *token) != nullptr) - (strchr(")]}", *token) != nullptr);
+        depth += (strchr("([{", symbol) != nullptr) - (strchr(")]}", symbol) != nullptr);
     }
-    scan->is_unfit |= depth != 0; /* as where each branch of an #if opens one block */
+    scan->is_unsafe |= depth != 0; /* as when both branches of an #if open the same block */
     return declared;
 }
 
-Names bundle_names(Arena *arena, const char *source, Strings given_macros) {
-    Scan scan = {.arena = arena, .next = source};
-    for (size_t i = 0; i < given_macros.count; i++)
-        add(&scan, &scan.names.macros, given_macros.items[i]);
+BundleNames bundle_names_find(Arena *arena, const char *source, Strings option_macros) {
+    NameScan scan = {.arena = arena, .lexer = {.next = source}};
+    for (size_t i = 0; i < option_macros.count; i++)
+        add_name(&scan, &scan.names.macros, option_macros.items[i]);
     Strings declared = find_declared(&scan);
     for (size_t i = 0; i < declared.count; i++) {
         if (text_is_among(scan.names.macros, declared.items[i]))
             continue;
-        scan.is_unfit |= text_is_among(scan.tested, declared.items[i]);
-        add(&scan, &scan.names.declared, declared.items[i]);
+        scan.is_unsafe |= text_is_among(scan.tested, declared.items[i]);
+        add_name(&scan, &scan.names.declared, declared.items[i]);
     }
-    return scan.is_unfit ? (Names){} : scan.names;
+    return scan.is_unsafe ? (BundleNames){} : scan.names;
 }

@@ -1,14 +1,16 @@
-/* The names that copies of one source would share, read from its text with every branch of every #if. */
+/* Finds the names that would clash between copies of one source in a bundle. It reads every branch of every
+ * #if, and expands no macros. */
 #pragma once
 
 #include "base/text.h"
 
+/* Each name is listed once. */
 typedef struct {
-    Strings macros; /* that it defines or undefines, and the given ones */
-    Strings
-        declared; /* its functions, types, tags, constants and enumerators, but for those that macros make */
-} Names;
+    /* The macros that the source defines or undefines, and those that its build options define. */
+    Strings macros;
+    /* Its functions, types, tags, constants and enumerators. Names that a macro produces are missing. */
+    Strings declared;
+} BundleNames;
 
-/* Each name is listed once. None is `declared` where renaming or repeating could change the source's meaning.
- */
-Names bundle_names(Arena *arena, const char *source, Strings given_macros);
+/* Both lists are empty if renaming or repeating the source could change its meaning. */
+BundleNames bundle_names_find(Arena *arena, const char *source, Strings option_macros);

@@ -1,5 +1,9 @@
--- --trust, --expect, --reference and --tolerance, as the fields of a benchmark that they stand for.
-local H = ...
+-- Parses --trust, --expect, --reference and --tolerance into the benchmark fields that they stand for.
+local array_data = require "suite.array_data"
+local errors = require "suite.errors"
+local tables = require "suite.tables"
+
+local answer_flags = {}
 
 local READERS = {}
 
@@ -7,17 +11,17 @@ function READERS.trust(flags, text)
   flags.trust = flags.trust or {}
   for pair in (text .. ","):gmatch("(.-),") do
     local name, value = pair:match("^%s*([%a_][%w_]*)%s*=%s*(%S.-)%s*$")
-    if not name then H.refuse(nil, "--trust takes NAME=VALUE or NAME=VALUE,NAME=VALUE, not '%s'", text) end
+    if not name then errors.raise(nil, "--trust takes NAME=VALUE or NAME=VALUE,NAME=VALUE, not '%s'", text) end
     flags.trust[name] = value
   end
 end
 
 function READERS.expect(flags, text)
   local name, path = text:match("^%s*([%w_]+)%s*=%s*(.-)%s*$")
-  if not (name and H.file_kind(path)) then
-    H.refuse(nil, "--expect takes ARRAY=FILE.npy, or FILE.bin for plain bytes, not '%s'", text)
+  if not (name and array_data.file_kind(path)) then
+    errors.raise(nil, "--expect takes ARRAY=FILE.npy, or FILE.bin for plain bytes, not '%s'", text)
   end
-  flags.expect = H.merge(flags.expect, { [name] = path })
+  flags.expect = tables.merge(flags.expect, { [name] = path })
 end
 
 function READERS.reference(flags, text)
@@ -42,32 +46,28 @@ function READERS.tolerance(flags, text)
   local common = read_tolerance(text)
   local own = not common and name and read_tolerance(rest)
   if not (common or own) then
-    H.refuse(nil, "--tolerance takes a number, abs=NUMBER, rel=NUMBER or both, each after ARRAY: if it is for one " ..
-      "array; not '%s'", text)
+    errors.raise(
+      nil,
+      "--tolerance takes a number, abs=NUMBER, rel=NUMBER or both, each after ARRAY: if it is for one "
+        .. "array; not '%s'",
+      text
+    )
   end
-  flags.tolerance = H.merge(flags.tolerance, { [common and "*" or name] = common or own })
+  flags.tolerance = tables.merge(flags.tolerance, { [common and "*" or name] = common or own })
 end
 
---- The table has `trust` and `expect`, which map names to the texts typed; `reference`; and `tolerance`, by array
---- and under "*" for the rest.
+--- The result has `trust` and `expect`, which map names to the typed texts, and `reference`. Its `tolerance` is keyed
+--- by array, with "*" for all other arrays.
+---@param text string? as in SuiteFile.answer_flags
+---@return table
 ---@param text string? as SuiteFile.answer_flags
 ---@return table
-function H.read_answer_flags(text)
+function answer_flags.parse(text)
   local flags = {}
-  for flag, value in (text or ""):gmatch("(%a+)=([^\n]*)") do READERS[flag](flags, value) end
+  for flag, value in (text or ""):gmatch("(%a+)=([^\n]*)") do
+    READERS[flag](flags, value)
+  end
   return flags
 end
 
---- Lays the flags over a benchmark of a suite file, whose axes are known.
----@param b table
-function H.apply_answer_flags(b)
-  local flags = H.read_answer_flags(H.answer_flags)
-  if flags.trust then
-    b.trust = {}
-    for name, text in pairs(flags.trust) do b.trust[name] = H.typed_for(b, name, text) end
-  end
-  for name, path in pairs(flags.expect or {}) do
-    b.expect = H.merge(b.expect or { ["*"] = false }, { [name] = H.data_file(H.file_kind(path), path, true) })
-  end
-  b.reference, b.typed_tolerance = flags.reference or b.reference, flags.tolerance
-end
+return answer_flags

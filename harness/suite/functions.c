@@ -5,12 +5,20 @@
 
 #include "base/hash.h"
 #include "base/host.h"
-#include "suite/formula.h"
+#include "suite/builtins.h"
+#include "suite/interpreter.h"
+#include "suite/marshal.h"
+#include "suite/trace_evaluate.h"
+#include "suite/trace_record.h"
 
-enum { GRAIN = 1 << 15, FINGERPRINT_NUMBERS = 48, PROOF_NUMBERS = 256 };
-static constexpr double PIECE_NS = 10e6; /* so that a few slow numbers are shared among the cores too */
+static constexpr size_t PIECE_NUMBERS = 1 << 15;
+static constexpr size_t FINGERPRINT_NUMBERS = 48;
+static constexpr size_t TRACE_CHECK_NUMBERS = 256;
+static constexpr double PIECE_NS = 10e6; /* A piece of work takes about this long, so that even a few slow
+                                            numbers are shared among the cores. */
 
-/* One function of an index, to be called for a range that goes into `bytes`, or for each of `wanted`. */
+/* Calls to one function of an index: either for a range of indices whose values go into `bytes`, or for each
+ * of `wanted`. */
 typedef struct {
     Suite *suite;
     const Plan *plan;
@@ -18,31 +26,32 @@ typedef struct {
     const View *inputs; /* nullptr for an input's function */
     char *bytes;
     Expectation *wanted;
-    const Formula *formula; /* or nullptr */
-    atomic_size_t unstated; /* numbers of the range for which it gave nil */
+    const Trace *trace;     /* or nullptr */
+    atomic_size_t unstated; /* how many calls returned nil */
     bool is_planned[PARALLEL_MOST_THREADS];
-} Batch;
+} CallBatch;
 
 static void push_views(lua_State *lua, const Plan *plan, const View *views) {
     lua_newtable(lua);
     for (size_t i = 0; i < plan->arg_count; i++) {
         if (views[i].arg) {
-            natives_push_view(lua, &views[i]);
+            builtins_push_array(lua, &views[i]);
             lua_rawseti(lua, -2, (lua_Integer)i + 1);
         }
     }
 }
 
-/* The stack holds the batch, the range, the function, and the two things that it takes after the index. */
-static int call_each(lua_State *lua) {
-    Batch *batch = lua_touserdata(lua, 1);
+/* The stack holds the batch, the first and end index, the function, and the two arguments that follow the
+ * index. */
+static int call_for_each_index(lua_State *lua) {
+    CallBatch *batch = lua_touserdata(lua, 1);
     size_t unstated = 0;
     const Arg *arg = &batch->plan->args[batch->arg];
-    Suite *suite = state_suite(lua);
+    Suite *suite = interpreter_suite(lua);
     for (lua_Integer i = lua_tointeger(lua, 2), end = lua_tointeger(lua, 3); i < end;
          i++, lua_settop(lua, 6)) {
         uint64_t index = batch->wanted ? batch->wanted[i].index : (uint64_t)i;
-        state_tick(suite);
+        interpreter_restart_timer(suite);
         lua_pushvalue(lua, 4);
         lua_pushinteger(lua, (lua_Integer)index);
         lua_pushvalue(lua, 5);
@@ -53,7 +62,7 @@ static int call_each(lua_State *lua) {
             return luaL_error(lua, "the function for '%s%s' must give a number, but gave %s at index %I",
                               arg->name, arg_part(arg, index)->label, luaL_typename(lua, -1),
                               (lua_Integer)(arg->type.is_struct ? index / arg->type.part_count : index));
-        Number number = kind == LUA_TBOOLEAN ? number_whole(lua_toboolean(lua, -1)) : value_number(lua);
+        Number number = kind == LUA_TBOOLEAN ? number_whole(lua_toboolean(lua, -1)) : marshal_to_number(lua);
         if (batch->wanted)
             batch->wanted[i] = (Expectation){index, kind != LUA_TNIL, number};
         else if (kind != LUA_TNIL)
@@ -64,7 +73,8 @@ static int call_each(lua_State *lua) {
     return 0;
 }
 
-static Suite *suite_for_thread(Batch *batch, size_t thread) {
+/* Returns the thread's own copy of the suite, in which the batch's plan has been made. */
+static Suite *suite_for_thread(CallBatch *batch, size_t thread) {
     Suite *suite = batch->suite;
     if (!thread)
         return suite;
@@ -72,64 +82,66 @@ static Suite *suite_for_thread(Batch *batch, size_t thread) {
         suite->clones[thread] = suite_open(&suite->file, suite->device, suite->effort);
     suite = suite->clones[thread];
     if (!batch->is_planned[thread]) {
-        state_push(suite, "plan");
-        push_point(suite->lua, batch->plan->point);
+        interpreter_push_function(suite, "suite.plan", "make");
+        marshal_push_point(suite->lua, batch->plan->point);
         lua_pushinteger(suite->lua, (lua_Integer)batch->plan->variant);
-        state_call(suite, 4, 0, LIMIT_DESCRIBING_S);
+        interpreter_call(suite, 4, 0, LIMIT_DESCRIBING_S);
         batch->is_planned[thread] = true;
     }
     return suite;
 }
 
-/* Pushes the function, and the two things that it takes after the index. */
-static void push_function(Suite *suite, const Batch *batch) {
-    state_push(suite, batch->inputs ? "expect_function" : "input_function");
+/* Pushes the function, and the two arguments that follow the index. */
+static void push_function(Suite *suite, const CallBatch *batch) {
+    interpreter_push_function(suite, "suite.callbacks", batch->inputs ? "expect_function" : "input_function");
     lua_pushinteger(suite->lua, (lua_Integer)batch->plan->variant);
     lua_pushinteger(suite->lua, (lua_Integer)batch->arg);
     if (batch->inputs)
         push_views(suite->lua, batch->plan, batch->inputs);
-    state_call(suite, batch->inputs ? 3 : 2, 3, LIMIT_DESCRIBING_S);
+    interpreter_call(suite, batch->inputs ? 3 : 2, 3, LIMIT_DESCRIBING_S);
 }
 
-static double run_range(Batch *batch, size_t thread, uint64_t first, uint64_t end) {
+/* Returns the nanoseconds that the calls took. */
+static double run_range(CallBatch *batch, size_t thread, uint64_t first, uint64_t end) {
     Suite *suite = suite_for_thread(batch, thread);
     lua_State *lua = suite->lua;
-    lua_pushcfunction(lua, call_each);
+    lua_pushcfunction(lua, call_for_each_index);
     lua_pushlightuserdata(lua, batch);
     lua_pushinteger(lua, (lua_Integer)first);
     lua_pushinteger(lua, (lua_Integer)end);
     push_function(suite, batch);
     double start_ns = host_now_ns();
-    state_call(suite, 6, 0, LIMIT_COMPUTING_S);
+    interpreter_call(suite, 6, 0, LIMIT_COMPUTING_S);
     return host_now_ns() - start_ns;
 }
 
 static void run_piece(void *context, size_t thread, uint64_t first, uint64_t end) {
-    Batch *batch = context;
-    if (!batch->formula ||
-        !formula_store(batch->formula, first, end, &batch->plan->args[batch->arg], batch->bytes))
+    CallBatch *batch = context;
+    if (!batch->trace ||
+        !trace_evaluate(batch->trace, first, end, &batch->plan->args[batch->arg], batch->bytes))
         run_range(batch, thread, first, end);
 }
 
-/* The recording runs in a state of its own, so that a function which keeps values keeps no stand-in. It must
- * then give what Lua gives for the first numbers. */
-static bool record(const Batch *batch, Formula *formula) {
+/* Records in a separate interpreter, so that a function which keeps values between calls cannot keep a
+ * tracer. The trace is used only if it gives the same first numbers as Lua. */
+static bool record_trace(const CallBatch *batch, Trace *trace) {
     const Arg *arg = &batch->plan->args[batch->arg];
-    Batch apart = {.suite = batch->suite, .plan = batch->plan, .arg = batch->arg, .inputs = batch->inputs};
-    Suite *suite = suite_for_thread(&apart, 1);
+    CallBatch trial = {
+        .suite = batch->suite, .plan = batch->plan, .arg = batch->arg, .inputs = batch->inputs};
+    Suite *suite = suite_for_thread(&trial, 1);
     push_function(suite, batch);
-    bool is_recorded = formula_record(suite, formula);
+    bool is_recorded = trace_record(suite, trace);
     suite_close(suite);
     batch->suite->clones[1] = nullptr;
     if (!is_recorded)
         return false;
     Arena arena = {};
-    size_t size_bytes = PROOF_NUMBERS * arg->type.size_bytes;
+    size_t size_bytes = TRACE_CHECK_NUMBERS * arg->type.size_bytes;
     char *bytes = arena_zeroed(&arena, size_bytes, 1);
-    apart.bytes = arena_zeroed(&arena, size_bytes, 1);
-    run_range(&apart, 0, 0, PROOF_NUMBERS);
-    is_recorded =
-        formula_store(formula, 0, PROOF_NUMBERS, arg, bytes) && memcmp(bytes, apart.bytes, size_bytes) == 0;
+    trial.bytes = arena_zeroed(&arena, size_bytes, 1);
+    run_range(&trial, 0, 0, TRACE_CHECK_NUMBERS);
+    is_recorded = trace_evaluate(trace, 0, TRACE_CHECK_NUMBERS, arg, bytes) &&
+                  memcmp(bytes, trial.bytes, size_bytes) == 0;
     arena_free(&arena);
     return is_recorded;
 }
@@ -140,48 +152,51 @@ void functions_fill(Suite *suite, const Plan *plan, size_t arg, void *bytes) {
 
 uint64_t functions_expect_all(Suite *suite, const Plan *plan, const View *inputs, size_t arg, void *bytes,
                               double cost_ns) {
-    Batch batch = {.suite = suite, .plan = plan, .arg = arg, .inputs = inputs, .bytes = bytes};
+    CallBatch batch = {.suite = suite, .plan = plan, .arg = arg, .inputs = inputs, .bytes = bytes};
     uint64_t numbers = arg_numbers(&plan->args[arg]);
-    Formula formula;
-    batch.formula = numbers > GRAIN && record(&batch, &formula) ? &formula : nullptr;
-    uint64_t grain = batch.formula ? GRAIN : (uint64_t)fmin(GRAIN, 1 + PIECE_NS / fmax(cost_ns, 1));
+    Trace trace;
+    batch.trace = numbers > PIECE_NUMBERS && record_trace(&batch, &trace) ? &trace : nullptr;
+    uint64_t grain =
+        batch.trace ? PIECE_NUMBERS : (uint64_t)fmin(PIECE_NUMBERS, 1 + PIECE_NS / fmax(cost_ns, 1));
     parallel_for(numbers, grain, run_piece, &batch);
     return batch.unstated;
 }
 
 double functions_expect(Suite *suite, const Plan *plan, const View *inputs, size_t arg, Expectation *wanted,
                         size_t count) {
-    return run_range(&(Batch){.suite = suite, .plan = plan, .arg = arg, .inputs = inputs, .wanted = wanted},
-                     0, 0, count);
+    return run_range(
+        &(CallBatch){.suite = suite, .plan = plan, .arg = arg, .inputs = inputs, .wanted = wanted}, 0, 0,
+        count);
 }
 
 uint64_t functions_fingerprint(Suite *suite, const Plan *plan, size_t arg) {
-    Expectation some[FINGERPRINT_NUMBERS];
+    Expectation samples[FINGERPRINT_NUMBERS];
     uint64_t numbers = arg_numbers(&plan->args[arg]), hash = 0;
     for (uint64_t i = 0; i < FINGERPRINT_NUMBERS; i++)
-        some[i].index = (i < 4 ? numbers + i - 1 : hash_bytes(0, &i, sizeof i)) % numbers;
-    functions_expect(suite, plan, nullptr, arg, some, FINGERPRINT_NUMBERS);
+        samples[i].index = (i < 4 ? numbers + i - 1 : hash_bytes(0, &i, sizeof i)) % numbers;
+    functions_expect(suite, plan, nullptr, arg, samples, FINGERPRINT_NUMBERS);
     for (size_t i = 0; i < FINGERPRINT_NUMBERS; i++)
-        hash = hash_bytes(hash + (uint64_t)some[i].number.whole, &some[i].number.real, sizeof(double));
+        hash = hash_bytes(hash + (uint64_t)samples[i].number.whole, &samples[i].number.real, sizeof(double));
     return hash;
 }
 
 const char *functions_verify(Suite *suite, Arena *arena, const Plan *plan, const View *inputs,
                              const View *outputs, Settings *metrics) {
     lua_State *lua = suite->lua;
-    state_push(suite, "verify");
+    interpreter_push_function(suite, "suite.callbacks", "verify");
     lua_pushinteger(lua, (lua_Integer)plan->variant);
     push_views(lua, plan, inputs);
     push_views(lua, plan, outputs);
     suite->nan_source = nullptr;
-    state_call(suite, 3, 1, LIMIT_COMPUTING_S);
-    const char *fault = field_text(lua, arena, "fault");
-    if (!fault && suite->nan_source)
-        fault = arena_format(arena,
-                             "'verify' read NaN from '%s', which is also what was never written. If NaN is "
-                             "right, state it with 'expect'",
-                             suite->nan_source->arg->name);
-    *metrics = field_settings(lua, arena, "metrics");
-    lua_settop(lua, 1);
-    return fault;
+    interpreter_call(suite, 3, 1, LIMIT_COMPUTING_S);
+    const char *error = marshal_get_text(lua, arena, "error");
+    if (!error && suite->nan_source)
+        error = arena_format(
+            arena,
+            "'verify' read NaN from '%s', so the kernel may not have written all of it. If NaN is "
+            "right, state it with 'expect'",
+            suite->nan_source->arg->name);
+    *metrics = marshal_get_settings(lua, arena, "metrics");
+    interpreter_clear_stack(suite);
+    return error;
 }

@@ -1,16 +1,17 @@
-/* Calls a suite's functions of the data. `plan` must be the latest that the suite made for its variant, and
- * `inputs` holds one view for each of its args, with a nullptr `arg` where the suite may not look. */
+/* Calls the functions that a suite gives for making inputs and checking outputs. `plan` must be the latest
+ * that the suite made for its variant. `inputs` holds one view for each of the plan's args; a view with a
+ * nullptr `arg` is hidden from the suite. */
 #pragma once
 
 #include "suite/suite.h"
 
 /* Writes the whole input from its function, on all cores. */
 void functions_fill(Suite *suite, const Plan *plan, size_t arg, void *bytes);
-/* A hash of some of the input's numbers, which tells whether another configuration makes another input. */
+/* Hashes a sample of the input's numbers. That shows whether two configurations make different inputs. */
 uint64_t functions_fingerprint(Suite *suite, const Plan *plan, size_t arg);
 
-/* Writes the whole expected output, on all cores. It leaves the numbers for which `expect` returns nil, and
- * counts them. `cost_ns` is about what one number takes in Lua. */
+/* Writes the whole expected output, on all cores. Numbers for which `expect` returns nil are left as they
+ * are, and their count is returned. `cost_ns` is roughly what one number takes in Lua. */
 uint64_t functions_expect_all(Suite *suite, const Plan *plan, const View *inputs, size_t arg, void *bytes,
                               double cost_ns);
 
@@ -24,6 +25,7 @@ typedef struct {
 double functions_expect(Suite *suite, const Plan *plan, const View *inputs, size_t arg, Expectation *wanted,
                         size_t count);
 
-/* Returns nullptr, or what `verify` found wrong. */
-const char *functions_verify(Suite *suite, Arena *arena, const Plan *plan, const View *inputs,
-                             const View *outputs, Settings *metrics);
+/* Calls `verify`. Returns nullptr if the outputs are right, and else its message. Sets `metrics` to what it
+ * measured. */
+[[nodiscard]] const char *functions_verify(Suite *suite, Arena *arena, const Plan *plan, const View *inputs,
+                                           const View *outputs, Settings *metrics);

@@ -1,4 +1,5 @@
-/* Everything needed to build, launch and check one configuration, as plain data. */
+/* Everything needed to build, launch and check one configuration, as plain data. enums.lua repeats the values
+ * of these enums. */
 #pragma once
 
 #include "base/scalar.h"
@@ -23,7 +24,7 @@ typedef struct {
     bool is_dense; /* one scalar type, and no padding */
 } Type;
 
-typedef enum {
+typedef enum : uint8_t {
     DATA_NONE,
     DATA_CONSTANT,
     DATA_RANDOM,
@@ -40,22 +41,45 @@ typedef struct {
     double low, high; /* a constant is `low`; `high` is the limit of DATA_NONZERO */
     uint32_t seed;
     const char *path;
-    bool is_rounded; /* it is generated as `rounding`, so that arrays of several types hold the same values */
+    bool is_rounded; /* it is generated as the type `rounding`, so that arrays of several types hold the same
+                        values */
     Scalar rounding;
 } Data;
 
-/* |got - want| <= absolute + relative * (|want| + floor), where floor is the typical |want| if `has_floor`.
- */
+/* |got - want| <= absolute + relative * (|want| + floor), where floor is the typical |want|
+ * if `has_floor`. */
 typedef struct {
     double absolute, relative;
     bool has_floor;
-    /* Of the default tolerance, else 0: the relative difference that another order of additions can make. */
+    /* The relative difference that another order of additions can make. It is 0 unless this is the default
+     * tolerance. */
     double reordering;
 } Tolerance;
 
-typedef enum { ROLE_INPUT, ROLE_OUTPUT, ROLE_INOUT, ROLE_SCRATCH, ROLE_VALUE, ROLE_LOCAL, ROLE_SAMPLER } Role;
-typedef enum { PLACE_DEVICE, PLACE_SHARED, PLACE_HOST, PLACE_PINNED, PLACE_IMAGE, PLACE_BUFFER_IMAGE } Place;
-typedef enum { ADDRESS_NONE, ADDRESS_EDGE, ADDRESS_BORDER, ADDRESS_REPEAT, ADDRESS_MIRROR } Addressing;
+typedef enum : uint8_t {
+    ROLE_INPUT,
+    ROLE_OUTPUT,
+    ROLE_INOUT,
+    ROLE_SCRATCH,
+    ROLE_VALUE,
+    ROLE_LOCAL,
+    ROLE_SAMPLER
+} Role;
+typedef enum : uint8_t {
+    PLACE_DEVICE,
+    PLACE_SHARED,
+    PLACE_HOST,
+    PLACE_PINNED,
+    PLACE_IMAGE,
+    PLACE_BUFFER_IMAGE
+} Place;
+typedef enum : uint8_t {
+    ADDRESS_NONE,
+    ADDRESS_EDGE,
+    ADDRESS_BORDER,
+    ADDRESS_REPEAT,
+    ADDRESS_MIRROR
+} Addressing;
 
 typedef struct {
     const char *name;
@@ -67,7 +91,7 @@ typedef struct {
     uint64_t count;    /* of elements */
     Data initial, expected;
     Tolerance tolerance;
-    const void *value;     /* of ROLE_VALUE */
+    const void *value;     /* the bytes of a ROLE_VALUE */
     bool is_read;          /* the suite's functions may read this value */
     bool is_unordered;     /* a result whose elements may come in any order */
     bool is_guessed;       /* clsweep guessed its length */
@@ -76,7 +100,7 @@ typedef struct {
     Addressing addressing; /* of a sampler */
 } Arg;
 
-typedef enum { STEP_LAUNCH, STEP_WRITE, STEP_READ, STEP_MAP, STEP_COPY, STEP_BUILD } StepKind;
+typedef enum : uint8_t { STEP_LAUNCH, STEP_WRITE, STEP_READ, STEP_MAP, STEP_COPY, STEP_BUILD } StepKind;
 
 typedef struct {
     StepKind kind;
@@ -89,13 +113,13 @@ typedef struct {
     bool may_slice;               /* it can be launched in pieces, by global offset */
 } Step;
 
-/* A figure that the probe kernel must find, where the device lays a struct out as the host did. */
+/* A number that the layout probe kernel reports if the device lays out a struct as the host did. */
 typedef struct {
     const char *what;
     uint32_t expected;
-} LayoutFact;
+} LayoutCheck;
 
-/* A program, and what to do with it. */
+/* A program, and the steps that run it. */
 typedef struct {
     const char *text; /* with its includes in place */
     const char *options;
@@ -118,28 +142,31 @@ typedef struct {
     size_t variant_count;
     const char *variant_name;
     const char *skip;   /* why this device cannot run it, or nullptr; the rest may then be empty */
-    bool lacks_feature; /* that is the reason */
+    bool lacks_feature; /* the reason for `skip` is a feature that the device lacks */
     const Arg *args;
     size_t arg_count;
     Routine routine;
     Routine reference;  /* no steps where there is none */
-    bool has_own_steps; /* else its one launch takes all the args in order */
+    bool has_own_steps; /* if false, there is one launch, which takes all the args in order */
     bool has_verify, has_trust, uses_host_clock;
-    const LayoutFact *layout; /* what the kernel clsweep_layout writes */
+    const LayoutCheck *layout; /* what the kernel clsweep_layout writes */
     size_t layout_count;
     const char *global_size, *local_size; /* as the database holds them */
 } Plan;
 
 bool arg_is_array(const Arg *arg);
 bool arg_is_image(const Arg *arg);
-/* An output or inout. */
+/* Whether it is an output or an inout. */
 bool arg_is_result(const Arg *arg);
 uint64_t arg_bytes(const Arg *arg);
+/* How many numbers the array holds: its elements times the parts of its type. */
 uint64_t arg_numbers(const Arg *arg);
+/* These two give the part, and the offset in bytes, of one of those numbers. */
 const Part *arg_part(const Arg *arg, uint64_t number);
 uint64_t arg_offset(const Arg *arg, uint64_t number);
-/* Whether the arg is a result that only other configurations' outputs can be compared with. */
+/* Whether the arg is a result with no stated answer, so that it can only be compared with other
+ * configurations' outputs. */
 bool plan_compares(const Plan *plan, const Arg *arg);
 bool plan_compares_any(const Plan *plan);
-/* Of its inputs and outputs. */
+/* The total size of the plan's inputs and outputs. */
 uint64_t plan_footprint_bytes(const Plan *plan);

@@ -48,10 +48,10 @@ void targets_add(Arena *arena, Targets *targets, SuiteFile file, const char *ben
         target->benchmarks = (Strings){};
 }
 
-static SuiteFile read_file(Arena *arena, const char *path) {
+static SuiteFile read_suite_file(Arena *arena, const char *path) {
     const char *text = file_read_text(arena, path, SUITE_MOST_FILE_BYTES);
     if (!text && errno == EFBIG)
-        fail(EXIT_USAGE, "%s: a suite file has at most %d MiB; data belongs in npy() files", path,
+        fail(EXIT_USAGE, "%s: a suite file may have at most %d MiB; data belongs in npy() files", path,
              SUITE_MOST_FILE_BYTES >> 20);
     if (!text)
         fail(EXIT_USAGE, "%s: %s", path, strerror(errno));
@@ -70,7 +70,8 @@ static SuiteFile find_builtin(Arena *arena, const char *name) {
             fail(EXIT_USAGE, "there is no built-in suite '%s'; did you mean the file '%s%s'?", name, name,
                  endings[i]);
     fail(EXIT_USAGE,
-         "there is no suite '%s'; did you mean '%s'? 'clsweep list' shows them, and a file's name ends in "
+         "there is no suite '%s'; did you mean '%s'? 'clsweep list' shows the built-in suites. A file's name "
+         "must end in "
          ".lua or .cl.",
          name, all.count ? text_nearest(name, names, all.count) : "");
 }
@@ -86,15 +87,16 @@ static void require_benchmark(const SuiteFile *file, const char *benchmark) {
 
 void targets_add_named(Arena *arena, Targets *targets, const char *name) {
     if (is_kernel_file_name(name))
-        fail(EXIT_USAGE, "%s is a kernel file; 'clsweep init' makes a suite file of it", name);
-    const char *inside = text_ends_with(name, ".lua") ? nullptr : strstr(name, ".lua/");
-    bool is_file = inside || text_ends_with(name, ".lua");
-    size_t length = inside    ? (size_t)(inside - name) + strlen(".lua")
-                    : is_file ? strlen(name)
-                              : strcspn(name, "/");
+        fail(EXIT_USAGE, "%s is a kernel file; 'clsweep init' writes a suite file for it", name);
+    const char *benchmark_part = text_ends_with(name, ".lua") ? nullptr : strstr(name, ".lua/");
+    bool is_file = benchmark_part || text_ends_with(name, ".lua");
+    size_t length = benchmark_part ? (size_t)(benchmark_part - name) + strlen(".lua")
+                    : is_file      ? strlen(name)
+                                   : strcspn(name, "/");
     const char *suite = arena_bytes(arena, name, length),
                *benchmark = name[length] && name[length + 1] ? name + length + 1 : nullptr;
-    SuiteFile file = is_file ? read_file(arena, locate_file(arena, ".", suite)) : find_builtin(arena, suite);
+    SuiteFile file =
+        is_file ? read_suite_file(arena, locate_file(arena, ".", suite)) : find_builtin(arena, suite);
     require_benchmark(&file, benchmark);
     targets_add(arena, targets, file, benchmark);
 }
@@ -102,10 +104,11 @@ void targets_add_named(Arena *arena, Targets *targets, const char *name) {
 const char *targets_plain_name(Arena *arena, const char *target) {
     if (text_ends_with(target, ".lua") || is_kernel_file_name(target))
         return path_stem(arena, target);
-    const char *inside = strstr(target, ".lua/");
-    if (!inside)
+    const char *benchmark_part = strstr(target, ".lua/");
+    if (!benchmark_part)
         return target;
-    inside += strlen(".lua");
+    benchmark_part += strlen(".lua");
     return arena_format(arena, "%s%s",
-                        path_stem(arena, arena_bytes(arena, target, (size_t)(inside - target))), inside);
+                        path_stem(arena, arena_bytes(arena, target, (size_t)(benchmark_part - target))),
+                        benchmark_part);
 }

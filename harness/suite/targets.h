@@ -13,17 +13,17 @@ typedef struct {
     size_t count;
 } Targets;
 
-/* `stream` and `peak` come first, since the others are measured against their figures. */
+/* Returns every built-in suite. `stream` and `peak` come first, because the others are compared with their
+ * figures. */
 Targets targets_builtin(Arena *arena);
 
-/* Adds SUITE, SUITE/BENCHMARK, FILE.lua or FILE.lua/BENCHMARK. Fails with EXIT_USAGE where there is none
- * such. */
+/* Adds SUITE, SUITE/BENCHMARK, FILE.lua or FILE.lua/BENCHMARK. Fails with EXIT_USAGE if it does not exist. */
 void targets_add_named(Arena *arena, Targets *targets, const char *name);
-/* `benchmark` may be nullptr. */
+/* Adds one benchmark of the suite, or all of them if `benchmark` is nullptr. */
 void targets_add(Arena *arena, Targets *targets, SuiteFile file, const char *benchmark);
 
 bool target_includes(const Target *target, const char *benchmark);
-/* An operand as SUITE or SUITE/BENCHMARK, which a file's folder and extension are no part of. */
+/* Returns an operand as SUITE or SUITE/BENCHMARK, without a file's folder and extension. */
 const char *targets_plain_name(Arena *arena, const char *target);
-/* Whether the name ends as a kernel file's does. */
+/* Whether the path ends in .cl, .opencl or .ocl. */
 bool is_kernel_file_name(const char *path);

@@ -1,5 +1,5 @@
--- Gives the `benchmark` word that builtin.py puts in front of a suite. It joins these lines into one, so a comment
--- needs a line to itself.
+-- A replacement for `benchmark` that shrinks a suite to test sizes. builtin.py joins these lines into one and puts it
+-- in front of the suite, so a comment must have a line to itself.
 local function resolved(field, device)
   if type(field) == "function" then return field(device) end
   return field
@@ -29,19 +29,19 @@ local function problems_of(sizes)
   return problems
 end
 
-local function shrunk(name, own, disguise)
+local function shrink_benchmark(name, own, overrides)
   local fields, problems = merged(own, {}), nil
-  local function small(part) return disguise[part] and (disguise[part][name] or disguise[part]["*"]) end
+  local function override_of(part) return overrides[part] and (overrides[part][name] or overrides[part]["*"]) end
   -- The harness asks for `tune` first, and gives the same device to every function.
   function fields.tune(device)
-    for key, value in pairs(disguise.device) do device[key] = value end
+    for key, value in pairs(overrides.device) do device[key] = value end
     return resolved(own.tune, device)
   end
   function fields.sizes(device)
     problems = problems_of(resolved(own.sizes, device) or {})
-    local sizes = small("sizes") or error("the suite's test data has no sizes for " .. name)
+    local sizes = override_of("sizes") or error("the suite's test data has no sizes for " .. name)
     -- A switch such as `exact` must stay a known name when the check that sets it is replaced.
-    for _, check in ipairs(small("also_check") and resolved(own.also_check, device) or {}) do
+    for _, check in ipairs(override_of("also_check") and resolved(own.also_check, device) or {}) do
       for key, value in pairs(check) do
         for i, size in ipairs(value == true and sizes or {}) do sizes[i] = merged({ [key] = false }, size) end
       end
@@ -55,7 +55,7 @@ local function shrunk(name, own, disguise)
     end
     return false
   end
-  -- Small sizes can take a parameter's effect away, and an axis without one is refused. So a step's label holds it.
+  -- Small sizes can leave a parameter without effect, which is an error. So a step's label depends on it.
   fields.steps = own.steps and own.params and function(p)
     local steps, total = merged(resolved(own.steps, p), {}), 0
     for key in pairs(resolved(own.params, p.device)) do total = total + (tonumber(p[key]) or 0) end
@@ -63,17 +63,17 @@ local function shrunk(name, own, disguise)
     return steps
   end or own.steps
   -- The count of primes is one number, which the host always computes.
-  if disguise.by_reference and own.reference and own.expect then fields.expect = { count = own.expect.count } end
-  fields.also_check = small("also_check") or own.also_check
-  fields.baseline = not disguise.no_baseline and own.baseline or nil
+  if overrides.by_reference and own.reference and own.expect then fields.expect = { count = own.expect.count } end
+  fields.also_check = override_of("also_check") or own.also_check
+  fields.baseline = not overrides.no_baseline and own.baseline or nil
   fields.featured, fields.contrast, fields.roof = nil, nil, false
   return fields
 end
 
-return function(disguise)
+return function(overrides)
   return function(name)
     return function(fields)
-      if (disguise.only or name) == name then benchmark(name)(shrunk(name, fields, disguise)) end
+      if (overrides.only or name) == name then benchmark(name)(shrink_benchmark(name, fields, overrides)) end
     end
   end
 end

@@ -1,4 +1,4 @@
-"""best, --from, and what a run says beyond its winners."""
+"""Tests of `best`, `run --from`, and the ties, axis effects and common best that a summary shows."""
 
 import json
 import re
@@ -74,7 +74,7 @@ def two_devices(clsweep):
     return clsweep
 
 
-def test_show_names_ties_weighs_axes_and_finds_the_compromise(two_devices):
+def test_show_lists_ties_axis_effects_and_the_common_best(two_devices):
     lines = [" ".join(line.split()) for line in two_devices("show").stdout.splitlines()]
     assert "tied: VEC=1 local=16x4" in lines
     assert "VEC 5.00x 1: 1.00x 2: 1.10x 4: 5.00x" in lines
@@ -164,11 +164,11 @@ def test_from_takes_the_flags_of_a_kernel_file(clsweep):
 
 
 # With no time to search, each size measures only its first valid configuration, and the two differ.
-APART = {"where": "p.favourite == 1 or p.cost > 1"}
+DIFFERENT_FIRSTS = {"where": "p.favourite == 1 or p.cost > 1"}
 
 
 def test_cells_that_a_search_left_out_are_measured(clsweep):
-    done = spin(clsweep, "--budget", "0.001", **APART)
+    done = spin(clsweep, "--budget", "0.001", **DIFFERENT_FIRSTS)
     assert costs(clsweep, "median_ns > 0") == [(1, 1), (1, 2), (3, 2)]
     assert costs(clsweep, "is_best") == [(1, 1), (3, 2)]
     assert "best across all 2: cost=2" in done.stdout
@@ -181,7 +181,7 @@ def test_a_filled_cell_can_win(clsweep):
 
 
 def test_a_filled_cell_must_agree_with_the_winner(clsweep):
-    done = spin(clsweep, "--budget", "0.001", spoils="p.cost", code=1, **APART)
+    done = spin(clsweep, "--budget", "0.001", spoils="p.cost", code=1, **DIFFERENT_FIRSTS)
     disputed = costs(clsweep, "status = 'disputed'")
     assert (1, 2) in disputed
     assert not {size for size, _ in disputed} & {size for size, _ in costs(clsweep, "median_ns NOTNULL")}

@@ -1,4 +1,4 @@
-"""What the user types reaches the kernel, and the header, unchanged; and what clsweep makes up is said."""
+"""What the user types reaches the kernel and the header unchanged, and clsweep reports what it assumes."""
 
 import json
 import math
@@ -91,14 +91,14 @@ def test_a_scalar_that_does_not_fit_is_refused(clsweep, flag):
     assert flag.split("=")[0] in done.stderr
 
 
-def test_made_up_data_is_described_and_stored(clsweep):
+def test_generated_data_is_described_and_stored(clsweep):
     clsweep.write(
         "k.cl",
         "__kernel void k(__global const char *done, __global float *x) {"
         "x[get_global_id(0)] += done[0] + 1; }",
     )
     done = clsweep("run", "k.cl", "--global=1024", "--local=16", "--arg=x=zeros", "--no-charts")
-    assert "its data is made up: done is random(0, 127); x is zeros" in done.stderr
+    assert "the input data is generated: done is random(0, 127); x is zeros" in done.stderr
     inputs = json.loads(clsweep.results()[0]["inputs"])
     assert inputs["done"].startswith("char[1024], random(0, 127)") and inputs["x"] == "float[1024], all 0"
 

@@ -1,4 +1,4 @@
-"""On PoCL, a search of many programs builds them in bundles. Each row is what its program gives alone."""
+"""On PoCL, a search of many programs builds them in bundles. That must not change any result."""
 
 import os
 

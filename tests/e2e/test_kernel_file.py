@@ -1,4 +1,4 @@
-"""A kernel file without a suite file: run FILE.cl, and init."""
+"""Tests of `run FILE.cl` and `init`, which work from a kernel file without a suite file."""
 
 import json
 import signal
@@ -49,7 +49,7 @@ def run(clsweep, *words, **options):
     return clsweep("run", *words, "--no-charts", "--effort", "quick", **options)
 
 
-def draft(clsweep, source, *words):
+def generate_suite(clsweep, source, *words):
     clsweep.write("k.cl", source)
     return clsweep("init", "k.cl", "-o", "-", *words).stdout
 
@@ -248,8 +248,8 @@ PLANE = "{ get_global_id(1); }"
         (f"kernel void a() {BODY} kernel void b() {BODY}", "--kernel b", 'field.\n\nbenchmark "b"'),
     ],
 )
-def test_drafts(clsweep, source, flags, expected):
-    assert expected in draft(clsweep, source, *flags.split())
+def test_the_generated_suite_has_the_right_line(clsweep, source, flags, expected):
+    assert expected in generate_suite(clsweep, source, *flags.split())
 
 
 @pytest.mark.parametrize(
@@ -265,10 +265,10 @@ def test_drafts(clsweep, source, flags, expected):
         (SCALE, "--global 8 --arg a=1 --arg n=1.5", "whole number"),
         ('#include "real.h"\nkernel void k(real a) {}', "--global 8", '"real.h" was not found'),
         (SCALE, "--global 0 --arg a=1", "1 or more"),
-        (SCALE, "--global 64x --arg a=1", "no number or formula"),
+        (SCALE, "--global 64x --arg a=1", "not a number or formula"),
         (SCALE, "--global 8x8 --local 4,8,16 --arg a=1", "2 dimensions"),
         (SCALE, "--global n --arg n=n+1", "depends on itself"),
-        (SCALE, "--global 8 --arg a=os.exit()", "no number or formula"),
+        (SCALE, "--global 8 --arg a=os.exit()", "not a number or formula"),
         (SCALE, "--global 8 --arg a=1 --arg x=absent.npy", "absent.npy: No such file"),
         (SCALE, "--global 8 --kernel scal", "did you mean 'scale'?"),
         (f"kernel void a() {BODY} kernel void b() {BODY}", "--global 8", "--kernel a, or --kernel all"),
@@ -289,5 +289,5 @@ def test_a_refusal_says_what_to_do(clsweep, source, flags, expected):
     assert not clsweep.db.exists()
 
 
-def test_kernel_flags_are_not_passed_over_for_a_suite(clsweep):
+def test_kernel_flags_are_refused_for_a_suite(clsweep):
     assert "kernel file" in run(clsweep, "stream", "--local", "64", code=2).stderr

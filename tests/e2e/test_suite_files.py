@@ -1,4 +1,4 @@
-"""A suite file is data, and its faults name their place."""
+"""A suite file runs in a sandbox, and a message about a mistake in it names the file and line."""
 
 import json
 
@@ -40,7 +40,7 @@ from kernels import run, run_code, run_scale, write_suite
     ],
     ids=lambda value: value[:30] if isinstance(value, str) else "",
 )
-def test_a_fault_names_its_place(clsweep, fields, message):
+def test_a_mistake_is_reported_with_its_line(clsweep, fields, message):
     done, rows = run_scale(clsweep, code=2, **fields)
     assert message in done.stderr
     assert not any(row["run_state"] == "complete" for row in rows)
@@ -83,7 +83,7 @@ def test_sizes_from_records_and_the_device_and_a_computed_answer(clsweep):
     done, (row,) = run_scale(clsweep, before=before, sizes=sizes)
     n = 64 * json.loads(clsweep("devices", "--json").stdout)[0]["compute_units"]
     assert json.loads(row["size"]) == {"n": n, "name": "it's"}
-    assert f"mine: {n} numbers in GB/s; no difference between a and b" in done.stdout
+    assert f"mine: {n} numbers in GB/s; there is no measurable difference between a and b" in done.stdout
 
 
 def test_names_that_do_not_exist_get_the_nearest(clsweep):
@@ -105,7 +105,7 @@ def test_names_that_do_not_exist_get_the_nearest(clsweep):
         (["mine.lua", "later.lua"], "did you mean 'n'"),
     ],
 )
-def test_a_slip_shows_before_anything_is_measured(clsweep, words, message):
+def test_a_mistake_is_reported_before_anything_is_measured(clsweep, words, message):
     (clsweep.folder / write_suite(clsweep, global_size="function(p) return p.nn end")).rename(
         clsweep.folder / "later.lua"
     )
@@ -133,4 +133,13 @@ def test_versus_never_calls_rates_that_are_far_apart_no_different(clsweep):
         answer(function() return versus(row(1, 0 / 0, 0 / 0), "once", row(400, 390, 410), "tuned"),
           versus(row(1, 0.1, 10), "wide", row(5, 4, 6), "narrow") end)\n"""
     done, _ = run_scale(clsweep, before=before)
-    assert "tuned beats once 400x; wide and narrow are too noisy to compare" in done.stdout
+    assert "tuned is 400 times as fast as once; wide and narrow are too noisy to compare" in done.stdout
+
+
+def test_an_include_after_a_comment_counts_as_part_of_the_source(clsweep):
+    """The driver reads such a header itself, so clsweep cannot tell that a define has no effect."""
+    clsweep.write("value.h", "#define VALUE (X > 0)\n")
+    source = f"""/* a comment */ #include "{clsweep.folder}/value.h"
+        kernel void k(global int *y) {{ y[0] = VALUE; }}"""
+    fields = 'tune = { X = { 1, 2 } }, global_size = 1, args = { output("y", "int", 1) }, expect = { y = 1 }'
+    assert [row["status"] for row in run_code(clsweep, source, fields)[1]] == ["ok", "ok"]

@@ -20,7 +20,7 @@ def test_planted_fault_is_wrong(clsweep, suite):
 
 
 def test_the_one_pass_scan_is_right_when_no_sum_is_ever_published(clsweep):
-    """Otherwise only a race makes a work-item sum another's stretch."""
+    """Otherwise only a race makes a work-item sum another's part of the array."""
     silence = {"benchmark": "scan", "file": "reduce_scan.cl", "old": "KNOWN | sum / KNOWN", "new": "0"}
     rows = run_fault(clsweep, "reduce", silence | {"set": {"ONE_PASS": 1024}}, is_planted=True)[1]
     assert [row["status"] for row in rows] == ["ok"]

@@ -1,4 +1,5 @@
-/* Any source and options. A bundle that is made holds the source, as it was, once for each member. */
+/* Makes a bundle of any source and options, and checks that it holds the unchanged source once for each
+ * member. */
 #include <stdlib.h>
 #include <string.h>
 

@@ -8,14 +8,14 @@
 #include "protocol/bundle.h"
 #include "protocol/bundle_names.h"
 
-static const char *joined(Arena *arena, Strings names) {
+static const char *join_names(Arena *arena, Strings names) {
     Text text = {};
     for (size_t i = 0; i < names.count; i++)
         text_add(&text, "%s%s", i ? " " : "", names.items[i]);
     return text_finish(&text, arena);
 }
 
-static void the_names_of_the_files_scope_are_found(void **state) {
+static void file_scope_names_are_found(void **state) {
     (void)state;
     static const char *const cases[][3] = {
         {"float f(int a);\nkernel void k(int b) { int c = f(b); }", "f k", "N"},
@@ -28,14 +28,14 @@ static void the_names_of_the_files_scope_are_found(void **state) {
     };
     Arena arena = {};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        Names names = bundle_names(&arena, cases[i][0], text_split(&arena, "N N", " "));
-        assert_string_equal(joined(&arena, names.declared), cases[i][1]);
-        assert_string_equal(joined(&arena, names.macros), cases[i][2]);
+        BundleNames names = bundle_names_find(&arena, cases[i][0], text_split(&arena, "N N", " "));
+        assert_string_equal(join_names(&arena, names.declared), cases[i][1]);
+        assert_string_equal(join_names(&arena, names.macros), cases[i][2]);
     }
     arena_free(&arena);
 }
 
-static void a_source_that_a_bundle_could_change_has_none(void **state) {
+static void a_source_that_is_unsafe_to_bundle_has_no_names(void **state) {
     (void)state;
     static const char *const sources[] = {
         "#pragma OPENCL FP_CONTRACT OFF\nvoid f();",
@@ -46,12 +46,13 @@ static void a_source_that_a_bundle_could_change_has_none(void **state) {
         "constant int a = __COUNTER__;",
         "#if N\nvoid f() {\n#else\nvoid f(int a) {\n#endif\n}",
         "void f() { \"\\",
+        "void f();\r#define A\r",
         "#",
         "",
     };
     Arena arena = {};
     for (size_t i = 0; i < COUNT_OF(sources); i++)
-        assert_int_equal(bundle_names(&arena, sources[i], (Strings){}).declared.count, 0);
+        assert_int_equal(bundle_names_find(&arena, sources[i], (Strings){}).declared.count, 0);
     arena_free(&arena);
 }
 
@@ -66,8 +67,8 @@ static void only_defines_may_differ(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(the_names_of_the_files_scope_are_found),
-                                       cmocka_unit_test(a_source_that_a_bundle_could_change_has_none),
+    const struct CMUnitTest tests[] = {cmocka_unit_test(file_scope_names_are_found),
+                                       cmocka_unit_test(a_source_that_is_unsafe_to_bundle_has_no_names),
                                        cmocka_unit_test(only_defines_may_differ)};
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

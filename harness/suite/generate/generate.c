@@ -1,4 +1,5 @@
-/* Hands the flags and the source to draft.lua, in a Lua state with a suite's limits on time and memory. */
+/* Hands the flags and the source to generate.lua, in an interpreter with a suite's limits on time
+ * and memory. */
 #include "suite/generate/generate.h"
 
 #include <errno.h>
@@ -8,15 +9,18 @@
 #include <unistd.h>
 
 #include "base/files.h"
+#include "suite/interpreter.h"
 #include "suite/locate.h"
-#include "suite/state.h"
+#include "suite/marshal.h"
+#include "suite/source.h"
 
-enum { MOST_KERNEL_MIB = 4 };
+static constexpr int MOST_KERNEL_MIB = 4;
 
+/* The folder that paths are made relative to. */
 typedef struct {
     Arena *arena;
-    const char *folder; /* of the suite file, without links */
-} Home;
+    const char *folder; /* absolute, and without symbolic links */
+} BaseFolder;
 
 const char *generate_kernel_path(Arena *arena, const GenerateRequest *request) {
     const char *located = locate_file(arena, ".", request->path);
@@ -30,44 +34,45 @@ static const char *real_path(Arena *arena, const char *path) {
     return arena_text(arena, resolved);
 }
 
-/* "" or "../kernels/": a relative way lets the suite file and what it names move together. */
-static const char *way_to(const Home *home, const char *folder) {
-    Strings from = text_split(home->arena, home->folder, "/"),
-            to = text_split(home->arena, real_path(home->arena, folder), "/");
+/* Returns the path from the base to `folder`, such as "" or "../kernels/". Relative paths let a suite file
+ * and the files that it names move together. */
+static const char *relative_prefix(const BaseFolder *base, const char *folder) {
+    Strings from = text_split(base->arena, base->folder, "/"),
+            to = text_split(base->arena, real_path(base->arena, folder), "/");
     size_t shared = 0;
     while (shared < from.count && shared < to.count && text_equal(from.items[shared], to.items[shared]))
         shared++;
-    Text way = {};
+    Text prefix = {};
     for (size_t i = shared; i < from.count; i++)
-        text_add(&way, "../");
+        text_add(&prefix, "../");
     for (size_t i = shared; i < to.count; i++)
-        text_add(&way, "%s/", to.items[i]);
-    return text_finish(&way, home->arena);
+        text_add(&prefix, "%s/", to.items[i]);
+    return text_finish(&prefix, base->arena);
 }
 
-/* A linked file keeps its own name and folder. */
-static const char *relative(const Home *home, const char *typed) {
-    const char *path = locate_file(home->arena, ".", typed), *slash = strrchr(path, '/');
+/* A file that is a symbolic link keeps its own name and folder. */
+static const char *relative_path(const BaseFolder *base, const char *typed) {
+    const char *path = locate_file(base->arena, ".", typed), *slash = strrchr(path, '/');
     if (access(path, R_OK) != 0)
         fail(EXIT_USAGE, "%s: %s", typed, strerror(errno));
-    return arena_format(home->arena, "%s%s", way_to(home, path_folder(home->arena, path)),
+    return arena_format(base->arena, "%s%s", relative_prefix(base, path_folder(base->arena, path)),
                         slash ? slash + 1 : path);
 }
 
-static const char *relative_folder(const Home *home, const char *typed) {
-    const char *way = way_to(home, locate_file(home->arena, ".", typed));
-    return *way ? arena_bytes(home->arena, way, strlen(way) - 1) : ".";
+static const char *relative_folder(const BaseFolder *base, const char *typed) {
+    const char *prefix = relative_prefix(base, locate_file(base->arena, ".", typed));
+    return *prefix ? arena_bytes(base->arena, prefix, strlen(prefix) - 1) : ".";
 }
 
-static int relative_for_lua(lua_State *lua) {
-    lua_pushstring(lua, relative(lua_touserdata(lua, lua_upvalueindex(1)), luaL_checkstring(lua, 1)));
+static int relative_path_for_lua(lua_State *lua) {
+    lua_pushstring(lua, relative_path(lua_touserdata(lua, lua_upvalueindex(1)), luaL_checkstring(lua, 1)));
     return 1;
 }
 
 static void check_kernel_file(Arena *arena, const char *path) {
     const char *text = file_read_text(arena, locate_file(arena, ".", path), (size_t)MOST_KERNEL_MIB << 20);
     if (!text && errno == EFBIG)
-        fail(EXIT_USAGE, "%s: a kernel file has at most %d MiB, unless a suite file names it", path,
+        fail(EXIT_USAGE, "%s: a kernel file may have at most %d MiB, unless a suite file names it", path,
              MOST_KERNEL_MIB);
     if (!text)
         fail(EXIT_USAGE, "%s: %s", path, strerror(errno));
@@ -79,15 +84,15 @@ static void add_option(Text *options, const char *flag, const char *operand) {
     text_add(options, "%s%s%s", options->length ? " " : "", flag, operand);
 }
 
-/* With the folders of -I as seen from the suite file. */
-static const char *options_from(const Home *home, const GenerateRequest *request) {
+/* Returns the build options, with the folders of -I made relative to the base. */
+static const char *build_options(const BaseFolder *base, const GenerateRequest *request) {
     Text options = {};
     for (size_t i = 0; i < request->defines.count; i++)
         add_option(&options, "-D", request->defines.items[i]);
     for (size_t i = 0; i < request->include_folders.count; i++)
-        add_option(&options, "-I", relative_folder(home, request->include_folders.items[i]));
+        add_option(&options, "-I", relative_folder(base, request->include_folders.items[i]));
     for (size_t i = 0; i < request->options.count; i++) {
-        Strings words = text_split(home->arena, request->options.items[i], " \t\r\n");
+        Strings words = text_split(base->arena, request->options.items[i], " \t\r\n");
         for (size_t j = 0; j < words.count; j++) {
             const char *word = words.items[j];
             if (!text_starts_with(word, "-I")) {
@@ -95,89 +100,72 @@ static const char *options_from(const Home *home, const GenerateRequest *request
                 continue;
             }
             const char *folder = word[2] || j + 1 == words.count ? word + 2 : words.items[++j];
-            add_option(&options, "-I", relative_folder(home, folder));
+            add_option(&options, "-I", relative_folder(base, folder));
         }
     }
-    return text_finish(&options, home->arena);
+    return text_finish(&options, base->arena);
 }
 
-static void put_text(lua_State *lua, const char *key, const char *text) {
-    lua_pushstring(lua, text);
-    lua_setfield(lua, -2, key);
-}
-
-static void put_flag(lua_State *lua, const char *key, bool flag) {
-    lua_pushboolean(lua, flag);
-    lua_setfield(lua, -2, key);
-}
-
-static void put_strings(lua_State *lua, const char *key, Strings strings) {
-    lua_newtable(lua);
-    for (size_t i = 0; i < strings.count; i++) {
-        lua_pushstring(lua, strings.items[i]);
-        lua_rawseti(lua, -2, (lua_Integer)i + 1);
-    }
-    lua_setfield(lua, -2, key);
-}
-
-static Strings paths_from(const Home *home, const GenerateRequest *request) {
+static Strings source_paths(const BaseFolder *base, const GenerateRequest *request) {
     Strings paths = {};
     for (size_t i = 0; i <= request->sources.count; i++)
-        *ARENA_PUSH(home->arena, paths.items, paths.count) =
-            relative(home, i < request->sources.count ? request->sources.items[i] : request->path);
+        *ARENA_PUSH(base->arena, paths.items, paths.count) =
+            relative_path(base, i < request->sources.count ? request->sources.items[i] : request->path);
     return paths;
 }
 
-static void push_job(Suite *suite, const Home *home, const GenerateRequest *request) {
+static void push_job(Suite *suite, const BaseFolder *base, const GenerateRequest *request) {
     lua_State *lua = suite->lua;
-    Home kernel_home = {home->arena, real_path(home->arena, path_folder(home->arena, suite->file.path))};
+    BaseFolder kernel_base = {base->arena,
+                              real_path(base->arena, path_folder(base->arena, suite->file.path))};
     Routine routine = {};
     lua_newtable(lua);
-    put_strings(lua, "files", paths_from(&kernel_home, request));
-    put_text(lua, "options", options_from(&kernel_home, request));
-    source_read(suite, home->arena, &routine);
-    put_text(lua, "text", routine.text);
-    put_strings(lua, "paths", paths_from(home, request));
-    put_text(lua, "suite_options", options_from(home, request));
-    put_text(lua, "global", request->global);
-    put_text(lua, "bytes", request->bytes);
-    put_text(lua, "flops", request->flops);
-    put_text(lua, "answer_flags", request->answer_flags);
-    put_strings(lua, "kernel_names", request->kernels);
-    put_strings(lua, "arg_texts", request->args);
-    put_strings(lua, "set_texts", request->sets);
-    put_strings(lua, "locals", request->locals);
-    put_strings(lua, "wheres", request->wheres);
-    put_flag(lua, "round_up", request->round_up);
-    put_flag(lua, "guesses", request->guesses);
-    put_flag(lua, "is_alone", request->is_alone);
+    marshal_set_strings(lua, "files", source_paths(&kernel_base, request));
+    marshal_set_text(lua, "options", build_options(&kernel_base, request));
+    source_read(suite, base->arena, &routine);
+    marshal_set_text(lua, "text", routine.text);
+    marshal_set_strings(lua, "paths", source_paths(base, request));
+    marshal_set_text(lua, "suite_options", build_options(base, request));
+    marshal_set_text(lua, "global", request->global);
+    marshal_set_text(lua, "bytes", request->bytes);
+    marshal_set_text(lua, "flops", request->flops);
+    marshal_set_text(lua, "answer_flags", request->answer_flags);
+    marshal_set_strings(lua, "kernel_names", request->kernels);
+    marshal_set_strings(lua, "arg_texts", request->args);
+    marshal_set_strings(lua, "set_texts", request->sets);
+    marshal_set_strings(lua, "locals", request->locals);
+    marshal_set_strings(lua, "wheres", request->wheres);
+    marshal_set_bool(lua, "round_up", request->round_up);
+    marshal_set_bool(lua, "may_guess", request->guesses);
+    marshal_set_bool(lua, "is_only_operand", request->is_alone);
 }
 
-static void load_drafting(Suite *suite, Home *home) {
+/* Gives Lua the function paths.relative(typed), which returns a data file's path relative to the
+ * suite file. */
+static void add_paths_module(Suite *suite, BaseFolder *base) {
     lua_State *lua = suite->lua;
     lua_newtable(lua);
-    lua_pushlightuserdata(lua, home);
-    lua_pushcclosure(lua, relative_for_lua, 1);
+    lua_pushlightuserdata(lua, base);
+    lua_pushcclosure(lua, relative_path_for_lua, 1);
     lua_setfield(lua, -2, "relative");
-    lua_setfield(lua, 1, "draft");
-    state_load(suite, "draft");
+    interpreter_add_module(suite, "suite.generate.paths");
 }
 
 GeneratedSuite generate_suite(Arena *arena, const GenerateRequest *request, const char *folder) {
-    static const char stand_in[] = "benchmark 'draft' { code = '', args = {}, global_size = 1 }";
+    static const char placeholder[] = "benchmark 'placeholder' { code = '', args = {}, global_size = 1 }";
     check_kernel_file(arena, request->path);
     for (size_t i = 0; i < request->sources.count; i++)
         check_kernel_file(arena, request->sources.items[i]);
-    Home home = {arena, real_path(arena, folder)};
-    Suite *suite =
-        suite_open(&(SuiteFile){"draft", generate_kernel_path(arena, request), stand_in, false, nullptr},
-                   nullptr, EFFORT_NORMAL);
-    load_drafting(suite, &home);
-    state_push(suite, "draft_suite");
-    push_job(suite, &home, request);
-    state_call(suite, 1, 1, LIMIT_COMPUTING_S);
-    GeneratedSuite draft = {field_text(suite->lua, arena, "text"),
-                            field_strings(suite->lua, arena, "remarks")};
+    BaseFolder base = {arena, real_path(arena, folder)};
+    Suite *suite = suite_open(
+        &(SuiteFile){"placeholder", generate_kernel_path(arena, request), placeholder, false, nullptr},
+        nullptr, EFFORT_NORMAL);
+    add_paths_module(suite, &base);
+    interpreter_push_function(suite, "suite.generate.generate", "suite");
+    push_job(suite, &base, request);
+    interpreter_call(suite, 1, 1, LIMIT_COMPUTING_S);
+    GeneratedSuite generated = {marshal_get_text(suite->lua, arena, "text"),
+                                marshal_get_strings(suite->lua, arena, "remarks")};
     suite_close(suite);
-    return draft;
+    return generated;
 }

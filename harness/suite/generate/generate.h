@@ -1,18 +1,19 @@
-/* A suite file for a kernel file, made from its signature and a few flags. No driver is needed. */
+/* Generates a suite file for a kernel file, from the kernel's signature and a few flags. No driver
+ * is needed. */
 #pragma once
 
 #include "suite/suite.h"
 
-/* The texts are as typed after the flags that docs/kernel-files.md describes; paths start at the current
- * folder. */
+/* The texts are as typed after the flags that docs/kernel-files.md describes. Paths are relative to the
+ * current folder. */
 typedef struct {
     const char *path;
     const char *global, *bytes, *flops; /* each may be nullptr */
     const char *answer_flags;           /* as in SuiteFile */
     Strings sources, kernels, args, locals, sets, wheres, defines, include_folders, options;
     bool round_up;
-    bool guesses;  /* what no flag gives is guessed, and marked so, rather than asked for */
-    bool is_alone; /* the flags are for this file only, so a name that it does not use is an error */
+    bool guesses;  /* missing flags are guessed and marked, instead of being an error */
+    bool is_alone; /* it is the only operand, so a flag's name that it does not use is an error */
 } GenerateRequest;
 
 typedef struct {
@@ -20,8 +21,9 @@ typedef struct {
     Strings remarks; /* what was assumed, for the user to see */
 } GeneratedSuite;
 
-/* The text for a suite file in `folder`. Fails with EXIT_USAGE, naming the flags to add. */
+/* Generates the text of a suite file that lies in `folder`. If flags are missing, it fails with EXIT_USAGE
+ * and names them. */
 GeneratedSuite generate_suite(Arena *arena, const GenerateRequest *request, const char *folder);
 
-/* Where the kernel file lies on this machine. */
+/* Returns the kernel file's path on this machine, which differs from the typed one on a remote host. */
 const char *generate_kernel_path(Arena *arena, const GenerateRequest *request);
