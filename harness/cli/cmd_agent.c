@@ -5,7 +5,7 @@
 #include "remote/deploy.h"
 
 static const Option options[] = {
-    {"fingerprint", 0, nullptr, "print what this executable was built from, and exit"},
+    {"fingerprint", 0, nullptr, "print a hash of this executable's version and built-in files, and exit"},
     {},
 };
 

@@ -9,16 +9,16 @@
 #include "formats/export.h"
 
 static const Option options[] = {
-    {"format", 'f', EXPORT_FORMATS, "csv by default, or json where the output's name ends so"},
+    {"format", 'f', EXPORT_FORMATS, "the default is csv, or json if the output file ends in .json"},
     {"output", 'o', "FILE", "write here, not to standard output"},
-    {"samples", 0, nullptr, "the raw times too: one row for each"},
+    {"samples", 0, nullptr, "include the raw times, with one row for each sample"},
     {"best", 0, nullptr, "only each problem's winner"},
     SELECTOR_OPTIONS,
     RUN_SELECTOR_OPTIONS,
     {},
 };
 
-static ExportRequest request_from(Args *args, const char *output) {
+static ExportRequest read_request(Args *args, const char *output) {
     ExportRequest request = {
         .format = (ExportFormat)args_choice(args, "format",
                                             text_ends_with(output, ".json") ? EXPORT_JSON : EXPORT_CSV),
@@ -32,11 +32,12 @@ static ExportRequest request_from(Args *args, const char *output) {
     return request;
 }
 
-/* -o is easily given where --db was meant. Call it before the store opens: closing a file drops its locks. */
+/* Refuses to overwrite a database, since it is easy to type -o where --db was meant. Call this before the
+ * store is opened, because closing a file drops the process's locks on it. */
 static void refuse_database(const char *path) {
-    struct stat facts;
+    struct stat status;
     char start[16] = "";
-    FILE *file = stat(path, &facts) == 0 && S_ISREG(facts.st_mode) ? fopen(path, "rb") : nullptr;
+    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rb") : nullptr;
     bool is_database = file && fgets(start, sizeof start, file) && text_equal(start, "SQLite format 3");
     if (file)
         fclose(file);
@@ -44,31 +45,31 @@ static void refuse_database(const char *path) {
         fail(EXIT_USAGE, "%s is a database, and was left as it is; name another file with -o", path);
 }
 
-static char draft[4096];
+static char temporary_path[4096];
 
-static void remove_draft(void) {
-    remove(draft);
+static void remove_temporary_file(void) {
+    remove(temporary_path);
 }
 
-/* A file is replaced only once the export is whole. A pipe or a link is written through. */
+/* A regular file is replaced only when the export is complete. A pipe or a link is written to directly. */
 static void export_to_file(Args *args, Store *store, ExportRequest request, const char *path) {
-    struct stat facts;
-    bool is_replaced = lstat(path, &facts) != 0 || S_ISREG(facts.st_mode);
+    struct stat status;
+    bool is_replaced = lstat(path, &status) != 0 || S_ISREG(status.st_mode);
 
     if (is_replaced && file_make_folder(path_folder(&args->arena, path))) {
-        snprintf(draft, sizeof draft, "%.4000s.%ld.part", path, (long)getpid());
-        atexit(remove_draft);
+        snprintf(temporary_path, sizeof temporary_path, "%.4000s.%ld.part", path, (long)getpid());
+        atexit(remove_temporary_file);
     }
-    FILE *out = fopen(*draft ? draft : path, "w");
+    FILE *out = fopen(*temporary_path ? temporary_path : path, "w");
     if (out)
         export_results(out, store, request);
-    if (!out || fclose(out) != 0 || (*draft && rename(draft, path) != 0))
+    if (!out || fclose(out) != 0 || (*temporary_path && rename(temporary_path, path) != 0))
         fail(EXIT_ENVIRONMENT, "cannot write %s: %s", path, strerror(errno));
 }
 
 static ExitCode export_main(Args *args) {
     const char *output = args_text(args, "output", "-");
-    ExportRequest request = request_from(args, output);
+    ExportRequest request = read_request(args, output);
     refuse_database(output);
     Store *store = store_open(args_database(args), STORE_READ);
     if (text_equal(output, "-"))

@@ -1,14 +1,13 @@
-/* One cell of a table: its text into a field of a Row, and users' text kept inert in a spreadsheet. */
+/* Writes text as a CSV cell that spreadsheets and R read back unchanged. */
 #pragma once
 
-#include "formats/importer.h"
-
-/* Empty text leaves the field absent; text that does not suit the column is refused. */
-void cell_read(Importer *importer, Row *row, const Column *column, const char *text);
-/* A number that is not negative, in the file's notation; NAN for empty text. `name` is for the message. */
-double cell_number(Importer *importer, const char *name, const char *text);
+#include "base/text.h"
 
 /* Whether a spreadsheet could take `text` for a formula, or R for a missing value. Export puts an apostrophe
- * before such text, and import takes it off. Text that has apostrophes there already counts too, so that
- * nothing is lost. */
+ * before such text, and import removes it. Leading apostrophes are ignored by this test, so that text which
+ * already starts with one survives the round trip. */
 bool cell_needs_guard(const char *text);
+
+/* Appends one cell, in quotes if it needs them, and with an apostrophe before the text if `adds_apostrophe`.
+ */
+void csv_escape_append(Text *line, const char *text, bool adds_apostrophe);

@@ -1,19 +1,10 @@
-/* Results out of the database, in formats that other programs read. */
+/* Exports stored results in formats that other programs read. The output is streamed, and only one run is in
+ * memory at a time. To add a format, write a write_FORMAT.c with a Writer, and list it in export.c. */
 #pragma once
 
 #include <stdio.h>
 
-#include "query/filter.h"
+#include "formats/export_request.h"
 
-#define EXPORT_FORMATS "csv|json|t4|gbench"
-typedef enum { EXPORT_CSV, EXPORT_JSON, EXPORT_T4, EXPORT_GBENCH } ExportFormat;
-
-/* Where the filter names no run, CSV and JSON take all, and T4 and Google Benchmark's format the latest. */
-typedef struct {
-    ExportFormat format;
-    Filter filter;
-    bool only_winners, with_samples;
-} ExportRequest;
-
-/* Where a filter leaves nothing, fails with EXIT_USAGE before it writes anything. */
+/* If the filter matches no result, this fails with EXIT_USAGE before it writes anything. */
 void export_results(FILE *out, Store *store, ExportRequest request);

@@ -7,15 +7,22 @@
 
 #include "base/files.h"
 #include "base/utf8.h"
-#include "formats/readers.h"
+#include "formats/parse_date.h"
+#include "formats/read_babelstream.h"
+#include "formats/read_clpeak_log.h"
+#include "formats/read_clpeak_table.h"
+#include "formats/read_clpeak_xml.h"
+#include "formats/read_clsweep.h"
+#include "formats/read_gbench.h"
+#include "formats/row_store.h"
 
 static bool begins_with(const Importer *importer, const char *prefix) {
     return importer->size_bytes >= strlen(prefix) && memcmp(importer->bytes, prefix, strlen(prefix)) == 0;
 }
 
-static void require_text(Importer *importer) {
+static void require_utf8_text(Importer *importer) {
     if (begins_with(importer, "SQLite format 3"))
-        importer_refuse(importer, "this is a database; 'clsweep merge' takes those");
+        importer_refuse(importer, "this is a database; use 'clsweep merge' to add its results");
     if (begins_with(importer, "PK\3\4"))
         importer_refuse(importer, "this is a workbook or an archive; save the sheet as CSV UTF-8");
     size_t span = utf8_span(importer->bytes, importer->size_bytes);
@@ -32,8 +39,8 @@ static void require_text(Importer *importer) {
     }
 }
 
-/* The first letters that are not blanks. */
-static const char *opening(Importer *importer) {
+/* Blanks are skipped. */
+static const char *first_two_characters(Importer *importer) {
     char *letters = ARENA_NEW(&importer->arena, char, 3);
     for (size_t i = 0, count = 0; i < importer->size_bytes && count < 2; i++)
         if (!isspace((unsigned char)importer->bytes[i]))
@@ -41,48 +48,30 @@ static const char *opening(Importer *importer) {
     return letters;
 }
 
-/* Google Benchmark and Python write NaN and Infinity, which JSON lacks. They become an empty string. */
-static char *without_non_numbers(char *json) {
-    bool in_string = false;
-    for (char *letter = json; *letter; letter++) {
-        const char *word = letter + (*letter == '-');
-        size_t length = in_string                            ? 0
-                        : text_starts_with(word, "NaN")      ? 3
-                        : text_starts_with(word, "Infinity") ? 8
-                                                             : 0;
-        if (length) {
-            memset(letter, ' ', length + (size_t)(word - letter));
-            letter[0] = letter[1] = '"';
-        }
-        in_string ^= *letter == '"';
-        letter += *letter == '\\' && letter[1];
-    }
-    return json;
-}
-
 static bool read_json(Importer *importer) {
-    const OldJson *root =
-        old_json_parse(importer->store, &importer->arena, without_non_numbers(importer_text(importer)));
-    if (!root)
-        importer_refuse(importer, "this is not valid JSON, or it has more than %d values or %d levels",
-                        OLD_JSON_MOST_VALUES, OLD_JSON_MOST_DEPTH);
-    return read_gbench(importer, root) || read_clpeak_json(importer, root) || read_own_json(importer, root);
+    JsonReader *reader = json_reader_open(importer);
+    if (json_member(reader->object, "schema_version") && json_member(reader->object, "results"))
+        importer_refuse(importer,
+                        "this is a T4 file, and T4 is an export-only format; to move results between "
+                        "databases, export them as csv or json, or use 'clsweep merge'");
+    return read_gbench(importer, reader->object) || read_clpeak_json(importer, reader) ||
+           read_clsweep_json(importer, reader);
 }
 
-static bool read_any(Importer *importer) {
-    const char *letters = opening(importer);
+static bool read_any_format(Importer *importer) {
+    const char *letters = first_two_characters(importer);
     if (!*letters)
         importer_refuse(importer, "the file is empty");
-    /* A bracket alone may open a title, or a shell's prompt above a log. */
+    /* A '[' alone does not mean JSON: it may open a title, or a shell's prompt above a log. */
     if (*letters == '{' || (*letters == '[' && strchr("{[]", letters[1])))
         return read_json(importer);
     if (*letters == '<')
         return read_clpeak_xml(importer);
-    return read_babelstream(importer) || read_clpeak_csv(importer) || read_own_csv(importer) ||
+    return read_babelstream(importer) || read_clpeak_csv(importer) || read_clsweep_csv(importer) ||
            read_clpeak_log(importer);
 }
 
-/* Static, so that what it owns is still reachable after a refusal. */
+/* This is static so that its memory is still reachable, and can be freed, after a refusal. */
 static Importer current;
 
 ImportCounts import_bytes(Store *store, const char *name, const char *bytes, size_t size_bytes,
@@ -90,20 +79,22 @@ ImportCounts import_bytes(Store *store, const char *name, const char *bytes, siz
     const char *slash = strrchr(name, '/');
     Importer *importer = &current;
     importer_free(importer);
-    *importer = (Importer){.store = store,
-                           .name = name,
+    *importer = (Importer){.name = name,
                            .base_name = slash ? slash + 1 : name,
                            .bytes = bytes,
                            .size_bytes = size_bytes,
                            .options = options};
-    require_text(importer);
+    require_utf8_text(importer);
     store_begin(store);
-    if (!read_any(importer)) {
-        importer->line = 0;
-        importer_refuse(importer, "this is no output of clpeak, BabelStream or Google Benchmark, nor a table "
-                                  "with the columns started_at, device, benchmark and median_ns");
+    row_store_begin(importer, store);
+    if (!read_any_format(importer)) {
+        importer->line = importer->record = 0;
+        importer_refuse(
+            importer, "the format is unknown: this is neither the output of clpeak, BabelStream or Google "
+                      "Benchmark, nor a table with the columns started_at, device, benchmark and median_ns");
     }
-    importer_finish(importer);
+    importer_report_skipped(importer);
+    row_store_finish(importer);
     store_commit(store);
     ImportCounts counts = importer->counts;
     importer_free(importer);
@@ -136,11 +127,11 @@ static ImportCounts import_mapped(Store *store, const char *path, off_t size_byt
 }
 
 ImportCounts import_file(Store *store, Arena *arena, const char *path, ImportOptions options) {
-    struct stat facts;
+    struct stat status;
     path = text_equal(path, "-") ? "/dev/stdin" : path;
-    if (stat(path, &facts) != 0)
+    if (stat(path, &status) != 0)
         fail(EXIT_USAGE, "%s: %s", path, strerror(errno));
-    options.saved_at = notation_timestamp(arena, facts.st_mtime > 0 ? (double)facts.st_mtime : 0);
-    return S_ISREG(facts.st_mode) && facts.st_size ? import_mapped(store, path, facts.st_size, options)
-                                                   : import_stream(store, arena, path, options);
+    options.modified_at = parse_date_format_seconds(arena, status.st_mtime > 0 ? (double)status.st_mtime : 0);
+    return S_ISREG(status.st_mode) && status.st_size ? import_mapped(store, path, status.st_size, options)
+                                                     : import_stream(store, arena, path, options);
 }

@@ -1,61 +1,36 @@
-/* What every reader shares: the file being read, refusing it, and storing its rows. */
+/* The state that every reader shares while one file is imported: its bytes, the current position, and what
+ * was skipped. */
 #pragma once
 
-#include "formats/import.h"
-#include "formats/row.h"
-#include "formats/sheet.h"
+#include "base/text.h"
+#include "formats/import_options.h"
 
-enum { IMPORTER_MEMOS = 4096 };
-
-typedef struct Importer {
-    Store *store;
-    const char *name, *base_name; /* of the file, with and without its folder */
-    const char *bytes;            /* UTF-8 with no NUL, and none at the end either */
+typedef struct {
+    const char *name, *base_name; /* the file's name, with and without its folder */
+    const char *bytes;            /* valid UTF-8 that contains no NUL and is not NUL-terminated */
     size_t size_bytes;
     ImportOptions options;
-    size_t line, record; /* where the reader is, from 1; JSON has no lines to go by */
-    Strings left_out;
+    /* The position that messages name, counted from 1. JSON is counted in records and the rest in lines. */
+    size_t line, record;
+    bool has_winner_column; /* the file has is_best, so it says which rows won */
+    Strings skipped;
     ImportCounts counts;
-    Arena arena;   /* lasts as long as the file */
-    Arena scratch; /* lasts until importer_add() returns */
-    Sheet sheet;
-    bool marks_winners; /* the file has is_best */
+    Arena arena;   /* lasts until the file has been imported */
+    Arena scratch; /* is cleared by each row_store_add() */
 
-    /* cell.c's own: cells that are slow to read, and that many rows repeat */
-    struct Memo {
-        uint64_t key;
-        Text reading;
-    } memos[IMPORTER_MEMOS];
-
-    /* intake.c's own */
-    struct Adopted {
-        uint64_t key;
-        int64_t id;
-    } run, device, problem, trial; /* of the row before, which the next most often shares */
-
-    int64_t *touched; /* problems that gained a trial */
-    size_t touched_count;
-    struct {
-        int64_t trial, worker, batch;
-        int64_t asked_trial; /* the last that store_awaits_samples() was asked of, and its answer */
-        bool is_awaited;
-        char phase[16];
-        double *times_ns;
-        size_t count;
-    } samples;
+    struct RowStore *row_store;     /* private to row_store.c */
+    struct ParseCache *parse_cache; /* private to parse_column.c */
 } Importer;
 
-/* Ends the process with "FILE:LINE: message" and EXIT_USAGE; nothing of the file is stored. */
+/* Ends the process with "FILE:LINE: message" and EXIT_USAGE. Nothing of the file is stored. */
 [[noreturn]] void importer_refuse(Importer *importer, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* Lists something of the file that has no place here, for one note at the end. */
-void importer_leave_out(Importer *importer, const char *what);
+/* Records a part of the file that clsweep has no equivalent of, such as an unknown column. */
+void importer_skip(Importer *importer, const char *what);
+/* Prints one note that lists those parts, if there are any. */
+void importer_report_skipped(Importer *importer);
 
-/* The file with a NUL at its end, for the formats that are read whole. */
-char *importer_text(Importer *importer);
+/* Returns a NUL-terminated copy of the file. Refuses one that is larger than IMPORT_MOST_WHOLE_MIB. */
+char *importer_whole_text(Importer *importer);
 
-/* Completes, checks and stores a row that began as row_blank(). */
-void importer_add(Importer *importer, Row row);
-/* Gives each problem that gained a row its winner. */
-void importer_finish(Importer *importer);
 void importer_free(Importer *importer);

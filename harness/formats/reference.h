@@ -1,7 +1,8 @@
-/* Figures of other hardware to compare with: results/reference/, built into the executable. */
+/* Results from other hardware to compare with. They come from results/reference/, which is built into the
+ * executable. */
 #pragma once
 
 #include "store/store.h"
 
-/* A database in memory, apart from the user's, whose runs are all `imported`. Close it with store_close(). */
-Store *reference_open(void);
+/* Returns a new database in memory that holds them as imported runs. Close it with store_close(). */
+[[nodiscard]] Store *reference_open(void);

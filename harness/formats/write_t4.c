@@ -1,8 +1,7 @@
-/* T4, the Open Autotuning Results format, version 1.0.0. Times are in milliseconds, as Kernel Tuner's are. */
-#include <math.h>
-#include <string.h>
+#include "formats/write_t4.h"
 
-#include "formats/writers.h"
+#include <math.h>
+
 #include "model/doubts.h"
 #include "model/settings.h"
 
@@ -15,29 +14,24 @@ static const char *const invalidities[STATUS_COUNT + 1] = {
     [STATUS_BAD_TIMER] = "runtime",    [STATUS_COUNT] = "runtime",
 };
 
-/* The local size is one more tuning value. */
-static void add_configuration(Export *export, const TrialRecord *trial) {
-    size_t length = strlen(trial->config);
-    text_add(&export->text, "{\"configuration\": ");
-    text_append(&export->text, trial->config, length - (length > 0));
-    if (*trial->local_size) {
-        text_add(&export->text, "%s\"local_size\":", length > 2 ? "," : "");
-        text_add_json(&export->text, trial->local_size);
-    }
-    text_add(&export->text, "}");
+/* T4 treats the local size as one more tuning value. */
+static void add_configuration(Arena *arena, Json *record, const TrialRecord *trial) {
+    Json *configuration = json_parse(arena, trial->config);
+    if (json_kind(configuration) != JSON_OBJECT)
+        configuration = json_new_object(arena);
+    if (*trial->local_size)
+        json_add_text(configuration, LOCAL_SIZE, trial->local_size);
+    json_add(record, "configuration", configuration);
 }
 
-static void add_times(Export *export, const TrialRecord *trial) {
-    SampleSet samples = writer_reported_samples(export, trial);
-    text_add(&export->text, ", \"times\": {\"runtimes\": [");
-    for (size_t i = 0; i < samples.count; i++) {
-        text_append(&export->text, ",", i > 0);
-        text_add_number(&export->text, samples.times_ns[i] / 1e6);
-    }
-    text_add(&export->text, "]}");
+static void add_times(Json *record, SampleSet samples) {
+    Json *runtimes = json_add_array(json_add_object(record, "times"), "runtimes");
+    for (size_t i = 0; i < samples.count; i++)
+        json_add_number(runtimes, nullptr, samples.times_ns[i] / 1e6);
 }
 
-static void add_measurements(Export *export, const Row *row) {
+/* The first measurement that the result has is its objective. */
+static void add_measurements(Arena *arena, Json *record, const FlatRow *row) {
     bool is_items = row->problem.headline == HEADLINE_ITEMS;
     double items_rate =
         isnan(row->trial.median_ns) ? row->trial.published_rate : row->problem.items / row->trial.median_ns;
@@ -48,50 +42,64 @@ static void add_measurements(Export *export, const Row *row) {
         {"time", "ms", row->trial.median_ns / 1e6},
         {"gb_per_s", "GB/s", row->gb_per_s},
         {"gflop_per_s", "GFLOP/s", row->gflop_per_s},
-        {"rate", is_items ? arena_format(&export->arena, "G%s/s", row->problem.item) : nullptr,
+        {"rate", is_items ? arena_format(arena, "G%s/s", row->problem.item) : nullptr,
          is_items ? items_rate : (double)NAN},
     };
     const char *objective = nullptr;
-    text_add(&export->text, ", \"measurements\": [");
+    Json *list = json_add_array(record, "measurements");
     for (size_t i = 0; i < COUNT_OF(measurements); i++) {
         if (!isfinite(measurements[i].value))
             continue;
-        text_add(&export->text, "%s{\"name\": \"%s\"", objective ? ", " : "", measurements[i].name);
-        writer_add_number(export, "value", measurements[i].value);
-        writer_add_text(export, "unit", measurements[i].unit);
-        text_add(&export->text, "}");
+        Json *measurement = json_add_object(list, nullptr);
+        json_add_text(measurement, "name", measurements[i].name);
+        json_add_number(measurement, "value", measurements[i].value);
+        json_add_text(measurement, "unit", measurements[i].unit);
         objective = objective ? objective : measurements[i].name;
     }
-    text_add(&export->text, "], \"objectives\": [\"%s\"]", objective ? objective : "time");
+    json_add_text(json_add_array(record, "objectives"), nullptr, objective ? objective : "time");
 }
 
+/* T4 describes a single search space. These extra members, which its schema allows, tell several apart. */
+static void add_problem_members(Arena *arena, Json *record, const Result *result) {
+    writer_add_text(record, "device", result->device->name);
+    writer_add_text(record, "device_id", result->device->device_id);
+    json_add_text(record, "benchmark",
+                  arena_format(arena, "%s/%s", result->problem->suite, result->problem->benchmark));
+    json_add(record, "size", json_parse(arena, result->problem->size));
+    json_add_text(record, "origin", run_origin_names[result->run->origin]);
+    writer_add_text(record, "source", result->run->source);
+}
+
+/* One object serves for all results of the problem. Each result replaces the members that are its own. */
 static void add_problem(Export *export, Results problem) {
+    Json *record = json_new_object(&export->problem_arena);
+    Arena arena = {};
     for (size_t i = 0; i < problem.count; i++) {
-        Row row = writer_row(&problem.rows[i]);
-        writer_next_item(export);
-        add_configuration(export, &row.trial);
-        writer_add_text(export, "timestamp", row.run.started_at);
-        writer_add_text(export, "invalidity", invalidities[row.trial.status]);
-        writer_add_number(export, "correctness", row.trial.status == STATUS_OK);
-        add_times(export, &row.trial);
-        add_measurements(export, &row);
-        /* The format is of one search space. These members, which its schema allows, tell several apart. */
-        writer_add_text(export, "device", row.device.name);
-        writer_add_text(export, "device_id", row.device.device_id);
-        writer_add_text(export, "benchmark",
-                        arena_format(&export->arena, "%s/%s", row.problem.suite, row.problem.benchmark));
-        writer_add_text(export, "status", status_name(row.trial.status));
-        writer_add_text(export, "origin", run_origin_names[row.run.origin]);
-        writer_add_text(export, "source", row.run.source);
-        text_add(&export->text, ", \"doubts\": %s, \"size\": %s}",
-                 settings_json(&export->arena, doubts_of(&export->arena, &problem.rows[i])),
-                 row.problem.size);
+        FlatRow row = writer_flat_row(&problem.rows[i]);
+        add_configuration(&arena, record, &row.trial);
+        writer_add_text(record, "timestamp", row.run.started_at);
+        json_add_text(record, "invalidity", invalidities[row.trial.status]);
+        json_add_integer(record, "correctness", row.trial.status == STATUS_OK);
+        add_times(record, writer_reported_samples(export, &row.trial));
+        add_measurements(&arena, record, &row);
+        json_add_text(record, "status", status_name(row.trial.status));
+        json_add(record, "doubts", settings_object(&arena, doubts_of(&arena, &problem.rows[i])));
+        if (i == 0)
+            add_problem_members(&arena, record, problem.rows);
+        json_list_add(&export->list, record);
+        arena_clear(&arena);
     }
+    arena_free(&arena);
 }
 
 static void begin(Export *export) {
-    text_add(&export->text, "{\"schema_version\": \"1.0.0\", \"metadata\": {\"timeunit\": \"milliseconds\", "
-                            "\"tuner\": \"clsweep " CLSWEEP_VERSION "\"}, \"results\": [");
+    Json *document = json_new_object(&export->arena);
+    json_add_text(document, "schema_version", "1.0.0");
+    Json *metadata = json_add_object(document, "metadata");
+    json_add_text(metadata, "timeunit", "milliseconds");
+    json_add_text(metadata, "tuner", "clsweep " CLSWEEP_VERSION);
+    json_add_strings(document, "results", (Strings){});
+    export->list = json_list_begin(&export->text, &export->arena, document);
 }
 
-const Writer t4_writer = {.begin = begin, .add = add_problem, .ending = "\n]}\n", .takes_one_run = true};
+const Writer t4_writer = {.begin = begin, .add_problem = add_problem, .defaults_to_latest_run = true};

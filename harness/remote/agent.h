@@ -1,22 +1,23 @@
-/* The far side of --on. It talks to errand.c over standard input and output:
+/* The agent: the clsweep process that --on starts on a remote host. It exchanges these messages with job.c,
+ * on the local host, over its standard input and output:
  *
- *   home                                 agent
- *   job, host                            host, folder; then a delivery of what a broken link left
- *   devices SEL                          devices, as JSON
- *   clock, the user's files (mirror.h)
+ *   the local host sends                    the agent answers
+ *   job, host                               host, folder, and the outputs that a lost connection left behind
+ *   devices SELECTION                       devices, as JSON
+ *   clock, the user's files (file_sync.h)
  *   a database of earlier runs
- *   word..., go                          runs `clsweep WORD...`
- *   nudges                               one byte, its exit code; then a delivery
+ *   argument..., start                      nothing; it runs `clsweep ARGUMENT...`
+ *   control bytes (channel.h)               the command's exit code as one byte, and its outputs
  *
- * A delivery is any `dump` and `results` messages, each followed by a file, and `end`. The agent deletes its
- * database only once home has answered `kept`. */
+ * The outputs are any number of `dump` and `results` messages, each followed by a file, and then `end`. The
+ * agent deletes its database only after the local host has answered `stored`. */
 #pragma once
 
 #include "base/memory.h"
 
-/* Within the job's folder. */
+/* The names of the database and of the folder for --dump, inside the job's folder. */
 #define AGENT_DATABASE "results.db"
 #define AGENT_DUMPS "dump"
 
-/* Needs to be in clsweep's folder on this machine. */
+/* Serves one job. The current folder must be clsweep's state folder on this host. */
 void agent_serve(Arena *arena);

@@ -1,11 +1,12 @@
-/* Putting a clsweep that runs there on another machine, with nothing but its shell. */
+/* Copies a suitable clsweep executable to a remote host and starts it, using only that host's shell. */
 #pragma once
 
 #include "remote/channel.h"
 
-/* Equal for executables that hold the same suites, kernels and schema, whatever their architecture. */
+/* Returns a hash that is equal for executables with the same version, protocol, suites, kernels and schema,
+ * whatever their architecture. */
 char *deploy_fingerprint(Arena *arena);
 
-/* Turns the shell at the other end into `clsweep agent`, working in clsweep's folder there. Fails with
- * EXIT_ENVIRONMENT, saying what to build, where no executable here will do. */
+/* Replaces the shell at the other end with `clsweep agent`, running in clsweep's state folder there. If no
+ * local executable runs on that host, this fails with EXIT_ENVIRONMENT and says what to build. */
 void deploy_agent(Channel *shell, Arena *arena, const char *host);

@@ -11,8 +11,8 @@
 #include "base/files.h"
 #include "base/hash.h"
 
-/* nullptr where there is no such file. */
-static const char *hash_of(Arena *arena, const char *path) {
+/* Returns nullptr if the file cannot be read. */
+static const char *hash_file(Arena *arena, const char *path) {
     Mapping file = file_map(path);
     const char *hash = file.bytes ? hash_hex(arena, hash_bytes(0, file.bytes, file.size_bytes)) : nullptr;
     file_unmap(file);
@@ -26,17 +26,17 @@ static const char *real_path(Arena *arena, const char *path) {
     return arena_text(arena, resolved);
 }
 
-/* `path` has no link in it, but may be one. */
+/* Sends one file, folder or symbolic link. Only the last component of `path` may be a link. */
 static void send_entry(Channel *channel, Arena *arena, const char *path) {
-    struct stat facts = {};
-    lstat(path, &facts);
-    if (S_ISLNK(facts.st_mode)) {
+    struct stat status = {};
+    lstat(path, &status);
+    if (S_ISLNK(status.st_mode)) {
         channel_send(channel, "link", path);
-        channel_send(channel, "to", real_path(arena, path));
-    } else if (S_ISDIR(facts.st_mode)) {
+        channel_send(channel, "target", real_path(arena, path));
+    } else if (S_ISDIR(status.st_mode)) {
         channel_send(channel, "folder", path);
     } else {
-        const char *hash = hash_of(arena, path);
+        const char *hash = hash_file(arena, path);
         if (!hash)
             fail(EXIT_USAGE, "%s: %s", path, strerror(errno));
         channel_send(channel, "offer", path);
@@ -46,8 +46,8 @@ static void send_entry(Channel *channel, Arena *arena, const char *path) {
     }
 }
 
-/* Adds each thing that the system passes on its way along `path`. */
-static void add_way(Arena *arena, Strings *entries, const char *from, const char *path) {
+/* Adds each folder, link and file that resolving `path` passes through. A relative path starts at `from`. */
+static void add_path_components(Arena *arena, Strings *entries, const char *from, const char *path) {
     const char *at = *path == '/' ? "" : from;
     char *rest = nullptr;
     for (char *name = strtok_r(arena_text(arena, path), "/", &rest); name;
@@ -63,38 +63,39 @@ void file_sync_send(Channel *channel, Arena *arena, Strings paths) {
     Strings entries = {};
     strings_add_distinct(arena, &entries, current);
     for (size_t i = 0; i < paths.count; i++)
-        add_way(arena, &entries, current, paths.items[i]);
+        add_path_components(arena, &entries, current, paths.items[i]);
     for (size_t i = 0; i < entries.count; i++)
         send_entry(channel, arena, entries.items[i]);
-    channel_send(channel, "current", current);
+    channel_send(channel, "current_folder", current);
 }
 
-static void receive_entry(Channel *channel, Arena *arena, Message entry, const char *root,
-                          const char *before) {
+static void receive_entry(Channel *channel, Arena *arena, ChannelMessage entry, const char *root,
+                          const char *previous_root) {
     const char *path = arena_format(arena, "%s%s", root, entry.text);
     bool is_made = file_make_folder(text_equal(entry.kind, "folder") ? path : path_folder(arena, path));
     if (is_made && text_equal(entry.kind, "link"))
-        is_made = symlink(arena_format(arena, "%s%s", root, channel_expect(channel, arena, "to")), path) == 0;
+        is_made =
+            symlink(arena_format(arena, "%s%s", root, channel_expect(channel, arena, "target")), path) == 0;
     if (!is_made)
         fail(EXIT_ENVIRONMENT, "cannot make %s: %s", path, strerror(errno));
     if (!text_equal(entry.kind, "offer"))
         return;
-    const char *old = arena_format(arena, "%s%s", before, entry.text),
+    const char *old = arena_format(arena, "%s%s", previous_root, entry.text),
                *hash = channel_expect(channel, arena, "hash");
-    bool has_it = text_equal(hash_of(arena, old), hash) && text_equal(real_path(arena, old), old) &&
-                  rename(old, path) == 0;
-    channel_send(channel, has_it ? "have" : "want", "");
-    if (!has_it)
+    bool is_unchanged = text_equal(hash_file(arena, old), hash) && text_equal(real_path(arena, old), old) &&
+                        rename(old, path) == 0;
+    channel_send(channel, is_unchanged ? "have" : "want", "");
+    if (!is_unchanged)
         channel_receive_file(channel, path);
 }
 
 const char *file_sync_receive(Channel *channel, Arena *arena, const char *root) {
-    const char *before = arena_format(arena, "%s.before", root);
-    file_remove_tree(before);
-    rename(root, before);
-    Message message;
-    while (!text_equal((message = channel_receive(channel, arena)).kind, "current"))
-        receive_entry(channel, arena, message, root, before);
-    file_remove_tree(before);
+    const char *previous_root = arena_format(arena, "%s.before", root);
+    file_remove_tree(previous_root);
+    rename(root, previous_root);
+    ChannelMessage message;
+    while (!text_equal((message = channel_receive(channel, arena)).kind, "current_folder"))
+        receive_entry(channel, arena, message, root, previous_root);
+    file_remove_tree(previous_root);
     return arena_format(arena, "%s%s", root, message.text);
 }

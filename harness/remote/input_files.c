@@ -7,77 +7,79 @@
 #include "search/search.h"
 #include "suite/locate.h"
 
-enum { MOST_PLANNED = 4096, BATCH = 256 };
+static constexpr size_t MOST_CONFIGURATIONS = 4096;
+static constexpr size_t BATCH_SIZE = 256;
 
 static struct {
     Arena *arena;
     Strings located;
-} trace;
+} recording;
 
 typedef struct {
     Suite *suite;
     Point point;
     Space space;
     Setting values[SPACE_MOST_AXES]; /* of the point's configuration */
-} Walk;
+} PlannedProblem;
 
-static void notice(void *context, const char *path) {
-    (void)context;
-    size_t known = trace.located.count, place = strings_add_distinct(trace.arena, &trace.located, path);
+static void record_path(void *, const char *path) {
+    size_t known = recording.located.count,
+           place = strings_add_distinct(recording.arena, &recording.located, path);
     if (place == known)
-        trace.located.items[place] = arena_text(trace.arena, path);
+        recording.located.items[place] = arena_text(recording.arena, path);
 }
 
-void input_files_open(Arena *arena) {
-    trace.arena = arena;
-    trace.located = (Strings){};
-    locate_watch(notice, nullptr);
+void input_files_begin(Arena *arena) {
+    recording.arena = arena;
+    recording.located = (Strings){};
+    locate_watch(record_path, nullptr);
 }
 
-void input_files_close(Strings *paths) {
+void input_files_end(Strings *paths) {
     locate_watch(nullptr, nullptr);
-    struct stat facts;
-    for (size_t i = 0; i < trace.located.count; i++)
-        if (stat(trace.located.items[i], &facts) == 0 && (S_ISREG(facts.st_mode) || S_ISDIR(facts.st_mode)))
-            *ARENA_PUSH(trace.arena, paths->items, paths->count) = trace.located.items[i];
+    struct stat status;
+    for (size_t i = 0; i < recording.located.count; i++)
+        if (stat(recording.located.items[i], &status) == 0 &&
+            (S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)))
+            *ARENA_PUSH(recording.arena, paths->items, paths->count) = recording.located.items[i];
 }
 
-static bool allows(void *context, uint64_t index) {
-    Walk *walk = context;
-    space_values(&walk->space, index, walk->values);
-    return suite_allows(walk->suite, walk->point);
+static bool is_allowed(void *context, uint64_t index) {
+    PlannedProblem *problem = context;
+    space_values(&problem->space, index, problem->values);
+    return suite_allows(problem->suite, problem->point);
 }
 
-static void plan_point(const Walk *walk) {
+static void plan_point(const PlannedProblem *problem) {
     Arena arena = {};
     for (size_t variant = 0, count = 1; variant < count; variant++)
-        count = suite_plan(walk->suite, &arena, walk->point, variant).variant_count;
+        count = suite_plan(problem->suite, &arena, problem->point, variant).variant_count;
     arena_free(&arena);
 }
 
-/* A stated baseline may lie outside the space. */
-static void plan_baseline(Walk *walk, Settings baseline) {
-    for (size_t i = 0; i < walk->space.axis_count; i++) {
-        const Setting *stated = settings_find(baseline, walk->values[i].name);
-        walk->values[i] = stated ? *stated : walk->values[i];
+/* The baseline that a suite states may lie outside the space, so it is planned separately. */
+static void plan_baseline(PlannedProblem *problem, Settings baseline) {
+    for (size_t i = 0; i < problem->space.axis_count; i++) {
+        const Setting *stated = settings_find(baseline, problem->values[i].name);
+        problem->values[i] = stated ? *stated : problem->values[i];
     }
-    if (suite_allows(walk->suite, walk->point))
-        plan_point(walk);
+    if (suite_allows(problem->suite, problem->point))
+        plan_point(problem);
 }
 
 static void plan_problem(Suite *suite, const char *benchmark, const Outline *outline, Settings size) {
-    Walk walk = {.suite = suite};
-    walk.point = (Point){benchmark, size, {walk.values, outline->axis_count}};
-    walk.space = (Space){outline->axes, outline->axis_count, allows, &walk};
-    Search *search = search_open(&walk.space, (SearchRule){STRATEGY_RANDOM, 1, 0, MOST_PLANNED});
-    uint64_t indices[BATCH];
-    for (size_t count; (count = search_ask(search, indices, BATCH, 1));) {
+    PlannedProblem problem = {.suite = suite};
+    problem.point = (Point){benchmark, size, {problem.values, outline->axis_count}};
+    problem.space = (Space){outline->axes, outline->axis_count, is_allowed, &problem};
+    Search *search = search_open(&problem.space, (SearchRule){STRATEGY_RANDOM, 1, 0, MOST_CONFIGURATIONS});
+    uint64_t indices[BATCH_SIZE];
+    for (size_t count; (count = search_ask(search, indices, BATCH_SIZE, 1));) {
         for (size_t i = 0; i < count; i++) {
-            space_values(&walk.space, indices[i], walk.values);
-            plan_point(&walk);
+            space_values(&problem.space, indices[i], problem.values);
+            plan_point(&problem);
             search_tell(search, indices[i], NAN);
         }
-        plan_baseline(&walk, outline->baseline);
+        plan_baseline(&problem, outline->baseline);
     }
     search_close(search);
 }
@@ -99,5 +101,5 @@ static void plan_target(Arena *arena, const Target *target, const Device *device
 void input_files_plan(Targets targets, const Device *device, Effort effort, Strings sets) {
     for (const Target *target = targets.items; target < targets.items + targets.count; target++)
         if (!target->file.is_builtin)
-            plan_target(trace.arena, target, device, effort, sets);
+            plan_target(recording.arena, target, device, effort, sets);
 }

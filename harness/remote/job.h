@@ -1,43 +1,43 @@
-/* Home's side of one run on one other machine. The database at home is the authority: the far side starts
- * each time from a copy of the runs that it needs, and what it adds is merged back. */
+/* The local host's side of one run on one remote host. The local database is the authority: each job starts
+ * from a copy of the runs that it needs, and what it adds is merged back. agent.h lists the messages. */
 #pragma once
 
 #include "model/device.h"
 #include "remote/channel.h"
-#include "store/merge.h"
 #include "store/read.h"
 
 typedef struct {
     const char *address; /* as ssh takes it */
     Store *store;
     const char *database;    /* the store's path */
-    const char *dump_folder; /* or nullptr */
+    const char *dump_folder; /* where files from --dump go, or nullptr */
     Arena *arena;
 
-    /* Set by remote_job_begin. */
+    /* remote_job_begin() sets the rest. */
     Channel *channel;
-    const char *host;          /* as results name it */
-    const char *folder;        /* of the job, there */
-    const RunRecord *finished; /* a run that the last delivery completed, or nullptr */
+    const char *host;          /* the host's name in results */
+    const char *folder;        /* the job's folder on the remote host */
+    const RunRecord *finished; /* the run that the latest merge completed, or nullptr */
 } RemoteJob;
 
-/* Connects, and merges whatever an earlier, broken link left there. From here on SIGTERM ends the errand in
- * good order. */
+/* Connects, and merges any results that an earlier, lost connection left on the remote host. From here on,
+ * the first SIGTERM during a measurement stops it and still fetches its results. */
 void remote_job_begin(RemoteJob *job);
-/* For an errand that is not run. */
+/* Disconnects. Call this only if remote_job_run() is not called. */
 void remote_job_end(RemoteJob *job);
 
-/* Those that SEL names there. */
+/* Returns the remote host's devices that a --device value selects. */
 Devices remote_job_devices(RemoteJob *job, const char *selection);
 
 typedef struct {
     Strings files;
-    Ids history, unfinished; /* runs at home; the first are complete, and go without their samples */
-    Strings words;           /* of the clsweep command */
+    Ids history;    /* complete local runs, which are sent without their samples */
+    Ids unfinished; /* local runs that may be resumed, which are sent with them */
+    Strings words;  /* the arguments of the remote clsweep command */
 } JobInputs;
 
-/* Sends the cargo, runs the command, merges the results and hangs up. Returns the command's exit code. */
-int remote_job_run(RemoteJob *job, const JobInputs *cargo);
+/* Sends the inputs, runs the command, merges its results and disconnects. Returns the command's exit code. */
+[[nodiscard]] int remote_job_run(RemoteJob *job, const JobInputs *inputs);
 
-/* The folder that an errand in that process leaves behind where it is cut short. */
-const char *remote_job_scratch(Arena *arena, const char *database, long process);
+/* Returns the temporary folder of the job in that process. A job that is cut short leaves it behind. */
+const char *remote_job_transfer_folder(Arena *arena, const char *database, long process);

@@ -16,18 +16,21 @@
 #include "base/child.h"
 #include "base/utf8.h"
 
-enum { SSH_FAILED = 255, RELAY_WAIT_MS = 100, MOST_LINE_BYTES = 2048 };
+/* The exit code with which ssh reports its own failure. */
+static constexpr int SSH_FAILED = 255;
+static constexpr int RELAY_WAIT_MS = 100;
+static constexpr size_t MOST_LINE_BYTES = 2048;
 
 static struct {
-    const char *host, *advice;
+    const char *host, *disconnect_message;
     volatile pid_t ssh;
     Channel channel;
     int errors;
     pthread_t relay;
     atomic_bool has_ended;
-} held;
+} connection;
 
-static FILE *turns;
+static FILE *lock_file;
 
 void ssh_check_host(const char *host) {
     bool is_plain = *host && *host != '-';
@@ -38,40 +41,40 @@ void ssh_check_host(const char *host) {
              "--on takes [USER@]HOST, ssh://[USER@]HOST:PORT or a name from ~/.ssh/config, not '%s'", host);
 }
 
-void ssh_prepare_turns(void) {
-    turns = tmpfile();
-    if (turns)
-        fcntl(fileno(turns), F_SETFD, FD_CLOEXEC);
+void ssh_lock_create(void) {
+    lock_file = tmpfile();
+    if (lock_file)
+        fcntl(fileno(lock_file), F_SETFD, FD_CLOEXEC);
 }
 
-static void lock_turns(int command) {
-    while (turns && lockf(fileno(turns), command, 0) != 0 && errno == EINTR)
+static void change_lock(int command) {
+    while (lock_file && lockf(fileno(lock_file), command, 0) != 0 && errno == EINTR)
         continue;
 }
 
-void ssh_take_turn(void) {
-    lock_turns(F_LOCK);
+void ssh_lock_acquire(void) {
+    change_lock(F_LOCK);
 }
 
-void ssh_end_turn(void) {
-    lock_turns(F_ULOCK);
+void ssh_lock_release(void) {
+    change_lock(F_ULOCK);
 }
 
-/* A shared connection (ControlPersist) can keep the pipe open, so its end is not waited for. */
+/* A thread that copies ssh's standard error to this process's. A shared connection (ControlPersist) can keep
+ * the pipe open after ssh has ended, so the thread does not wait for the pipe to close. */
 static void *relay_errors(void *unused) {
     char line[MOST_LINE_BYTES + 1], byte = 0;
     for (size_t length = 0, is_open = 1; is_open;) {
-        bool is_last = held.has_ended;
-        if (poll(&(struct pollfd){.fd = held.errors, .events = POLLIN}, 1, is_last ? 0 : RELAY_WAIT_MS) <=
-                0 &&
-            !is_last)
+        bool is_last = connection.has_ended;
+        struct pollfd errors = {.fd = connection.errors, .events = POLLIN};
+        if (!is_last && poll(&errors, 1, RELAY_WAIT_MS) <= 0)
             continue;
-        is_open = read(held.errors, &byte, 1) == 1;
+        is_open = read(connection.errors, &byte, 1) == 1;
         if (is_open && byte != '\n' && byte != '\r')
             line[length++] = byte;
         if (length && (!is_open || byte == '\n' || length == MOST_LINE_BYTES)) {
             line[length] = '\0';
-            fprintf(stderr, "%s: %s\n", held.host, utf8_make_printable(line, false));
+            fprintf(stderr, "%s: %s\n", connection.host, utf8_make_printable(line, false));
             length = 0;
         }
     }
@@ -80,43 +83,43 @@ static void *relay_errors(void *unused) {
 
 int ssh_close(void) {
     int status = 0;
-    close(held.channel.out);
-    close(held.channel.in);
-    while (waitpid(held.ssh, &status, 0) < 0 && errno == EINTR)
+    close(connection.channel.out);
+    close(connection.channel.in);
+    while (waitpid(connection.ssh, &status, 0) < 0 && errno == EINTR)
         continue;
-    held.ssh = 0;
-    held.has_ended = true;
-    pthread_join(held.relay, nullptr);
-    close(held.errors);
+    connection.ssh = 0;
+    connection.has_ended = true;
+    pthread_join(connection.relay, nullptr);
+    close(connection.errors);
     return WIFEXITED(status) && WEXITSTATUS(status) != SSH_FAILED ? WEXITSTATUS(status) : -1;
 }
 
-void ssh_cut(void) {
-    if (held.ssh)
-        kill(held.ssh, SIGTERM);
+void ssh_kill(void) {
+    if (connection.ssh)
+        kill(connection.ssh, SIGTERM);
 }
 
-void ssh_set_advice(const char *advice) {
-    held.advice = advice;
+void ssh_set_disconnect_message(const char *message) {
+    connection.disconnect_message = message;
 }
 
-static void give_up(void) {
+static void exit_on_disconnect(void) {
     int code = ssh_close();
-    if (code == EXIT_USAGE || code == EXIT_ENVIRONMENT) /* it has said why */
+    if (code == EXIT_USAGE || code == EXIT_ENVIRONMENT) /* The remote side has printed the reason. */
         exit(code);
-    fail(EXIT_ENVIRONMENT, "%s: %s", held.host, held.advice);
+    fail(EXIT_ENVIRONMENT, "%s: %s", connection.host, connection.disconnect_message);
 }
 
-/* The far side's login shell sees the one word "sh"; all else goes through standard input. */
-static void spawn_ssh(bool is_impatient, const int *streams) {
+/* The remote login shell sees only the word "sh". Everything else goes through standard input. */
+static void spawn_ssh(bool is_retry, const int *streams) {
     const char *words[12] = {"ssh", "-T", "-oRemoteCommand=none", "-oServerAliveInterval=15"};
     size_t count = 4;
-    if (is_impatient) {
+    if (is_retry) {
         words[count++] = "-oConnectTimeout=10";
         words[count++] = "-oBatchMode=yes";
     }
     words[count++] = "--";
-    words[count++] = held.host;
+    words[count++] = connection.host;
     words[count] = "sh";
     ChildSpec child = {
         .words = words,
@@ -126,25 +129,25 @@ static void spawn_ssh(bool is_impatient, const int *streams) {
     if (error)
         fail(EXIT_ENVIRONMENT, "cannot start ssh, which --on needs (Debian: openssh-client): %s",
              strerror(error));
-    held.ssh = ssh;
+    connection.ssh = ssh;
 }
 
-Channel *ssh_open(const char *host, bool is_impatient) {
+Channel *ssh_open(const char *host, bool is_retry) {
     int ends[3][2];
     for (size_t i = 0; i < COUNT_OF(ends); i++)
         if (pipe(ends[i]) != 0 || fcntl(ends[i][0], F_SETFD, FD_CLOEXEC) != 0 ||
             fcntl(ends[i][1], F_SETFD, FD_CLOEXEC) != 0)
             fail(EXIT_ENVIRONMENT, "cannot make a pipe: %s", strerror(errno));
     const int streams[] = {ends[0][0], ends[1][1], ends[2][1]};
-    held.host = host;
-    spawn_ssh(is_impatient, streams);
+    connection.host = host;
+    spawn_ssh(is_retry, streams);
     for (size_t i = 0; i < COUNT_OF(streams); i++)
         close(streams[i]);
-    held.channel = (Channel){.in = ends[1][0], .out = ends[0][1], .on_break = give_up};
-    held.errors = ends[2][0];
-    held.has_ended = false;
-    fcntl(held.errors, F_SETFL, O_NONBLOCK);
-    if (pthread_create(&held.relay, nullptr, relay_errors, nullptr) != 0)
+    connection.channel = (Channel){.in = ends[1][0], .out = ends[0][1], .on_disconnect = exit_on_disconnect};
+    connection.errors = ends[2][0];
+    connection.has_ended = false;
+    fcntl(connection.errors, F_SETFL, O_NONBLOCK);
+    if (pthread_create(&connection.relay, nullptr, relay_errors, nullptr) != 0)
         fail(EXIT_ENVIRONMENT, "cannot start a thread");
-    return &held.channel;
+    return &connection.channel;
 }

@@ -1,23 +1,24 @@
-/* One ssh connection to a shell on another machine. A process holds one at a time. */
+/* An ssh connection to a shell on a remote host. A process has at most one at a time. */
 #pragma once
 
 #include "remote/channel.h"
 
-/* Fails with EXIT_USAGE unless ssh, and the commands in its configuration, will take `host` as plain text. */
+/* Fails with EXIT_USAGE unless `host` is plain text to ssh and to the commands in its configuration. */
 void ssh_check_host(const char *host);
 
-/* Call it before forking a process for each host. Between ssh_take_turn and ssh_end_turn, only one of them
- * runs, so that their questions on the terminal, or their builds, do not mix. */
-void ssh_prepare_turns(void);
-void ssh_take_turn(void);
-void ssh_end_turn(void);
+/* A lock that the processes of all hosts share, so that their password prompts and their builds do not mix.
+ * Create it before forking those processes. */
+void ssh_lock_create(void);
+void ssh_lock_acquire(void);
+void ssh_lock_release(void);
 
-/* Starts ssh. What it and the far side say on standard error is shown behind the host's name. Where the
- * channel breaks, the process ends: with the far side's exit code, else with EXIT_ENVIRONMENT and the
- * message last given to ssh_set_advice. */
-Channel *ssh_open(const char *host, bool is_impatient);
-void ssh_set_advice(const char *advice);
-/* Waits for ssh to end. Returns the far side's exit code, or -1 where the link was lost. */
+/* Starts ssh. Each line that it or the remote host writes to standard error is shown after the host's name.
+ * With `is_retry`, ssh gives up after 10 seconds and asks for no password. If the connection is lost, the
+ * process ends: with the remote exit code if the remote side has reported an error, and otherwise with
+ * EXIT_ENVIRONMENT and the message that was last given to ssh_set_disconnect_message(). */
+Channel *ssh_open(const char *host, bool is_retry);
+void ssh_set_disconnect_message(const char *message);
+/* Waits for ssh to end. Returns the remote exit code, or -1 if the connection was lost. */
 int ssh_close(void);
-/* Ends ssh at once. Safe in a signal handler. */
-void ssh_cut(void);
+/* Ends ssh at once. It is safe to call from a signal handler. */
+void ssh_kill(void);

@@ -1,4 +1,4 @@
-"""Seeded databases that look measured, and a form of any database that does not depend on its ids."""
+"""Seeded databases that look measured, and a way to compare databases regardless of their row ids."""
 
 import json
 import re
@@ -44,7 +44,7 @@ def insert(db, table, **values):
 
 
 def compact(value):
-    """JSON as clsweep spells it."""
+    """Returns JSON in the spelling that import gives to a size or a configuration."""
     text = json.dumps(value, separators=(",", ":"), sort_keys=True, ensure_ascii=False)
     return re.sub(r"\\.", lambda escape: ESCAPES.get(escape[0], escape[0]), text)
 
@@ -106,7 +106,7 @@ def add_problem(db, rng, device, name):
     for number in range(rng.randint(1, 3)):
         add_trial(db, rng, problem, number)
         yield
-    # Not always the fastest: the winner's time comes from fresh samples.
+    # The winner need not be the fastest row, since its time comes from fresh samples.
     db.execute("UPDATE trials SET is_best = is_baseline WHERE problem = ?", [problem])
     db.execute("UPDATE problems SET is_finished = 1 WHERE id = ?", [problem])
     insert(db, "answers", device=device, suite=name, answer=rng.choice(AWKWARD))
@@ -157,17 +157,17 @@ def content(path, without=()):
         db.row_factory = sqlite3.Row
         assert not db.execute("PRAGMA foreign_key_check").fetchall()
 
-        def spelled(table, row):
+        def resolved(table, row):
             parents = {key["from"]: key["table"] for key in db.execute(f"PRAGMA foreign_key_list({table})")}
             values = {name: value for name, value in dict(row).items() if name not in ("id", *without)}
             for name, parent in parents.items():
                 if values[name] is not None:
                     above = db.execute(f"SELECT * FROM {parent} WHERE rowid = ?", [values[name]]).fetchone()
-                    values[name] = spelled(parent, above)
+                    values[name] = resolved(parent, above)
             return values
 
         names = db.execute("SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'")
         return {
-            table: sorted(compact(spelled(table, row)) for row in db.execute(f"SELECT * FROM {table}"))
+            table: sorted(compact(resolved(table, row)) for row in db.execute(f"SELECT * FROM {table}"))
             for (table,) in names.fetchall()
         }

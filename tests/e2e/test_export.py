@@ -127,3 +127,64 @@ def test_google_benchmark_json_holds_the_winners_and_reads_back(measured):
     assert sum(entry["name"].endswith("/Twin GPU #2") for entry in entries) == 2
     measured("import", "run.json", "--db", "back.db")
     assert measured.query(f"{winners} ORDER BY median_ns", db=measured.folder / "back.db") == expected
+
+
+@pytest.mark.parametrize("form", ["csv", "json", "gbench"])
+def test_a_measured_config_keeps_its_spelling(measured, form):
+    execute(measured.db, """UPDATE trials SET config = '{"A":' || id || '.0}'""")
+    measured("export", "1", "--format", form, "-o", "out")
+    measured("import", "out", "--db", "back.db")
+    assert "0 results added" in measured("import", "out", "--db", "back.db").stdout
+    winners = "SELECT config FROM results WHERE is_best AND run_id = 1 ORDER BY config"
+    assert measured.query(winners, db=measured.folder / "back.db") == measured.query(winners)
+
+
+def test_importing_t4_says_that_it_is_export_only(measured):
+    measured("export", "--format", "t4", "-o", "t4.json")
+    assert "T4 is an export-only format" in measured("import", "t4.json", code=2).stderr
+
+
+@pytest.fixture
+def two_devices(clsweep):
+    lines = ["started_at,platform,device,device_id,device_type,device_facts,benchmark,size,median_ns"]
+    devices = [("Portable Computing Language", "pocl-x", "cpu"), ("NVIDIA CUDA", "H200", "gpu")]
+    for index, (platform, name, kind) in enumerate(devices):
+        facts = f'"{{""platform_index"":{index},""device_index"":0}}"'
+        for benchmark in ("stream/copy", "stream/triad", "transfer/copy"):
+            for n in (1024, 4096):
+                lines.append(f"2026-03-14,{platform},{name},id-{index},{kind},{facts},{benchmark},{n},1000")
+    clsweep("import", clsweep.write("two.csv", "\n".join(lines)))
+    return clsweep
+
+
+@pytest.mark.parametrize(
+    ("words", "count"),
+    [
+        ("--device 0:0", 6),
+        ("--device pocl", 6),
+        ("--device id-1", 6),
+        ("--device nViDiA", 6),
+        ("--suite stream", 8),
+        ("--benchmark copy", 8),
+        ("--benchmark Stream/Copy", 4),
+        ("--benchmark transfer", 4),
+        ("--size n=2^10", 6),
+        ("--device 1:0 --benchmark triad --size n=2^10", 1),
+    ],
+)
+def test_export_and_table_select_the_same_results(two_devices, words, count):
+    def selected(*command):
+        rows = rows_of(two_devices(*command, *words.split()).stdout)
+        return sorted((row["device"], row["suite"], row["benchmark"], row["size"]) for row in rows)
+
+    assert selected("export") == selected("table", "--format", "csv")
+    assert len(selected("export")) == count
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["--device 0:1", "--device mali", "--suite copy", "--benchmark transfer/triad", "--size n=2^11", "--size 7"],
+)
+def test_export_and_table_refuse_the_same_words(two_devices, words):
+    export, table = (two_devices(command, *words.split(), code=2) for command in ("export", "table"))
+    assert export.stderr == table.stderr

@@ -1,4 +1,4 @@
-"""clsweep import: our own CSV as people save it, and other tools' files."""
+"""clsweep import: clsweep's CSV as people save it, and other tools' files."""
 
 import json
 import random
@@ -247,7 +247,7 @@ def test_input_past_a_limit_is_refused_within_a_cap_on_memory(clsweep):
 
 
 def test_the_order_of_rows_changes_nothing(clsweep):
-    """Neighbours often share a run, a problem or a cell, which is then looked up once."""
+    """Consecutive rows often share a run, a problem or a cell, which import then looks up only once."""
     rows = [
         (f"2026-03-{day}", device, f"s/{name}", f"n={n}", f"VEC={vec}", random.Random(i).randint(1, 10**6))
         for i, (day, device, name, n, vec) in enumerate(product((14, 15), "AB", "ab", (1, 2), (1, 2, 4)))
@@ -290,3 +290,45 @@ def test_a_size_may_be_a_power(clsweep):
     rows = "".join(f"2026-03-1{day},G,a/b,{size},5000\n" for day, size in enumerate(sizes))
     clsweep("import", clsweep.write("sizes.csv", "started_at,device,benchmark,size,median_ns\n" + rows))
     assert [row["size"] for row in clsweep.results()] == ['{"n":1048576}'] * 4
+
+
+def test_identities_never_change(clsweep):
+    """These values come from an earlier release. Any others would make a second import add its rows again."""
+    row = '"a\tb\\",l,"x=0.50 y=1e3 z=00 w=null","{""B"":[1.0], ""A"":""a\\nb""}",'
+    clsweep("import", clsweep.write("a.csv", f"host,label,size,config,{HEADER}{row}{GOOD_ROW}"))
+    assert picked(clsweep.results(), "run_uuid", "device_id", "size", "config") == [
+        ("ceff422f-168c-8d94-85d0-6fb527604468", "c80a5f67-ea53-83af-821d-b62bea9ec06b", '{"w":null,"x":0.5,"y":1000,"z":"00"}', '{"A":"a\\u000ab","B":[1]}')
+    ]
+
+
+def test_an_exported_config_keeps_its_spelling_unless_it_is_stored_in_the_short_one(clsweep):
+    def write(*configs):
+        rows = "".join(f"u,{config},2026-03-14,GPU,s/b,{ns}\n" for config, ns in configs)
+        return clsweep.write("a.csv", f"run_uuid,config,{HEADER}{rows}")
+
+    clsweep("import", write(('{"A":1}', 5)))  # as earlier releases stored {"A":1.0}
+    assert "0 results added" in clsweep("import", write(('{"A":1.0}', 5))).stdout
+    for _ in range(2):
+        clsweep("import", write(('{"A":2}', 6), ('{"A":2.0}', 7)))
+    configs = [row["config"] for row in clsweep.results("1 ORDER BY median_ns")]
+    assert configs == ['{"A":1}', '{"A":2}', '{"A":2.0}']
+
+
+def test_what_is_stored_is_valid_json(clsweep):
+    cell = '"{\'a\':""x\ty"",""b"":1,""b"":2}"'
+    clsweep("import", clsweep.write("a.csv", f"size,metrics,{HEADER}{cell},{cell},{GOOD_ROW}"))
+    (row,) = clsweep.results()
+    assert json.loads(row["size"]) == json.loads(row["metrics"]) == {"a": "x\ty", "b": 2}
+    path = clsweep.write("b.csv", f"size,{HEADER}n=1 n=2,{GOOD_ROW}")
+    assert "gives 'n' twice" in clsweep("import", path, code=2).stderr
+
+
+def test_a_json_list_is_read_a_record_at_a_time(clsweep):
+    record = {"started_at": "2026-03-14", "device": '],"\\', "benchmark": "NaN", "median_ns": 5}
+    text = json.dumps(record | {"bytes": float("nan"), "flops": -float("inf")})
+    assert "0 results added" in clsweep("import", clsweep.write("a.json", " [ ]\n")).stdout
+    for bad in (f"[{text}", f"[{text},]", f"[{text}] x", f"[{text}}}", f"[{text} {text}]", f'[{text},"'):
+        assert "not valid JSON" in clsweep("import", clsweep.write("a.json", bad), code=2).stderr
+    assert clsweep.results() == []
+    clsweep("import", clsweep.write("a.json", f"[\n{text} , {text}\n]\n"))
+    assert picked(clsweep.results(), "device", "benchmark") == [('],"\\', "NaN")]

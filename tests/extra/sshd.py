@@ -39,7 +39,7 @@ Host *
     StrictHostKeyChecking yes
     BatchMode yes
 """
-# The board cannot see the user's folder, so it has only what was sent. Its own has an awkward name.
+# The board cannot see the user's folder, so it has only what was sent. Its state folder has an awkward name.
 LOGIN = """#!/bin/sh
 echo "a greeting from a login script"
 export XDG_STATE_HOME={state} OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd CLSWEEP_LOCKS=$HOME/locks
@@ -50,10 +50,10 @@ exec unshare -Urm sh -c 'mount -t tmpfs none "$1" && eval "$2" && exec $SSH_ORIG
 
 def write_program(path, text):
     path.parent.mkdir(exist_ok=True)
-    draft = path.with_suffix(".new")  # a shell may still be reading the old one
-    draft.write_text(text)
-    draft.chmod(0o755)
-    draft.rename(path)
+    temporary = path.with_suffix(".new")  # a shell may still be reading the old one
+    temporary.write_text(text)
+    temporary.chmod(0o755)
+    temporary.rename(path)
 
 
 def descendants(pid):
@@ -106,15 +106,15 @@ class Board:
         wait_until(lambda: "listening" in log.read_text() or self.server.poll() is not None)
         assert self.server.poll() is None, log.read_text()
 
-    def drop_links(self):
-        """Ends the server's side of each connection, and nothing that runs behind it."""
+    def drop_connections(self):
+        """Ends the server's side of each connection, but not the commands that it started."""
         for pid in descendants(self.server.pid):
             with suppress(FileNotFoundError, ProcessLookupError):
                 if Path(f"/proc/{pid}/comm").read_text().startswith("sshd"):
                     os.kill(pid, signal.SIGKILL)
 
     def power_off(self):
-        """All is stopped first, so that no process sees another die, or starts one that is missed."""
+        """Every process is stopped first, so that none sees another die or starts one that is missed."""
         if self.server.poll() is not None:
             return
         stopped = set()

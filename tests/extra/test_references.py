@@ -1,5 +1,6 @@
-"""At the tests' sizes the host computes the answers. Here `expect` is taken away, so that the reference
-kernels must agree in every number with configurations that the other tests show to be right."""
+"""Checks the built-in reference kernels. At the tests' small sizes the host normally computes the expected
+output. Here `expect` is removed, so each reference kernel must agree in every number with configurations that
+the other tests show to be right."""
 
 import pytest
 from builtin import ROOT, complaints, copy_suite, facts_of, measure
@@ -18,12 +19,12 @@ CASES = [
 
 @pytest.mark.parametrize(("suite", "only", "sets"), CASES)
 def test_a_reference_kernel_gives_the_whole_answer(clsweep, suite, only, sets):
-    disguise = facts_of(suite) | {"fault": [], "by_reference": True}
-    disguise["device"] = disguise.get("device", {}) | {"class": "cpu"}
-    disguise |= {"only": only} if only else {}
-    disguise |= {"no_baseline": True} if only or sets else {}
+    overrides = facts_of(suite) | {"fault": [], "by_reference": True}
+    overrides["device"] = overrides.get("device", {}) | {"class": "cpu"}
+    overrides |= {"only": only} if only else {}
+    overrides |= {"no_baseline": True} if only or sets else {}
     words = [word for text in sets for word in ("--set", text)]
-    path = copy_suite(clsweep.folder, suite, disguise)
+    path = copy_suite(clsweep.folder, suite, overrides)
     _, rows = measure(clsweep, path, *words, "--strategy=random", "--evaluations=1", code=None)
     assert complaints(rows) == []
     assert any(row["checked"] == "reference" for row in rows)

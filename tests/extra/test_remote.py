@@ -54,7 +54,7 @@ def assert_resumed_whole(clsweep, board, early):
     )
     medians = {row["config"]: np.median(json.loads(row["times_ns"])) for row in searched}
     assert len(searched) == len(medians) == 80, "a finished configuration was measured again"
-    # Any of the early rows may be a leader, whose figure is then from fresh samples; its first ones stay.
+    # An early row may be confirmed from fresh samples, so compare with its samples from the search.
     assert [medians[row["config"]] for row in early] == pytest.approx([row["median_ns"] for row in early])
     assert not board.databases()
 
@@ -99,7 +99,7 @@ def test_it_sends_what_the_suite_reads_and_nothing_else(clsweep, board):
     assert "x2.npy" not in board.files()
 
 
-def test_a_kernel_file_travels_with_its_includes(clsweep, board):
+def test_a_kernel_file_is_sent_with_its_includes(clsweep, board):
     clsweep.write("headers/factor.h", "#define FACTOR 2\n#define EXTRA 0\n")
     path = clsweep.write("lone.cl", "#include <factor.h>\n" + KERNEL)
     words = ("--global=4096", "--local=64", "--arg=repeat=1", "-I", clsweep.folder / "headers")
@@ -108,7 +108,7 @@ def test_a_kernel_file_travels_with_its_includes(clsweep, board):
     assert clsweep.results("is_best AND host = 'board'")
 
 
-def test_the_expected_answer_travels_too(clsweep, board):
+def test_the_expected_answer_is_sent_too(clsweep, board):
     path = clsweep.write("count.cl", "kernel void count(global int *y) { y[get_global_id(0)] = STEP; }")
     np.save(clsweep.folder / "twos.npy", np.full(256, 2, np.int32))
     words = ("--global=256", "--local=64", "--set=STEP=1,2", "--expect=y=twos.npy")
@@ -120,7 +120,7 @@ def test_the_expected_answer_travels_too(clsweep, board):
     }
 
 
-def test_a_winner_from_here_is_measured_there(clsweep, board):
+def test_a_local_winner_is_measured_on_the_remote_host(clsweep, board):
     clsweep("run", "scale.lua", "--set=repeat=1", *QUICK)
     clsweep("run", "scale.lua", "--set=repeat=900,2", *QUICK)
     clsweep("run", "--from=2", "--on=board", "--no-charts")
@@ -128,7 +128,7 @@ def test_a_winner_from_here_is_measured_there(clsweep, board):
     assert configurations(clsweep.results("host = 'board'")) == configurations(wanted)
 
 
-def test_the_far_sides_refusals_keep_their_words_and_exit_codes(clsweep, board):
+def test_the_remote_hosts_refusals_keep_their_words_and_exit_codes(clsweep, board):
     assert "no device matches 'mali'" in clsweep("run", "--on=board", "--device=mali", code=3).stderr
     assert (
         "did you mean 'repeat'" in clsweep("run", "scale.lua", "--on=board", "--set=repaet=1", code=2).stderr
@@ -136,20 +136,20 @@ def test_the_far_sides_refusals_keep_their_words_and_exit_codes(clsweep, board):
     assert not clsweep.results()
 
 
-def test_a_full_disk_there_is_named(clsweep, board):
+def test_a_full_remote_disk_is_named(clsweep, board):
     board.on_login('mkdir -p "$XDG_STATE_HOME" && mount -t tmpfs -o size=256k none "$XDG_STATE_HOME"')
     done = clsweep("run", "scale.lua", "--on=board", code=3)
     assert "No space left" in done.stderr
     assert len(done.stderr.splitlines()) == 1, "the shell took the rest of the executable for commands"
 
 
-def test_a_dropped_link_loses_nothing(clsweep, board):
+def test_a_lost_connection_loses_nothing(clsweep, board):
     process, early = start_slow_run(clsweep, board)
-    board.drop_links()
+    board.drop_connections()
     assert "--resume" in process.communicate()[1]
     assert process.returncode == 3
     assert set(configurations(early)) <= set(configurations(clsweep.results("run_state = 'interrupted'")))
-    shutil.rmtree(board.state)  # home's copy is enough to go on from
+    shutil.rmtree(board.state)  # the local copy is enough to resume from
     clsweep("run", "scale.lua", "--on=board", EIGHTY, "--resume", *QUICK)
     assert_resumed_whole(clsweep, board, early)
 
@@ -164,10 +164,10 @@ def test_a_reboot_loses_nothing(clsweep, board):
     assert_resumed_whole(clsweep, board, early)
 
 
-def test_a_run_that_ended_while_home_was_away_is_fetched_and_not_repeated(clsweep, board):
+def test_a_run_that_ended_while_disconnected_is_fetched_and_not_repeated(clsweep, board):
     locks = board.folder / "locks"
     clsweep("run", "scale.lua", "--set=repeat=1", "--db=other.db", *QUICK, env={"CLSWEEP_LOCKS": str(locks)})
-    with next(locks.iterdir()).open() as lock:  # the run cannot end before home is away
+    with next(locks.iterdir()).open() as lock:  # the run must not end before the local process stops
         fcntl.flock(lock, fcntl.LOCK_EX)
         process = start_run(clsweep)
         assert any("waiting for it" in line for line in process.stderr)
@@ -181,7 +181,7 @@ def test_a_run_that_ended_while_home_was_away_is_fetched_and_not_repeated(clswee
     assert not board.databases()
 
 
-def test_ctrl_c_stops_the_board_and_brings_its_results_home(clsweep, board):
+def test_ctrl_c_stops_the_board_and_fetches_its_results(clsweep, board):
     process, early = start_slow_run(clsweep, board)
     os.killpg(process.pid, signal.SIGINT)
     assert "--resume" in process.communicate()[1]
@@ -190,7 +190,7 @@ def test_ctrl_c_stops_the_board_and_brings_its_results_home(clsweep, board):
     assert not board.databases()
 
 
-def test_the_nightly_works_from_the_history_at_home(clsweep, board):
+def test_the_nightly_works_from_the_local_history(clsweep, board):
     for words in (
         ["init", "-q"],
         ["add", "scale.lua"],

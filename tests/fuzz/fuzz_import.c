@@ -1,5 +1,5 @@
-/* Every reader of `clsweep import`. Whatever it accepts must add nothing the second time, and must come back
- * whole from an export. */
+/* Fuzzes every reader of `clsweep import`. A file that is accepted must add nothing when it is imported
+ * again, and must survive an export and an import with all its results. */
 #include <setjmp.h>
 #include <stdlib.h>
 
@@ -33,7 +33,7 @@ static void require_round_trip(Store *store, size_t count) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size_bytes) {
-    const ImportOptions options = {.saved_at = "2026-01-01T00:00:00.000Z"};
+    const ImportOptions options = {.modified_at = "2026-01-01T00:00:00.000Z"};
     Store *store = store_open(":memory:", STORE_WRITE);
     fail_set_hook(on_message);
     may_refuse = true;

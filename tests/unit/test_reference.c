@@ -7,11 +7,10 @@
 #include "model/metrics.h"
 #include "store/read.h"
 
-/* Last, since its macro `fail` would break the declaration of ours. */
+/* This is included last, because its macro `fail` would break the declaration of clsweep's fail(). */
 #include <cmocka.h>
 
-static void every_row_is_imported_and_mali_is_as_published(void **state) {
-    (void)state;
+static void every_row_is_imported_and_mali_is_as_published(void **) {
     Arena arena = {};
     Store *store = reference_open();
     Results winners = store_results(store, &arena, (ResultScope){.only_winners = true});

@@ -1,12 +1,12 @@
-#include "formats/published.h"
+#include "formats/rate_only.h"
 
 #include <ctype.h>
 
-#include "formats/complete.h"
+#include "formats/identity.h"
 
-/* Blanks, quotes and separators are left out, since they change when a file is saved again. */
-static char *content_of(Importer *importer) {
-    char *text = importer_text(importer), *end = text;
+/* Returns only the file's letters and digits. Blanks, quotes and separators change when it is saved again. */
+static char *letters_and_digits(Importer *importer) {
+    char *text = importer_whole_text(importer), *end = text;
     for (const char *letter = text; *letter; letter++)
         if (isalnum((unsigned char)*letter))
             *end++ = *letter;
@@ -14,17 +14,17 @@ static char *content_of(Importer *importer) {
     return text;
 }
 
-Row published_row(Importer *importer, const char *tool) {
+FlatRow rate_only_template(Importer *importer, const char *tool) {
     const ImportOptions *options = &importer->options;
-    const char *identity[] = {content_of(importer), options->host, options->device};
+    const char *identity[] = {letters_and_digits(importer), options->host, options->device};
     char *label = arena_text(&importer->arena, tool);
     for (char *letter = label; *letter; letter++)
         *letter = (char)tolower((unsigned char)*letter);
-    Row row = row_blank();
+    FlatRow row = flat_row_empty();
     row.run = (RunRecord){
-        .uuid = complete_uuid(&importer->arena, identity, COUNT_OF(identity)),
+        .uuid = identity_uuid(&importer->arena, identity, COUNT_OF(identity)),
         .label = label,
-        .started_at = options->started_at ? options->started_at : options->saved_at,
+        .started_at = options->started_at ? options->started_at : options->modified_at,
         .source = arena_format(&importer->arena, "%s: %s", tool,
                                options->source ? options->source : importer->base_name),
     };
@@ -33,9 +33,9 @@ Row published_row(Importer *importer, const char *tool) {
     return row;
 }
 
-void published_identify(Importer *importer, Row *row, const char *detail) {
+void rate_only_set_device_id(Importer *importer, FlatRow *row, const char *detail) {
     const char *identity[] = {importer->options.host ? importer->options.host : row->run.uuid,
                               row->device.platform,
                               row->device.name ? row->device.name : importer->options.device, detail};
-    row->device.device_id = complete_uuid(&importer->scratch, identity, COUNT_OF(identity));
+    row->device.device_id = identity_uuid(&importer->scratch, identity, COUNT_OF(identity));
 }

@@ -1,33 +1,21 @@
-#include "formats/complete.h"
+#include "formats/row_defaults.h"
 
 #include <ctype.h>
 #include <math.h>
 #include <string.h>
 #include <strings.h>
-#include <xxhash.h>
 
 #include "base/utf8.h"
+#include "formats/identity.h"
 #include "store/upsert.h"
 
-char *complete_uuid(Arena *arena, const char *const *texts, size_t count) {
-    Text joined = {};
-    for (size_t i = 0; i < count; i++)
-        text_add_json(&joined, texts[i]);
-    XXH128_hash_t hash = XXH3_128bits(joined.bytes, joined.length);
-    text_free(&joined);
-    unsigned long long high = hash.high64, low = hash.low64;
-    /* Version 8 is the one set aside for UUIDs of an application's own making. */
-    return arena_format(arena, "%08llx-%04llx-8%03llx-%04llx-%012llx", high >> 32, high >> 16 & 0xFFFF,
-                        high & 0xFFF, 0x8000 | (low >> 48 & 0x3FFF), low & 0xFFFFFFFFFFFF);
-}
-
-static const char *either(const char *text, const char *fallback) {
+static const char *text_or(const char *text, const char *fallback) {
     return text ? text : fallback;
 }
 
-/* A host or device is the same one in any letter case and spacing. */
-static const char *folded(Importer *importer, const char *name) {
-    char *copy = utf8_plain_spaces(arena_text(&importer->scratch, either(name, ""))), *end = copy;
+/* Returns the name in lower case and without blanks, since neither changes which host or device is meant. */
+static const char *fold_name(Importer *importer, const char *name) {
+    char *copy = utf8_plain_spaces(arena_text(&importer->scratch, text_or(name, ""))), *end = copy;
     for (const char *letter = copy; *letter; letter++)
         if (*letter != ' ')
             *end++ = (char)tolower((unsigned char)*letter);
@@ -35,8 +23,8 @@ static const char *folded(Importer *importer, const char *name) {
     return copy;
 }
 
-/* The list's own spelling of `word`, which may be in any letter case; nullptr where it is not listed. */
-static const char *listed(Importer *importer, const char *word, const char *list) {
+/* Finds `word` in the list in any letter case. Returns the list's spelling of it, or nullptr. */
+static const char *find_listed_word(Importer *importer, const char *word, const char *list) {
     Strings words = text_split(&importer->scratch, list, ",");
     for (size_t i = 0; word && i < words.count; i++)
         if (strcasecmp(word, words.items[i]) == 0)
@@ -44,45 +32,47 @@ static const char *listed(Importer *importer, const char *word, const char *list
     return nullptr;
 }
 
-static void complete_run(Importer *importer, RunRecord *run) {
+static void fill_run(Importer *importer, RunRecord *run) {
     const ImportOptions *options = &importer->options;
-    const char *own_label = either(run->label, "");
-    run->label = either(options->label, own_label);
-    run->host = either(run->host, either(options->host, ""));
-    run->started_at = either(run->started_at, options->started_at);
+    const char *file_label = text_or(run->label, "");
+    run->label = text_or(options->label, file_label);
+    run->host = text_or(run->host, text_or(options->host, ""));
+    run->started_at = text_or(run->started_at, options->started_at);
     if (!run->started_at)
         importer_refuse(importer, "started_at is empty");
     if (!run->source)
         run->source =
             arena_format(&importer->scratch, "%s%s", run->origin == ORIGIN_MEASURED ? "clsweep: " : "",
-                         either(options->source, importer->base_name));
+                         text_or(options->source, importer->base_name));
     run->origin = ORIGIN_IMPORTED;
-    const char *identity[] = {folded(importer, run->host), run->label,
+    const char *identity[] = {fold_name(importer, run->host), run->label,
                               run->uuid ? run->uuid : run->started_at};
-    if (!run->uuid || !text_equal(run->label, own_label)) /* under another label it is another run */
-        run->uuid = complete_uuid(&importer->scratch, identity, COUNT_OF(identity));
+    /* A run that is imported under another label becomes another run. */
+    if (!run->uuid || !text_equal(run->label, file_label))
+        run->uuid = identity_uuid(&importer->scratch, identity, COUNT_OF(identity));
 }
 
-static void complete_device(Importer *importer, Row *row) {
+static void fill_device(Importer *importer, FlatRow *row) {
     DeviceRecord *device = &row->device;
-    device->name = either(device->name, importer->options.device);
+    device->name = text_or(device->name, importer->options.device);
     if (!device->name)
-        importer_refuse(importer, "no device is named; --device NAME supplies one");
-    device->type = either(listed(importer, device->type, "cpu, gpu, accelerator, other"), device->type);
-    const char *identity[] = {folded(importer, row->run.host), folded(importer, device->platform),
-                              folded(importer, device->name)};
+        importer_refuse(importer, "no device is named; give one with --device NAME");
+    device->type =
+        text_or(find_listed_word(importer, device->type, "cpu, gpu, accelerator, other"), device->type);
+    const char *identity[] = {fold_name(importer, row->run.host), fold_name(importer, device->platform),
+                              fold_name(importer, device->name)};
     if (!device->device_id)
-        device->device_id = complete_uuid(&importer->scratch, identity, COUNT_OF(identity));
-    device->hardware_id = either(device->hardware_id, device->device_id);
+        device->device_id = identity_uuid(&importer->scratch, identity, COUNT_OF(identity));
+    device->hardware_id = text_or(device->hardware_id, device->device_id);
 }
 
-/* pandas writes 64 back as 64.0 when its column has a gap. */
-static const char *launch_size(Importer *importer, const char *text) {
+/* pandas writes 64 back as 64.0 if its column has an empty cell. */
+static const char *strip_point_zero(Importer *importer, const char *text) {
     return text && text_ends_with(text, ".0") ? arena_bytes(&importer->scratch, text, strlen(text) - 2)
                                               : text;
 }
 
-static void complete_names(Importer *importer, Row *row) {
+static void fill_names(Importer *importer, FlatRow *row) {
     ProblemRecord *problem = &row->problem;
     if (!problem->benchmark)
         importer_refuse(importer, "benchmark is empty");
@@ -92,15 +82,15 @@ static void complete_names(Importer *importer, Row *row) {
             arena_bytes(&importer->scratch, problem->benchmark, (size_t)(slash - problem->benchmark));
         problem->benchmark = slash + 1;
     }
-    problem->suite = either(problem->suite, "imported");
-    problem->size = either(problem->size, "{}");
-    row->trial.config = either(row->trial.config, "{}");
-    row->trial.local_size = either(launch_size(importer, row->trial.local_size), "");
-    row->trial.global_size = launch_size(importer, row->trial.global_size);
+    problem->suite = text_or(problem->suite, "imported");
+    problem->size = text_or(problem->size, "{}");
+    row->trial.config = text_or(row->trial.config, "{}");
+    row->trial.local_size = text_or(strip_point_zero(importer, row->trial.local_size), "");
+    row->trial.global_size = strip_point_zero(importer, row->trial.global_size);
 }
 
-/* A rate beside a time gives the work; a rate alone is kept as it was published. */
-static void complete_work(Row *row) {
+/* Derives the work from a rate and a time. A rate without a time is kept as the published rate. */
+static void fill_work(FlatRow *row) {
     ProblemRecord *problem = &row->problem;
     TrialRecord *trial = &row->trial;
     bool states_work = !isnan(problem->bytes) || !isnan(problem->flops) || !isnan(problem->items);
@@ -119,17 +109,17 @@ static void complete_work(Row *row) {
     else if (isnan(trial->published_rate) && problem->headline == HEADLINE_FLOPS)
         trial->published_rate = row->gflop_per_s;
     if (problem->headline == HEADLINE_ITEMS || problem->headline == HEADLINE_LATENCY)
-        problem->item = either(problem->item, "item");
+        problem->item = text_or(problem->item, "item");
 }
 
-static void check_figures(Importer *importer, const Row *row) {
+static void check_times(Importer *importer, const FlatRow *row) {
     const TrialRecord *trial = &row->trial;
     Headline headline = row->problem.headline;
-    bool has_figure = !isnan(trial->median_ns) || !isnan(trial->published_rate);
-    if (status_has_time(trial->status) && !has_figure)
+    bool has_time_or_rate = !isnan(trial->median_ns) || !isnan(trial->published_rate);
+    if (status_has_time(trial->status) && !has_time_or_rate)
         importer_refuse(importer,
                         "median_ns is empty; only a row whose status is a failure or 'skipped' has no time");
-    if (!status_has_time(trial->status) && has_figure)
+    if (!status_has_time(trial->status) && has_time_or_rate)
         importer_refuse(importer, "a row with the status '%s' cannot have a time",
                         status_name(trial->status));
     if (trial->median_ns <= 0 || trial->published_rate <= 0 || row->sample.time_ns <= 0)
@@ -141,12 +131,12 @@ static void check_figures(Importer *importer, const Row *row) {
         importer_refuse(importer, "median_ns is outside ci_low_ns to ci_high_ns");
 }
 
-void complete_row(Importer *importer, Row *row) {
-    complete_run(importer, &row->run);
-    complete_device(importer, row);
-    complete_names(importer, row);
-    complete_work(row);
-    check_figures(importer, row);
-    row->sample.phase = either(row->sample.phase, "confirm");
+void row_defaults_apply(Importer *importer, FlatRow *row) {
+    fill_run(importer, &row->run);
+    fill_device(importer, row);
+    fill_names(importer, row);
+    fill_work(row);
+    check_times(importer, row);
+    row->sample.phase = text_or(row->sample.phase, "confirm");
     row->sample.batch = row->sample.batch ? row->sample.batch : 1;
 }
