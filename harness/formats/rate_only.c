@@ -23,8 +23,10 @@ FlatRow rate_only_template(Importer *importer, const char *tool) {
     FlatRow row = flat_row_empty();
     row.run = (RunRecord){
         .uuid = identity_uuid(&importer->arena, identity, COUNT_OF(identity)),
+        .state = RUN_COMPLETE,
         .label = label,
         .started_at = options->started_at ? options->started_at : options->modified_at,
+        .origin = ORIGIN_IMPORTED,
         .source = arena_format(&importer->arena, "%s: %s", tool,
                                options->source ? options->source : importer->base_name),
     };

@@ -1,6 +1,5 @@
 #include "formats/write_json.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* One object serves for every row. A member is replaced only when its value changes. */
@@ -38,7 +37,7 @@ static void begin(Export *export) {
 static void set_member(JsonWriterState *state, const FlatColumn *column, const char *value) {
     FlatColumnKind kind = column->kind;
     if (value && (kind == COLUMN_REAL || kind == COLUMN_INTEGER || kind == COLUMN_FLAG))
-        json_add_spelled_number(state->record, column->name, strtod(value, nullptr), value);
+        json_add_spelled_number(state->record, column->name, 0, value); /* Only the spelling is written. */
     else if (kind == COLUMN_SETTINGS || kind == COLUMN_JSON)
         json_add(state->record, column->name, json_parse(&state->scratch, value));
     else

@@ -145,6 +145,7 @@ def test_clpeak_rates_gain_no_time_and_no_size(clsweep, path):
     ) == {
         (None, "{}", "imported", "clpeak: a forum", "Test GPU", "1.2 (Linux ARM)", "2016-02-07T00:00:00.000Z")
     }
+    assert {row["run_state"] for row in clsweep.results()} == {"complete"}
     assert clsweep.query("SELECT * FROM results", db=clsweep.folder / "back.db") == clsweep.results()
     shown = clsweep("show").stdout
     assert "6.250 GB/s" in shown
