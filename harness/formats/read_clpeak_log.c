@@ -96,10 +96,24 @@ static bool is_truncated(const char *line) {
     return rate && !rate[strspn(rate, ": 0123456789.")] && (!point || strlen(point) < 3);
 }
 
+/* A log that was captured from a terminal may have colour codes, which would hide a test's title. */
+static char *remove_colour_codes(char *text) {
+    char *end = text;
+    for (const char *at = text; *at; at++) {
+        size_t length = text_starts_with(at, "\033[") ? 2 + strspn(at + 2, "0123456789;") : 0;
+        if (length && at[length] == 'm')
+            at += length;
+        else
+            *end++ = *at;
+    }
+    *end = '\0';
+    return text;
+}
+
 bool read_clpeak_log(Importer *importer) {
     if (importer->size_bytes > (size_t)IMPORT_MOST_WHOLE_MIB << 20)
         return false;
-    char *text = utf8_plain_spaces(importer_whole_text(importer));
+    char *text = remove_colour_codes(utf8_plain_spaces(importer_whole_text(importer)));
     if (!text_contains(text, "Driver version") || !text_contains(text, "Device"))
         return false;
     ClpeakResults clpeak = clpeak_results_begin(importer);

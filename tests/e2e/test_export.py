@@ -9,6 +9,7 @@ import pytest
 from exchange import content, execute, measured_database
 
 PROVENANCE = ("origin", "source")
+SIZES = {'{"n":1024}': "n=1024", '{"n":65536}': "n=2^16"}  # as export and as table write them
 
 
 def rows_of(text):
@@ -151,7 +152,7 @@ def two_devices(clsweep):
     for index, (platform, name, kind) in enumerate(devices):
         facts = f'"{{""platform_index"":{index},""device_index"":0}}"'
         for benchmark in ("stream/copy", "stream/triad", "transfer/copy"):
-            for n in (1024, 4096):
+            for n in (1024, 65536):
                 lines.append(f"2026-03-14,{platform},{name},id-{index},{kind},{facts},{benchmark},{n},1000")
     clsweep("import", clsweep.write("two.csv", "\n".join(lines)))
     return clsweep
@@ -173,17 +174,24 @@ def two_devices(clsweep):
     ],
 )
 def test_export_and_table_select_the_same_results(two_devices, words, count):
-    def selected(*command):
-        rows = rows_of(two_devices(*command, *words.split()).stdout)
-        return sorted((row["device"], row["suite"], row["benchmark"], row["size"]) for row in rows)
-
-    assert selected("export") == selected("table", "--format", "csv")
-    assert len(selected("export")) == count
+    exported = rows_of(two_devices("export", *words.split()).stdout)
+    tabled = rows_of(two_devices("table", "--format", "csv", *words.split()).stdout)
+    assert len(exported) == count
+    assert sorted((row["device_name"], row["benchmark"], row["size"]) for row in tabled) == sorted(
+        (row["device"], f"{row['suite']}/{row['benchmark']}", SIZES[row["size"]]) for row in exported
+    )
 
 
 @pytest.mark.parametrize(
     "words",
-    ["--device 0:1", "--device mali", "--suite copy", "--benchmark transfer/triad", "--size n=2^11", "--size 7"],
+    [
+        "--device 0:1",
+        "--device mali",
+        "--suite copy",
+        "--benchmark transfer/triad",
+        "--size n=2^11",
+        "--size 7",
+    ],
 )
 def test_export_and_table_refuse_the_same_words(two_devices, words):
     export, table = (two_devices(command, *words.split(), code=2) for command in ("export", "table"))

@@ -298,7 +298,12 @@ def test_identities_never_change(clsweep):
     row = '"a\tb\\",l,"x=0.50 y=1e3 z=00 w=null","{""B"":[1.0], ""A"":""a\\nb""}",'
     clsweep("import", clsweep.write("a.csv", f"host,label,size,config,{HEADER}{row}{GOOD_ROW}"))
     assert picked(clsweep.results(), "run_uuid", "device_id", "size", "config") == [
-        ("ceff422f-168c-8d94-85d0-6fb527604468", "c80a5f67-ea53-83af-821d-b62bea9ec06b", '{"w":null,"x":0.5,"y":1000,"z":"00"}', '{"A":"a\\u000ab","B":[1]}')
+        (
+            "ceff422f-168c-8d94-85d0-6fb527604468",
+            "c80a5f67-ea53-83af-821d-b62bea9ec06b",
+            '{"w":null,"x":0.5,"y":1000,"z":"00"}',
+            '{"A":"a\\u000ab","B":[1]}',
+        )
     ]
 
 
@@ -333,3 +338,11 @@ def test_a_json_list_is_read_a_record_at_a_time(clsweep):
     assert clsweep.results() == []
     clsweep("import", clsweep.write("a.json", f"[\n{text} , {text}\n]\n"))
     assert picked(clsweep.results(), "device", "benchmark") == [('],"\\', "NaN")]
+
+
+def test_colour_codes_in_a_clpeak_log_are_ignored(clsweep):
+    lines = (DATA / "clpeak-2.log").read_text().splitlines()
+    clsweep("import", clsweep.write("a.log", "".join(f"\x1b[1;32m{line}\x1b[0m\n" for line in lines)))
+    clsweep("import", DATA / "clpeak-2.log", "--db", "plain.db")
+    query = "SELECT device, benchmark, config, status, published_rate FROM results"
+    assert clsweep.query(query) == clsweep.query(query, db=clsweep.folder / "plain.db")
