@@ -206,7 +206,7 @@ static const struct Source *load_source(Suite *suite, Arena *arena, Strings file
     for (size_t i = 0; i < files.count; i++) {
         const char *path, *text = read_source(&expansion, base, files.items[i], &path);
         if (!text && errno == EFBIG)
-            fail(EXIT_USAGE, "%s: a source file may have at most %d MiB", path, MOST_SOURCE_MIB);
+            fail(EXIT_USAGE, "%s: a source has at most %d MiB", path, MOST_SOURCE_MIB);
         if (!text)
             fail(EXIT_USAGE, "%s: cannot read the source %s: %s", suite->file.path, path, strerror(errno));
         expand_file(&expansion, path, text);
