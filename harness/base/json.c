@@ -16,11 +16,12 @@ static Json *owned(Arena *arena, Json *json) {
     return json;
 }
 
-/* An upper bound, counted from the text before the parser spends memory on each value. */
+/* An upper bound, counted from the text before the parser spends memory on each value. An object counts as
+ * eight, because json-c gives it a hash table. */
 static size_t count_values(const char *text) {
     size_t count = 0;
     for (; *text; text++)
-        count += *text == ',' || *text == '[' || *text == '{';
+        count += *text == '{' ? 8 : *text == ',' || *text == '[';
     return count;
 }
 

@@ -38,25 +38,6 @@ void text_add(Text *text, const char *format, ...) {
     text->length += length;
 }
 
-void text_add_json(Text *text, const char *string) {
-    if (!string) {
-        text_append(text, "null", 4);
-        return;
-    }
-    text_append(text, "\"", 1);
-    while (*string) {
-        size_t plain = 0;
-        while ((unsigned char)string[plain] >= ' ' && string[plain] != '"' && string[plain] != '\\')
-            plain++;
-        if (plain)
-            text_append(text, string, plain);
-        else
-            text_add(text, (unsigned char)*string < ' ' ? "\\u%04x" : "\\%c", *string);
-        string += plain ? plain : 1;
-    }
-    text_append(text, "\"", 1);
-}
-
 const char *text_of_number(char digits[static NUMBER_TEXT_BYTES], double number) {
     if (fabs(number) < 1e15 && number == trunc(number)) { /* most are, and an integer prints faster */
         snprintf(digits, NUMBER_TEXT_BYTES, "%lld", (long long)number);

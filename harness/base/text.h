@@ -11,8 +11,6 @@ typedef struct {
 
 void text_append(Text *text, const void *bytes, size_t size_bytes);
 void text_add(Text *text, const char *format, ...) PRINTF_LIKE(2, 3);
-/* A quoted JSON string; `null` for nullptr. */
-void text_add_json(Text *text, const char *string);
 /* Writes the fewest digits that read back as `number` into `digits`, and returns that. */
 static constexpr size_t NUMBER_TEXT_BYTES = 32;
 const char *text_of_number(char digits[static NUMBER_TEXT_BYTES], double number);

@@ -4,7 +4,7 @@
 #include "cli/findings_options.h"
 #include "cli/selection_options.h"
 #include "query/filter.h"
-#include "report/regression/wording.h"
+#include "report/text/describe.h"
 #include "report/text/escape.h"
 #include "store/annotations.h"
 #include "store/runs.h"
@@ -31,7 +31,7 @@ static bool names_series(Args *args, const Workload *workload) {
         is_named |= selector_matches_suite(args->operands.items[i], workload->suite, workload->benchmark) ||
                     selector_matches_benchmark(args->operands.items[i], workload->suite, workload->benchmark);
     Filter filter = selection_options_filter(args);
-    return is_named && filter_takes_workload(&filter, &args->arena, workload);
+    return is_named && filter_selects_workload(&filter, &args->arena, workload);
 }
 
 /* A device's indices are those of the run in which it was last seen. */
@@ -40,7 +40,7 @@ static bool names_device(const Filter *filter, DeviceRuns device_runs, const His
     for (size_t i = 0; i < device_runs.count; i++)
         if (device_runs.items[i].run == history->runs[device->seen_night].id &&
             text_equal(device_runs.items[i].names.device_id, device->device_id))
-            return filter_takes_device(filter, &device_runs.items[i].names);
+            return filter_selects_device(filter, &device_runs.items[i].names);
     return false;
 }
 
@@ -72,7 +72,7 @@ static void accept_on_device(AcceptRequest *request, const Findings *findings, c
                              request->reason);
         printf("accepted in run %lld: %s of %s on %s\n", (long long)findings->run->id,
                finding_kind_name(finding->kind),
-               escape_line(arena, wording_workload(arena, series->workload)),
+               escape_line(arena, describe_workload(arena, series->workload)),
                escape_line(arena, device->name));
         accepted++;
     }

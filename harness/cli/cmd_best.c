@@ -1,9 +1,11 @@
 #include <string.h>
 
+#include "cli/command_output.h"
 #include "cli/selection_options.h"
 #include "query/ranking.h"
-#include "report/summary/best_header.h"
-#include "report/summary/best_json.h"
+#include "report/best/best_header.h"
+#include "report/best/best_json.h"
+#include "store/runs.h"
 
 /* In the order of --format, whose third choice is another name for the second. */
 typedef enum : uint8_t { FORMAT_JSON, FORMAT_HEADER, FORMAT_C } BestFormat;
@@ -26,8 +28,8 @@ static void add_benchmark(Arena *arena, BestConfigs *configs, const BenchmarkGro
                           bool wants_common) {
     Results all = {};
     size_t first = configs->count;
-    for (const SelectedResult *selected = benchmark->entries;
-         selected < benchmark->entries + benchmark->count; selected++) {
+    for (const SelectedResult *selected = benchmark->results;
+         selected < benchmark->results + benchmark->count; selected++) {
         if (selected->absence || !(selected->result.trial.median_ns > 0))
             continue;
         Results trials = selection_trials(arena, selected);
@@ -38,7 +40,7 @@ static void add_benchmark(Arena *arena, BestConfigs *configs, const BenchmarkGro
     }
     if (!all.count)
         return;
-    const Result *const *common = ranking_common(ranking_of(arena, all).items);
+    const Result *const *common = ranking_best_overall(ranking_of(arena, all).items);
     for (size_t i = first; common && i < configs->count; i++)
         configs->items[i].result = common[i - first];
     if (!common) {
@@ -61,7 +63,7 @@ static ExitCode best_main(Args *args) {
     bool suggests_header = path && text_ends_with(path, ".h") && !args_has(args, "json");
     BestFormat format =
         (BestFormat)args_choice(args, "format", suggests_header ? FORMAT_HEADER : FORMAT_JSON);
-    Choice choice;
+    SelectionSources choice;
     selection_options_open(&choice, args);
     const RunRecord *run =
         store_find_run(choice.store, &args->arena, args->operands.count ? args->operands.items[0] : nullptr);
@@ -79,7 +81,7 @@ static ExitCode best_main(Args *args) {
         best_json_write(&text, configs);
     else
         best_header_write(&text, configs, prefix);
-    selection_options_deliver(args, &text, path);
+    command_output_write(args, &text, path);
     selection_options_close(&choice);
     return EXIT_OK;
 }

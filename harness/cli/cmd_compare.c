@@ -1,6 +1,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "cli/command_output.h"
 #include "cli/findings_options.h"
 #include "cli/run_options.h"
 #include "cli/selection_options.h"
@@ -8,7 +9,8 @@
 #include "query/gate.h"
 #include "report/regression/comparison_write.h"
 #include "run/ab_run.h"
-#include "run/review.h"
+#include "run/exit_code.h"
+#include "store/catalog.h"
 #include "store/runs.h"
 #include "suite/generate/generate.h"
 
@@ -44,7 +46,7 @@ static bool add_run_or_label(Store *store, Arena *arena, Filter *filter, const c
 }
 
 static void require_device(Store *store, Arena *arena, const char *word) {
-    DeviceRuns device_runs = survey_device_runs(store, arena, true);
+    DeviceRuns device_runs = store_device_runs(store, arena, true);
     Strings names = {};
     for (size_t i = 0; i < device_runs.count; i++) {
         /* A number of one or two digits means a run, although many devices have it in their names. */
@@ -123,8 +125,8 @@ static Ids find_unclear_problems(Comparison comparison) {
         for (const ComparisonRow *row = pair->rows; row && row < pair->rows + pair->count; row++) {
             const char *reason;
             GateOutcome outcome = gate_row(&comparison, row, &reason);
-            if (isnan(row->contrast.ratio) || outcome == GATE_FAILED ||
-                (outcome == GATE_PASSED && row->contrast.verdict != RATIO_UNCLEAR))
+            if (isnan(row->time_ratio.ratio) || outcome == GATE_FAILED ||
+                (outcome == GATE_PASSED && row->time_ratio.verdict != RATIO_UNCLEAR))
                 continue;
             *ARENA_PUSH(comparison.arena, problems.items, problems.count) = row->first->result.problem->id;
             *ARENA_PUSH(comparison.arena, problems.items, problems.count) = row->second->result.problem->id;
@@ -173,9 +175,8 @@ static ExitCode compare_main(Args *args) {
     Store *store = (comparison.is_interleaved ? measure_sides : load_sides)(args, &comparison);
     Text text = {};
     comparison_write(&text, &comparison, format);
-    selection_options_deliver(args, &text, args_text(args, "output", nullptr));
-    ExitCode code =
-        comparison.is_interleaved ? review_exit_code(store, comparison.items->first->run) : EXIT_OK;
+    command_output_write(args, &text, args_text(args, "output", nullptr));
+    ExitCode code = comparison.is_interleaved ? run_exit_code(store, comparison.items->first->run) : EXIT_OK;
     static const ExitCode codes[] = {
         [GATE_PASSED] = EXIT_OK, [GATE_UNJUDGED] = EXIT_USAGE, [GATE_FAILED] = EXIT_FINDING};
     code = code == EXIT_OK ? codes[gate_of(&comparison).outcome] : code;

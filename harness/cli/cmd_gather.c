@@ -3,12 +3,13 @@
 
 #include "base/utf8.h"
 #include "cli/run_options.h"
-#include "report/text/grid.h"
-#include "run/review.h"
+#include "report/text/table.h"
+#include "run/exit_code.h"
 #include "run/run_selection.h"
 #include "run/shard.h"
 #include "store/merge.h"
-#include "store/read.h"
+#include "store/results.h"
+#include "store/runs.h"
 
 extern const Command run_command;
 
@@ -101,9 +102,9 @@ static SplitRun merge_shards(Args *args) {
 /* Prints a line for each shard, and raises `*worst_code` to the most serious of their exit codes. Returns the
  * distinct sets of devices that the complete shards ran on. */
 static Strings print_shards(const SplitRun *split, ExitCode *worst_code) {
-    Grid grid = {.alignment = "rrlrrll"};
+    Table table = {split->arena, .alignment = "rrlrrll"};
     Strings machines = {};
-    grid_heading(&grid, "shard|run|state|configurations|failed|host|devices");
+    table_add_heading(&table, "shard|run|state|configurations|failed|host|devices");
     for (size_t i = 0; i < split->count; i++) {
         Arena arena = {};
         const RunRecord *run = split->runs[i];
@@ -118,20 +119,20 @@ static Strings print_shards(const SplitRun *split, ExitCode *worst_code) {
                          shard_describe_device(&arena, row->device));
         }
         const char *machine = text_finish(&kinds, split->arena);
-        grid_cell(&grid, "%zu/%zu", i + 1, split->count);
-        grid_cell(&grid, "%s", run ? arena_format(&arena, "%lld", (long long)run->id) : "");
-        grid_cell(&grid, "%s", run ? run_state_names[run->state] : "missing");
-        grid_cell(&grid, "%zu", all.count);
-        grid_cell(&grid, "%zu", failed);
-        grid_cell(&grid, "%s", run ? run->host : "");
-        grid_cell(&grid, "%s", machine);
+        table_add_format(&table, "%zu/%zu", i + 1, split->count);
+        table_add(&table, run ? arena_format(split->arena, "%lld", (long long)run->id) : "");
+        table_add(&table, run ? run_state_names[run->state] : "missing");
+        table_add_format(&table, "%zu", all.count);
+        table_add_format(&table, "%zu", failed);
+        table_add(&table, run ? run->host : "");
+        table_add(&table, machine);
         if (is_complete(run) && *machine)
             strings_add_distinct(split->arena, &machines, machine);
-        ExitCode code = run ? review_exit_code(split->store, run) : EXIT_OK;
+        ExitCode code = run ? run_exit_code(split->store, run) : EXIT_OK;
         *worst_code = code > *worst_code ? code : *worst_code;
         arena_free(&arena);
     }
-    grid_print(&grid, stdout, 0);
+    table_print(&table, stdout, 0);
     return machines;
 }
 

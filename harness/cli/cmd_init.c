@@ -36,7 +36,7 @@ static ExitCode init_main(Args *args) {
     if (args->operands.count != 1 || !is_kernel_file_name(args->operands.items[0]))
         fail(EXIT_USAGE, "init takes one kernel file, as in 'clsweep init blur.cl'");
     GenerateRequest request = kernel_file_request(args, args->operands.items[0]);
-    request.guesses = true;
+    request.may_guess = true;
     if (access(request.path, R_OK) != 0)
         fail(EXIT_USAGE, "%s: %s", request.path, strerror(errno));
     const char *path = prepare_output_path(args, request.path);

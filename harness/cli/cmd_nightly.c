@@ -1,6 +1,7 @@
 #include <stdio.h>
 
 #include "base/files.h"
+#include "cli/command_output.h"
 #include "cli/findings_options.h"
 #include "cli/remote_hosts.h"
 #include "cli/run_options.h"
@@ -30,10 +31,10 @@ static void write_report_files(Args *args, const Findings *findings, const char 
     for (size_t format = 0; format < COUNT_OF(file_names); format++) {
         Text text = {};
         findings_write(&text, findings, (FindingsFormat)format);
-        selection_options_deliver(args, &text, path_join(arena, folder, file_names[format]));
+        command_output_write(args, &text, path_join(arena, folder, file_names[format]));
     }
     if (!args_has(args, "no-charts"))
-        findings_draw(findings, path_join(arena, folder, "history"));
+        findings_chart_draw(findings, path_join(arena, folder, "history"));
     note("the report is in %s", folder);
 }
 

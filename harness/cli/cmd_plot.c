@@ -10,8 +10,8 @@
 #include "cli/selection_options.h"
 #include "report/chart/gnuplot.h"
 #include "report/chart/layout.h"
-#include "report/plot/gallery.h"
 #include "report/plot/plot_kinds.h"
+#include "report/plot/standard_charts.h"
 #include "report/text/escape.h"
 
 static const Option options[] = {
@@ -136,7 +136,7 @@ static ExitCode draw_in_terminal(Args *args, Chart *chart) {
     return code;
 }
 
-static ExitCode draw_one(Args *args, const PlotKind *kind, const Choice *choice) {
+static ExitCode draw_one(Args *args, const PlotKind *kind, const SelectionSources *choice) {
     PlotOptions chosen = read_plot_options(args, kind, &choice->filter);
     Selection selection = selection_options_load(choice, args);
     Chart chart = {.arena = &args->arena};
@@ -151,7 +151,7 @@ static ExitCode draw_one(Args *args, const PlotKind *kind, const Choice *choice)
     return path ? draw_file(args, &chart, path) : draw_in_terminal(args, &chart);
 }
 
-static ExitCode draw_all(Args *args, const Choice *choice) {
+static ExitCode draw_all(Args *args, const SelectionSources *choice) {
     for (const Option *option = options + 1; option->name; option++)
         if (args_has(args, option->name))
             fail(EXIT_USAGE, "plot all has no use for --%s", option->name);
@@ -164,7 +164,7 @@ static ExitCode plot_main(Args *args) {
     if (args->operands.count != 1)
         fail(EXIT_USAGE, "plot takes one kind of figure, such as 'compare'; see 'clsweep plot --help'");
     const PlotKind *kind = strcasecmp(args->operands.items[0], "all") == 0 ? nullptr : find_kind(args);
-    Choice choice;
+    SelectionSources choice;
     selection_options_open(&choice, args);
     ExitCode code = kind ? draw_one(args, kind, &choice) : draw_all(args, &choice);
     selection_options_close(&choice);

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "base/files.h"
+#include "cli/command_output.h"
 #include "cli/selection_options.h"
 #include "report/chart/gnuplot.h"
 #include "report/page/page.h"
@@ -40,7 +41,7 @@ static ExitCode report_main(Args *args) {
     if (!*folder)
         fail(EXIT_USAGE, "-o needs a folder's name");
     check_folder(arena, folder);
-    Choice choice;
+    SelectionSources choice;
     selection_options_open(&choice, args);
     Selection selection = selection_options_load(&choice, args);
     StandardCharts charts = {.arena = arena, .folder = folder, .formats = "svg pdf", .is_thorough = true};
@@ -49,10 +50,10 @@ static ExitCode report_main(Args *args) {
     const char *page = path_join(arena, folder, "index.html");
     Text out = {};
     page_write(&out, &selection, &charts, outcome == GNUPLOT_DREW);
-    selection_options_deliver(args, &out, page);
+    command_output_write(args, &out, page);
     for (size_t i = 0; i < COUNT_OF(summaries); i++) {
         winners_write(&out, &selection, nullptr, summaries[i].format, summaries[i].format == TABLE_CSV);
-        selection_options_deliver(args, &out, path_join(arena, folder, summaries[i].name));
+        command_output_write(args, &out, path_join(arena, folder, summaries[i].name));
     }
     selection_options_close(&choice);
     note("the report is %s%s%s", page,

@@ -3,11 +3,11 @@
 #include "cli/remote_hosts.h"
 #include "cli/run_options.h"
 #include "cli/shard_options.h"
-#include "report/plot/gallery.h"
-#include "report/summary/insight.h"
-#include "report/summary/overview.h"
+#include "report/plot/standard_charts.h"
+#include "report/terminal/run_summary.h"
+#include "report/terminal/tuning_summary.h"
 #include "run/cross_measure.h"
-#include "run/review.h"
+#include "run/exit_code.h"
 #include "run/run.h"
 
 static const Option options[] = {
@@ -21,22 +21,22 @@ static const Option options[] = {
 };
 
 static ExitCode report_run(Args *args, Store *store, const RunRecord *run, const char *subfolder) {
-    overview_print(stdout, store, run, OVERVIEW_FEATURED);
+    run_summary_print(stdout, store, run, RUN_SUMMARY_FEATURED);
     if (args_has(args, "shard")) /* a shard shows nothing about the other configurations */
-        return review_exit_code(store, run);
-    insight_print(stdout, store, run, args_has(args, "details"));
+        return run_exit_code(store, run);
+    tuning_summary_print(stdout, store, run, args_has(args, "details"));
     fflush(stdout);
     if (!args_has(args, "no-charts"))
-        gallery_draw(
+        standard_charts_draw_run(
             store, run,
             remote_hosts_folder(&args->arena, path_folder(&args->arena, args_database(args)), subfolder));
-    return review_exit_code(store, run);
+    return run_exit_code(store, run);
 }
 
 static ExitCode run_main(Args *args) {
     if (args_has(args, "on"))
         return remote_hosts_measure(args, report_run);
-    from_take_arguments(args);
+    from_run_inherit_arguments(args);
     RunSpec spec = run_options_read(args);
     from_run_apply(args, &spec);
     shard_options_apply(args, &spec);

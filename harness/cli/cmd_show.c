@@ -1,7 +1,7 @@
 #include "cli/command.h"
-#include "report/summary/insight.h"
-#include "report/summary/overview.h"
-#include "store/survey.h"
+#include "report/terminal/run_summary.h"
+#include "report/terminal/tuning_summary.h"
+#include "store/runs.h"
 
 static const Option options[] = {
     {"sizes", 0, nullptr, "show the winner at every size, not only at the featured ones"},
@@ -15,12 +15,13 @@ static ExitCode show_main(Args *args) {
     if (args->operands.count > 1)
         fail(EXIT_USAGE, "show takes one run; 'clsweep compare' takes two");
     Store *store = store_open(args_database(args), STORE_READ);
-    survey_begin(store);
+    store_map_file(store);
+    store_begin_snapshot(store);
     const RunRecord *run =
         store_find_run(store, &args->arena, args->operands.count ? args->operands.items[0] : nullptr);
-    OverviewDetail detail = args_has(args, "sizes") ? OVERVIEW_SIZES : OVERVIEW_FEATURED;
-    overview_print(stdout, store, run, args_has(args, "configs") ? OVERVIEW_CONFIGS : detail);
-    insight_print(stdout, store, run, args_has(args, "details"));
+    RunSummaryDetail detail = args_has(args, "sizes") ? RUN_SUMMARY_SIZES : RUN_SUMMARY_FEATURED;
+    run_summary_print(stdout, store, run, args_has(args, "configs") ? RUN_SUMMARY_CONFIGS : detail);
+    tuning_summary_print(stdout, store, run, args_has(args, "details"));
     store_close(store);
     return EXIT_OK;
 }

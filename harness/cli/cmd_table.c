@@ -1,3 +1,4 @@
+#include "cli/command_output.h"
 #include "cli/selection_options.h"
 #include "report/paper/setup.h"
 #include "report/paper/winners.h"
@@ -27,7 +28,7 @@ static ExitCode table_main(Args *args) {
     bool is_long = args_choice(args, "layout", format == TABLE_CSV);
     if (args_has(args, "setup") && format == TABLE_CSV)
         fail(EXIT_USAGE, "--setup writes a paragraph, so its format must be markdown or latex, not csv");
-    Choice choice;
+    SelectionSources choice;
     selection_options_open(&choice, args);
     Selection selection = selection_options_load(&choice, args);
     Text out = {};
@@ -38,7 +39,7 @@ static ExitCode table_main(Args *args) {
     else
         winners_write(&out, &selection, baseline ? selection_find_column(&selection, baseline) : nullptr,
                       format, is_long);
-    selection_options_deliver(args, &out, path);
+    command_output_write(args, &out, path);
     selection_options_close(&choice);
     return EXIT_OK;
 }

@@ -7,7 +7,7 @@
 
 #include "base/files.h"
 
-void selection_options_deliver(const Args *args, Text *text, const char *path) {
+void command_output_write(const Args *args, Text *text, const char *path) {
     struct stat target, database;
     if (path && stat(path, &target) == 0 && stat(args_database(args), &database) == 0 &&
         target.st_dev == database.st_dev && target.st_ino == database.st_ino)

@@ -5,4 +5,4 @@
 
 /* Writes `text` to `path`, or to standard output if that is nullptr, and frees the text. Fails with
  * EXIT_USAGE if `path` is the database. */
-void selection_options_deliver(const Args *args, Text *text, const char *path);
+void command_output_write(const Args *args, Text *text, const char *path);

@@ -18,6 +18,6 @@ FindingsFormat findings_options_format(Args *args) {
 ExitCode findings_options_report(Args *args, const Findings *findings) {
     Text text = {};
     findings_write(&text, findings, findings_options_format(args));
-    selection_options_deliver(args, &text, args_text(args, "output", nullptr));
+    command_output_write(args, &text, args_text(args, "output", nullptr));
     return findings_exit_code(findings);
 }

@@ -8,7 +8,8 @@
 #include "model/settings.h"
 #include "query/filter.h"
 #include "run/run_selection.h"
-#include "store/read.h"
+#include "store/catalog.h"
+#include "store/results.h"
 #include "store/runs.h"
 
 typedef struct {
@@ -50,7 +51,7 @@ static bool defines_problems(Args *args, const char *option) {
            (kernel_file_has_option(name) && !(is_replaced && args_has(args, name)));
 }
 
-void from_take_arguments(Args *args) {
+void from_run_inherit_arguments(Args *args) {
     if (!args_has(args, "from"))
         return;
     Store *store = store_open(args_database(args), STORE_READ);
@@ -120,7 +121,7 @@ static ChosenConfigs choose_winners(void *context, ProblemContext current) {
 
 static Results read_winners(Args *args, Store *store, SourceRun source) {
     Arena *arena = &args->arena;
-    DeviceRuns device_runs = survey_device_runs(store, arena, true);
+    DeviceRuns device_runs = store_device_runs(store, arena, true);
     Results winners = {};
     Text names = {};
     bool has_device = false;
@@ -171,7 +172,7 @@ void from_run_apply(Args *args, RunSpec *spec) {
     spec->context = from;
 }
 
-const RunRecord *from_pin(Args *args, Store *store) {
+const RunRecord *from_run_pin_to_uuid(Args *args, Store *store) {
     if (!args_has(args, "from"))
         return nullptr;
     SourceRun source = find_source_run(args, store);

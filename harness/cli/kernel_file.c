@@ -54,7 +54,7 @@ GenerateRequest kernel_file_request(Args *args, const char *path) {
                              .include_folders = args_all(args, "include"),
                              .options = args_all(args, "options"),
                              .round_up = args_has(args, "round-up"),
-                             .is_alone = args->operands.count == 1};
+                             .is_only_operand = args->operands.count == 1};
 }
 
 /* The result's path names no real file. It has the kernel file's folder, and tells the reader of a message

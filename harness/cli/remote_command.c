@@ -6,12 +6,13 @@
 #include "cli/kernel_file.h"
 #include "cli/run_options.h"
 #include "model/settings.h"
+#include "query/resume.h"
 #include "remote/agent.h"
 #include "remote/input_files.h"
 #include "remote/job.h"
 #include "run/conditions.h"
-#include "store/journal.h"
-#include "store/resume.h"
+#include "store/annotations.h"
+#include "store/runs.h"
 
 static bool is_nightly(const Args *args) {
     return text_equal(args->command->name, "nightly");
@@ -71,7 +72,7 @@ static bool has_finished_while_disconnected(Args *args, const RemoteJob *job) {
         return false;
     Arena *arena = &args->arena;
     const Json *selection = json_parse(arena, run->selection),
-               *wanted = json_parse(arena, run_options_wanted(args));
+               *wanted = json_parse(arena, run_options_resume_filter(args));
     Strings keys = json_keys(arena, wanted);
     for (size_t i = 0; i < keys.count; i++)
         if (!text_equal(json_compact(arena, json_member(wanted, keys.items[i])),
@@ -89,7 +90,7 @@ static void select_runs_to_send(Args *args, const RemoteJob *job, JobInputs *inp
     if (is_nightly(args) || args_has(args, "resume"))
         inputs->unfinished = store_runs(
             job->store, arena, (RunFilter){.host = job->host, .label = label, .state = RUNS_UNFINISHED});
-    const RunRecord *origin = from_pin(args, job->store);
+    const RunRecord *origin = from_run_pin_to_uuid(args, job->store);
     if (origin) {
         Ids *runs = origin->state == RUN_COMPLETE ? &inputs->history : &inputs->unfinished;
         *ARENA_PUSH(arena, runs->items, runs->count) = origin->id;
@@ -112,16 +113,17 @@ static Targets find_input_files(Args *args, RemoteJob *job, JobInputs *inputs) {
 static void record_commit(Args *args, const RemoteJob *job, Targets targets) {
     const Setting *commit = settings_find(conditions_read(&args->arena, targets), "commit");
     if (commit)
-        journal_put_condition(job->store, job->finished->id, commit->name, commit->text);
+        store_put_condition(job->store, job->finished->id, commit->name, commit->text);
 }
 
 static int run_job(Args *args, RemoteJob *job) {
-    from_pin(args, job->store);
+    from_run_pin_to_uuid(args, job->store);
     JobInputs inputs = {.words = remote_arguments(args, job->folder)};
     /* From here on, `args` is changed just as the remote command will change its own arguments. */
-    from_take_arguments(args);
-    const RunRecord *resumed = store_unfinished_run(
-        job->store, &args->arena, job->host, args_text(args, "label", nullptr), run_options_wanted(args));
+    from_run_inherit_arguments(args);
+    const RunRecord *resumed =
+        resume_find_run(job->store, &args->arena, job->host, args_text(args, "label", nullptr),
+                        run_options_resume_filter(args));
     if (resumed && args_has(args, "resume"))
         run_options_inherit(args, job->store, resumed);
     select_runs_to_send(args, job, &inputs);

@@ -13,6 +13,7 @@
 #include "cli/remote_command.h"
 #include "remote/job.h"
 #include "remote/ssh.h"
+#include "store/runs.h"
 
 static constexpr size_t MOST_HOSTS = 256;
 

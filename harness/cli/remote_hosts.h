@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
-#include "store/read.h"
+#include "store/store.h"
 
 /* The rows for a command's table of options. */
 // clang-format off

@@ -7,9 +7,9 @@
 #include "base/files.h"
 #include "base/host.h"
 #include "cli/kernel_file.h"
-#include "report/summary/progress.h"
+#include "query/resume.h"
+#include "report/terminal/progress.h"
 #include "run/run_selection.h"
-#include "store/resume.h"
 #include "supervisor/probe.h"
 
 const Option run_options[] = {
@@ -98,7 +98,7 @@ static void read_options(Args *args, RunSpec *spec) {
 /* A run that continued with fewer devices, sizes or configurations than it began with would pass for a
  * complete one. So whatever is given now must match the stored run. Naming targets states a whole command, in
  * which the absence of --set, --shard, --from and --finals must match too. */
-const char *run_options_wanted(Args *args) {
+const char *run_options_resume_filter(Args *args) {
     unsigned members = RUN_SELECTION_COMMAND;
     if (args->operands.count)
         members |= RUN_SELECTION_TARGETS | RUN_SELECTION_KIND | RUN_SELECTION_SETS | RUN_SELECTION_SHARD;
@@ -130,8 +130,8 @@ void run_options_inherit(Args *args, Store *, const RunRecord *run) {
 static void find_run_to_resume(Args *args, RunSpec *spec) {
     if (access(args_database(args), F_OK) == 0) {
         spec->store = store_open(args_database(args), STORE_WRITE);
-        spec->resumed = store_unfinished_run(spec->store, &args->arena, host_name(&args->arena),
-                                             args_text(args, "label", nullptr), run_options_wanted(args));
+        spec->resumed = resume_find_run(spec->store, &args->arena, host_name(&args->arena),
+                                        args_text(args, "label", nullptr), run_options_resume_filter(args));
     }
     if (spec->resumed) {
         run_options_inherit(args, spec->store, spec->resumed);
@@ -155,7 +155,7 @@ RunSpec run_options_read(Args *args) {
     if (spec.dump_folder && !file_make_folder(spec.dump_folder))
         fail(EXIT_USAGE, "--dump: cannot make the folder %s: %s", spec.dump_folder, strerror(errno));
     Inventory inventory = probe_devices(&args->arena);
-    probe_note_faults(inventory);
+    probe_note_issues(inventory);
     spec.devices = device_select(&args->arena, inventory.devices, args_text(args, "device", "all"));
     spec.store = spec.store ? spec.store : store_open(args_database(args), STORE_WRITE);
     return spec;

@@ -17,6 +17,6 @@ void run_options_prepend(Args *args, Strings options);
 const char *run_options_name(Arena *arena, const char *option);
 
 /* Returns a JSON object with the members that a run's selection must have for --resume to continue it. */
-const char *run_options_wanted(Args *args);
+const char *run_options_resume_filter(Args *args);
 /* Takes the options and operands that were not given now from `run`, which is being resumed. */
 void run_options_inherit(Args *args, Store *store, const RunRecord *run);

@@ -34,8 +34,8 @@ Filter selection_options_filter(Args *args) {
                     .names = args_all(args, "name")};
 }
 
-void selection_options_open(Choice *choice, Args *args) {
-    *choice = (Choice){.filter = selection_options_filter(args)};
+void selection_options_open(SelectionSources *choice, Args *args) {
+    *choice = (SelectionSources){.filter = selection_options_filter(args)};
     bool needs_database = !args_has(args, "reference") || args_has(args, "db") || args_has(args, "run");
     if (needs_database || access(args_database(args), F_OK) == 0)
         choice->store = store_open(args_database(args), STORE_READ);
@@ -47,7 +47,7 @@ void selection_options_open(Choice *choice, Args *args) {
         choice->reference = reference_open();
 }
 
-Selection selection_options_load(const Choice *choice, Args *args) {
+Selection selection_options_load(const SelectionSources *choice, Args *args) {
     Selection selection = selection_load(choice->store, choice->reference, &args->arena, &choice->filter);
     if (!selection.benchmark_count)
         fail(EXIT_USAGE,
@@ -56,7 +56,7 @@ Selection selection_options_load(const Choice *choice, Args *args) {
     return selection;
 }
 
-void selection_options_close(Choice *choice) {
+void selection_options_close(SelectionSources *choice) {
     if (choice->store)
         store_close(choice->store);
     if (choice->reference)

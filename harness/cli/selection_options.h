@@ -2,7 +2,6 @@
 #pragma once
 
 #include "cli/command.h"
-#include "cli/command_output.h" /* transitional */
 #include "query/selection.h"
 
 /* Rows for a table of options. */
@@ -27,9 +26,9 @@ typedef struct {
     Store *store; /* nullptr if there is no database, and only --reference is shown. */
     Store *reference;
     Filter filter;
-} Choice;
+} SelectionSources;
 
-void selection_options_open(Choice *choice, Args *args);
+void selection_options_open(SelectionSources *choice, Args *args);
 /* Fails with EXIT_USAGE if the selection is empty. */
-Selection selection_options_load(const Choice *choice, Args *args);
-void selection_options_close(Choice *choice);
+Selection selection_options_load(const SelectionSources *choice, Args *args);
+void selection_options_close(SelectionSources *choice);

@@ -2,7 +2,7 @@
 
 #include "model/metrics.h"
 #include "model/settings.h"
-#include "store/read.h"
+#include "store/results.h"
 
 typedef struct {
     size_t timed, checked, by_events, throttled, bad_timer;

@@ -8,7 +8,7 @@
 #include "formats/write_gbench.h"
 #include "formats/write_json.h"
 #include "formats/write_t4.h"
-#include "store/read.h"
+#include "store/results.h"
 
 static constexpr size_t FLUSH_BYTES = 65536;
 
@@ -22,10 +22,9 @@ static bool is_selected(const Filter *filter, Arena *arena, DeviceRuns device_ru
     bool takes_device = !filter->devices.count;
     for (size_t i = 0; i < device_runs.count && !takes_device; i++)
         takes_device = device_runs.items[i].device == result->device->id &&
-                       filter_takes_device(filter, &device_runs.items[i].names);
-    return takes_device &&
-           filter_takes_workload(filter, arena,
-                                 &(WorkloadName){problem->suite, problem->benchmark, problem->size});
+                       filter_selects_device(filter, &device_runs.items[i].names);
+    return takes_device && filter_selects_workload(
+                               filter, arena, &(Workload){problem->suite, problem->benchmark, problem->size});
 }
 
 static Results selected_results(const Export *export, Arena *arena, DeviceRuns device_runs, int64_t run) {

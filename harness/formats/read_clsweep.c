@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "formats/cell.h"
+#include "formats/csv_escape.h"
 #include "formats/csv_reader.h"
 #include "formats/parse_column.h"
 #include "formats/parse_date.h"
@@ -89,7 +89,8 @@ static void read_row(Importer *importer, const CsvReader *reader, CsvHeader head
     for (size_t i = 0; i < header.count && i < cells.count; i++) {
         const char *text = cells.items[i];
         if (header.columns[i])
-            parse_column(importer, &row, header.columns[i], text + (*text == '\'' && cell_needs_guard(text)));
+            parse_column(importer, &row, header.columns[i],
+                         text + (*text == '\'' && csv_escape_needs_apostrophe(text)));
     }
     row_store_add(importer, row);
 }

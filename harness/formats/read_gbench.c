@@ -7,7 +7,7 @@
 #include "formats/json_reader.h"
 #include "formats/parse_column.h"
 #include "formats/row_store.h"
-#include "stats/robust.h"
+#include "stats/median.h"
 #include "stats/summary.h"
 
 typedef struct {

@@ -7,7 +7,7 @@
 
 #include "base/utf8.h"
 #include "formats/identity.h"
-#include "store/upsert.h"
+#include "store/imported_results.h"
 
 static const char *text_or(const char *text, const char *fallback) {
     return text ? text : fallback;

@@ -6,9 +6,9 @@
 
 #include "base/hash.h"
 #include "formats/row_defaults.h"
-#include "store/read.h"
-#include "store/upsert.h"
-#include "store/write.h"
+#include "store/imported_results.h"
+#include "store/results.h"
+#include "store/samples.h"
 
 /* A record of the previous row. The next row usually shares it, which saves a look-up. */
 typedef struct {
@@ -196,5 +196,5 @@ void row_store_finish(Importer *importer) {
     flush_samples(rows);
     store_forget_awaited(rows->store);
     for (size_t i = 0; i < rows->problems_to_rank.count; i++)
-        store_elect_winner(rows->store, rows->problems_to_rank.items[i], importer->has_winner_column);
+        store_mark_winner(rows->store, rows->problems_to_rank.items[i], importer->has_winner_column);
 }

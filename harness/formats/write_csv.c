@@ -1,6 +1,6 @@
 #include "formats/write_csv.h"
 
-#include "formats/cell.h"
+#include "formats/csv_escape.h"
 
 /* Each column keeps its last cell, which the next row reuses if its value comes from the same record. */
 typedef struct {
@@ -34,7 +34,7 @@ static void update_cell(CsvWriterState *state, const FlatRow *row, size_t index)
     if (!flat_row_get(row, column, &state->value))
         return;
     const char *value = text_string(&state->value);
-    csv_escape_append(cell, value, column->kind != COLUMN_REAL && cell_needs_guard(value));
+    csv_escape_append(cell, value, column->kind != COLUMN_REAL && csv_escape_needs_apostrophe(value));
 }
 
 static void write_row(Export *export, const FlatRow *row) {

@@ -1,8 +1,8 @@
 #include "formats/writer.h"
+#include "store/results.h"
+#include "store/samples.h"
 
 #include <math.h>
-
-#include "store/read.h"
 
 FlatRow writer_flat_row(const Result *result) {
     const ProblemRecord *problem = result->problem;

@@ -5,7 +5,7 @@
 #include "formats/export_request.h"
 #include "formats/flat_row.h"
 #include "formats/json_list.h"
-#include "store/scan.h"
+#include "store/samples.h"
 
 /* An export in progress. */
 typedef struct {

@@ -82,13 +82,13 @@ void protocol_reply(Wire *wire, Reply *reply) {
     wire_text(wire, &reply->digest, true);
     WIRE_ENUM(wire, reply->empty_output, OUTPUT_ONLY_NAN);
     reply->group = wire_small(wire, reply->group, PROTOCOL_MOST_PEERS);
-    reply->rival = wire_small(wire, reply->rival, PROTOCOL_MOST_PEERS);
+    reply->differing_peer = wire_small(wire, reply->differing_peer, PROTOCOL_MOST_PEERS);
     WIRE_FLAG(wire, reply->differs_from_peer);
     WIRE_FLAG(wire, reply->is_race);
     WIRE_FLAG(wire, reply->may_have_overrun);
     WIRE_FLAG(wire, reply->lacks_feature);
     WIRE_FLAG(wire, reply->needs_new_worker);
-    WIRE_FLAG(wire, reply->revokes);
+    WIRE_FLAG(wire, reply->has_corrected_answer);
     WIRE_FLAG(wire, reply->is_device_unusable);
     reply->batch = wire_small(wire, reply->batch, UINT16_MAX);
     WIRE_ARRAY(wire, reply->times_ns, reply->time_count);

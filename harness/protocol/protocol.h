@@ -77,15 +77,15 @@ typedef struct {
     const char *checked; /* as in TrialRecord */
     const char *digest;  /* of the outputs, if the request asked for it */
     EmptyOutput empty_output;
-    size_t group; /* the index of the peer that it agrees with, else `peer_count` */
-    size_t rival; /* with `differs_from_peer`, the peer that the message is about */
+    size_t group;          /* the index of the peer that it agrees with, else `peer_count` */
+    size_t differing_peer; /* with `differs_from_peer`, the peer that the message is about */
     bool differs_from_peer;
-    bool is_race;            /* its output varied from launch to launch */
-    bool may_have_overrun;   /* it failed as a kernel does that goes past the end of an array */
-    bool lacks_feature;      /* it was skipped because the device lacks a feature */
-    bool needs_new_worker;   /* the worker may be damaged, and must be replaced */
-    bool revokes;            /* `expect` corrected an answer that others had passed against */
-    bool is_device_unusable; /* no context or no valid clock: every configuration would fail */
+    bool is_race;              /* its output varied from launch to launch */
+    bool may_have_overrun;     /* it failed as a kernel does that goes past the end of an array */
+    bool lacks_feature;        /* it was skipped because the device lacks a feature */
+    bool needs_new_worker;     /* the worker may be damaged, and must be replaced */
+    bool has_corrected_answer; /* `expect` corrected an answer that others had passed against */
+    bool is_device_unusable;   /* no context or no valid clock: every configuration would fail */
     double *times_ns;
     size_t time_count, batch;
     Settings metrics;              /* from `verify` and from the sensors */

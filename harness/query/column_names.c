@@ -40,7 +40,7 @@ static const char *trait_of(const ColumnNaming *naming, const DeviceColumn *colu
     const Filter *filter = naming->filter;
     bool is_own = !column->is_reference;
     const char *driver = column->device->driver;
-    const Setting *cores = trait == BY_CORES ? columns_fact(arena, column, "compute_units") : nullptr;
+    const Setting *cores = trait == BY_CORES ? device_column_fact(arena, column, "compute_units") : nullptr;
     const char *traits[TRAIT_COUNT] = {
         [BY_PLATFORM] = short_platform(column->device->platform),
         [BY_HOST] = column->run->host,
@@ -65,7 +65,7 @@ static void append_distinguishing_trait(const ColumnNaming *naming, ColumnTrait 
         for (size_t j = 0; j < naming->count; j++)
             differs[i] |=
                 i != j && text_equal(columns[i].short_name, columns[j].short_name) &&
-                text_equal(columns_origin(&columns[i]), columns_origin(&columns[j])) &&
+                text_equal(device_column_origin(&columns[i]), device_column_origin(&columns[j])) &&
                 !text_equal(trait_of(naming, &columns[i], trait), trait_of(naming, &columns[j], trait));
     for (size_t i = 0; i < naming->count; i++) {
         const char *text = differs[i] ? trait_of(naming, &columns[i], trait) : "";
@@ -76,15 +76,16 @@ static void append_distinguishing_trait(const ColumnNaming *naming, ColumnTrait 
 
 static void set_full_names(const ColumnNaming *naming) {
     for (DeviceColumn *column = naming->columns; column && column < naming->columns + naming->count; column++)
-        column->name = columns_origin(column) ? arena_format(naming->arena, "%s (%s)", column->short_name,
-                                                             columns_origin(column))
-                                              : column->short_name;
+        column->name =
+            device_column_origin(column)
+                ? arena_format(naming->arena, "%s (%s)", column->short_name, device_column_origin(column))
+                : column->short_name;
 }
 
 void column_names_assign(Arena *arena, const Filter *filter, DeviceColumn *columns, size_t count) {
     const ColumnNaming *naming = &(ColumnNaming){arena, filter, columns, count};
     for (size_t i = 0; i < count; i++)
-        columns[i].short_name = columns_short_name(arena, columns[i].device->name);
+        columns[i].short_name = device_name_short(arena, columns[i].device->name);
     for (ColumnTrait trait = 0; trait < TRAIT_COUNT; trait++)
         append_distinguishing_trait(naming, trait);
     set_full_names(naming);

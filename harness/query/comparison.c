@@ -68,7 +68,7 @@ static bool estimate_ratio_from_rounds(Arena *arena, ComparisonRow *row) {
     Times first = best_by_round(arena, row->first), second = best_by_round(arena, row->second);
     if (first.count != second.count || first.count < 2 || !has_one_size(row))
         return false;
-    row->contrast = time_ratio_of_rounds(first, second);
+    row->time_ratio = time_ratio_of_rounds(first, second);
     row->basis = "rounds";
     return true;
 }
@@ -104,7 +104,7 @@ static void compare_data(Arena *arena, ComparisonRow *row) {
 
 static void estimate_ratio(const Comparison *comparison, ComparisonRow *row) {
     Arena *arena = comparison->arena;
-    row->contrast = (TimeRatio){NAN, NAN, NAN, NAN, RATIO_UNKNOWN};
+    row->time_ratio = (TimeRatio){NAN, NAN, NAN, NAN, RATIO_UNKNOWN};
     row->basis = "none";
     if (!row->first || !row->second || row->first->absence || row->second->absence || isnan(ratio_of(row)))
         return;
@@ -119,13 +119,13 @@ static void estimate_ratio(const Comparison *comparison, ComparisonRow *row) {
         if (!(second.uncertainty.freedom > 0) && first.is_from_runs)
             second = first;
     }
-    row->contrast = time_ratio_of(ratio_of(row), first.uncertainty, second.uncertainty);
+    row->time_ratio = time_ratio_of(ratio_of(row), first.uncertainty, second.uncertainty);
     double margin = exp(hypot(log_half_width(row->first), log_half_width(row->second)));
-    if (!isnan(row->contrast.chance)) {
+    if (!isnan(row->time_ratio.p_value)) {
         row->basis = first.is_from_runs && second.is_from_runs ? "runs" : "workers";
     } else if (isfinite(margin)) {
-        row->contrast.low = row->contrast.ratio / margin;
-        row->contrast.high = row->contrast.ratio * margin;
+        row->time_ratio.low = row->time_ratio.ratio / margin;
+        row->time_ratio.high = row->time_ratio.ratio * margin;
         row->basis = "one process";
     }
 }
@@ -145,9 +145,9 @@ static const BenchmarkGroup *matching_group(const Comparison *comparison, const 
 static const SelectedResult *matching_result(const BenchmarkGroup *group, const DeviceColumn *column,
                                              const SelectedResult *selected) {
     for (size_t i = 0; group && i < group->count; i++)
-        if (group->entries[i].column == column &&
-            text_equal(group->entries[i].result.problem->size, selected->result.problem->size))
-            return &group->entries[i];
+        if (group->results[i].column == column &&
+            text_equal(group->results[i].result.problem->size, selected->result.problem->size))
+            return &group->results[i];
     return nullptr;
 }
 
@@ -165,8 +165,8 @@ static bool pair_by_rate(const Comparison *comparison, DevicePair *pair, const B
     if (!first || !second || text_equal(first->rate.unit, "ns") ||
         !text_equal(first->rate.unit, second->rate.unit))
         return false;
-    for (const SelectedResult *selected = group->entries;
-         selected && selected < group->entries + group->count; selected++)
+    for (const SelectedResult *selected = group->results;
+         selected && selected < group->results + group->count; selected++)
         if (selected->column == pair->first && matching_result(match, pair->second, selected))
             return false;
     add_row(comparison, pair, (ComparisonRow){group, first, .second = second});
@@ -175,8 +175,8 @@ static bool pair_by_rate(const Comparison *comparison, DevicePair *pair, const B
 
 static void add_unmatched(const Comparison *comparison, DevicePair *pair, const BenchmarkGroup *group,
                           const BenchmarkGroup *match) {
-    for (const SelectedResult *selected = group->entries;
-         selected && selected < group->entries + group->count; selected++)
+    for (const SelectedResult *selected = group->results;
+         selected && selected < group->results + group->count; selected++)
         if (selected->column == pair->second && !matching_result(match, pair->first, selected))
             add_row(comparison, pair, (ComparisonRow){group, .second = selected});
 }
@@ -188,8 +188,8 @@ static void pair_benchmarks(const Comparison *comparison, DevicePair *pair, cons
         const BenchmarkGroup *match = matching_group(comparison, second, group);
         if (pair_by_rate(comparison, pair, group, match))
             continue;
-        for (const SelectedResult *selected = group->entries;
-             selected && selected < group->entries + group->count; selected++)
+        for (const SelectedResult *selected = group->results;
+             selected && selected < group->results + group->count; selected++)
             if (selected->column == pair->first)
                 add_row(comparison, pair,
                         (ComparisonRow){group, selected,
@@ -206,8 +206,8 @@ static void pair_benchmarks(const Comparison *comparison, DevicePair *pair, cons
 static void judge_ratios(const Comparison *comparison, DevicePair *pair) {
     TimeRatio **ratios = nullptr;
     for (ComparisonRow *row = pair->rows; row && row < pair->rows + pair->count; row++)
-        if (!isnan(row->contrast.ratio))
-            *ARENA_PUSH(comparison->arena, ratios, pair->ratio_count) = &row->contrast;
+        if (!isnan(row->time_ratio.ratio))
+            *ARENA_PUSH(comparison->arena, ratios, pair->ratio_count) = &row->time_ratio;
     time_ratio_judge(ratios, pair->ratio_count, comparison->least_change,
                      comparison->is_interleaved ? SIGNIFICANCE_OF_ROUNDS : SIGNIFICANCE);
     pair->mean = time_ratio_mean(ratios, pair->ratio_count, comparison->least_change);
@@ -265,8 +265,8 @@ const char *comparison_verdict(const Comparison *comparison, const ComparisonRow
                                         "uncertainty unknown"};
     if (row->outputs && comparison->requires_same_outputs)
         return "outputs differ";
-    if (!isnan(row->contrast.ratio))
-        return names[row->contrast.verdict];
+    if (!isnan(row->time_ratio.ratio))
+        return names[row->time_ratio.verdict];
     if (!row->first || !row->second)
         return row->first ? "only in A" : "only in B";
     if (row->second->absence)

@@ -8,7 +8,7 @@ typedef struct {
     const BenchmarkGroup *benchmark_group;
     const SelectedResult *first, *second; /* One is nullptr if only the other side has the problem. */
     const char *basis; /* What the interval rests on: "rounds", "workers", "runs", "one process" or "none". */
-    TimeRatio contrast;           /* B's time over A's. The ratio is NAN if either has none. */
+    TimeRatio time_ratio;         /* B's time over A's. The ratio is NAN if either has none. */
     const char *inputs, *outputs; /* How they differ between the sides, or nullptr. */
 } ComparisonRow;
 

@@ -72,7 +72,7 @@ ColumnCandidates device_column_candidates(Store *store, Arena *arena, DeviceRuns
             .is_imported = is_reference ? !device_run->is_by_clsweep : device_run->origin == ORIGIN_IMPORTED,
             .is_reference = is_reference,
         };
-        if (!column.repeat || !filter_takes_device(filter, &device_run->names))
+        if (!column.repeat || !filter_selects_device(filter, &device_run->names))
             continue;
         DeviceRunList *list = &find_or_add_candidate(arena, &found, column)->device_runs;
         *ARENA_PUSH(arena, list->items, list->count) = device_run;
@@ -87,11 +87,11 @@ ColumnCandidates device_column_candidates(Store *store, Arena *arena, DeviceRuns
     return found;
 }
 
-const char *columns_origin(const DeviceColumn *column) {
+const char *device_column_origin(const DeviceColumn *column) {
     return column->is_imported ? "imported" : column->is_reference ? "reference" : nullptr;
 }
 
-const Setting *columns_fact(Arena *arena, const DeviceColumn *column, const char *name) {
+const Setting *device_column_fact(Arena *arena, const DeviceColumn *column, const char *name) {
     const Setting *fact = settings_find(settings_from_json(arena, column->device->facts), name);
     return fact && !text_equal(fact->text, "null") ? fact : nullptr;
 }

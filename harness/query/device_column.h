@@ -37,7 +37,7 @@ ColumnCandidates device_column_candidates(Store *store, Arena *arena, DeviceRuns
                                           const Filter *filter, bool is_reference);
 
 /* Returns "imported" or "reference", or nullptr if the column was measured into this database. */
-const char *columns_origin(const DeviceColumn *column);
+const char *device_column_origin(const DeviceColumn *column);
 
 /* Returns a fact that is stored with the column's device, such as "compute_units", or nullptr. */
-const Setting *columns_fact(Arena *arena, const DeviceColumn *column, const char *name);
+const Setting *device_column_fact(Arena *arena, const DeviceColumn *column, const char *name);

@@ -22,7 +22,7 @@ static char *after_pocl_prefix(char *name) {
     return start;
 }
 
-char *columns_model(Arena *arena, const char *name) {
+char *device_name_model(Arena *arena, const char *name) {
     static const char *const trademarks[] = {"(R)", "(TM)", "(tm)"};
     char *model = after_pocl_prefix(arena_text(arena, name));
     for (size_t i = 0; i < COUNT_OF(trademarks); i++)
@@ -36,11 +36,11 @@ static bool is_listed(const char *word, const char *const *list) {
     return *list != nullptr;
 }
 
-char *columns_short_name(Arena *arena, const char *name) {
+char *device_name_short(Arena *arena, const char *name) {
     static const char *const suffixes[] = {" @ ", " with Radeon", " w/ ", " (LLVM", " (radeonsi"};
     static const char *const fillers[] = {"GeForce", "CPU", "Processor", nullptr};
     static const char *const vendors[] = {"NVIDIA", "Intel", "AMD", "QUALCOMM", nullptr};
-    char *model = columns_model(arena, name);
+    char *model = device_name_model(arena, name);
     for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
         char *suffix = strstr(model, suffixes[i]);
         if (suffix)

@@ -4,6 +4,6 @@
 #include "base/memory.h"
 
 /* Returns the model: "pthread-Intel(R) Xeon(R) Gold 6248 CPU" gives "Intel Xeon Gold 6248 CPU". */
-char *columns_model(Arena *arena, const char *name);
+char *device_name_model(Arena *arena, const char *name);
 /* Returns only the words that identify the model: the same name gives "Xeon Gold 6248". */
-char *columns_short_name(Arena *arena, const char *name);
+char *device_name_short(Arena *arena, const char *name);

@@ -4,6 +4,7 @@
 
 #include "model/display.h"
 #include "model/settings.h"
+#include "store/catalog.h"
 #include "store/runs.h"
 
 typedef bool NameMatcher(const char *word, const char *suite, const char *benchmark);
@@ -12,10 +13,10 @@ Catalog filter_catalog(const Filter *filter, Store *store, Arena *arena) {
     bool has_indices = false; /* Indices take longer to read. */
     for (size_t i = 0; i < filter->devices.count; i++)
         has_indices |= selector_is_indices(filter->devices.items[i]);
-    return (Catalog){survey_device_runs(store, arena, has_indices), store_workloads(store, arena)};
+    return (Catalog){store_device_runs(store, arena, has_indices), store_workloads(store, arena)};
 }
 
-bool filter_takes_device(const Filter *filter, const DeviceNames *device) {
+bool filter_selects_device(const Filter *filter, const DeviceNames *device) {
     for (size_t i = 0; i < filter->devices.count; i++)
         if (selector_matches_device(filter->devices.items[i], device))
             return true;
@@ -29,7 +30,7 @@ static bool matches_any(Strings words, const Workload *workload, NameMatcher *ma
     return !words.count;
 }
 
-bool filter_takes_workload(const Filter *filter, Arena *arena, const Workload *workload) {
+bool filter_selects_workload(const Filter *filter, Arena *arena, const Workload *workload) {
     if (!workload->suite || !matches_any(filter->suites, workload, selector_matches_suite) ||
         !matches_any(filter->benchmarks, workload, selector_matches_benchmark))
         return false;
@@ -106,7 +107,7 @@ static Workloads workloads_of(CatalogLookup lookup, const Filter *filter) {
     for (size_t i = 0; i < lookup.count; i++) {
         Workloads all = lookup.catalogs[i].workloads;
         for (size_t j = 0; j < all.count; j++)
-            if (filter_takes_workload(filter, lookup.arena, &all.items[j]))
+            if (filter_selects_workload(filter, lookup.arena, &all.items[j]))
                 *ARENA_PUSH(lookup.arena, selected.items, selected.count) = all.items[j];
     }
     return selected;

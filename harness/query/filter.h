@@ -2,9 +2,7 @@
  * for matching one word. */
 #pragma once
 
-#include "query/trial_times.h" /* transitional */
 #include "store/catalog.h"
-#include "store/survey.h" /* transitional */
 
 /* The words of --device, --suite, --benchmark, --size, --run and --label. An empty list selects all. A result
  * must match one word of each list, and every word of `sizes`. */
@@ -27,8 +25,8 @@ Catalog filter_catalog(const Filter *filter, Store *store, Arena *arena);
 [[nodiscard]] Filter filter_resolve(const Filter *filter, Arena *arena, const Catalog *catalogs,
                                     size_t count);
 
-bool filter_takes_device(const Filter *filter, const DeviceNames *device);
-bool filter_takes_workload(const Filter *filter, Arena *arena, const Workload *workload);
+bool filter_selects_device(const Filter *filter, const DeviceNames *device);
+bool filter_selects_workload(const Filter *filter, Arena *arena, const Workload *workload);
 /* Returns the runs that the filter names, in that order, or every run if it names none. With `only_latest`, a
  * label stands for its latest run, and a filter that names none for the database's latest. */
 Ids filter_runs(const Filter *filter, Store *store, Arena *arena, bool only_latest);

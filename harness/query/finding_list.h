@@ -32,7 +32,7 @@ typedef struct {
     const HistorySeries *series;
     bool lacks_history;
     Settings doubts; /* The doubts about its winner. */
-} Judged;
+} JudgedSeries;
 
 typedef struct {
     Store *store;
@@ -41,7 +41,7 @@ typedef struct {
     const History *history;
     Finding *items;
     size_t count;
-    Judged *judged;
+    JudgedSeries *judged;
     size_t judged_count;
 } Findings;
 

@@ -39,7 +39,7 @@ static void judge_series(Findings *findings, const HistoryDevice *device, size_t
     ShiftVerdict best = device_detector_verdict(device->best, number),
                  pinned = device_detector_verdict(device->pinned, number);
     *ARENA_PUSH(findings->arena, findings->judged, findings->judged_count) =
-        (Judged){device, series, series->timed_night == tonight && best.state == SHIFT_LEARNING, {}};
+        (JudgedSeries){device, series, series->timed_night == tonight && best.state == SHIFT_LEARNING, {}};
     if (series->timed_night != tonight)
         return;
     bool pinned_is_winner = config_key_equal(series->pinned, series->winner);

@@ -2,8 +2,6 @@
 #pragma once
 
 #include "query/finding_list.h"
-#include "store/journal.h" /* transitional */
-#include "store/read.h"    /* transitional */
 
 /* Returns the findings about `run`, the most serious first. They live in `arena`. */
 Findings findings_of(Store *store, Arena *arena, const RunRecord *run);

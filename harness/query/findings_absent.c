@@ -16,7 +16,7 @@ static int last_night(const Findings *findings) {
  * benchmark on `device`. */
 static bool measured_related(const Findings *findings, const HistoryDevice *device, const Workload *workload,
                              bool of_benchmark) {
-    for (const Judged *judged = findings->judged;
+    for (const JudgedSeries *judged = findings->judged;
          judged && judged < findings->judged + findings->judged_count; judged++) {
         const Workload *other = judged->series->workload;
         if (text_equal(other->suite, workload->suite) &&
@@ -58,7 +58,7 @@ static bool is_missing(const Findings *findings, const Json *selection, const Hi
 static bool selects_device(Arena *arena, const HistoryDevice *device, const char *selector) {
     Filter filter = {.devices = text_split(arena, selector ? selector : "", ",")};
     DeviceNames names = {device->device_id, device->name, device->type, device->platform, nullptr};
-    return filter.devices.count && filter_takes_device(&filter, &names);
+    return filter.devices.count && filter_selects_device(&filter, &names);
 }
 
 static void add_missing(Findings *findings, const Json *selection, const HistoryDevice *device) {

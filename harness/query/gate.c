@@ -7,14 +7,14 @@ static constexpr double BEYOND_NOISE = 1.75;
 /* A row is not judged if its interval reaches past the limit by this factor. */
 static constexpr double TOO_WIDE = 1.25;
 
-static GateOutcome gate_ratio(const Comparison *comparison, TimeRatio contrast) {
+static GateOutcome gate_ratio(const Comparison *comparison, TimeRatio time_ratio) {
     double limit = 1 + fmax(comparison->most_change, comparison->least_change);
-    if (contrast.ratio > limit * BEYOND_NOISE ||
-        (contrast.verdict == RATIO_SLOWER && contrast.ratio > 1 + comparison->most_change))
+    if (time_ratio.ratio > limit * BEYOND_NOISE ||
+        (time_ratio.verdict == RATIO_SLOWER && time_ratio.ratio > 1 + comparison->most_change))
         return GATE_FAILED;
-    if (contrast.ratio * BEYOND_NOISE <= limit)
+    if (time_ratio.ratio * BEYOND_NOISE <= limit)
         return GATE_PASSED;
-    return isnan(contrast.chance) || contrast.ratio > limit || contrast.high > limit * TOO_WIDE
+    return isnan(time_ratio.p_value) || time_ratio.ratio > limit || time_ratio.high > limit * TOO_WIDE
                ? GATE_UNJUDGED
                : GATE_PASSED;
 }
@@ -22,12 +22,12 @@ static GateOutcome gate_ratio(const Comparison *comparison, TimeRatio contrast) 
 static const char *advise_measuring(const Comparison *comparison, const ComparisonRow *row) {
     if (comparison->is_interleaved)
         return "the rounds are too noisy to tell. Measure on a quieter machine, or with more --rounds";
-    return isnan(row->contrast.chance) ? "a side was measured in one process only. Measure each with "
-                                         "'clsweep nightly --label NAME', or "
-                                         "compare the two files"
-                                       : "the processes differ too much to tell. Measure each side with "
-                                         "more: 'clsweep nightly --label NAME "
-                                         "--workers 9'";
+    return isnan(row->time_ratio.p_value) ? "a side was measured in one process only. Measure each with "
+                                            "'clsweep nightly --label NAME', or "
+                                            "compare the two files"
+                                          : "the processes differ too much to tell. Measure each side with "
+                                            "more: 'clsweep nightly --label NAME "
+                                            "--workers 9'";
 }
 
 GateOutcome gate_row(const Comparison *comparison, const ComparisonRow *row, const char **reason) {
@@ -44,11 +44,12 @@ GateOutcome gate_row(const Comparison *comparison, const ComparisonRow *row, con
     }
     if (!has_first || !has_second)
         return GATE_PASSED;
-    GateOutcome outcome = isnan(row->contrast.ratio) ? GATE_UNJUDGED : gate_ratio(comparison, row->contrast);
+    GateOutcome outcome =
+        isnan(row->time_ratio.ratio) ? GATE_UNJUDGED : gate_ratio(comparison, row->time_ratio);
     *reason = outcome == GATE_FAILED
-                  ? arena_format(comparison->arena, "B takes %.3g times as long", row->contrast.ratio)
-              : isnan(row->contrast.ratio) ? "the sides have different units"
-                                           : advise_measuring(comparison, row);
+                  ? arena_format(comparison->arena, "B takes %.3g times as long", row->time_ratio.ratio)
+              : isnan(row->time_ratio.ratio) ? "the sides have different units"
+                                             : advise_measuring(comparison, row);
     return outcome;
 }
 

@@ -7,6 +7,7 @@
 
 #include "base/string_set.h"
 #include "store/annotations.h"
+#include "store/catalog.h"
 #include "store/history_rows.h"
 
 /* Runs measured within this time of each other share whatever disturbs the machine. */
@@ -57,7 +58,7 @@ typedef struct {
     Arena *arena;
     History *history;
     int64_t *benchmarks; /* Indexed by workload id: a number that all sizes of one benchmark share. */
-    int night, spell;
+    int night, time_window;
     const HistoryRunRow *run; /* The run of that night. */
     HistoryDevice *device;    /* The device that is being replayed. */
     NightProblem *problems;   /* It has room for one of each workload. */
@@ -212,11 +213,11 @@ static void detect_shifts(HistoryReplay *replay, HistoryDevice *device, int64_t 
     Ids rechecked = store_rechecked_workloads(replay->store, replay->arena, device_row);
     split_detectors(replay, device);
     feed_detector(replay, device, device->best, rechecked);
-    device_detector_add_night(device->best, replay->night, replay->spell, driver_changed);
+    device_detector_add_night(device->best, replay->night, replay->time_window, driver_changed);
     if (device->pinned == device->best)
         return;
     feed_detector(replay, device, device->pinned, rechecked);
-    device_detector_add_night(device->pinned, replay->night, replay->spell, driver_changed);
+    device_detector_add_night(device->pinned, replay->night, replay->time_window, driver_changed);
     move_pins(replay, device);
 }
 
@@ -300,7 +301,7 @@ static void replay_nights(HistoryReplay *replay, int64_t last_run) {
             (RunRecord){.id = run->id, .started_at = run->started_at, .origin = run->origin};
         if (run->origin == ORIGIN_IMPORTED || !(run->julian_day - window_start_day < TIME_WINDOW_DAYS)) {
             window_start_day = run->julian_day;
-            replay->spell++;
+            replay->time_window++;
         }
         has_shared_device |= run->shares_device;
         replay_night(replay, has_shared_device && !run->shares_device);

@@ -31,10 +31,10 @@ double ranking_efficiency(const RankedProblem *problem, const Result *result) {
 
 static void fill_table(Arena *arena, Ranking *ranking) {
     RankedTrial *sorted = nullptr;
-    size_t count = 0, rows = 0, columns = ranking->race_count;
+    size_t count = 0, rows = 0, columns = ranking->problem_count;
     for (size_t i = 0; i < columns; i++)
-        for (size_t j = 0; j < ranking->races[i].trials.count; j++)
-            *ARENA_PUSH(arena, sorted, count) = (RankedTrial){&ranking->races[i].trials.rows[j], i};
+        for (size_t j = 0; j < ranking->problems[i].trials.count; j++)
+            *ARENA_PUSH(arena, sorted, count) = (RankedTrial){&ranking->problems[i].trials.rows[j], i};
     if (!sorted)
         return;
     qsort(sorted, count, sizeof *sorted, compare_configs);
@@ -49,17 +49,17 @@ static void fill_table(Arena *arena, Ranking *ranking) {
     }
     ranking->table = (Efficiencies){ARENA_NEW(arena, double, cell_count), rows, columns};
     for (size_t i = 0; i < cell_count; i++)
-        ranking->table.cells[i] = ranking_efficiency(&ranking->races[i % columns], ranking->cells[i]);
+        ranking->table.cells[i] = ranking_efficiency(&ranking->problems[i % columns], ranking->cells[i]);
 }
 
 static void add_problem(Arena *arena, Rankings *rankings, RankedProblem problem) {
     size_t at = 0;
     while (at < rankings->count &&
-           !is_same_benchmark(rankings->items[at].races->winner->problem, problem.winner->problem))
+           !is_same_benchmark(rankings->items[at].problems->winner->problem, problem.winner->problem))
         at++;
     Ranking *ranking =
         at < rankings->count ? &rankings->items[at] : ARENA_PUSH(arena, rankings->items, rankings->count);
-    *ARENA_PUSH(arena, ranking->races, ranking->race_count) = problem;
+    *ARENA_PUSH(arena, ranking->problems, ranking->problem_count) = problem;
 }
 
 Rankings ranking_of(Arena *arena, Results all) {
@@ -77,7 +77,7 @@ Rankings ranking_of(Arena *arena, Results all) {
     return rankings;
 }
 
-bool ranking_are_few(Results all) {
+bool ranking_has_few_benchmarks(Results all) {
     const ProblemRecord *seen[RANKING_FEW_BENCHMARKS];
     size_t count = 0;
     for (size_t i = 0; i < all.count; i++) {
@@ -92,7 +92,7 @@ bool ranking_are_few(Results all) {
     return true;
 }
 
-const Result *const *ranking_common(const Ranking *ranking) {
-    size_t row = compromise_best(ranking->table);
-    return row < ranking->table.row_count ? ranking->cells + row * ranking->race_count : nullptr;
+const Result *const *ranking_best_overall(const Ranking *ranking) {
+    size_t row = common_config_best(ranking->table);
+    return row < ranking->table.row_count ? ranking->cells + row * ranking->problem_count : nullptr;
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "stats/roofline.h"
-#include "store/read.h" /* transitional */
 #include "store/store.h"
 
 /* A cache of peak rates, because finding one may search a device's whole history. Starts as {.arena = ...}.

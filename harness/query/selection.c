@@ -8,6 +8,7 @@
 #include "model/doubts.h"
 #include "model/settings.h"
 #include "query/column_names.h"
+#include "store/catalog.h"
 #include "store/results.h"
 
 /* The state of loading a selection from one database. */
@@ -99,7 +100,7 @@ static void select_problem(void *context, int64_t problem, size_t workload) {
     loader->sourced_count += !loader->sources[position];
     loader->sources[position] = loader->device_run;
     BenchmarkGroup *group = &loader->selection->benchmark_groups[position];
-    *ARENA_PUSH(arena, group->entries, group->count) = selected;
+    *ARENA_PUSH(arena, group->results, group->count) = selected;
 }
 
 /* Where a run featured no size, as in imported figures, all its sizes are shown. */
@@ -107,7 +108,7 @@ static void feature_all_if_none(BenchmarkGroup *group, const DeviceColumn *colum
     if (selection_featured(group, column))
         return;
     for (size_t i = 0; i < group->count; i++)
-        group->entries[i].is_featured |= group->entries[i].column == column;
+        group->results[i].is_featured |= group->results[i].column == column;
 }
 
 static void load_column(SelectionLoader *loader, DeviceColumn *column, DeviceRunList device_runs) {
@@ -152,7 +153,7 @@ static void load_store(Selection *selection, Store *store, Workloads workloads, 
     bool may_add_groups = !selection->benchmark_count;
     loader.group_of = ARENA_NEW(selection->arena, size_t, workloads.count);
     for (size_t i = 0; i < workloads.count; i++)
-        if (filter_takes_workload(selection->filter, selection->arena, &workloads.items[i]))
+        if (filter_selects_workload(selection->filter, selection->arena, &workloads.items[i]))
             loader.group_of[i] = find_group(selection, &workloads.items[i], may_add_groups);
     for (size_t i = 0; i < candidates.count; i++) {
         DeviceColumn *column = &selection->columns[selection->column_count];
@@ -209,8 +210,8 @@ const DeviceColumn *selection_find_column(const Selection *selection, const char
 
 const SelectedResult *selection_featured(const BenchmarkGroup *group, const DeviceColumn *column) {
     const SelectedResult *found = nullptr;
-    for (const SelectedResult *selected = group->entries;
-         selected && selected < group->entries + group->count; selected++)
+    for (const SelectedResult *selected = group->results;
+         selected && selected < group->results + group->count; selected++)
         if (selected->column == column && selected->is_featured &&
             (!found || (found->absence && !selected->absence)))
             found = selected;
@@ -233,7 +234,7 @@ Results selection_trials(Arena *arena, const SelectedResult *selected) {
                          (ResultScope){.problem = selected->result.problem->id});
 }
 
-void selection_note_device_run(Arena *arena, SelectedResults *device_runs, const SelectedResult *selected) {
+void selection_add_device_run(Arena *arena, SelectedResults *device_runs, const SelectedResult *selected) {
     for (size_t i = 0; i < device_runs->count; i++)
         if (device_runs->items[i]->column == selected->column &&
             device_runs->items[i]->result.device->id == selected->result.device->id)
@@ -248,7 +249,7 @@ SelectedResults selection_device_runs(const Selection *selection) {
             const SelectedResult *selected =
                 selection_featured(&selection->benchmark_groups[i], &selection->columns[column]);
             if (selected)
-                selection_note_device_run(selection->arena, &device_runs, selected);
+                selection_add_device_run(selection->arena, &device_runs, selected);
         }
     }
     return device_runs;

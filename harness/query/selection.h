@@ -22,7 +22,7 @@ typedef struct {
 /* One benchmark's results in all columns and at all sizes. The results of a column are adjacent. */
 typedef struct {
     const char *suite, *benchmark, *name; /* The name is SUITE/BENCHMARK. */
-    SelectedResult *entries;
+    SelectedResult *results;
     size_t count;
 } BenchmarkGroup;
 
@@ -65,7 +65,7 @@ typedef struct {
 /* Returns one selected result for each device run that the selection draws on. */
 SelectedResults selection_device_runs(const Selection *selection);
 /* Adds `selected` to such a list, unless the list already has its device run. */
-void selection_note_device_run(Arena *arena, SelectedResults *device_runs, const SelectedResult *selected);
+void selection_add_device_run(Arena *arena, SelectedResults *device_runs, const SelectedResult *selected);
 
 /* Returns a size in a compact form, such as "k=m=n=1024" or "1920×1080". */
 const char *selection_size_text(Arena *arena, Settings size);

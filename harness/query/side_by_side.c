@@ -16,10 +16,10 @@ static bool is_alike(const SelectedResult *left, const SelectedResult *right, bo
 static bool place_in_row(SideBySideRow *rows, size_t count, size_t column, const SelectedResult *selected,
                          bool needs_equal_size) {
     for (SideBySideRow *row = rows; row < rows + count; row++) {
-        if (row->entries[column] == selected)
+        if (row->results[column] == selected)
             return true;
-        if (!row->entries[column] && is_alike(row->first, selected, needs_equal_size)) {
-            row->entries[column] = selected;
+        if (!row->results[column] && is_alike(row->first, selected, needs_equal_size)) {
+            row->results[column] = selected;
             return true;
         }
     }
@@ -28,7 +28,7 @@ static bool place_in_row(SideBySideRow *rows, size_t count, size_t column, const
 
 static bool is_placed(const SideBySide *table, size_t first, size_t column, const SelectedResult *selected) {
     for (size_t i = first; i < table->count; i++)
-        if (table->lines[i].entries[column] == selected)
+        if (table->rows[i].results[column] == selected)
             return true;
     return false;
 }
@@ -38,19 +38,19 @@ static bool is_placed(const SideBySide *table, size_t first, size_t column, cons
 static void add_column(const Selection *selection, SideBySide *table, size_t first,
                        const BenchmarkGroup *group, size_t column) {
     for (int pass = 0; pass < 2; pass++) {
-        for (const SelectedResult *selected = group->entries;
-             selected && selected < group->entries + group->count; selected++) {
+        for (const SelectedResult *selected = group->results;
+             selected && selected < group->results + group->count; selected++) {
             if (selected->column != &selection->columns[column] || !selected->is_featured ||
                 is_placed(table, first, column, selected) ||
-                (first < table->count && place_in_row(table->lines + first, table->count - first, column,
+                (first < table->count && place_in_row(table->rows + first, table->count - first, column,
                                                       selected, !pass || is_time(selected))) ||
                 !pass)
                 continue;
-            SideBySideRow *row = ARENA_PUSH(selection->arena, table->lines, table->count);
+            SideBySideRow *row = ARENA_PUSH(selection->arena, table->rows, table->count);
             *row = (SideBySideRow){
                 group, selected, ARENA_NEW(selection->arena, const SelectedResult *, selection->column_count),
                 true};
-            row->entries[column] = selected;
+            row->results[column] = selected;
         }
     }
 }
@@ -58,11 +58,11 @@ static void add_column(const Selection *selection, SideBySide *table, size_t fir
 /* Fills the row's empty columns with results of its size that are not featured. */
 static void complete_row(const Selection *selection, SideBySideRow *row) {
     const BenchmarkGroup *group = row->benchmark_group;
-    for (const SelectedResult *selected = group->entries;
-         selected && selected < group->entries + group->count; selected++)
+    for (const SelectedResult *selected = group->results;
+         selected && selected < group->results + group->count; selected++)
         place_in_row(row, 1, (size_t)(selected->column - selection->columns), selected, true);
     for (size_t i = 0; i < selection->column_count; i++)
-        row->has_one_size &= !row->entries[i] || is_alike(row->first, row->entries[i], true);
+        row->has_one_size &= !row->results[i] || is_alike(row->first, row->results[i], true);
 }
 
 SideBySide side_by_side_of(const Selection *selection) {
@@ -73,7 +73,7 @@ SideBySide side_by_side_of(const Selection *selection) {
         for (size_t column = 0; column < selection->column_count; column++)
             add_column(selection, &table, first, group, column);
         for (size_t i = first; i < table.count; i++)
-            complete_row(selection, &table.lines[i]);
+            complete_row(selection, &table.rows[i]);
     }
     return table;
 }

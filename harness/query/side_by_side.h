@@ -1,19 +1,18 @@
 /* Devices side by side: the rows that a comparison figure and a table share. */
 #pragma once
 
-#include "query/rounding.h" /* transitional */
 #include "query/selection.h"
 
 /* One benchmark in one unit. The rates of a row may be at different sizes, but its times never are. */
 typedef struct {
     const BenchmarkGroup *benchmark_group;
     const SelectedResult *first;    /* The result that gives the row its unit. */
-    const SelectedResult **entries; /* One for each column; nullptr where it has none. */
+    const SelectedResult **results; /* One for each column; nullptr where it has none. */
     bool has_one_size;
 } SideBySideRow;
 
 typedef struct {
-    SideBySideRow *lines;
+    SideBySideRow *rows;
     size_t count;
 } SideBySide;
 

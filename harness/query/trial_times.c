@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "stats/robust.h"
+#include "stats/median.h"
 #include "store/samples.h"
 
 static int compare_times(const void *left, const void *right) {
@@ -11,7 +11,7 @@ static int compare_times(const void *left, const void *right) {
     return (first > second) - (first < second);
 }
 
-Times survey_launch_times(Store *store, Arena *arena, int64_t trial) {
+Times trial_times_sorted(Store *store, Arena *arena, int64_t trial) {
     SampleSets sets = store_sample_sets(store, arena, trial);
     const char *phase = nullptr;
     for (size_t i = 0; i < sets.count; i++)

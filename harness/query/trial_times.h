@@ -4,10 +4,8 @@
 #include "stats/time_ratio.h"
 #include "store/store.h"
 
-typedef Times LaunchTimes; /* transitional */
-
 /* Returns the times that confirmed the trial, else those of the search, in ascending order. */
-Times survey_launch_times(Store *store, Arena *arena, int64_t trial);
+Times trial_times_sorted(Store *store, Arena *arena, int64_t trial);
 
 /* Returns the median time of each worker that confirmed the trial, in order of worker. */
 Times trial_times_by_worker(Store *store, Arena *arena, int64_t trial);

@@ -27,14 +27,14 @@ static int compare_magnitudes(const void *left, const void *right) {
 }
 
 static TuningAxis axis_of(Arena *arena, Results trials, const Settings *settings, const char *name) {
-    TuningAxis axis = {.name = name, .places = ARENA_NEW(arena, size_t, trials.count)};
+    TuningAxis axis = {.name = name, .value_indices = ARENA_NEW(arena, size_t, trials.count)};
     StringSet distinct = {};
     for (size_t i = 0; i < trials.count; i++) {
         const Setting *setting = settings_find(settings[i], name);
         const char *value = text_equal(name, LOCAL_SIZE) ? trials.rows[i].trial.local_size
                             : setting                    ? setting->text
                                                          : "-";
-        axis.places[i] = string_set_add(arena, &distinct, value);
+        axis.value_indices[i] = string_set_add(arena, &distinct, value);
     }
     size_t count = distinct.list.count, *sorted_indices = ARENA_NEW(arena, size_t, count);
     axis.values = (Strings){ARENA_NEW(arena, const char *, count), count};
@@ -44,7 +44,7 @@ static TuningAxis axis_of(Arena *arena, Results trials, const Settings *settings
     for (size_t i = 0; i < count; i++)
         sorted_indices[string_set_add(arena, &distinct, axis.values.items[i])] = i;
     for (size_t i = 0; i < trials.count; i++)
-        axis.places[i] = sorted_indices[axis.places[i]];
+        axis.value_indices[i] = sorted_indices[axis.value_indices[i]];
     return axis;
 }
 

@@ -6,8 +6,8 @@
 
 typedef struct {
     const char *name;
-    Strings values; /* In ascending order. */
-    size_t *places; /* For each trial, the position of its value in `values`. */
+    Strings values;        /* In ascending order. */
+    size_t *value_indices; /* For each trial, the position of its value in `values`. */
 } TuningAxis;
 
 typedef struct {

@@ -18,8 +18,7 @@
 #include "base/host.h"
 #include "remote/file_sync.h"
 #include "store/merge.h"
-#include "store/read.h"
-#include "store/write.h"
+#include "store/runs.h"
 #include "suite/locate.h"
 #include "supervisor/probe.h"
 

@@ -67,10 +67,11 @@ static void plan_baseline(PlannedProblem *problem, Settings baseline) {
         plan_point(problem);
 }
 
-static void plan_problem(Suite *suite, const char *benchmark, const Outline *outline, Settings size) {
+static void plan_problem(Suite *suite, const char *benchmark, const BenchmarkDefinition *definition,
+                         Settings size) {
     PlannedProblem problem = {.suite = suite};
-    problem.point = (Point){benchmark, size, {problem.values, outline->axis_count}};
-    problem.space = (Space){outline->axes, outline->axis_count, is_allowed, &problem};
+    problem.point = (Point){benchmark, size, {problem.values, definition->axis_count}};
+    problem.space = (Space){definition->axes, definition->axis_count, is_allowed, &problem};
     Search *search = search_open(&problem.space, (SearchRule){STRATEGY_RANDOM, 1, 0, MOST_CONFIGURATIONS});
     uint64_t indices[BATCH_SIZE];
     for (size_t count; (count = search_ask(search, indices, BATCH_SIZE, 1));) {
@@ -79,7 +80,7 @@ static void plan_problem(Suite *suite, const char *benchmark, const Outline *out
             plan_point(&problem);
             search_tell(search, indices[i], NAN);
         }
-        plan_baseline(&problem, outline->baseline);
+        plan_baseline(&problem, definition->baseline);
     }
     search_close(search);
 }
@@ -91,9 +92,9 @@ static void plan_target(Arena *arena, const Target *target, const Device *device
     for (size_t i = 0; i < contents->count; i++) {
         if (!target_includes(target, contents->names[i]))
             continue;
-        Outline outline = suite_outline(suite, arena, contents->names[i], sets);
-        for (size_t j = 0; j < outline.size_count && !outline.skip; j++)
-            plan_problem(suite, contents->names[i], &outline, outline.sizes[j]);
+        BenchmarkDefinition definition = suite_benchmark_definition(suite, arena, contents->names[i], sets);
+        for (size_t j = 0; j < definition.size_count && !definition.skip; j++)
+            plan_problem(suite, contents->names[i], &definition, definition.sizes[j]);
     }
     suite_close(suite);
 }

@@ -14,6 +14,7 @@
 #include "remote/file_sync.h"
 #include "remote/ssh.h"
 #include "store/merge.h"
+#include "store/runs.h"
 
 static constexpr int KEEP_ALIVE_MS = 1000;
 

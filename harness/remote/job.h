@@ -4,7 +4,7 @@
 
 #include "model/device.h"
 #include "remote/channel.h"
-#include "store/read.h"
+#include "store/store.h"
 
 typedef struct {
     const char *address; /* as ssh takes it */

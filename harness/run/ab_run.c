@@ -5,8 +5,7 @@
 
 #include "model/settings.h"
 #include "run/run.h"
-#include "store/read.h"
-#include "store/write.h"
+#include "store/results.h"
 
 /* Returns targets that measure each benchmark in one version and then at once in the other. */
 static Targets alternate_versions(const Remeasurement *remeasurement, const Target versions[2],

@@ -3,7 +3,7 @@
 #include "model/settings.h"
 
 static bool has_trusted_values(const Sweep *sweep, Settings config) {
-    Settings trust = sweep->outline->trust;
+    Settings trust = sweep->definition->trust;
     for (size_t i = 0; i < trust.count; i++)
         if (!text_equal(settings_find(config, trust.items[i].name)->text, trust.items[i].text))
             return false;
@@ -19,7 +19,7 @@ static bool is_same_config(Settings peer, Settings config) {
 
 /* `trust` may name only some axes, and so cover several configurations. If two of those differ, they cannot
  * both be right, which is a dispute. */
-static void record_against_trusted(Sweep *sweep, SweepCandidate *candidate, Reply *reply) {
+static void record_against_trusted(Sweep *sweep, Candidate *candidate, Reply *reply) {
     Agreement *agreement = &sweep->agreement;
     if (reply->differs_from_peer && has_trusted_values(sweep, candidate->config))
         reply->status = STATUS_DISPUTED;
@@ -32,7 +32,7 @@ static void record_against_trusted(Sweep *sweep, SweepCandidate *candidate, Repl
     }
 }
 
-static void record_group(Sweep *sweep, SweepCandidate *candidate, const Reply *reply) {
+static void record_group(Sweep *sweep, Candidate *candidate, const Reply *reply) {
     Agreement *agreement = &sweep->agreement;
     size_t group = reply->group;
     if (group == agreement->peer_count && group < PROTOCOL_MOST_PEERS) {
@@ -41,14 +41,14 @@ static void record_group(Sweep *sweep, SweepCandidate *candidate, const Reply *r
         agreement->empty_outputs[group] = reply->empty_output;
         agreement->differences[group] =
             reply->differs_from_peer ? arena_text(&sweep->arena, reply->message) : nullptr;
-        agreement->rivals[group] = reply->rival;
+        agreement->rivals[group] = reply->differing_peer;
     }
     candidate->group = group < agreement->peer_count ? group + 1 : 0;
 }
 
-void agreement_record(Sweep *sweep, SweepCandidate *candidate, const Plan *plan, Reply *reply) {
+void agreement_record(Sweep *sweep, Candidate *candidate, const Plan *plan, Reply *reply) {
     Agreement *agreement = &sweep->agreement;
-    if (plan->skip || !plan_compares_any(plan))
+    if (plan->skip || !plan_lacks_any_answer(plan))
         return;
     if (agreement->has_trusted)
         record_against_trusted(sweep, candidate, reply);

@@ -7,7 +7,7 @@
 
 /* Records the group that the reply puts the candidate in, and the first dispute. May change the reply's
  * status to `disputed`. */
-void agreement_record(Sweep *sweep, SweepCandidate *candidate, const Plan *plan, Reply *reply);
+void agreement_record(Sweep *sweep, Candidate *candidate, const Plan *plan, Reply *reply);
 
 /* The number of groups that gave an output. Without a dispute, it exceeds 1 only where the groups' arrays
  * differ in length or data, so that they could not be compared. */

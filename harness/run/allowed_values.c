@@ -4,10 +4,10 @@
 
 static constexpr size_t MOST_LISTED_VALUES = 8;
 
-AllowedValues allowed_values_new(Arena *arena, const Outline *outline) {
-    AllowedValues allowed = {outline, ARENA_NEW(arena, bool *, outline->axis_count), false};
-    for (size_t i = 0; i < outline->axis_count; i++)
-        allowed.is_allowed[i] = ARENA_NEW(arena, bool, outline->axes[i].count);
+AllowedValues allowed_values_new(Arena *arena, const BenchmarkDefinition *definition) {
+    AllowedValues allowed = {definition, ARENA_NEW(arena, bool *, definition->axis_count), false};
+    for (size_t i = 0; i < definition->axis_count; i++)
+        allowed.is_allowed[i] = ARENA_NEW(arena, bool, definition->axes[i].count);
     return allowed;
 }
 
@@ -26,8 +26,8 @@ static bool is_named_by_set(Strings sets, const char *name) {
 }
 
 void allowed_values_warn_of_unused(const AllowedValues *allowed, Strings sets, const char *title) {
-    for (size_t i = 0; i < allowed->outline->axis_count && !allowed->is_partial; i++) {
-        const Axis *axis = &allowed->outline->axes[i];
+    for (size_t i = 0; i < allowed->definition->axis_count && !allowed->is_partial; i++) {
+        const Axis *axis = &allowed->definition->axes[i];
         Text values = {};
         for (size_t digit = 0, listed = 0; digit < axis->count && listed <= MOST_LISTED_VALUES; digit++)
             if (!allowed->is_allowed[i][digit])

@@ -5,12 +5,12 @@
 #include "suite/suite.h"
 
 typedef struct {
-    const Outline *outline;
+    const BenchmarkDefinition *definition;
     bool **is_allowed; /* by axis, then by value */
     bool is_partial;   /* some size was not searched exhaustively, so more values may be allowed */
 } AllowedValues;
 
-AllowedValues allowed_values_new(Arena *arena, const Outline *outline);
+AllowedValues allowed_values_new(Arena *arena, const BenchmarkDefinition *definition);
 /* Records the values of a configuration that `where` allows. */
 void allowed_values_add(AllowedValues *allowed, const Space *space, uint64_t index);
 

@@ -29,7 +29,7 @@ static bool is_runnable(Sweep *sweep, Settings config) {
  * run, returns the first that `where` allows, so that its row shows the reason. */
 static Settings first_runnable_config(Sweep *sweep, const Space *space, Settings stated) {
     Setting *values = ARENA_NEW(&sweep->arena, Setting, space->axis_count);
-    uint64_t first_allowed = UINT64_MAX, size = sweep->outline->skip ? 0 : space_size(space);
+    uint64_t first_allowed = UINT64_MAX, size = sweep->definition->skip ? 0 : space_size(space);
     for (uint64_t index = 0, planned = 0; index < size && index < MOST_SCANNED && planned < MOST_PLANNED;
          index++) {
         Settings config = config_with_stated(stated, space, index, values);
@@ -39,7 +39,7 @@ static Settings first_runnable_config(Sweep *sweep, const Space *space, Settings
             return config;
         first_allowed = planned++ ? first_allowed : index;
     }
-    if (first_allowed != UINT64_MAX || stated.count || sweep->outline->skip)
+    if (first_allowed != UINT64_MAX || stated.count || sweep->definition->skip)
         return config_with_stated(stated, space, first_allowed == UINT64_MAX ? 0 : first_allowed, values);
     Search *search = search_open(space, (SearchRule){STRATEGY_RANDOM, sweep->spec->seed, 0, 1});
     bool is_found = search_ask(search, &first_allowed, 1, 1);
@@ -53,9 +53,9 @@ static Settings first_runnable_config(Sweep *sweep, const Space *space, Settings
 }
 
 Settings baseline_config(Sweep *sweep, const Space *space) {
-    return first_runnable_config(sweep, space, sweep->outline->baseline);
+    return first_runnable_config(sweep, space, sweep->definition->baseline);
 }
 
 Settings baseline_trusted_config(Sweep *sweep, const Space *space) {
-    return first_runnable_config(sweep, space, sweep->outline->trust);
+    return first_runnable_config(sweep, space, sweep->definition->trust);
 }

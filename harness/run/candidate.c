@@ -11,7 +11,8 @@
 #include "run/problem_inputs.h"
 #include "stats/summary.h"
 #include "stats/winner.h"
-#include "store/write.h"
+#include "store/results.h"
+#include "store/samples.h"
 
 static constexpr size_t FEWEST_SAMPLES = 2;
 static constexpr double SEARCH_SAMPLING_BUDGET_NS = 100e6;
@@ -20,14 +21,14 @@ Point candidate_point(const Sweep *sweep, Settings config) {
     return (Point){sweep->benchmark, sweep->size, config};
 }
 
-Job candidate_job(Sweep *sweep, Arena *arena, const SweepCandidate *candidate) {
+Job candidate_job(Sweep *sweep, Arena *arena, const Candidate *candidate) {
     Point point = candidate_point(sweep, candidate->config);
     Plan *plan = ARENA_NEW(arena, Plan, 1);
-    const char *skip = sweep->outline->skip ? sweep->outline->skip : candidate->skip;
+    const char *skip = sweep->definition->skip ? sweep->definition->skip : candidate->skip;
     if (skip) {
         const Setting *local = settings_find(candidate->config, LOCAL_SIZE);
         *plan = (Plan){.skip = skip,
-                       .lacks_feature = sweep->outline->skip != nullptr,
+                       .lacks_feature = sweep->definition->skip != nullptr,
                        .local_size = local ? local->text : "auto"};
     } else {
         *plan = suite_plan(sweep->suite, arena, point, 0);
@@ -52,7 +53,7 @@ static const char *program_hash_of(Arena *arena, const Routine *routine) {
     return last_kernel ? hash_hex(arena, hash) : nullptr;
 }
 
-Job candidate_init(Sweep *sweep, Arena *arena, SweepCandidate *candidate) {
+Job candidate_init(Sweep *sweep, Arena *arena, Candidate *candidate) {
     Arena *sweep_arena = &sweep->arena;
     Job job = candidate_job(sweep, arena, candidate);
     candidate->record.config = settings_json(sweep_arena, candidate->config);
@@ -82,22 +83,22 @@ Settings candidate_config_of_trial(Sweep *sweep, Settings baseline, const TrialR
         stored = settings_with(&sweep->arena, stored, (Setting){LOCAL_SIZE, trial->local_size, NAN, false});
     for (size_t i = 0; i < config.count; i++) {
         const Setting *setting = settings_find(stored, baseline.items[i].name);
-        config.items[i] = setting ? restore_spelling(&sweep->outline->axes[i], baseline.items[i], *setting)
+        config.items[i] = setting ? restore_spelling(&sweep->definition->axes[i], baseline.items[i], *setting)
                                   : baseline.items[i];
     }
     return config;
 }
 
-bool candidate_has_time(const SweepCandidate *candidate) {
+bool candidate_has_time(const Candidate *candidate) {
     return status_has_time(candidate->record.status);
 }
 
-static void replace_fastest_if_beaten(Sweep *sweep, const SweepCandidate *candidate) {
+static void replace_fastest_if_beaten(Sweep *sweep, const Candidate *candidate) {
     if (winner_beats(&candidate->record, sweep->fastest ? &sweep->fastest->record : nullptr))
         sweep->fastest = candidate;
 }
 
-void candidate_update_fastest(Sweep *sweep, const SweepCandidate *candidate) {
+void candidate_update_fastest(Sweep *sweep, const Candidate *candidate) {
     if (candidate == sweep->fastest) { /* its new time may be worse */
         sweep->fastest = nullptr;
         for (size_t i = 0; i < sweep->candidate_count; i++)
@@ -106,7 +107,7 @@ void candidate_update_fastest(Sweep *sweep, const SweepCandidate *candidate) {
     replace_fastest_if_beaten(sweep, candidate);
 }
 
-void candidate_set_times(Sweep *sweep, SweepCandidate *candidate, double *times_ns, size_t count) {
+void candidate_set_times(Sweep *sweep, Candidate *candidate, double *times_ns, size_t count) {
     Summary summary = summary_of(times_ns, count);
     candidate->record.samples = (int64_t)count;
     candidate->record.median_ns = summary.median_ns;
@@ -116,7 +117,7 @@ void candidate_set_times(Sweep *sweep, SweepCandidate *candidate, double *times_
                                              candidate->metrics, candidate->shares);
 }
 
-void candidate_reset(Sweep *sweep, SweepCandidate *candidate, Status status, const char *message) {
+void candidate_reset(Sweep *sweep, Candidate *candidate, Status status, const char *message) {
     TrialRecord *record = &candidate->record;
     record->status = status;
     record->message = arena_text(&sweep->arena, message);
@@ -125,11 +126,11 @@ void candidate_reset(Sweep *sweep, SweepCandidate *candidate, Status status, con
     record->metrics = record->doubts = nullptr;
 }
 
-void candidate_store(Sweep *sweep, SweepCandidate *candidate) {
+void candidate_store(Sweep *sweep, Candidate *candidate) {
     store_put_trial(sweep->spec->store, sweep->problem.id, &candidate->record);
 }
 
-void candidate_store_samples(Sweep *sweep, const SweepCandidate *candidate, const char *phase,
+void candidate_store_samples(Sweep *sweep, const Candidate *candidate, const char *phase,
                              const Reply *reply) {
     int64_t worker = sweep->first_worker + worker_pool_worker_number(sweep->workers);
     store_add_samples(sweep->spec->store, candidate->record.id,
@@ -154,10 +155,10 @@ static const char *add_guessed_length_hint(Arena *arena, const Plan *plan, const
         text_finish(&names, arena));
 }
 
-Reply candidate_run_job(Sweep *sweep, Arena *arena, SweepCandidate *candidate, Job *job) {
+Reply candidate_run_job(Sweep *sweep, Arena *arena, Candidate *candidate, Job *job) {
     Agreement *agreement = &sweep->agreement;
     Request *request = &job->request;
-    bool compares = !job->plan->skip && plan_compares_any(job->plan);
+    bool compares = !job->plan->skip && plan_lacks_any_answer(job->plan);
     if (job->plan->skip || (compares && agreement->trusted_failure))
         return (Reply){.status = STATUS_SKIPPED,
                        .message = job->plan->skip ? job->plan->skip : agreement->trusted_failure,
@@ -181,8 +182,8 @@ Reply candidate_run_job(Sweep *sweep, Arena *arena, SweepCandidate *candidate, J
     return reply;
 }
 
-bool candidate_measure(Sweep *sweep, SweepCandidate *candidate, Job *job) {
-    const SweepCandidate *fastest = sweep->fastest;
+bool candidate_measure(Sweep *sweep, Candidate *candidate, Job *job) {
+    const Candidate *fastest = sweep->fastest;
     Store *store = sweep->spec->store;
     Arena *arena = &sweep->arena;
     job->request.sampling =
@@ -190,9 +191,9 @@ bool candidate_measure(Sweep *sweep, SweepCandidate *candidate, Job *job) {
                        fastest ? fastest->record.median_ns : (double)NAN, SEARCH_SAMPLING_BUDGET_NS};
     Reply reply = candidate_run_job(sweep, arena, candidate, job);
     bool has_time = status_has_time(reply.status);
-    if (has_time && sweep->outline->doubt)
+    if (has_time && sweep->definition->doubt)
         reply.doubts =
-            settings_with(arena, reply.doubts, (Setting){"doubted", sweep->outline->doubt, NAN, false});
+            settings_with(arena, reply.doubts, (Setting){"doubted", sweep->definition->doubt, NAN, false});
     candidate_reset(sweep, candidate, reply.status, reply.message);
     candidate->record.checked = reply.checked;
     candidate->record.doubts = has_time && reply.doubts.count ? settings_json(arena, reply.doubts) : nullptr;
@@ -209,5 +210,5 @@ bool candidate_measure(Sweep *sweep, SweepCandidate *candidate, Job *job) {
     candidate_store_samples(sweep, candidate, "search", &reply);
     store_commit(store);
     candidate_update_fastest(sweep, candidate);
-    return reply.revokes;
+    return reply.has_corrected_answer;
 }

@@ -23,7 +23,7 @@ static constexpr double SLOW_LAUNCH_NS = 300e6;
 static constexpr double TARGET_INTERVAL_WIDTH = 0.004;
 
 typedef struct {
-    SweepCandidate *candidate;
+    Candidate *candidate;
     Job job;
     double *times_ns;
     size_t time_count;
@@ -40,7 +40,7 @@ typedef struct {
 
 /* Orders by time, and then as measured. Candidates without a time come last. */
 static int fastest_first(const void *left, const void *right) {
-    const SweepCandidate *a = *(SweepCandidate *const *)left, *b = *(SweepCandidate *const *)right;
+    const Candidate *a = *(Candidate *const *)left, *b = *(Candidate *const *)right;
     double a_ns = candidate_has_time(a) ? a->record.median_ns : (double)INFINITY,
            b_ns = candidate_has_time(b) ? b->record.median_ns : (double)INFINITY;
     return a_ns != b_ns ? (a_ns > b_ns) - (a_ns < b_ns)
@@ -49,8 +49,8 @@ static int fastest_first(const void *left, const void *right) {
 
 /* Whether the candidate is the fastest with its value of some `contrast` axis. Needs sorted candidates. */
 static bool is_best_of_contrast_value(const Sweep *sweep, size_t index) {
-    for (size_t i = 0; i < sweep->outline->contrast.count; i++) {
-        const char *axis = sweep->outline->contrast.items[i];
+    for (size_t i = 0; i < sweep->definition->contrast.count; i++) {
+        const char *axis = sweep->definition->contrast.items[i];
         size_t first = 0;
         while (!text_equal(settings_find(sweep->candidates[first]->config, axis)->text,
                            settings_find(sweep->candidates[index]->config, axis)->text))
@@ -63,11 +63,11 @@ static bool is_best_of_contrast_value(const Sweep *sweep, size_t index) {
 
 /* After the first pass, only candidates that now look faster than every confirmed one are chosen. */
 static Leaders choose_leaders(Sweep *sweep, size_t pass) {
-    qsort(sweep->candidates, sweep->candidate_count, sizeof(SweepCandidate *), fastest_first);
+    qsort(sweep->candidates, sweep->candidate_count, sizeof(Candidate *), fastest_first);
     size_t most = effort_limits(sweep->spec->effort)->most_leaders;
     Leaders leaders = {};
     for (size_t i = 0; i < sweep->candidate_count && candidate_has_time(sweep->candidates[i]); i++) {
-        SweepCandidate *candidate = sweep->candidates[i];
+        Candidate *candidate = sweep->candidates[i];
         if (candidate->is_confirmed)
             break;
         double ratio = candidate->record.median_ns / sweep->candidates[0]->record.median_ns;
@@ -88,14 +88,14 @@ static double build_leaders(Sweep *sweep, Leaders leaders) {
         leaders.items[i].job.request.has_passed = true;
         jobs[i] = leaders.items[i].job;
     }
-    worker_pool_build_alone(sweep->workers, jobs, leaders.count);
+    worker_pool_build_unbundled(sweep->workers, jobs, leaders.count);
     return host_now_s() - start_s;
 }
 
 /* Takes one round's samples. Only the first round repeats the full check. */
 static void sample_leader(Sweep *sweep, Leader *leader) {
     Arena *arena = &sweep->arena;
-    SweepCandidate *candidate = leader->candidate;
+    Candidate *candidate = leader->candidate;
     double time_ns = candidate->record.median_ns;
     size_t samples = time_ns > SLOW_LAUNCH_NS ? 2 : (size_t)fmin(12, fmax(3, ROUND_NS / time_ns));
     leader->job.request.sampling = (SamplingRule){samples, samples, time_ns, 0};
@@ -151,7 +151,7 @@ static void run_pass(Sweep *sweep, Leaders leaders, double end_s) {
 }
 
 void confirm_leaders(Sweep *sweep) {
-    worker_pool_settle(sweep->workers);
+    worker_pool_wait_until_idle(sweep->workers);
     double limit_s = effort_limits(sweep->spec->effort)->confirm_s * (sweep->problem.is_featured ? 1 : 0.25);
     double end_s = fmin(host_now_s() + limit_s, sweep->deadline_s);
     bool has_winner = false;
@@ -166,16 +166,16 @@ void confirm_leaders(Sweep *sweep) {
     }
 }
 
-SweepCandidate *confirm_set_winner(Sweep *sweep) {
+Candidate *confirm_set_winner(Sweep *sweep) {
     TrialRecord **confirmed = ARENA_NEW(&sweep->arena, TrialRecord *, sweep->candidate_count);
     size_t count = 0;
     for (size_t i = 0; i < sweep->candidate_count; i++)
         if (sweep->candidates[i]->is_confirmed)
             confirmed[count++] = &sweep->candidates[i]->record;
     const TrialRecord *best = winner_mark(confirmed, count);
-    SweepCandidate *winner = nullptr;
+    Candidate *winner = nullptr;
     for (size_t i = 0; i < sweep->candidate_count; i++) {
-        SweepCandidate *candidate = sweep->candidates[i];
+        Candidate *candidate = sweep->candidates[i];
         if (candidate->is_confirmed)
             candidate_store(sweep, candidate);
         if (&candidate->record == best)

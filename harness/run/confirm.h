@@ -10,4 +10,4 @@ void confirm_leaders(Sweep *sweep);
 
 /* Marks and stores the winner and its ties, among the confirmed candidates. Returns the winner, or nullptr
  * where none of them has a time. */
-SweepCandidate *confirm_set_winner(Sweep *sweep);
+Candidate *confirm_set_winner(Sweep *sweep);

@@ -7,10 +7,9 @@
 #include "query/ranking.h"
 #include "run/run.h"
 #include "stats/winner.h"
-#include "store/read.h"
-#include "store/repeats.h"
-#include "store/upsert.h"
-#include "store/write.h"
+#include "store/imported_results.h"
+#include "store/results.h"
+#include "store/samples.h"
 
 static constexpr size_t MOST_CONTENDERS = 8;
 
@@ -57,10 +56,10 @@ static Suite *open_suite(const RunSpec *spec, const RankedProblem *ranked) {
  * `suite` is nullptr, that is all of them. */
 static void exclude_outside_space(const Ranking *ranking, size_t column, Suite *suite, Space space) {
     Arena arena = {};
-    const ProblemRecord *problem = ranking->races[column].winner->problem;
+    const ProblemRecord *problem = ranking->problems[column].winner->problem;
     Point point = {problem->benchmark, settings_from_json(&arena, problem->size), {}};
     for (size_t row = 0; row < ranking->table.row_count; row++) {
-        size_t cell = row * ranking->race_count + column;
+        size_t cell = row * ranking->problem_count + column;
         if (ranking->cells[cell])
             continue;
         const TrialRecord *trial = ranking->configs[row];
@@ -74,29 +73,30 @@ static void exclude_outside_space(const Ranking *ranking, size_t column, Suite *
 }
 
 static void exclude_outside_spaces(CrossMeasurePlan *plan, const Ranking *ranking) {
-    for (size_t column = 0; column < ranking->race_count;) {
-        const Result *first = ranking->races[column].winner;
-        Suite *suite = open_suite(plan->spec, &ranking->races[column]);
-        Outline outline =
-            suite ? suite_outline(suite, &plan->arena, first->problem->benchmark, plan->spec->sets)
-                  : (Outline){};
-        for (; column < ranking->race_count && ranking->races[column].winner->device == first->device;
+    for (size_t column = 0; column < ranking->problem_count;) {
+        const Result *first = ranking->problems[column].winner;
+        Suite *suite = open_suite(plan->spec, &ranking->problems[column]);
+        BenchmarkDefinition definition =
+            suite
+                ? suite_benchmark_definition(suite, &plan->arena, first->problem->benchmark, plan->spec->sets)
+                : (BenchmarkDefinition){};
+        for (; column < ranking->problem_count && ranking->problems[column].winner->device == first->device;
              column++)
             exclude_outside_space(ranking, column, suite,
-                                  (Space){.axes = outline.axes, .axis_count = outline.axis_count});
+                                  (Space){.axes = definition.axes, .axis_count = definition.axis_count});
         if (suite)
             suite_close(suite);
     }
 }
 
 static void find_missing_configs(CrossMeasurePlan *plan, const Ranking *ranking) {
-    size_t contenders[MOST_CONTENDERS], columns = ranking->race_count;
-    if (!compromise_hopefuls(ranking->table, contenders, MOST_CONTENDERS))
+    size_t contenders[MOST_CONTENDERS], columns = ranking->problem_count;
+    if (!common_config_contenders(ranking->table, contenders, MOST_CONTENDERS))
         return;
     exclude_outside_spaces(plan, ranking);
-    size_t count = compromise_hopefuls(ranking->table, contenders, MOST_CONTENDERS);
+    size_t count = common_config_contenders(ranking->table, contenders, MOST_CONTENDERS);
     for (size_t column = 0; column < columns; column++) {
-        MissingConfigs missing = {.ranked = &ranking->races[column]};
+        MissingConfigs missing = {.ranked = &ranking->problems[column]};
         *ARENA_PUSH(&plan->arena, missing.trials, missing.count) = missing.ranked->winner->trial;
         for (size_t i = 0; i < count; i++)
             if (!ranking->cells[contenders[i] * columns + column])
@@ -147,7 +147,7 @@ static void add_fresh_results(Store *store, Store *scratch, const RankedProblem 
         trial->is_best = trial->is_tie = false;
         if (store_upsert_trial(store, problem, trial) != TRIAL_ADDED)
             continue;
-        repeats_copy_worker(scratch, scratch_id, store, trial->id);
+        store_copy_samples(scratch, scratch_id, store, trial->id);
         if (is_leader)
             leaders[count++] = trial;
     }
@@ -178,7 +178,8 @@ void cross_measure(const RunSpec *spec, const RunRecord *run, bool is_requested)
         return;
     CrossMeasurePlan plan = {.spec = spec};
     Results all = store_results(spec->store, &plan.arena, (ResultScope){.run = run->id});
-    Rankings rankings = is_requested || ranking_are_few(all) ? ranking_of(&plan.arena, all) : (Rankings){};
+    Rankings rankings =
+        is_requested || ranking_has_few_benchmarks(all) ? ranking_of(&plan.arena, all) : (Rankings){};
     for (size_t i = 0; i < rankings.count; i++)
         find_missing_configs(&plan, &rankings.items[i]);
     if (plan.count && !spec->is_quiet)

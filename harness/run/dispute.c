@@ -8,28 +8,28 @@
 static constexpr size_t MOST_LISTED_CONFIGS = 4;
 static constexpr size_t MOST_LISTED_VALUES = 8;
 
-static bool is_member(const SweepCandidate *candidate, size_t group) {
+static bool is_member(const Candidate *candidate, size_t group) {
     return candidate->group == group && (group || candidate->record.status == STATUS_DISPUTED);
 }
 
-static const char *axis_value(const SweepCandidate *candidate, size_t axis) {
+static const char *axis_value(const Candidate *candidate, size_t axis) {
     return candidate->config.items[axis].text;
 }
 
 /* Returns an axis whose value alone determines a candidate's group, or the number of axes if none does. */
 static size_t find_separating_axis(const Sweep *sweep) {
-    for (size_t axis = 0; axis < sweep->outline->axis_count; axis++) {
+    for (size_t axis = 0; axis < sweep->definition->axis_count; axis++) {
         bool separates = true;
         for (size_t i = 0; i < sweep->candidate_count && separates; i++) {
-            const SweepCandidate *candidate = sweep->candidates[i];
+            const Candidate *candidate = sweep->candidates[i];
             for (size_t j = 0; j < i && separates && candidate->group; j++)
                 separates = !sweep->candidates[j]->group || sweep->candidates[j]->group == candidate->group ||
                             !text_equal(axis_value(sweep->candidates[j], axis), axis_value(candidate, axis));
         }
-        if (separates && sweep->outline->axes[axis].count > 1)
+        if (separates && sweep->definition->axes[axis].count > 1)
             return axis;
     }
-    return sweep->outline->axis_count;
+    return sweep->definition->axis_count;
 }
 
 /* Writes a configuration as --trust takes it: the separating axis alone if there is one, else every axis that
@@ -37,7 +37,8 @@ static size_t find_separating_axis(const Sweep *sweep) {
 static const char *config_text(Sweep *sweep, Settings config, size_t separating_axis) {
     Text text = {};
     for (size_t axis = 0; axis < config.count; axis++)
-        if (separating_axis == config.count ? sweep->outline->axes[axis].count > 1 : axis == separating_axis)
+        if (separating_axis == config.count ? sweep->definition->axes[axis].count > 1
+                                            : axis == separating_axis)
             text_add(&text, "%s%s=%s", text.length ? "," : "", config.items[axis].name,
                      config.items[axis].text);
     return text_finish(&text, &sweep->arena);
@@ -46,11 +47,11 @@ static const char *config_text(Sweep *sweep, Settings config, size_t separating_
 /* Appends the first few members of the group to `list`, and returns how many it has in all. Group 0 holds the
  * candidates that match no other group. */
 static size_t list_members(Sweep *sweep, size_t group, size_t separating_axis, Text *list) {
-    bool is_by_axis = separating_axis < sweep->outline->axis_count;
+    bool is_by_axis = separating_axis < sweep->definition->axis_count;
     Strings listed = {};
     size_t count = 0, most = is_by_axis ? MOST_LISTED_VALUES : MOST_LISTED_CONFIGS;
     for (size_t i = 0; i < sweep->candidate_count; i++) {
-        const SweepCandidate *candidate = sweep->candidates[i];
+        const Candidate *candidate = sweep->candidates[i];
         if (!is_member(candidate, group))
             continue;
         count++;
@@ -125,18 +126,18 @@ static const char *describe_dispute(Sweep *sweep) {
 }
 
 static int in_measured_order(const void *left, const void *right) {
-    int64_t a = (*(SweepCandidate *const *)left)->record.id, b = (*(SweepCandidate *const *)right)->record.id;
+    int64_t a = (*(Candidate *const *)left)->record.id, b = (*(Candidate *const *)right)->record.id;
     return (a > b) - (a < b);
 }
 
 void dispute_mark_candidates(Sweep *sweep) {
     if (!sweep->candidate_count)
         return;
-    qsort(sweep->candidates, sweep->candidate_count, sizeof(SweepCandidate *), in_measured_order);
+    qsort(sweep->candidates, sweep->candidate_count, sizeof(Candidate *), in_measured_order);
     const char *message = describe_dispute(sweep);
     sweep->problem.outputs = nullptr;
     for (size_t i = 0; i < sweep->candidate_count; i++) {
-        SweepCandidate *candidate = sweep->candidates[i];
+        Candidate *candidate = sweep->candidates[i];
         if (!candidate_has_time(candidate) && candidate->record.status != STATUS_DISPUTED &&
             !candidate->group)
             continue;

@@ -11,7 +11,9 @@
 #include "run/lock.h"
 #include "run/remeasure.h"
 #include "run/run.h"
-#include "store/read.h"
+#include "store/annotations.h"
+#include "store/results.h"
+#include "store/runs.h"
 
 static constexpr size_t RECHECK_WORKERS = 4;
 /* A sweep is due this much early, so that a weekly one stays on its weekday although start times vary. */
@@ -28,19 +30,19 @@ static const HistorySeries *find_past_series(const NightlyState *nightly, const 
     return nightly->history ? history_series(history_device(nightly->history, device_id), problem) : nullptr;
 }
 
-static bool has_value(const Outline *outline, const Axis *axis, const Setting *setting) {
-    const Setting *stated = settings_find(outline->baseline, axis->name);
+static bool has_value(const BenchmarkDefinition *definition, const Axis *axis, const Setting *setting) {
+    const Setting *stated = settings_find(definition->baseline, axis->name);
     return (stated && text_equal(stated->text, setting->text)) || axis_find(axis, setting) < axis->count;
 }
 
 /* A pinned configuration is dropped once one of its values has been removed from the suite, or by --set. */
-static bool is_in_space(Arena *arena, const Outline *outline, ConfigKey key) {
+static bool is_in_space(Arena *arena, const BenchmarkDefinition *definition, ConfigKey key) {
     Settings config = settings_from_json(arena, key.config);
-    for (const Axis *axis = outline->axes; axis < outline->axes + outline->axis_count; axis++) {
+    for (const Axis *axis = definition->axes; axis < definition->axes + definition->axis_count; axis++) {
         const Setting local = {.text = key.local_size, .number = NAN};
         const Setting *setting =
             text_equal(axis->name, LOCAL_SIZE) ? &local : settings_find(config, axis->name);
-        if (setting && !has_value(outline, axis, setting))
+        if (setting && !has_value(definition, axis, setting))
             return false;
     }
     return true;
@@ -54,7 +56,7 @@ static bool is_sweep_due(const NightlyState *nightly, const HistorySeries *serie
         series->swept_source != history_source(problem->source_hash, problem->data_hash) ||
         !text_equal(series->swept_driver, device->driver))
         return true;
-    double days = journal_days_since(nightly->spec->store, nightly->history->runs[series->swept_night].id);
+    double days = store_run_age_days(nightly->spec->store, nightly->history->runs[series->swept_night].id);
     return days >= fmax(nightly->rule.sweep_days - SCHEDULE_SLACK_DAYS, nightly->rule.sweep_days / 2);
 }
 
@@ -67,7 +69,7 @@ static ChosenConfigs choose_pinned(void *context, ProblemContext current) {
     TrialRecord *trials = nullptr;
     size_t count = 0;
     for (size_t i = 0; i < COUNT_OF(keys); i++)
-        if (is_in_space(current.arena, current.outline, keys[i]))
+        if (is_in_space(current.arena, current.definition, keys[i]))
             *ARENA_PUSH(current.arena, trials, count) =
                 (TrialRecord){.config = keys[i].config, .local_size = keys[i].local_size};
     bool sweeps = count < COUNT_OF(keys) || is_sweep_due(nightly, series, current.device, current.problem);
@@ -100,8 +102,9 @@ static void add_winners_and_pinned(const NightlyState *nightly, Remeasurement *r
 /* A slowdown that has already been reported for several nights need not be measured again. */
 static bool is_recent_slowdown(const Findings *findings, const Finding *finding) {
     const History *history = findings->history;
-    return finding->ratio > 1 && (finding->kind == FINDING_SUSPECT ||
-                                  history->runs + history->run_count - finding->since <= DETECTOR_LAGS);
+    return finding->ratio > 1 &&
+           (finding->kind == FINDING_SUSPECT ||
+            history->runs + history->run_count - finding->since <= DETECTOR_VERDICT_NIGHTS);
 }
 
 /* Gives more rounds to the results that recently became slower. Returns whether there are any. */
@@ -118,7 +121,7 @@ static bool schedule_rechecks(Remeasurement *remeasurement, const Findings *find
                 item->rounds_left = RECHECK_WORKERS;
         }
         if (item->rounds_left)
-            journal_add_recheck(findings->store, findings->run->id, device->device_id, series->workload);
+            store_add_recheck(findings->store, findings->run->id, device->device_id, series->workload);
         has_any |= item->rounds_left > 0;
     }
     return has_any;
@@ -154,7 +157,7 @@ Findings nightly_run(RunSpec spec, NightlyRule rule, Arena *arena) {
     spec.context = &nightly;
     RunRecord *run = run_measure(&spec, arena);
     for (size_t i = 0; i < conditions.count; i++)
-        journal_put_condition(spec.store, run->id, conditions.items[i].name, conditions.items[i].text);
+        store_put_condition(spec.store, run->id, conditions.items[i].name, conditions.items[i].text);
 
     Remeasurement remeasurement = {&spec, .arena = arena};
     add_winners_and_pinned(&nightly, &remeasurement, run);

@@ -6,11 +6,11 @@
 #include "base/files.h"
 #include "base/hash.h"
 #include "model/settings.h"
-#include "suite/functions.h"
+#include "suite/callbacks.h"
 
 static constexpr size_t MOST_INPUTS = 64;
 
-static uint64_t hash_data_file(uint64_t hash, const Data *data) {
+static uint64_t hash_data_file(uint64_t hash, const DataSource *data) {
     Mapping file = data->path ? file_map(data->path) : (Mapping){};
     hash = file.bytes ? hash_bytes(hash, file.bytes, file.size_bytes) : hash;
     file_unmap(file);
@@ -21,7 +21,7 @@ static uint64_t hash_data_file(uint64_t hash, const Data *data) {
  * change only with clsweep. */
 static void describe_data(Text *text, Sweep *sweep, const Plan *plan, size_t index) {
     static const char *const kind_names[] = {[DATA_RANDOM] = "random", [DATA_INTEGERS] = "integers"};
-    const Data *data = &plan->args[index].initial;
+    const DataSource *data = &plan->args[index].initial;
     if (data->kind == DATA_CONSTANT)
         text_add(text, "all %.15g", data->low);
     else if (data->kind == DATA_NONZERO)
@@ -35,7 +35,7 @@ static void describe_data(Text *text, Sweep *sweep, const Plan *plan, size_t ind
         text_add(text, "computed");
     else
         text_add(text, "computed, with sample hash %s",
-                 hash_hex(&sweep->arena, functions_fingerprint(sweep->suite, plan, index)));
+                 hash_hex(&sweep->arena, callbacks_fingerprint_input(sweep->suite, plan, index)));
 }
 
 /* Returns the `inputs` of a ProblemRecord. `plan` must be the suite's latest. */
@@ -47,7 +47,8 @@ static const char *describe_inputs(Sweep *sweep, const Plan *plan) {
         Text text = {};
         if (arg->role == ROLE_VALUE) {
             text_add(&text, "%s", arg->type.name);
-            for (const Part *part = arg->type.parts; part < arg->type.parts + arg->type.part_count; part++)
+            for (const ElementPart *part = arg->type.parts; part < arg->type.parts + arg->type.part_count;
+                 part++)
                 text_add(
                     &text, " %s",
                     scalar_text(arena, part->scalar,

@@ -6,10 +6,9 @@
 #include "run/run.h"
 #include "stats/summary.h"
 #include "stats/winner.h"
-#include "store/read.h"
-#include "store/repeats.h"
-#include "store/upsert.h"
-#include "store/write.h"
+#include "store/imported_results.h"
+#include "store/results.h"
+#include "store/samples.h"
 
 RemeasuredResult *remeasure_add(Remeasurement *remeasurement, Result result, bool keeps_time) {
     RemeasuredResult *item = ARENA_PUSH(remeasurement->arena, remeasurement->items, remeasurement->count);
@@ -17,7 +16,7 @@ RemeasuredResult *remeasure_add(Remeasurement *remeasurement, Result result, boo
     if (keeps_time)
         *ARENA_PUSH(remeasurement->arena, item->worker_trials, item->worker_count) = result.trial;
     else
-        repeats_put_aside(remeasurement->spec->store, result.trial.id);
+        store_move_samples_to_search(remeasurement->spec->store, result.trial.id);
     return item;
 }
 
@@ -91,7 +90,7 @@ static void add_worker_trial(Remeasurement *remeasurement, RemeasuredResult *ite
             store_put_trial(store, item->result.problem->id, trial);
         }
         *ARENA_PUSH(remeasurement->arena, item->worker_trials, item->worker_count) = *fresh;
-        repeats_copy_worker(scratch, fresh->id, store, trial->id);
+        store_copy_samples(scratch, fresh->id, store, trial->id);
         combine_workers(remeasurement->arena, item);
     } else if (fresh->status != STATUS_BAD_TIMER && fresh->status != STATUS_SKIPPED &&
                (fresh->status != STATUS_TIMEOUT || trial->is_best)) {
@@ -116,7 +115,7 @@ static void set_winner(const Remeasurement *remeasurement, int64_t problem) {
     winner_mark(trials, count);
     for (size_t i = 0; i < count; i++)
         store_put_trial(store, problem, trials[i]);
-    store_elect_winner(store, problem, true);
+    store_mark_winner(store, problem, true);
 }
 
 static void add_round_results(Remeasurement *remeasurement, Store *scratch) {

@@ -6,14 +6,14 @@
 #include "base/host.h"
 #include "base/utf8.h"
 #include "model/settings.h"
+#include "query/resume.h"
 #include "run/lock.h"
 #include "run/run_doubts.h"
 #include "run/sweep.h"
 #include "run/work_list.h"
-#include "store/invalidate.h"
-#include "store/read.h"
-#include "store/resume.h"
-#include "store/write.h"
+#include "store/discard_times.h"
+#include "store/results.h"
+#include "store/runs.h"
 
 static constexpr int MOST_RACE_PASSES = 16;
 
@@ -50,7 +50,8 @@ static void store_suite_answer(Store *store, int64_t device_row, const WorkItem 
         metrics[i] = settings_from_json(&arena, timed.rows[i].trial.metrics);
     }
     const char *answer =
-        timed.count ? suite_answer(item->suite, &arena, (Evidence){timed, sizes, configs, metrics}) : nullptr;
+        timed.count ? suite_conclusion(item->suite, &arena, (SuiteResults){timed, sizes, configs, metrics})
+                    : nullptr;
     if (answer)
         store_put_answer(store, device_row, item->target->file.name, answer);
     arena_free(&arena);
@@ -62,16 +63,16 @@ static void measure_benchmark(Arena *arena, const WorkItem *item, Sweep common) 
     const char *title = utf8_make_printable(
         arena_format(arena, "%s/%s on %s", item->target->file.name, item->benchmark, common.device->name),
         false);
-    AllowedValues allowed_values = allowed_values_new(arena, &item->outline);
+    AllowedValues allowed_values = allowed_values_new(arena, &item->definition);
     common.file = &item->target->file;
     common.suite = item->suite;
-    common.outline = &item->outline;
+    common.definition = &item->definition;
     common.benchmark = item->benchmark;
     common.allowed_values = &allowed_values;
     progress->begin_benchmark(title);
-    for (size_t i = 0; i < item->outline.size_count; i++) {
+    for (size_t i = 0; i < item->definition.size_count; i++) {
         Sweep sweep = common;
-        sweep.size = item->outline.sizes[i];
+        sweep.size = item->definition.sizes[i];
         progress->begin_problem(item->problem_work);
         sweep_run(&sweep);
     }
@@ -88,7 +89,7 @@ static void measure_device(const RunSpec *spec, Arena *arena, int64_t run, const
                            .driver = device->driver,
                            .type = device->type,
                            .facts = json_compact(arena, device_facts(arena, device))};
-    int64_t first_worker = spec->resumed ? store_resume_device(spec->store, run, &record) : 0;
+    int64_t first_worker = spec->resumed ? resume_prepare_device(spec->store, run, &record) : 0;
     store_put_device(spec->store, run, &record);
     WorkerPool *workers = worker_pool_open(device, spec->deadlines, list->expected_programs);
     Sweep common = {.spec = spec,
@@ -102,7 +103,7 @@ static void measure_device(const RunSpec *spec, Arena *arena, int64_t run, const
         measure_benchmark(arena, item, common);
         bool ends_suite = i + 1 == list->count || item[1].suite != item->suite;
         /* A shard has only some of the configurations, so it cannot answer the suite's question. */
-        if (ends_suite && suite_contents(item->suite)->has_answer && !spec->is_in_shard)
+        if (ends_suite && suite_contents(item->suite)->has_conclusion && !spec->is_in_shard)
             store_suite_answer(spec->store, record.id, item);
         if (ends_suite)
             suite_close(item->suite);
@@ -117,7 +118,7 @@ static RunRecord *begin_run(const RunSpec *spec, Arena *arena) {
     RunRecord *run = ARENA_NEW(arena, RunRecord, 1);
     if (spec->resumed) {
         *run = *spec->resumed;
-        const char *missing = store_missing_device(spec->store, arena, run->id, spec->devices);
+        const char *missing = resume_missing_device(spec->store, arena, run->id, spec->devices);
         if (missing)
             fail(EXIT_ENVIRONMENT, "run %lld cannot continue without its device %s. Try 'clsweep doctor'.",
                  (long long)run->id, missing);
@@ -163,8 +164,8 @@ static void replace_racing_winners(const RunSpec *spec, RunRecord *run) {
     RunSpec resuming = *spec;
     resuming.resumed = run;
     resuming.is_quiet = true;
-    invalidate_disputes(spec->store, run->id);
-    for (int pass = 0; pass < MOST_RACE_PASSES && invalidate_races(spec->store, run->id) &&
+    store_discard_disputed_times(spec->store, run->id);
+    for (int pass = 0; pass < MOST_RACE_PASSES && store_discard_raced_times(spec->store, run->id) &&
                        store_count_unfinished(spec->store, run->id);
          pass++)
         run_measure(&resuming, &arena);

@@ -5,8 +5,7 @@
 #include "model/settings.h"
 #include "query/roofs.h"
 #include "stats/roofline.h"
-#include "store/read.h"
-#include "store/write.h"
+#include "store/results.h"
 
 /* A trial that failed its check. */
 typedef struct {

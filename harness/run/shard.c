@@ -6,7 +6,7 @@
 
 #include "base/hash.h"
 #include "run/run_selection.h"
-#include "store/read.h"
+#include "store/results.h"
 
 /* A shard sends its close runners-up to the finals too, since they may win on another device or day. */
 static constexpr size_t MOST_LEADERS = 3;

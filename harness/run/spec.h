@@ -11,7 +11,7 @@ typedef struct {
     Arena *arena; /* lasts as long as the problem is measured */
     const Device *device;
     const ProblemRecord *problem; /* its hashes are filled in */
-    const Outline *outline;
+    const BenchmarkDefinition *definition;
 } ProblemContext;
 
 /* Configurations that the caller wants measured for one problem. Where a configuration lacks a value for one

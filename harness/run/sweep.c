@@ -6,6 +6,7 @@
 #include "base/host.h"
 #include "model/doubts.h"
 #include "model/metrics.h"
+#include "query/resume.h"
 #include "run/agreement.h"
 #include "run/baseline.h"
 #include "run/candidate.h"
@@ -15,9 +16,8 @@
 #include "run/problem_inputs.h"
 #include "run/sweep_dump.h"
 #include "search/index_set.h"
-#include "store/invalidate.h"
-#include "store/resume.h"
-#include "store/write.h"
+#include "store/discard_times.h"
+#include "store/results.h"
 
 static constexpr size_t MOST_BATCH = 256;
 static constexpr size_t MOST_EVALUATIONS = 1'000'000;
@@ -28,7 +28,7 @@ static constexpr double SEARCH_FRACTION = 0.85;
 /* Candidates that are built together and then measured one by one. */
 typedef struct {
     Arena arena;
-    SweepCandidate **candidates;
+    Candidate **candidates;
     Job *jobs; /* one for each candidate */
     size_t count, job_count;
 } CandidateBatch;
@@ -41,8 +41,8 @@ typedef struct {
     double start_s, end_s;
     bool space_is_shard; /* the space allows only this shard's configurations */
 
-    IndexSet keys;          /* a hash of the database key of each of `known` */
-    SweepCandidate **known; /* every candidate, whether measured or still in the batch */
+    IndexSet keys;     /* a hash of the database key of each of `known` */
+    Candidate **known; /* every candidate, whether measured or still in the batch */
     size_t known_count;
     CandidateBatch batch;
 } SearchPhase;
@@ -65,7 +65,7 @@ static bool allows_config(void *context, uint64_t index) {
 }
 
 /* Returns the known candidate with the same key in the database. Where there is none, adds this one. */
-static SweepCandidate *find_or_add_known(SearchPhase *phase, SweepCandidate *candidate) {
+static Candidate *find_or_add_known(SearchPhase *phase, Candidate *candidate) {
     uint64_t key = hash_text(hash_text(0, candidate->record.config), candidate->record.local_size);
     if (index_set_add(&phase->keys, key))
         *ARENA_PUSH(&phase->sweep->arena, phase->known, phase->known_count) = candidate;
@@ -74,7 +74,7 @@ static SweepCandidate *find_or_add_known(SearchPhase *phase, SweepCandidate *can
 
 /* Only the `auto` strategy is told the time. The others must ask for the same configurations in every shard
  * and after --resume. */
-static void add_measured(SearchPhase *phase, SweepCandidate *candidate) {
+static void add_measured(SearchPhase *phase, Candidate *candidate) {
     Sweep *sweep = phase->sweep;
     uint64_t index;
     *ARENA_PUSH(&sweep->arena, sweep->candidates, sweep->candidate_count) = candidate;
@@ -89,11 +89,10 @@ static void add_stored(SearchPhase *phase, Settings baseline, Results stored) {
     Agreement *agreement = &sweep->agreement;
     for (size_t i = 0; i < stored.count; i++) {
         const TrialRecord *trial = &stored.rows[i].trial;
-        SweepCandidate *candidate = ARENA_NEW(&sweep->arena, SweepCandidate, 1);
-        *candidate =
-            (SweepCandidate){.config = candidate_config_of_trial(sweep, baseline, trial),
-                             .record = *trial,
-                             .metrics = metrics_measured(&sweep->arena, &sweep->problem, trial->metrics)};
+        Candidate *candidate = ARENA_NEW(&sweep->arena, Candidate, 1);
+        *candidate = (Candidate){.config = candidate_config_of_trial(sweep, baseline, trial),
+                                 .record = *trial,
+                                 .metrics = metrics_measured(&sweep->arena, &sweep->problem, trial->metrics)};
         add_measured(phase, find_or_add_known(phase, candidate));
         candidate_update_fastest(sweep, candidate);
         if (!agreement->peer_count && candidate_has_time(candidate) && text_equal(trial->checked, "compared"))
@@ -108,7 +107,7 @@ static void recheck_passed(Sweep *sweep) {
         was_corrected = false;
         for (size_t i = 0; i < sweep->candidate_count; i++) {
             Arena arena = {};
-            SweepCandidate *candidate = sweep->candidates[i];
+            Candidate *candidate = sweep->candidates[i];
             Job job = candidate_job(sweep, &arena, candidate);
             was_corrected |= candidate_has_time(candidate) && candidate_measure(sweep, candidate, &job);
             arena_free(&arena);
@@ -117,15 +116,15 @@ static void recheck_passed(Sweep *sweep) {
 }
 
 /* Where the configuration is already known, the known candidate only gains the flags of `wanted`. */
-static void add_to_batch(SearchPhase *phase, SweepCandidate wanted) {
+static void add_to_batch(SearchPhase *phase, Candidate wanted) {
     Sweep *sweep = phase->sweep;
     CandidateBatch *batch = &phase->batch;
     if (!is_in_shard(sweep, wanted.config))
         return;
-    SweepCandidate *candidate = ARENA_NEW(&sweep->arena, SweepCandidate, 1);
+    Candidate *candidate = ARENA_NEW(&sweep->arena, Candidate, 1);
     *candidate = wanted;
     Job job = candidate_init(sweep, &batch->arena, candidate);
-    SweepCandidate *known = find_or_add_known(phase, candidate);
+    Candidate *known = find_or_add_known(phase, candidate);
     known->is_chosen |= wanted.is_chosen;
     known->record.is_baseline |= wanted.record.is_baseline;
     if (known == candidate) {
@@ -147,7 +146,7 @@ static bool measure_batch(SearchPhase *phase, size_t required) {
         add_measured(phase, batch->candidates[i]);
         run_spec_progress(sweep->spec)->update(phase->search ? search_progress(phase->search) : 0);
     }
-    worker_pool_drop_ahead(sweep->workers);
+    worker_pool_cancel_builds(sweep->workers);
     arena_free(&batch->arena);
     *batch = (CandidateBatch){};
     return i == count;
@@ -183,7 +182,7 @@ static void open_search(SearchPhase *phase) {
 /* A whole batch is built before any of it is measured. Under a time limit, a batch may therefore use only
  * half of the time that is left, at the pace so far. */
 static size_t next_batch_size(const SearchPhase *phase) {
-    double now_s = host_now_s(), parallel = (double)worker_pool_parallel(phase->sweep->workers),
+    double now_s = host_now_s(), parallel = (double)worker_pool_size(phase->sweep->workers),
            done = (double)phase->sweep->candidate_count;
     if (isinf(phase->end_s))
         return MOST_BATCH;
@@ -196,12 +195,12 @@ static size_t add_next_from_search(SearchPhase *phase) {
     Sweep *sweep = phase->sweep;
     uint64_t indices[MOST_BATCH];
     size_t count =
-        search_ask(phase->search, indices, next_batch_size(phase), worker_pool_parallel(sweep->workers));
+        search_ask(phase->search, indices, next_batch_size(phase), worker_pool_size(sweep->workers));
     for (size_t i = 0; i < count; i++) {
         Settings config = {ARENA_NEW(&sweep->arena, Setting, phase->space.axis_count),
                            phase->space.axis_count};
         space_values(&phase->space, indices[i], config.items);
-        add_to_batch(phase, (SweepCandidate){.config = config});
+        add_to_batch(phase, (Candidate){.config = config});
     }
     return count;
 }
@@ -222,12 +221,12 @@ static void add_required(SearchPhase *phase, Settings baseline, ChosenConfigs ch
     /* The trusted configuration comes first, so that its own failure is not blamed on the others. */
     if (agreement->has_trusted && phase->search && space_find(&phase->space, agreement->peers[0], &index) &&
         space_allows(&phase->space, index))
-        add_to_batch(phase, (SweepCandidate){.config = agreement->peers[0]});
-    if (!chosen.skips_baseline || sweep->outline->skip)
-        add_to_batch(phase, (SweepCandidate){.config = baseline, .record.is_baseline = true});
-    for (size_t i = 0; i < chosen.count && !sweep->outline->skip; i++) {
-        SweepCandidate candidate = {.config = candidate_config_of_trial(sweep, baseline, &chosen.trials[i]),
-                                    .is_chosen = true};
+        add_to_batch(phase, (Candidate){.config = agreement->peers[0]});
+    if (!chosen.skips_baseline || sweep->definition->skip)
+        add_to_batch(phase, (Candidate){.config = baseline, .record.is_baseline = true});
+    for (size_t i = 0; i < chosen.count && !sweep->definition->skip; i++) {
+        Candidate candidate = {.config = candidate_config_of_trial(sweep, baseline, &chosen.trials[i]),
+                               .is_chosen = true};
         if (is_forbidden(sweep, baseline, candidate.config))
             candidate.skip = "'where' forbids it on this device at this size";
         if (!candidate.skip || chosen.skips_search)
@@ -251,7 +250,7 @@ static void measure_batches(SearchPhase *phase) {
 
 static void doubt_uncompared_outputs(Sweep *sweep) {
     for (size_t i = 0; i < sweep->candidate_count; i++) {
-        SweepCandidate *candidate = sweep->candidates[i];
+        Candidate *candidate = sweep->candidates[i];
         if (candidate_has_time(candidate) &&
             doubt_add(&sweep->arena, &candidate->record, "not compared",
                       "the configurations' arrays differ in length or in data, so not all of their outputs "
@@ -264,7 +263,7 @@ static void doubt_uncompared_outputs(Sweep *sweep) {
 static const char *missing_feature(const Sweep *sweep) {
     const char *feature = nullptr;
     for (size_t i = 0; i < sweep->candidate_count; i++) {
-        const SweepCandidate *candidate = sweep->candidates[i];
+        const Candidate *candidate = sweep->candidates[i];
         if (candidate->record.status != STATUS_SKIPPED)
             return nullptr;
         feature = candidate->lacks_feature ? candidate->record.message : feature;
@@ -273,18 +272,18 @@ static const char *missing_feature(const Sweep *sweep) {
 }
 
 /* Sets the winner and marks the problem as finished, in one transaction. Returns the winner, or nullptr. */
-static SweepCandidate *finish_problem(Sweep *sweep) {
+static Candidate *finish_problem(Sweep *sweep) {
     Store *store = sweep->spec->store;
     store_begin(store);
     if (sweep->agreement.dispute)
         dispute_mark_candidates(sweep);
     else if (agreement_count_groups_with_output(&sweep->agreement) > 1)
         doubt_uncompared_outputs(sweep);
-    SweepCandidate *winner = confirm_set_winner(sweep);
+    Candidate *winner = confirm_set_winner(sweep);
     sweep->problem.lacks = missing_feature(sweep);
     sweep->problem.is_finished = true;
     store_put_problem(store, sweep->device_row, &sweep->problem);
-    invalidate_races(store, sweep->run);
+    store_discard_raced_times(store, sweep->run);
     store_commit(store);
     return winner;
 }
@@ -293,28 +292,28 @@ static void measure_problem(SearchPhase *phase, Settings baseline) {
     Sweep *sweep = phase->sweep;
     const RunSpec *spec = sweep->spec;
     Agreement *agreement = &sweep->agreement;
-    ProblemContext current = {&sweep->arena, sweep->device, &sweep->problem, sweep->outline};
+    ProblemContext current = {&sweep->arena, sweep->device, &sweep->problem, sweep->definition};
     ChosenConfigs chosen =
         spec->choose_configs ? spec->choose_configs(spec->context, current) : (ChosenConfigs){};
     if (chosen.skips_search && chosen.skips_baseline && !chosen.count)
         return;
     Results stored;
     /* Even a new run may find rows, because another process can resume it while it is still running. */
-    if (store_resume_problem(spec->store, &sweep->arena, sweep->device_row, &sweep->problem, &stored))
+    if (resume_prepare_problem(spec->store, &sweep->arena, sweep->device_row, &sweep->problem, &stored))
         return;
     sweep->problem.strategy = "given";
-    if (!chosen.skips_search && !sweep->outline->skip)
+    if (!chosen.skips_search && !sweep->definition->skip)
         open_search(phase);
     store_put_problem(spec->store, sweep->device_row, &sweep->problem);
     agreement->dispute = chosen.dispute;
-    agreement->has_trusted = sweep->outline->trust.count && !sweep->outline->skip;
+    agreement->has_trusted = sweep->definition->trust.count && !sweep->definition->skip;
     if (agreement->has_trusted)
         agreement->peers[agreement->peer_count++] = baseline_trusted_config(sweep, &phase->space);
     add_stored(phase, baseline, stored);
     add_required(phase, baseline, chosen);
     measure_batches(phase);
     confirm_leaders(sweep);
-    SweepCandidate *winner = finish_problem(sweep);
+    Candidate *winner = finish_problem(sweep);
     if (spec->dump_folder)
         sweep_dump_outputs(sweep, winner);
 }
@@ -322,14 +321,14 @@ static void measure_problem(SearchPhase *phase, Settings baseline) {
 void sweep_run(Sweep *sweep) {
     double budget_s = sweep->spec->budget_s;
     SearchPhase phase = {.sweep = sweep, .start_s = host_now_s(), .end_s = INFINITY};
-    phase.space = (Space){sweep->outline->axes, sweep->outline->axis_count, allows_config, &phase};
+    phase.space = (Space){sweep->definition->axes, sweep->definition->axis_count, allows_config, &phase};
     sweep->deadline_s = budget_s > 0 ? phase.start_s + budget_s : (double)INFINITY;
-    sweep->problem = suite_describe(sweep->suite, &sweep->arena, sweep->benchmark, sweep->size);
-    sweep->problem.is_featured |= sweep->outline->is_resized;
+    sweep->problem = suite_describe_problem(sweep->suite, &sweep->arena, sweep->benchmark, sweep->size);
+    sweep->problem.is_featured |= sweep->definition->is_resized;
     sweep->problem.space_size = (double)space_size(&phase.space);
     Settings baseline = baseline_config(sweep, &phase.space);
     problem_inputs_describe(sweep,
-                            candidate_job(sweep, &sweep->arena, &(SweepCandidate){.config = baseline}).plan);
+                            candidate_job(sweep, &sweep->arena, &(Candidate){.config = baseline}).plan);
     measure_problem(&phase, baseline);
     sweep->allowed_values->is_partial |= !text_equal(sweep->problem.strategy, "exhaustive");
     if (phase.search)

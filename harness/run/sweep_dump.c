@@ -10,7 +10,7 @@ static const char *path_prefix(Sweep *sweep) {
     Arena *arena = &sweep->arena;
     Text name = {};
     text_add(&name, "%s-%s-", sweep->problem.suite, sweep->problem.benchmark);
-    for (size_t i = 0; i < sweep->size.count && sweep->outline->size_count > 1; i++)
+    for (size_t i = 0; i < sweep->size.count && sweep->definition->size_count > 1; i++)
         text_add(&name, "%s=%s-", sweep->size.items[i].name, sweep->size.items[i].text);
     if (sweep->spec->devices.count > 1)
         text_add(&name, "%lld.%lld-", (long long)sweep->device->platform_index,
@@ -18,9 +18,9 @@ static const char *path_prefix(Sweep *sweep) {
     return path_join(arena, sweep->spec->dump_folder, path_safe_name(arena, text_finish(&name, arena)));
 }
 
-void sweep_dump_outputs(Sweep *sweep, SweepCandidate *winner) {
+void sweep_dump_outputs(Sweep *sweep, Candidate *winner) {
     Arena *arena = &sweep->arena;
-    SweepCandidate *candidate = winner;
+    Candidate *candidate = winner;
     for (size_t i = 0; i < sweep->candidate_count && !candidate; i++)
         if (status_has_bad_output(sweep->candidates[i]->record.status))
             candidate = sweep->candidates[i];

@@ -16,7 +16,7 @@ typedef struct {
     bool is_confirmed;
     bool lacks_feature; /* it was skipped because the device lacks a feature */
     size_t group;       /* the number, from 1, of the peer whose output it shares; else 0 */
-} SweepCandidate;
+} Candidate;
 
 /* Where the suite states no answer, each candidate's outputs are compared with those of a few peers.
  * Candidates with equal outputs form a group. */
@@ -48,16 +48,16 @@ typedef struct {
     int64_t first_worker;    /* added to the pool's worker numbers, to keep them unique in a resumed run */
     const SuiteFile *file;
     Suite *suite;
-    const Outline *outline;
+    const BenchmarkDefinition *definition;
     const char *benchmark;
     Settings size;
     AllowedValues *allowed_values;
 
     Arena arena;
     ProblemRecord problem;
-    SweepCandidate **candidates; /* those that have been measured */
+    Candidate **candidates; /* those that have been measured */
     size_t candidate_count;
-    const SweepCandidate *fastest; /* of the search so far, or nullptr */
+    const Candidate *fastest; /* of the search so far, or nullptr */
     Agreement agreement;
     DataFile *data_files;
     size_t data_file_count;

@@ -12,27 +12,29 @@ static constexpr double PROBLEM_OVERHEAD_WORK = 8;
 static void plan_first_config(const WorkItem *item) {
     Arena arena = {};
     Setting values[SPACE_MOST_AXES];
-    space_values(&(Space){.axes = item->outline.axes, .axis_count = item->outline.axis_count}, 0, values);
-    Point point = {item->benchmark, item->outline.sizes[0], {values, item->outline.axis_count}};
-    suite_describe(item->suite, &arena, point.benchmark, point.size);
-    if (!item->outline.skip && suite_allows(item->suite, point))
+    space_values(&(Space){.axes = item->definition.axes, .axis_count = item->definition.axis_count}, 0,
+                 values);
+    Point point = {item->benchmark, item->definition.sizes[0], {values, item->definition.axis_count}};
+    suite_describe_problem(item->suite, &arena, point.benchmark, point.size);
+    if (!item->definition.skip && suite_allows(item->suite, point))
         suite_plan(item->suite, &arena, point, 0);
     arena_free(&arena);
 }
 
 static void add_item(const RunSpec *spec, Arena *arena, WorkList *list, WorkItem *item) {
-    Outline outline = item->outline = suite_outline(item->suite, arena, item->benchmark, spec->sets);
+    BenchmarkDefinition definition = item->definition =
+        suite_benchmark_definition(item->suite, arena, item->benchmark, spec->sets);
     if (!item->target->file.is_builtin)
         plan_first_config(item);
-    if (!item->target->file.is_builtin && !run_spec_is_scratch(spec) && !outline.skip)
-        suite_require_live_axes(item->suite, item->benchmark, spec->sets);
+    if (!item->target->file.is_builtin && !run_spec_is_scratch(spec) && !definition.skip)
+        suite_reject_unused_axes(item->suite, item->benchmark, spec->sets);
     double programs = 1, configurations = 1, most = (double)effort_limits(spec->effort)->small_space;
-    for (size_t i = 0; i < outline.axis_count; i++) {
-        programs *= outline.axes[i].forces_build ? (double)outline.axes[i].count : 1;
-        configurations *= (double)outline.axes[i].count;
+    for (size_t i = 0; i < definition.axis_count; i++) {
+        programs *= definition.axes[i].forces_build ? (double)definition.axes[i].count : 1;
+        configurations *= (double)definition.axes[i].count;
     }
-    item->problem_work = outline.skip ? 0 : PROBLEM_OVERHEAD_WORK + fmin(configurations, most);
-    list->expected_programs += outline.skip ? 0 : programs;
+    item->problem_work = definition.skip ? 0 : PROBLEM_OVERHEAD_WORK + fmin(configurations, most);
+    list->expected_programs += definition.skip ? 0 : programs;
     *ARENA_PUSH(arena, list->items, list->count) = *item;
 }
 
@@ -54,8 +56,8 @@ static void require_known_set_names(const RunSpec *spec, Arena *arena, const Wor
     Strings names = {};
     for (const WorkList *list = lists; list < lists + spec->devices.count; list++)
         for (size_t i = 0; i < list->count; i++)
-            for (size_t j = 0; j < list->items[i].outline.names.count; j++)
-                *ARENA_PUSH(arena, names.items, names.count) = list->items[i].outline.names.items[j];
+            for (size_t j = 0; j < list->items[i].definition.names.count; j++)
+                *ARENA_PUSH(arena, names.items, names.count) = list->items[i].definition.names.items[j];
     for (size_t i = 0; i < spec->sets.count; i++) {
         const char *set = spec->sets.items[i], *name = arena_bytes(arena, set, strcspn(set, "="));
         if (!text_is_among(names, name))
@@ -77,6 +79,6 @@ WorkList *work_lists_open(const RunSpec *spec, Arena *arena) {
 double work_list_total_work(const WorkList *list) {
     double work = 0;
     for (size_t i = 0; i < list->count; i++)
-        work += list->items[i].problem_work * (double)list->items[i].outline.size_count;
+        work += list->items[i].problem_work * (double)list->items[i].definition.size_count;
     return work;
 }

@@ -9,7 +9,7 @@ typedef struct {
     const Target *target;
     Suite *suite; /* open, and shared with the neighbouring items of the same target */
     const char *benchmark;
-    Outline outline;
+    BenchmarkDefinition definition;
     double problem_work; /* an estimate for each of its problems, for the progress bar */
 } WorkItem;
 

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "stats/robust.h"
+#include "stats/median.h"
 
 /* A shift of the whole device needs at least this many different benchmarks. */
 static constexpr size_t FEWEST_BENCHMARKS = 4;
@@ -22,7 +22,7 @@ DeviceDetector device_detector_copy(const DeviceDetector *detector) {
 }
 
 static bool is_judged(const DeviceSeries *series) {
-    return series->time_ns > 0 && series->detector.seen_count >= DETECTOR_FEWEST;
+    return series->time_ns > 0 && series->detector.seen_count >= DETECTOR_LEARNING_NIGHTS;
 }
 
 /* Returns the mean noise of the series. Each series' noise is moved towards it, to the extent that the noises
@@ -89,9 +89,9 @@ static double without_common_shift(const DeviceSeries *series, double common) {
 
 /* A night was noisy if many series were slow on it and did not stay slow. This finds their share for each of
  * the latest nights. */
-static void count_transients(DeviceDetector *detector, double transient_shares[DETECTOR_LAGS]) {
-    constexpr unsigned ALL_SLOW = (1U << DETECTOR_LAGS) - 1;
-    size_t count = 0, slow[DETECTOR_LAGS] = {};
+static void count_transients(DeviceDetector *detector, double transient_shares[DETECTOR_VERDICT_NIGHTS]) {
+    constexpr unsigned ALL_SLOW = (1U << DETECTOR_VERDICT_NIGHTS) - 1;
+    size_t count = 0, slow[DETECTOR_VERDICT_NIGHTS] = {};
     for (DeviceSeries *series = detector->series; series < detector->series + detector->series_count;
          series++) {
         if (!is_judged(series))
@@ -100,16 +100,16 @@ static void count_transients(DeviceDetector *detector, double transient_shares[D
         bool is_slow = shift > DETECTOR_LEAST_CHANGE && shift > 2 * series->detector.noise;
         series->slow_nights = (series->slow_nights << 1 | is_slow) & ALL_SLOW;
         count++;
-        for (size_t lag = 0; lag < DETECTOR_LAGS && series->slow_nights != ALL_SLOW; lag++)
+        for (size_t lag = 0; lag < DETECTOR_VERDICT_NIGHTS && series->slow_nights != ALL_SLOW; lag++)
             slow[lag] += series->slow_nights >> lag & 1;
     }
-    for (size_t lag = 0; lag < DETECTOR_LAGS; lag++)
+    for (size_t lag = 0; lag < DETECTOR_VERDICT_NIGHTS; lag++)
         transient_shares[lag] = slow[lag] > 1 ? (double)(slow[lag] - 1) / (double)count : 0;
 }
 
 /* Adds a night to a series or to WHOLE_DEVICE, and records an event if a shift began or ended. */
 static void advance_series(DeviceDetector *detector, size_t series, const SeriesNight *night,
-                           const double transient_shares[DETECTOR_LAGS]) {
+                           const double transient_shares[DETECTOR_VERDICT_NIGHTS]) {
     SeriesDetector *series_detector =
         series == WHOLE_DEVICE ? &detector->common : &detector->series[series].detector;
     bool was_shifted = series_detector->is_shifted && !series_detector_has_settled(series_detector);
@@ -129,8 +129,8 @@ static void advance_series(DeviceDetector *detector, size_t series, const Series
 static void reset_device(SeriesDetector *device) {
     series_detector_set_baseline(device, 0, 0);
     device->baseline_count = DETECTOR_BASELINE_NIGHTS;
-    if (device->seen_count < DETECTOR_FEWEST)
-        device->seen_count = DETECTOR_FEWEST;
+    if (device->seen_count < DETECTOR_LEARNING_NIGHTS)
+        device->seen_count = DETECTOR_LEARNING_NIGHTS;
 }
 
 /* When an improvement of the whole device has lasted, each series takes its own part of it into its baseline.
@@ -149,16 +149,16 @@ static void settle_device(DeviceDetector *detector) {
 }
 
 static void judge_device(DeviceDetector *detector, SeriesNight night, double common, double usual_noise) {
-    static const double no_transients[DETECTOR_LAGS];
+    static const double no_transients[DETECTOR_VERDICT_NIGHTS];
     if (!detector->common.seen_count)
         reset_device(&detector->common);
-    if (detector->common.stable_count < DETECTOR_FEWEST)
+    if (detector->common.stable_count < DETECTOR_LEARNING_NIGHTS)
         detector->common.noise = usual_noise;
     night.log_ns = night.own_log_ns = common;
     advance_series(detector, WHOLE_DEVICE, &night, no_transients);
 }
 
-void device_detector_add_night(DeviceDetector *detector, int night, int spell, bool driver_changed) {
+void device_detector_add_night(DeviceDetector *detector, int night, int time_window, bool driver_changed) {
     if (!detector->series_count)
         return;
     DeviceSeries *end = detector->series + detector->series_count;
@@ -169,22 +169,22 @@ void device_detector_add_night(DeviceDetector *detector, int night, int spell, b
         if (!(series->time_ns > 0))
             continue;
         changed += driver_changed || series->is_edited;
-        series->night = (SeriesNight){night, spell, log(series->time_ns), .is_edited = series->is_edited,
-                                      .is_confirmed = series->is_confirmed};
+        series->night = (SeriesNight){night, time_window, log(series->time_ns),
+                                      .is_edited = series->is_edited, .is_confirmed = series->is_confirmed};
     }
     double usual_noise = pool_noise(detector), common = common_shift(detector, usual_noise),
-           transient_shares[DETECTOR_LAGS];
+           transient_shares[DETECTOR_VERDICT_NIGHTS];
     detector->is_device_judged = !isnan(common);
     if (detector->is_device_judged)
-        judge_device(detector, (SeriesNight){night, spell, .changed_with = driver_changed}, common,
-                     usual_noise);
+        judge_device(detector, (SeriesNight){night, time_window, .changed_series_count = driver_changed},
+                     common, usual_noise);
     /* A smaller common shift may come only from the series that really did get slower. */
     common = fabs(common) > fmin(usual_noise, DETECTOR_LEAST_CHANGE) / 2 ? common : 0;
     for (DeviceSeries *series = detector->series; series < end; series++)
         series->night.own_log_ns = without_common_shift(series, common);
     count_transients(detector, transient_shares);
     for (DeviceSeries *series = detector->series; series < end; series++) {
-        series->night.changed_with = driver_changed || series->is_edited ? changed : 0;
+        series->night.changed_series_count = driver_changed || series->is_edited ? changed : 0;
         if (series->time_ns > 0)
             advance_series(detector, (size_t)(series - detector->series), &series->night, transient_shares);
         series->time_ns = 0;
@@ -203,7 +203,7 @@ ShiftVerdict device_detector_verdict(const DeviceDetector *detector, size_t seri
      * time and is of a similar size. */
     bool is_alike = own.state == device.state || (own.state == SHIFT_SUSPECT && device.state == SHIFT_SLOWER);
     bool is_part = own.state >= SHIFT_SUSPECT && is_alike && !series_detector->is_edited &&
-                   own.since >= device.since - 1 && own.since < device.since + DETECTOR_LAGS &&
+                   own.since >= device.since - 1 && own.since < device.since + DETECTOR_VERDICT_NIGHTS &&
                    fabs(log(own.ratio)) < 3 * fabs(log(device.ratio));
     return is_part ? no_shift : own;
 }

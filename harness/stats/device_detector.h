@@ -46,8 +46,8 @@ void device_detector_add_series(DeviceDetector *detector, int64_t benchmark);
 /* Returns an independent detector with the same state and no events. */
 DeviceDetector device_detector_copy(const DeviceDetector *detector);
 
-/* `night` and `spell` are as in SeriesNight. */
-void device_detector_add_night(DeviceDetector *detector, int night, int spell, bool driver_changed);
+/* `night` and `time_window` are as in SeriesNight. */
+void device_detector_add_night(DeviceDetector *detector, int night, int time_window, bool driver_changed);
 
 /* Returns the verdict on a series or on WHOLE_DEVICE. A series that only moved with its device has none of
  * its own. */

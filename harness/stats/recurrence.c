@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "stats/robust.h"
+#include "stats/median.h"
 
 /* A night is slow if it lies 10% and six spreads above the faster nights. Eight episodes are a recurrence,
  * and an episode of 1.4 times counts as three. */
@@ -58,7 +58,7 @@ void recurrence_add(Recurrence *recurrence, RecurrenceNight night) {
     }
     bool continues_episode =
         (recurrence->last_slow && recurrence->last_slow + 1 == recurrence->seen) ||
-        (recurrence->count && recurrence->episodes[recurrence->count - 1].spell == night.spell);
+        (recurrence->count && recurrence->episodes[recurrence->count - 1].time_window == night.time_window);
     recurrence->last_slow = recurrence->seen;
     if (continues_episode || night.is_explained)
         return;
@@ -66,7 +66,7 @@ void recurrence_add(Recurrence *recurrence, RecurrenceNight night) {
            (recurrence->count && recurrence->seen - recurrence->episodes->seen >= RECURRENCE_NIGHTS))
         drop_oldest_episode(recurrence);
     recurrence->episodes[recurrence->count++] =
-        (struct RecurrenceEpisode){night.night, night.spell, recurrence->seen, size};
+        (struct RecurrenceEpisode){night.night, night.time_window, recurrence->seen, size};
     if (!recurrence->is_found)
         recurrence->since = recurrence->episodes->night;
     recurrence->is_found |= has_enough_episodes(recurrence);

@@ -13,8 +13,8 @@ typedef struct {
         spread;      /* Of the faster half of the stable nights, which slow nights do not affect. */
     double accepted; /* The user has accepted slowdowns up to this size. */
     struct RecurrenceEpisode {
-        int night, spell; /* When the episode began. */
-        size_t seen;      /* The number of nights that the series had then. */
+        int night, time_window; /* When the episode began. */
+        size_t seen;            /* The number of nights that the series had then. */
         double size;
     } episodes[RECURRENCE_NIGHTS / 2];
     size_t count;     /* The number of episodes. */
@@ -28,7 +28,7 @@ typedef struct {
 void recurrence_fit(Recurrence *recurrence, double *stable, size_t count);
 
 typedef struct {
-    int night, spell;
+    int night, time_window;
     double log_ns, baseline;
     bool is_explained; /* The source or driver changed, so this is not a recurrence. */
 } RecurrenceNight;

@@ -3,7 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "stats/robust.h"
+#include "stats/median.h"
+#include "stats/student_t.h"
 
 /* Evidence is a log-likelihood ratio. tests/unit/test_simulation.c measures the error rates that these
  * constants give. */
@@ -136,19 +137,19 @@ static double evidence_over_threshold(const SeriesDetector *detector, size_t fir
         sum += fmin(evidence_of(detector, excess(detector, night) - error, size - error),
                     fmin(most, 0.6 - log(night->transient_share)));
     }
-    int tested = detector->deviations[first].changed_with;
-    return sum - THRESHOLD_PER_NIGHT * (double)(detector->deviation_count - first - DETECTOR_LAGS) -
+    int tested = detector->deviations[first].changed_series_count;
+    return sum - THRESHOLD_PER_NIGHT * (double)(detector->deviation_count - first - DETECTOR_VERDICT_NIGHTS) -
            (tested ? fmin(THRESHOLD, THRESHOLD_OF_ONE_SERIES + log(tested)) : THRESHOLD);
 }
 
 /* Returns the size from which a change is large. In the first nights the noise is unknown, and the baseline
  * may rest on one lucky process, so it is higher then. */
 static double large_threshold(const SeriesDetector *detector, const SeriesNight *night) {
-    if (detector->stable_count >= DETECTOR_FEWEST)
-        return !night->changed_with ? LARGE : night->is_confirmed ? LARGE_CONFIRMED : LARGE_EXPLAINED;
-    bool has_support =
-        detector->deviation_count > 1 ||
-        (detector->stable_count > 1 && (night->changed_with || night->spell != detector->stable_time_window));
+    if (detector->stable_count >= DETECTOR_LEARNING_NIGHTS)
+        return !night->changed_series_count ? LARGE : night->is_confirmed ? LARGE_CONFIRMED : LARGE_EXPLAINED;
+    bool has_support = detector->deviation_count > 1 ||
+                       (detector->stable_count > 1 &&
+                        (night->changed_series_count || night->time_window != detector->stable_time_window));
     return has_support ? LARGE : LARGE_ALONE;
 }
 
@@ -161,7 +162,8 @@ static bool is_large(const SeriesDetector *detector, const SeriesNight *night) {
 static size_t find_onset(const SeriesDetector *detector) {
     size_t count = detector->deviation_count, onset = count;
     double best = 0, last = excess(detector, &detector->deviations[count - 1]);
-    for (size_t first = 0; first + DETECTOR_LAGS <= count && last > DETECTOR_LEAST_CHANGE * 0.8; first++) {
+    for (size_t first = 0; first + DETECTOR_VERDICT_NIGHTS <= count && last > DETECTOR_LEAST_CHANGE * 0.8;
+         first++) {
         double margin = evidence_over_threshold(detector, first);
         if (margin > best) {
             best = margin;
@@ -169,7 +171,7 @@ static size_t find_onset(const SeriesDetector *detector) {
         }
     }
     if (onset == count && is_large(detector, &detector->deviations[count - 1]))
-        for (onset--; onset && !detector->deviations[onset].changed_with; onset--)
+        for (onset--; onset && !detector->deviations[onset].changed_series_count; onset--)
             if (excess(detector, &detector->deviations[onset - 1]) < last / 2)
                 break;
     return onset;
@@ -183,7 +185,7 @@ static void drop_deviations(SeriesDetector *detector, size_t count) {
 
 static bool is_explained(const SeriesDetector *detector) {
     for (size_t i = 0; i < detector->deviation_count; i++)
-        if (detector->deviations[i].changed_with)
+        if (detector->deviations[i].changed_series_count)
             return true;
     return false;
 }
@@ -193,7 +195,8 @@ static void add_deviation(SeriesDetector *detector, const SeriesNight *night) {
     SeriesNight *last =
         detector->deviation_count ? &detector->deviations[detector->deviation_count - 1] : nullptr;
     detector->is_edited |= night->is_edited;
-    if (last && last->spell == night->spell && !night->changed_with && !is_explained(detector)) {
+    if (last && last->time_window == night->time_window && !night->changed_series_count &&
+        !is_explained(detector)) {
         last->log_ns = night->log_ns;
         last->own_log_ns = night->own_log_ns;
         return;
@@ -228,7 +231,7 @@ static bool has_returned(const SeriesDetector *detector) {
 static bool has_faded(const SeriesDetector *detector) {
     double values[DETECTOR_EVIDENCE_NIGHTS];
     size_t count = detector->deviation_count;
-    if (count < DETECTOR_LAGS)
+    if (count < DETECTOR_VERDICT_NIGHTS)
         return false;
     for (size_t i = 0; i < count; i++)
         values[i] =
@@ -257,7 +260,7 @@ static bool follow_shift(SeriesDetector *detector, const SeriesNight *night) {
 /* A large step in the first nights is a deviation too, because it would otherwise become part of the
  * baseline. */
 static bool is_deviation(const SeriesDetector *detector, double distance) {
-    if (detector->seen_count <= DETECTOR_FEWEST)
+    if (detector->seen_count <= DETECTOR_LEARNING_NIGHTS)
         return detector->stable_count && distance > (detector->stable_count > 1 ? EARLY_DEVIATION : LARGE);
     return fabs(distance) > DETECTOR_LEAST_CHANGE / 2 && fabs(distance) > detector->noise / 2;
 }
@@ -267,13 +270,14 @@ void series_detector_pool_noise(SeriesDetector *detector, double usual, double w
 }
 
 void series_detector_add(SeriesDetector *detector, const SeriesNight *night,
-                         const double transient_shares[DETECTOR_LAGS]) {
+                         const double transient_shares[DETECTOR_VERDICT_NIGHTS]) {
     if (series_detector_has_settled(detector))
         series_detector_set_baseline(detector, detector->baseline - median_excess(detector, 0),
                                      detector->deviation_count);
     detector->recent[detector->seen_count++ % DETECTOR_EVIDENCE_NIGHTS] = night->log_ns;
-    recurrence_add(&detector->recurrence, (RecurrenceNight){night->night, night->spell, night->own_log_ns,
-                                                            detector->baseline, night->changed_with > 0});
+    recurrence_add(&detector->recurrence,
+                   (RecurrenceNight){night->night, night->time_window, night->own_log_ns, detector->baseline,
+                                     night->changed_series_count > 0});
     if (detector->is_shifted && !has_faded(detector) && follow_shift(detector, night))
         return;
     double distance = night->own_log_ns - detector->baseline;
@@ -285,12 +289,12 @@ void series_detector_add(SeriesDetector *detector, const SeriesNight *night,
     }
     if (!side) {
         add_stable_night(detector, night->own_log_ns);
-        detector->stable_time_window = night->spell;
+        detector->stable_time_window = night->time_window;
         return;
     }
     add_deviation(detector, night);
     for (size_t i = 0; i < detector->deviation_count && side > 0; i++)
-        if (night->night - detector->deviations[i].night < DETECTOR_LAGS)
+        if (night->night - detector->deviations[i].night < DETECTOR_VERDICT_NIGHTS)
             detector->deviations[i].transient_share =
                 transient_shares[night->night - detector->deviations[i].night];
     size_t onset = find_onset(detector);
@@ -305,13 +309,13 @@ static bool is_suspect(const SeriesDetector *detector) {
     const SeriesNight *last = &detector->deviations[detector->deviation_count - 1];
     double noises = is_explained(detector) ? 1.5 : 3;
     return excess(detector, last) >= fmax(DETECTOR_LEAST_CHANGE, noises * detector->noise) ||
-           (detector->deviation_count >= DETECTOR_LAGS &&
+           (detector->deviation_count >= DETECTOR_VERDICT_NIGHTS &&
             evidence_over_threshold(detector, 0) > -THRESHOLD / 2);
 }
 
 static bool is_only_recurring(const SeriesDetector *detector) {
-    return detector->recurrence.is_found &&
-           !(detector->is_shifted && detector->side > 0 && detector->deviation_count >= DETECTOR_LAGS);
+    return detector->recurrence.is_found && !(detector->is_shifted && detector->side > 0 &&
+                                              detector->deviation_count >= DETECTOR_VERDICT_NIGHTS);
 }
 
 bool series_detector_accept_recurrence(SeriesDetector *detector) {
@@ -330,7 +334,7 @@ ShiftVerdict series_detector_verdict(const SeriesDetector *detector) {
         return (ShiftVerdict){SHIFT_SLOWER, exp(median), exp(least), exp(most), detector->recurrence.since,
                               true};
     }
-    ShiftVerdict verdict = {detector->seen_count > DETECTOR_FEWEST ? SHIFT_NONE : SHIFT_LEARNING,
+    ShiftVerdict verdict = {detector->seen_count > DETECTOR_LEARNING_NIGHTS ? SHIFT_NONE : SHIFT_LEARNING,
                             NAN,
                             NAN,
                             NAN,
@@ -365,7 +369,7 @@ ShiftVerdict series_detector_verdict(const SeriesDetector *detector) {
 
 bool series_detector_has_settled(const SeriesDetector *detector) {
     return detector->is_shifted && detector->side < 0 && !detector->return_count &&
-           detector->deviation_count >= (is_explained(detector) ? DETECTOR_LAGS : SETTLING_NIGHTS);
+           detector->deviation_count >= (is_explained(detector) ? DETECTOR_VERDICT_NIGHTS : SETTLING_NIGHTS);
 }
 
 double series_detector_recent_median(const SeriesDetector *detector, size_t count) {

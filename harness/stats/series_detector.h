@@ -13,7 +13,7 @@
 #include "stats/recurrence.h"
 
 /* During this many first nights, only a large slowdown gets a verdict. */
-static constexpr int DETECTOR_FEWEST = 5;
+static constexpr int DETECTOR_LEARNING_NIGHTS = 5;
 /* The baseline is fixed after this many stable nights. */
 static constexpr int DETECTOR_BASELINE_NIGHTS = 30;
 /* The noise is estimated from this many of the latest stable nights. */
@@ -21,18 +21,18 @@ static constexpr int DETECTOR_NOISE_NIGHTS = 60;
 /* The evidence of at most this many deviating nights is added up. */
 static constexpr int DETECTOR_EVIDENCE_NIGHTS = 12;
 /* A verdict needs this many nights, unless the change is large. */
-static constexpr int DETECTOR_LAGS = 3;
+static constexpr int DETECTOR_VERDICT_NIGHTS = 3;
 /* The smallest change that is ever reported: 5%. */
 static constexpr double DETECTOR_LEAST_CHANGE = 0.0488;
 
 typedef struct {
     int night; /* It increases from night to night. */
     /* Nights that are so close in time that one disturbance can affect them all share this number. */
-    int spell;
+    int time_window;
     double log_ns;     /* The time as measured. */
     double own_log_ns; /* The time without the shift of the whole device on that night. */
     /* If the series' source or driver changed, how many series that happened to on this night; else 0. */
-    int changed_with;
+    int changed_series_count;
     bool is_edited;         /* Its own source changed. */
     bool is_confirmed;      /* It was measured again in fresh workers. */
     double transient_share; /* The share of the device's series that were only briefly slow on that night. */
@@ -74,7 +74,7 @@ void series_detector_pool_noise(SeriesDetector *detector, double usual, double w
 /* Adds a night. `transient_shares[lag]` is the latest estimate of SeriesNight.transient_share for the night
  * that lies `lag` nights before this one. */
 void series_detector_add(SeriesDetector *detector, const SeriesNight *night,
-                         const double transient_shares[DETECTOR_LAGS]);
+                         const double transient_shares[DETECTOR_VERDICT_NIGHTS]);
 ShiftVerdict series_detector_verdict(const SeriesDetector *detector);
 
 /* Returns whether an improvement has lasted long enough to become the baseline. */

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "stats/robust.h"
+#include "stats/median.h"
 #include "stats/student_t.h"
 
 /* With fewer samples, even the smallest and the largest enclose the median less than 95 times in 100. */

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "stats/robust.h"
+#include "stats/median.h"
 #include "stats/student_t.h"
 
 /* Equal medians mean that the timer is coarse, not that there is no noise. */
@@ -47,12 +47,12 @@ Uncertainty uncertainty_of_runs(Times times) {
 static TimeRatio with_interval(double ratio, Uncertainty uncertainty) {
     double error = sqrt(uncertainty.variance), factor = exp(error * t_critical(uncertainty.freedom));
     return (TimeRatio){ratio, ratio / factor, ratio * factor,
-                       .chance = t_p_value(log(ratio) / error, uncertainty.freedom)};
+                       .p_value = t_p_value(log(ratio) / error, uncertainty.freedom)};
 }
 
 TimeRatio time_ratio_of(double ratio, Uncertainty first, Uncertainty second) {
     if (!(first.freedom > 0 && second.freedom > 0))
-        return (TimeRatio){ratio, NAN, NAN, .chance = NAN};
+        return (TimeRatio){ratio, NAN, NAN, .p_value = NAN};
     double variance = first.variance + second.variance;
     double welch_freedom = pow(variance, 2) / (pow(first.variance, 2) / first.freedom +
                                                pow(second.variance, 2) / second.freedom);
@@ -67,9 +67,9 @@ TimeRatio time_ratio_of_rounds(Times first, Times second) {
 
 static RatioVerdict verdict_of(const TimeRatio *time_ratio, bool is_significant, double least_change) {
     bool is_small = fabs(log(time_ratio->ratio)) < log1p(least_change);
-    if (isnan(time_ratio->chance))
+    if (isnan(time_ratio->p_value))
         return is_small || (time_ratio->low <= 1 && time_ratio->high >= 1) ? RATIO_SAME : RATIO_UNKNOWN;
-    if (!is_significant && !is_small && time_ratio->chance < 0.05 &&
+    if (!is_significant && !is_small && time_ratio->p_value < 0.05 &&
         fabs(log(time_ratio->ratio)) > LARGE_CHANGE)
         return RATIO_UNCLEAR;
     return !is_significant || is_small ? RATIO_SAME : time_ratio->ratio > 1 ? RATIO_SLOWER : RATIO_FASTER;
@@ -78,7 +78,7 @@ static RatioVerdict verdict_of(const TimeRatio *time_ratio, bool is_significant,
 static size_t count_p_values_up_to(TimeRatio *const *ratios, size_t count, double limit) {
     size_t within = 0;
     for (size_t i = 0; i < count; i++)
-        within += ratios[i]->chance <= limit;
+        within += ratios[i]->p_value <= limit;
     return within;
 }
 
@@ -92,17 +92,17 @@ void time_ratio_judge(TimeRatio *const *ratios, size_t count, double least_chang
         passed = count_p_values_up_to(ratios, count, threshold);
     } while (passed < before);
     for (size_t i = 0; i < count; i++)
-        ratios[i]->verdict = verdict_of(ratios[i], ratios[i]->chance <= threshold, least_change);
+        ratios[i]->verdict = verdict_of(ratios[i], ratios[i]->p_value <= threshold, least_change);
 }
 
 TimeRatio time_ratio_mean(TimeRatio *const *ratios, size_t count, double least_change) {
     /* The interval decides the verdict. The p-value only records whether the noise is known. */
-    TimeRatio mean = {1, 1, 1, .chance = 1};
+    TimeRatio mean = {1, 1, 1, .p_value = 1};
     for (size_t i = 0; i < count; i++) {
         mean.ratio *= pow(ratios[i]->ratio, 1 / (double)count);
         mean.low *= pow(ratios[i]->low, 1 / (double)count);
         mean.high *= pow(ratios[i]->high, 1 / (double)count);
-        mean.chance = isnan(ratios[i]->chance) ? (double)NAN : mean.chance;
+        mean.p_value = isnan(ratios[i]->p_value) ? (double)NAN : mean.p_value;
     }
     bool has_same_verdict = false;
     for (size_t i = 0; i < count; i++)

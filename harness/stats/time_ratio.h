@@ -25,7 +25,7 @@ typedef enum : uint8_t { RATIO_SAME, RATIO_SLOWER, RATIO_FASTER, RATIO_UNCLEAR, 
 
 typedef struct {
     double ratio, low, high; /* the second time over the first, with a 95% interval or NAN */
-    double chance;           /* the p-value; NAN where the noise between processes is unknown */
+    double p_value;          /* the p-value; NAN where the noise between processes is unknown */
     RatioVerdict verdict;    /* set by time_ratio_judge() */
 } TimeRatio;
 

@@ -2,11 +2,11 @@
 
 #include "store/sql.h"
 
-void journal_put_condition(Store *store, int64_t run, const char *name, const char *value) {
+void store_put_condition(Store *store, int64_t run, const char *name, const char *value) {
     SQL_RUN(store, "INSERT OR REPLACE INTO conditions VALUES (?, ?, ?)", run, name, value);
 }
 
-Settings journal_conditions(Store *store, Arena *arena, int64_t run) {
+Settings store_conditions(Store *store, Arena *arena, int64_t run) {
     Settings conditions = {};
     sqlite3_stmt *row =
         SQL_QUERY(store, "SELECT name, value FROM conditions WHERE run = ? ORDER BY name", run);
@@ -16,7 +16,7 @@ Settings journal_conditions(Store *store, Arena *arena, int64_t run) {
     return conditions;
 }
 
-void journal_add_recheck(Store *store, int64_t run, const char *device_id, const Workload *workload) {
+void store_add_recheck(Store *store, int64_t run, const char *device_id, const Workload *workload) {
     SQL_RUN(store, "INSERT OR IGNORE INTO rechecks SELECT id, ? FROM devices WHERE (run, device_id) = (?, ?)",
             store_workload_id(store, workload), run, device_id);
 }
@@ -35,7 +35,7 @@ void store_add_acceptance(Store *store, int64_t run, const char *device_id, cons
             run, device_id, store_workload_id(store, workload), reason);
 }
 
-Acceptance *journal_acceptances(Store *store, Arena *arena, int64_t run, size_t *count) {
+Acceptance *store_acceptances(Store *store, Arena *arena, int64_t run, size_t *count) {
     Acceptance *all = nullptr;
     sqlite3_stmt *row = SQL_QUERY(
         store,

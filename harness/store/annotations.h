@@ -5,12 +5,12 @@
 #include "store/catalog.h"
 
 /* A condition is a fact about the machine or the user's kernels, such as "governor" or "commit". */
-void journal_put_condition(Store *store, int64_t run, const char *name, const char *value);
+void store_put_condition(Store *store, int64_t run, const char *name, const char *value);
 /* Returns a run's conditions in order of name. Only `name` and `text` are filled in. */
-Settings journal_conditions(Store *store, Arena *arena, int64_t run);
+Settings store_conditions(Store *store, Arena *arena, int64_t run);
 
 /* Notes that a suspect series was measured again in fresh workers. */
-void journal_add_recheck(Store *store, int64_t run, const char *device_id, const Workload *workload);
+void store_add_recheck(Store *store, int64_t run, const char *device_id, const Workload *workload);
 /* Returns the ids of the workloads that were measured again on a device record. */
 Ids store_rechecked_workloads(Store *store, Arena *arena, int64_t device);
 
@@ -26,7 +26,7 @@ typedef struct {
 } Acceptance;
 
 /* Returns the acceptances of a run. If a whole device was accepted, those of its series are left out. */
-Acceptance *journal_acceptances(Store *store, Arena *arena, int64_t run, size_t *count);
+Acceptance *store_acceptances(Store *store, Arena *arena, int64_t run, size_t *count);
 
 /* An acceptance as the replay of a history needs it. */
 typedef struct {

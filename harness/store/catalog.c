@@ -2,7 +2,7 @@
 
 #include "store/sql.h"
 
-DeviceRuns survey_device_runs(Store *store, Arena *arena, bool with_indices) {
+DeviceRuns store_device_runs(Store *store, Arena *arena, bool with_indices) {
     DeviceRuns device_runs = {};
     sqlite3_stmt *row = SQL_QUERY(
         store,

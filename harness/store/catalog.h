@@ -20,7 +20,7 @@ typedef struct {
 } DeviceRuns;
 
 /* Returns every device of every run: complete runs before the others, and within each the newest first. */
-DeviceRuns survey_device_runs(Store *store, Arena *arena, bool with_indices);
+DeviceRuns store_device_runs(Store *store, Arena *arena, bool with_indices);
 
 typedef struct {
     DeviceRecord *items;

@@ -1,10 +1,10 @@
 #include "store/merge.h"
 
+#include "store/imported_results.h"
 #include "store/merge_tables.h"
 #include "store/migrate.h"
 #include "store/results.h"
 #include "store/sql.h"
-#include "store/upsert.h"
 
 /* How far a copy of the problem `p` of the run `r` has progressed, as values to compare in order. The sum of
  * the times only breaks the tie between two resumptions of one run, so that the order of merges does not
@@ -83,7 +83,7 @@ static Ids select_ids(Store *store, Arena *arena, const char *sql) {
 static void elect_pooled_winners(Store *store, Arena *arena) {
     Ids problems = select_ids(store, arena, "SELECT new FROM precedence_problems WHERE is_pooled");
     for (size_t i = 0; i < problems.count; i++)
-        store_elect_winner(store, problems.items[i], true);
+        store_mark_winner(store, problems.items[i], true);
 }
 
 static void drop_scratch_tables(Store *store, Arena *arena) {

@@ -2,7 +2,6 @@
  * in any order. */
 #pragma once
 
-#include "store/scan.h" /* transitional */
 #include "store/store.h"
 
 typedef struct {

@@ -28,8 +28,8 @@ static PastResult read_past_result(Arena *arena, sqlite3_stmt *row) {
     };
 }
 
-PastSeries survey_series(Store *store, Arena *arena, const Result *latest, const char *label,
-                         const char *size) {
+PastSeries store_past_series(Store *store, Arena *arena, const Result *latest, const char *label,
+                             const char *size) {
     const char *device_id = latest->device->device_id, *origin = run_origin_names[latest->run->origin];
     PastSeries series = {};
     int64_t workload = 0;

@@ -21,8 +21,8 @@ typedef struct {
 
 /* Returns one series of the device and benchmark of `latest`: the one whose label and size are the most
  * common in recent runs. `label` and `size` narrow the choice unless they are nullptr. */
-PastSeries survey_series(Store *store, Arena *arena, const Result *latest, const char *label,
-                         const char *size);
+PastSeries store_past_series(Store *store, Arena *arena, const Result *latest, const char *label,
+                             const char *size);
 
 /* Returns the winners' times in up to 30 runs with the same label, host, device, driver and source as
  * `result`, from its own run backwards. The run `except` is left out, but the result's own problem never is.

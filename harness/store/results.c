@@ -80,7 +80,7 @@ const char *store_answer(Store *store, Arena *arena, int64_t device, const char 
     return answer;
 }
 
-FailureKinds survey_failures(Store *store, Arena *arena, int64_t problem) {
+FailureKinds store_failure_kinds(Store *store, Arena *arena, int64_t problem) {
     FailureKinds kinds = {};
     sqlite3_stmt *row = SQL_QUERY(store,
                                   "SELECT status, message, count(*), min(id) FROM trials WHERE problem = ?"
@@ -136,7 +136,7 @@ void store_put_answer(Store *store, int64_t device, const char *suite, const cha
             answer);
 }
 
-void store_elect_winner(Store *store, int64_t problem, bool keep_marked) {
+void store_mark_winner(Store *store, int64_t problem, bool keep_marked) {
     Arena arena = {};
     TrialRecord best[2] = {}; /* [0] is the best unmarked trial, and [1] the best marked one. */
     sqlite3_stmt *row = SQL_QUERY(store,

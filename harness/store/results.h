@@ -30,7 +30,7 @@ typedef struct {
     size_t count;
 } FailureKinds;
 
-FailureKinds survey_failures(Store *store, Arena *arena, int64_t problem);
+FailureKinds store_failure_kinds(Store *store, Arena *arena, int64_t problem);
 
 /* These add a row, or replace the row with the same key. A device's key is its device_id; a problem's is its
  * suite, benchmark and size; a trial's is its config and local_size. */
@@ -44,7 +44,7 @@ void store_put_answer(Store *store, int64_t device, const char *suite, const cha
 
 /* Marks one of the problem's trials that have a figure as its winner: the fastest. With `keep_marked`, trials
  * that are already marked as winners come before all others. */
-void store_elect_winner(Store *store, int64_t problem, bool keep_marked);
+void store_mark_winner(Store *store, int64_t problem, bool keep_marked);
 
 /* These delete the trials of one problem, or of all problems of a device, and mark those problems as
  * unfinished. */

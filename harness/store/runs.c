@@ -68,7 +68,7 @@ const RunRecord *store_find_run(Store *store, Arena *arena, const char *name) {
     return store_read_run(store, arena, id);
 }
 
-double journal_days_since(Store *store, int64_t run) {
+double store_run_age_days(Store *store, int64_t run) {
     Arena arena = {};
     int64_t age_s =
         SQL_RUN(store, "SELECT strftime('%s', ?) - strftime('%s', started_at) FROM runs WHERE id = ?",

@@ -27,7 +27,7 @@ const RunRecord *store_read_run(Store *store, Arena *arena, int64_t id);
 /* Reads the run named, or the latest where `name` is nullptr. Fails with EXIT_USAGE where there is none. */
 const RunRecord *store_find_run(Store *store, Arena *arena, const char *name);
 /* Returns the days that have passed since the run started. */
-double journal_days_since(Store *store, int64_t run);
+double store_run_age_days(Store *store, int64_t run);
 
 /* Sets `run->id`. */
 void store_add_run(Store *store, RunRecord *run);

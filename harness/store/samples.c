@@ -41,7 +41,7 @@ void store_add_samples(Store *store, int64_t trial, const SampleSet *samples) {
     arena_free(&arena);
 }
 
-void repeats_copy_worker(Store *from, int64_t from_trial, Store *to, int64_t to_trial) {
+void store_copy_samples(Store *from, int64_t from_trial, Store *to, int64_t to_trial) {
     int64_t worker = SQL_RUN(to, "SELECT max(worker) + 1 FROM samples WHERE trial = ?", to_trial);
     sqlite3_stmt *row = SQL_QUERY(
         from, "SELECT phase, batch, times_ns FROM samples WHERE trial = ? ORDER BY rowid", from_trial);
@@ -50,7 +50,7 @@ void repeats_copy_worker(Store *from, int64_t from_trial, Store *to, int64_t to_
                 to_trial, worker, sql_view(row, 0), (int64_t)sqlite3_column_int64(row, 1), sql_view(row, 2));
 }
 
-void repeats_put_aside(Store *store, int64_t trial) {
+void store_move_samples_to_search(Store *store, int64_t trial) {
     SQL_RUN(store, "UPDATE samples SET phase = 'search' WHERE trial = ?", trial);
 }
 

@@ -24,9 +24,9 @@ int64_t store_last_worker(Store *store, int64_t run);
 
 void store_add_samples(Store *store, int64_t trial, const SampleSet *samples);
 /* Copies the samples of a trial in another store, as those of one more worker. */
-void repeats_copy_worker(Store *from, int64_t from_trial, Store *to, int64_t to_trial);
+void store_copy_samples(Store *from, int64_t from_trial, Store *to, int64_t to_trial);
 /* Moves all samples that a trial has so far to the search phase, so that later ones alone confirm it. */
-void repeats_put_aside(Store *store, int64_t trial);
+void store_move_samples_to_search(Store *store, int64_t trial);
 
 /* How many samples were pruned, and from how many runs. */
 typedef struct {

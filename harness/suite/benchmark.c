@@ -37,13 +37,14 @@ static void read_axis(lua_State *lua, Arena *arena, void *item) {
     axis->values = values;
 }
 
-Outline suite_outline(Suite *suite, Arena *arena, const char *benchmark, Strings sets) {
+BenchmarkDefinition suite_benchmark_definition(Suite *suite, Arena *arena, const char *benchmark,
+                                               Strings sets) {
     lua_State *lua = suite->lua;
     interpreter_push_function(suite, "suite.benchmarks", "definition");
     lua_pushstring(lua, benchmark);
     push_sets(lua, arena, sets);
     interpreter_call(suite, 2, 1, LIMIT_DESCRIBING_S);
-    Outline outline = {
+    BenchmarkDefinition definition = {
         .is_resized = marshal_get_bool(lua, "resized"),
         .baseline = marshal_get_settings(lua, arena, "baseline"),
         .trust = marshal_get_settings(lua, arena, "trust"),
@@ -52,13 +53,14 @@ Outline suite_outline(Suite *suite, Arena *arena, const char *benchmark, Strings
         .names = marshal_get_strings(lua, arena, "names"),
         .skip = marshal_get_text(lua, arena, "skip"),
     };
-    outline.sizes = marshal_get_list(lua, arena, "sizes", sizeof(Settings), read_size, &outline.size_count);
-    outline.axes = marshal_get_list(lua, arena, "axes", sizeof(Axis), read_axis, &outline.axis_count);
+    definition.sizes =
+        marshal_get_list(lua, arena, "sizes", sizeof(Settings), read_size, &definition.size_count);
+    definition.axes = marshal_get_list(lua, arena, "axes", sizeof(Axis), read_axis, &definition.axis_count);
     interpreter_clear_stack(suite);
-    return outline;
+    return definition;
 }
 
-void suite_require_live_axes(Suite *suite, const char *benchmark, Strings sets) {
+void suite_reject_unused_axes(Suite *suite, const char *benchmark, Strings sets) {
     lua_State *lua = suite->lua;
     Arena arena = {};
     interpreter_push_function(suite, "suite.unused_axes", "reject");
@@ -68,7 +70,7 @@ void suite_require_live_axes(Suite *suite, const char *benchmark, Strings sets) 
     interpreter_call(suite, 2, 0, LIMIT_COMPUTING_S);
 }
 
-ProblemRecord suite_describe(Suite *suite, Arena *arena, const char *benchmark, Settings size) {
+ProblemRecord suite_describe_problem(Suite *suite, Arena *arena, const char *benchmark, Settings size) {
     lua_State *lua = suite->lua;
     interpreter_push_function(suite, "suite.benchmarks", "describe_problem");
     lua_pushstring(lua, benchmark);

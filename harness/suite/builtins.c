@@ -9,11 +9,11 @@
 static const char ARRAY_TYPE[] = "array";
 
 typedef struct {
-    const View *view;
+    const ArrayView *view;
     uint64_t numbers;
 } LuaArray;
 
-void builtins_push_array(lua_State *lua, const View *view) {
+void builtins_push_array(lua_State *lua, const ArrayView *view) {
     *(LuaArray *)lua_newuserdatauv(lua, sizeof(LuaArray), 0) = (LuaArray){view, arg_numbers(view->arg)};
     luaL_setmetatable(lua, ARRAY_TYPE);
 }
@@ -26,7 +26,7 @@ static void check_index(lua_State *lua, const LuaArray *array, lua_Integer index
 
 /* Returns `number`, and notes if `verify` has read a NaN from an output. A NaN would pass a test such as
  * "error > limit". */
-static double note_nan(lua_State *lua, const View *view, double number) {
+static double note_nan(lua_State *lua, const ArrayView *view, double number) {
     if (isnan(number) && view && arg_is_result(view->arg) && view->arg->expected.kind == DATA_NONE)
         interpreter_suite(lua)->nan_source = view;
     return number;

@@ -10,4 +10,4 @@
 void builtins_push_module(lua_State *lua);
 
 /* Pushes an array that Lua can index from 0. `view` must outlive Lua's use of it. */
-void builtins_push_array(lua_State *lua, const View *view);
+void builtins_push_array(lua_State *lua, const ArrayView *view);

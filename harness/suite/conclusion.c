@@ -6,7 +6,7 @@
 #include "suite/interpreter.h"
 #include "suite/marshal.h"
 
-static void push_row(lua_State *lua, Evidence measured, size_t index) {
+static void push_row(lua_State *lua, SuiteResults measured, size_t index) {
     const Result *row = &measured.results.rows[index];
     Rate rate = rate_of(row->problem, &row->trial);
     const struct {
@@ -36,7 +36,7 @@ static void push_row(lua_State *lua, Evidence measured, size_t index) {
     lua_setfield(lua, -2, "metrics");
 }
 
-const char *suite_answer(Suite *suite, Arena *arena, Evidence measured) {
+const char *suite_conclusion(Suite *suite, Arena *arena, SuiteResults measured) {
     lua_State *lua = suite->lua;
     interpreter_push_function(suite, "suite.conclusion", "write");
     lua_newtable(lua);

@@ -18,11 +18,11 @@ static constexpr size_t LANES = 4;
 #define WIDE_VECTORS
 #endif
 
-bool data_is_generated(const Data *data) {
+bool data_is_generated(const DataSource *data) {
     return data->kind >= DATA_CONSTANT && data->kind <= DATA_NONZERO;
 }
 
-static Number generate_as(const Data *data, Scalar scalar, uint64_t index) {
+static Number generate_as(const DataSource *data, Scalar scalar, uint64_t index) {
     Word word = random_word(data->seed, index);
     if (data->kind == DATA_CONSTANT)
         return number_real(data->low);
@@ -39,7 +39,7 @@ static Number generate_as(const Data *data, Scalar scalar, uint64_t index) {
     return number_real(data->low + last * (word + random_word(~data->seed, index) * 0x1p-32) * 0x1p-32);
 }
 
-static Number generate_number(const Data *data, Scalar scalar, uint64_t index) {
+static Number generate_number(const DataSource *data, Scalar scalar, uint64_t index) {
     if (!data->is_rounded)
         return generate_as(data, scalar, index);
     return scalar_rounded(data->rounding, generate_as(data, data->rounding, index));
@@ -49,11 +49,11 @@ double data_noise(uint64_t index, int64_t seed) {
     return random_word((Word)seed * 0x85EBCA6BU + 1, index) * 0x1p-32;
 }
 
-Number data_number_at(const View *view, uint64_t index) {
+Number data_number_at(const ArrayView *view, uint64_t index) {
     Scalar scalar = arg_part(view->arg, index)->scalar;
     if (view->bytes)
         return scalar_load(scalar, (const char *)view->bytes + arg_offset(view->arg, index));
-    const Data *data = &view->arg->initial;
+    const DataSource *data = &view->arg->initial;
     if (scalar == SCALAR_FLOAT && data->kind == DATA_RANDOM &&
         !data->is_rounded) /* the usual case needs no rounding */
         return generate_number(data, scalar, index);
@@ -62,7 +62,7 @@ Number data_number_at(const View *view, uint64_t index) {
 
 typedef struct {
     const Arg *arg;
-    const Data *data;
+    const DataSource *data;
     const Npy *file; /* nullptr for generated data */
     char *bytes;
 } FillJob;
@@ -92,7 +92,7 @@ static void read_raw(const Arg *arg, const char *path, void *bytes) {
     file_unmap(file);
 }
 
-void data_write(const Arg *arg, const Data *data, void *bytes) {
+void data_write(const Arg *arg, const DataSource *data, void *bytes) {
     if (data->kind == DATA_RAW) {
         read_raw(arg, data->path, bytes);
         return;
@@ -116,8 +116,8 @@ void data_write(const Arg *arg, const Data *data, void *bytes) {
  * so that the compiler vectorizes them. */
 WIDE_VECTORS static void load_chunk(StridedView strided, uint64_t step, size_t count,
                                     double *restrict chunk) {
-    const Data data = strided.view->arg->initial;
-    const Type *type = &strided.view->arg->type;
+    const DataSource data = strided.view->arg->initial;
+    const ElementType *type = &strided.view->arg->type;
     Scalar scalar = !strided.view->bytes && type->is_dense && !data.is_rounded && count > CHUNK_LENGTH / 8
                         ? type->parts->scalar
                         : SCALAR_COUNT;

@@ -7,23 +7,23 @@
 typedef struct {
     const Arg *arg;
     const void *bytes;
-} View;
+} ArrayView;
 
 /* Whether the data is a constant or random, so that any of its numbers can be generated on demand. */
-bool data_is_generated(const Data *data);
+bool data_is_generated(const DataSource *data);
 
 /* Returns one number of the array. `index` must be below arg_numbers(). */
-Number data_number_at(const View *view, uint64_t index);
+Number data_number_at(const ArrayView *view, uint64_t index);
 
 /* Returns a repeatable random number from 0 up to 1. */
 double data_noise(uint64_t index, int64_t seed);
 
 /* Writes the whole array from generated data or a file. A bad file fails with EXIT_USAGE. */
-void data_write(const Arg *arg, const Data *data, void *bytes);
+void data_write(const Arg *arg, const DataSource *data, void *bytes);
 
 /* The numbers of an array at first, first + stride, and so on. */
 typedef struct {
-    const View *view;
+    const ArrayView *view;
     uint64_t first;
     int64_t stride;
 } StridedView;

@@ -27,8 +27,8 @@ struct Suite {
     size_t lua_bytes;
     struct Source *sources; /* the cache of source.c */
     size_t source_count;
-    const View *nan_source;  /* the last output in which `verify` read a NaN */
-    struct Trace *recording; /* while trace_record runs */
+    const ArrayView *nan_source; /* the last output in which `verify` read a NaN */
+    struct Trace *recording;     /* while trace_record runs */
     /* Copies for other threads, since an interpreter serves only one. */
     Suite *clones[PARALLEL_MOST_THREADS];
 

@@ -69,9 +69,9 @@ Suite *suite_open(const SuiteFile *file, const Device *device, Effort effort) {
     interpreter_call(suite, device != nullptr, 1, LIMIT_DESCRIBING_S);
     SuiteContents *contents = &suite->contents;
     contents->question = marshal_get_text(lua, arena, "question");
-    contents->has_answer = marshal_get_bool(lua, "has_conclusion");
+    contents->has_conclusion = marshal_get_bool(lua, "has_conclusion");
     contents->names = marshal_get_list(lua, arena, "benchmarks", sizeof(char *), read_name, &contents->count);
-    contents->abouts =
+    contents->descriptions =
         marshal_get_list(lua, arena, "benchmarks", sizeof(char *), read_description, &contents->count);
     interpreter_clear_stack(suite);
     return suite;

@@ -20,7 +20,7 @@ uint64_t arg_numbers(const Arg *arg) {
     return arg->count * arg->type.part_count;
 }
 
-const Part *arg_part(const Arg *arg, uint64_t number) {
+const ElementPart *arg_part(const Arg *arg, uint64_t number) {
     return &arg->type.parts[arg->type.is_dense ? 0 : number % arg->type.part_count];
 }
 
@@ -30,14 +30,14 @@ uint64_t arg_offset(const Arg *arg, uint64_t number) {
     return number / arg->type.part_count * arg->type.size_bytes + arg_part(arg, number)->offset_bytes;
 }
 
-bool plan_compares(const Plan *plan, const Arg *arg) {
+bool plan_lacks_answer(const Plan *plan, const Arg *arg) {
     return arg_is_result(arg) && arg->expected.kind == DATA_NONE && !plan->reference.step_count &&
            (plan->has_trust || !plan->has_verify);
 }
 
-bool plan_compares_any(const Plan *plan) {
+bool plan_lacks_any_answer(const Plan *plan) {
     for (size_t i = 0; i < plan->arg_count; i++)
-        if (plan_compares(plan, &plan->args[i]))
+        if (plan_lacks_answer(plan, &plan->args[i]))
             return true;
     return false;
 }

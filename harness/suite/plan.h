@@ -11,18 +11,18 @@ typedef struct {
     Scalar scalar;
     size_t offset_bytes;
     const char *label; /* ".pos.s2" in a struct, else "" */
-} Part;
+} ElementPart;
 
 /* An array of a type is numbered by its parts, padding left out: number i is part i % part_count of element
  * i / part_count. */
 typedef struct {
     const char *name;
     size_t size_bytes;
-    const Part *parts;
+    const ElementPart *parts;
     size_t part_count;
     bool is_struct;
     bool is_dense; /* one scalar type, and no padding */
-} Type;
+} ElementType;
 
 typedef enum : uint8_t {
     DATA_NONE,
@@ -44,7 +44,7 @@ typedef struct {
     bool is_rounded; /* it is generated as the type `rounding`, so that arrays of several types hold the same
                         values */
     Scalar rounding;
-} Data;
+} DataSource;
 
 /* |got - want| <= absolute + relative * (|want| + floor), where floor is the typical |want|
  * if `has_floor`. */
@@ -85,11 +85,11 @@ typedef struct {
     const char *name;
     Role role;
     Place place;
-    Type type;
+    ElementType type;
     size_t dimensions;
     uint64_t shape[3]; /* width first; 1 where unused */
     uint64_t count;    /* of elements */
-    Data initial, expected;
+    DataSource initial, expected;
     Tolerance tolerance;
     const void *value;     /* the bytes of a ROLE_VALUE */
     bool is_read;          /* the suite's functions may read this value */
@@ -162,11 +162,11 @@ uint64_t arg_bytes(const Arg *arg);
 /* How many numbers the array holds: its elements times the parts of its type. */
 uint64_t arg_numbers(const Arg *arg);
 /* These two give the part, and the offset in bytes, of one of those numbers. */
-const Part *arg_part(const Arg *arg, uint64_t number);
+const ElementPart *arg_part(const Arg *arg, uint64_t number);
 uint64_t arg_offset(const Arg *arg, uint64_t number);
 /* Whether the arg is a result with no stated answer, so that it can only be compared with other
  * configurations' outputs. */
-bool plan_compares(const Plan *plan, const Arg *arg);
-bool plan_compares_any(const Plan *plan);
+bool plan_lacks_answer(const Plan *plan, const Arg *arg);
+bool plan_lacks_any_answer(const Plan *plan);
 /* The total size of the plan's inputs and outputs. */
 uint64_t plan_footprint_bytes(const Plan *plan);

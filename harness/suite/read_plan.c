@@ -36,33 +36,34 @@ static size_t read_extents(lua_State *lua, Arena *arena, const char *key, uint64
 }
 
 static void read_part(lua_State *lua, Arena *arena, void *item) {
-    *(Part *)item = (Part){scalar_from_name(marshal_get_text(lua, arena, "scalar"), nullptr),
-                           (size_t)marshal_get_integer(lua, "offset"), marshal_get_text(lua, arena, "label")};
+    *(ElementPart *)item =
+        (ElementPart){scalar_from_name(marshal_get_text(lua, arena, "scalar"), nullptr),
+                      (size_t)marshal_get_integer(lua, "offset"), marshal_get_text(lua, arena, "label")};
 }
 
-static Type read_type(lua_State *lua, Arena *arena) {
+static ElementType read_type(lua_State *lua, Arena *arena) {
     lua_getfield(lua, -1, "type");
-    Type type = {.name = marshal_get_text(lua, arena, "name"),
-                 .size_bytes = (size_t)marshal_get_integer(lua, "size"),
-                 .is_struct = marshal_get_bool(lua, "fields")};
-    type.parts = marshal_get_list(lua, arena, "parts", sizeof(Part), read_part, &type.part_count);
+    ElementType type = {.name = marshal_get_text(lua, arena, "name"),
+                        .size_bytes = (size_t)marshal_get_integer(lua, "size"),
+                        .is_struct = marshal_get_bool(lua, "fields")};
+    type.parts = marshal_get_list(lua, arena, "parts", sizeof(ElementPart), read_part, &type.part_count);
     type.is_dense = !type.is_struct && type.part_count != 3;
     lua_pop(lua, 1);
     return type;
 }
 
-static Data read_data(lua_State *lua, Arena *arena, const char *key) {
-    Data data = {};
+static DataSource read_data(lua_State *lua, Arena *arena, const char *key) {
+    DataSource data = {};
     if (lua_getfield(lua, -1, key) == LUA_TTABLE) {
         const char *seed = marshal_get_text(lua, arena, "seed"),
                    *rounding = marshal_get_text(lua, arena, "rounding");
-        data = (Data){.kind = (DataKind)marshal_get_integer(lua, "data_kind"),
-                      .low = get_real_or_zero(lua, "low"),
-                      .high = get_real_or_zero(lua, "high"),
-                      .seed = seed ? (uint32_t)hash_text(0, seed) : 0,
-                      .path = marshal_get_text(lua, arena, "path"),
-                      .is_rounded = rounding != nullptr,
-                      .rounding = rounding ? scalar_from_name(rounding, nullptr) : SCALAR_CHAR};
+        data = (DataSource){.kind = (DataKind)marshal_get_integer(lua, "data_kind"),
+                            .low = get_real_or_zero(lua, "low"),
+                            .high = get_real_or_zero(lua, "high"),
+                            .seed = seed ? (uint32_t)hash_text(0, seed) : 0,
+                            .path = marshal_get_text(lua, arena, "path"),
+                            .is_rounded = rounding != nullptr,
+                            .rounding = rounding ? scalar_from_name(rounding, nullptr) : SCALAR_CHAR};
     }
     lua_pop(lua, 1);
     return data;
@@ -77,7 +78,7 @@ static Tolerance read_tolerance(lua_State *lua) {
     return tolerance;
 }
 
-static const void *read_value(lua_State *lua, Arena *arena, const Type *type) {
+static const void *read_value(lua_State *lua, Arena *arena, const ElementType *type) {
     size_t count;
     const Number *numbers = marshal_get_list(lua, arena, "numbers", sizeof *numbers, read_number, &count);
     char *bytes = arena_zeroed(arena, 1, type->size_bytes);

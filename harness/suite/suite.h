@@ -27,9 +27,9 @@ typedef struct Suite Suite;
 void suite_close(Suite *suite);
 
 typedef struct {
-    const char *question;         /* or nullptr */
-    bool has_answer;              /* the suite calls answer(), so suite_answer may be used */
-    const char **names, **abouts; /* of its benchmarks; a description may be nullptr */
+    const char *question;               /* or nullptr */
+    bool has_conclusion;                /* the suite calls answer(), so suite_conclusion may be used */
+    const char **names, **descriptions; /* of its benchmarks; a description may be nullptr */
     size_t count;
 } SuiteContents;
 
@@ -48,17 +48,18 @@ typedef struct {
     Strings contrast;  /* axes for which the best configuration with each value is measured carefully */
     Strings names;     /* the sizes and axes that --set can replace */
     const char *skip;  /* a feature that the device lacks, or nullptr */
-} Outline;
+} BenchmarkDefinition;
 
 /* `sets` are texts of the form NAME=V[,V...]. Names that the benchmark does not have are ignored. */
-Outline suite_outline(Suite *suite, Arena *arena, const char *benchmark, Strings sets);
+BenchmarkDefinition suite_benchmark_definition(Suite *suite, Arena *arena, const char *benchmark,
+                                               Strings sets);
 
 /* Fails with EXIT_USAGE where an axis changes neither the program nor its launch. */
-void suite_require_live_axes(Suite *suite, const char *benchmark, Strings sets);
+void suite_reject_unused_axes(Suite *suite, const char *benchmark, Strings sets);
 
 /* Returns a record with the fields that the suite determines: names, size, work, headline, roof, clock and
  * is_featured. */
-ProblemRecord suite_describe(Suite *suite, Arena *arena, const char *benchmark, Settings size);
+ProblemRecord suite_describe_problem(Suite *suite, Arena *arena, const char *benchmark, Settings size);
 
 /* Whether the benchmark's `where` allows this configuration at this size. */
 bool suite_allows(Suite *suite, Point point);
@@ -71,7 +72,7 @@ Plan suite_plan(Suite *suite, Arena *arena, Point point, size_t variant);
 typedef struct {
     Results results;
     const Settings *sizes, *configs, *metrics;
-} Evidence;
+} SuiteResults;
 
 /* Returns the suite's answer to its question, or nullptr if the results give none. */
-const char *suite_answer(Suite *suite, Arena *arena, Evidence measured);
+const char *suite_conclusion(Suite *suite, Arena *arena, SuiteResults measured);

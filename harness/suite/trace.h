@@ -20,7 +20,7 @@ typedef struct {
     bool is_real;
     size_t left, right; /* earlier terms; in arithmetic, they have this term's type */
     Number constant;
-    const View *view;
+    const ArrayView *view;
     double (*function)(double);
 } TraceTerm;
 

@@ -89,7 +89,7 @@ static bool to_whole(ValueBlock *restrict out, const double *reals) {
     return true;
 }
 
-static bool gather_elements(const View *view, ValueBlock *restrict out, const uint64_t *indices) {
+static bool gather_elements(const ArrayView *view, ValueBlock *restrict out, const uint64_t *indices) {
     uint64_t numbers = arg_numbers(view->arg);
     for (size_t i = 0; i < BLOCK_LENGTH; i++) {
         if (indices[i] >= numbers)

@@ -137,7 +137,7 @@ void trace_register(lua_State *lua) {
     }
 }
 
-bool trace_push_element(lua_State *lua, const View *view) {
+bool trace_push_element(lua_State *lua, const ArrayView *view) {
     if (!luaL_testudata(lua, 2, TRACER_TYPE))
         return false;
     TraceTerm term = {

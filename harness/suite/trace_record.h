@@ -13,7 +13,7 @@ void trace_register(lua_State *lua);
 
 /* For an array's __index: if the key at stack index 2 is a tracer, pushes a tracer for that element and
  * returns true. */
-[[nodiscard]] bool trace_push_element(lua_State *lua, const View *view);
+[[nodiscard]] bool trace_push_element(lua_State *lua, const ArrayView *view);
 
 /* Pops a function and the two arguments that it takes after the index, and records it. Returns false if it
  * might branch, or does anything else that a trace cannot express. */

@@ -88,7 +88,7 @@ void probe_note_issue(const DriverIssue *issue) {
         note("%s %s", issue->name, issue->reason);
 }
 
-void probe_note_faults(Inventory inventory) {
+void probe_note_issues(Inventory inventory) {
     for (size_t i = 0; i < inventory.issue_count; i++)
         if (inventory.issues[i].kind != DRIVER_NO_DEVICES || !inventory.devices.count)
             probe_note_issue(&inventory.issues[i]);

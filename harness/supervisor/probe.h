@@ -13,4 +13,4 @@ Inventory probe_driver(Arena *arena, const char *library);
 /* Prints one issue on standard error. */
 void probe_note_issue(const DriverIssue *issue);
 /* Prints all issues. A platform without devices is left out, unless there is no device at all. */
-void probe_note_faults(Inventory inventory);
+void probe_note_issues(Inventory inventory);

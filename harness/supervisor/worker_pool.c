@@ -77,7 +77,7 @@ void worker_pool_close(WorkerPool *pool) {
     free(pool);
 }
 
-size_t worker_pool_parallel(const WorkerPool *pool) {
+size_t worker_pool_size(const WorkerPool *pool) {
     return pool->most_workers;
 }
 
@@ -131,11 +131,11 @@ static void wait_and_discard_reply(WorkerPool *pool) {
     arena_free(&arena);
 }
 
-void worker_pool_drop_ahead(WorkerPool *pool) {
+void worker_pool_cancel_builds(WorkerPool *pool) {
     build_queue_cancel(&pool->queue);
 }
 
-void worker_pool_settle(WorkerPool *pool) {
+void worker_pool_wait_until_idle(WorkerPool *pool) {
     while (is_any_busy(pool, false))
         wait_and_discard_reply(pool);
 }
@@ -172,7 +172,7 @@ void worker_pool_build_ahead(WorkerPool *pool, const Job *jobs, size_t count) {
         build_queue_cancel(&pool->queue);
 }
 
-void worker_pool_build_alone(WorkerPool *pool, const Job *jobs, size_t count) {
+void worker_pool_build_unbundled(WorkerPool *pool, const Job *jobs, size_t count) {
     if (device_is_pocl(pool->device))
         worker_pool_build_ahead(pool, jobs, count);
 }

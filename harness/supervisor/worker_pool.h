@@ -14,18 +14,18 @@ void worker_pool_close(WorkerPool *pool);
 
 /* Builds the jobs' programs in parallel. If the device runs on the host's cores, this returns when all are
  * built, so that no build disturbs timing. Otherwise building continues in the background, and the jobs must
- * stay valid until worker_pool_drop_ahead. */
+ * stay valid until worker_pool_cancel_builds. */
 void worker_pool_build_ahead(WorkerPool *pool, const Job *jobs, size_t count);
 /* Does the same for jobs that have passed their check, whose programs may so far have been built only in
  * bundles. */
-void worker_pool_build_alone(WorkerPool *pool, const Job *jobs, size_t count);
+void worker_pool_build_unbundled(WorkerPool *pool, const Job *jobs, size_t count);
 /* Drops the builds that have not started. */
-void worker_pool_drop_ahead(WorkerPool *pool);
+void worker_pool_cancel_builds(WorkerPool *pool);
 /* Waits until no worker is building or starting. */
-void worker_pool_settle(WorkerPool *pool);
+void worker_pool_wait_until_idle(WorkerPool *pool);
 
 /* Returns how many programs can be built at once. */
-size_t worker_pool_parallel(const WorkerPool *pool);
+size_t worker_pool_size(const WorkerPool *pool);
 
 /* Sends the job's request to the measuring worker, and returns the reply. A crash, a hang or a stray write is
  * blamed on the job only if it happens in a worker that has launched nothing else. An error in the suite file

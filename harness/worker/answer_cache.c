@@ -16,8 +16,8 @@ typedef struct {
 } AnswerTrailer;
 static_assert(sizeof(AnswerTrailer) == ANSWER_CACHE_TRAILER_BYTES, "the trailer follows the answer");
 
-static uint64_t hash_arg(uint64_t hash, const Arg *arg, const View *view) {
-    const Data *data = &arg->initial;
+static uint64_t hash_arg(uint64_t hash, const Arg *arg, const ArrayView *view) {
+    const DataSource *data = &arg->initial;
     const double facts[] = {arg->role,
                             (double)arg->count,
                             (double)arg->type.size_bytes,

@@ -6,7 +6,7 @@
 #include "base/hash.h"
 #include "base/host.h"
 #include "base/parallel.h"
-#include "suite/functions.h"
+#include "suite/callbacks.h"
 #include "worker/answer_cache.h"
 #include "worker/difference.h"
 #include "worker/empty_output.h"
@@ -85,7 +85,7 @@ static double cost_per_number_ns(const BufferSet *buffers, size_t index) {
         for (size_t i = 0; i < count; i++, seed++)
             probes[i].index = hash_bytes(0, &seed, sizeof seed) % numbers;
         double batch_ns =
-            functions_expect(session.suite, buffers->plan, buffers->inputs, index, probes, count);
+            callbacks_expect_some(session.suite, buffers->plan, buffers->inputs, index, probes, count);
         spent_ns += count > 1 ? batch_ns : 0;
         cost_ns = fmin(cost_ns, batch_ns / (double)count);
     }
@@ -110,7 +110,7 @@ static uint64_t compute_on_host(const BufferSet *buffers, size_t index, double c
         parallel_for(arg_bytes(arg) / 4 + 1, POISON_GRAIN, poison_words, words);
     session_enter_phase(PHASE_ANSWER);
     if (arg->expected.kind == DATA_FUNCTION)
-        return functions_expect_all(session.suite, buffers->plan, buffers->inputs, index, words, cost_ns);
+        return callbacks_expect_all(session.suite, buffers->plan, buffers->inputs, index, words, cost_ns);
     data_write(arg, &arg->expected, words);
     return 0;
 }

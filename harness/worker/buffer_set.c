@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/hash.h"
-#include "suite/functions.h"
+#include "suite/callbacks.h"
 #include "worker/device_ops.h"
 
 static constexpr int MOST_ARRAYS = 512;
@@ -29,7 +29,7 @@ static void release_array(DeviceArray *array) {
  * from a function may differ by configuration, so the key includes the function's fingerprint. */
 static uint64_t values_key(const Plan *plan, size_t index) {
     const Arg *arg = &plan->args[index];
-    const Data *data = &arg->initial;
+    const DataSource *data = &arg->initial;
     Scalar scalar = data->is_rounded ? data->rounding : arg->type.parts->scalar;
     uint64_t facts[] = {arg->role,
                         arg_numbers(arg),
@@ -37,7 +37,8 @@ static uint64_t values_key(const Plan *plan, size_t index) {
                         data->seed,
                         data->kind == DATA_RANDOM && scalar_is_real(scalar),
                         data->kind == DATA_RAW ? scalar : 0,
-                        data->kind == DATA_FUNCTION ? functions_fingerprint(session.suite, plan, index) : 0};
+                        data->kind == DATA_FUNCTION ? callbacks_fingerprint_input(session.suite, plan, index)
+                                                    : 0};
     uint64_t key =
         hash_bytes(hash_bytes(0, facts, sizeof facts), (double[]){data->low, data->high}, 2 * sizeof(double));
     return hash_text(hash_text(hash_text(key, arg->name), arg->type.is_struct ? arg->type.name : ""),
@@ -107,7 +108,7 @@ static void write_first_contents(DeviceArray *array, const Plan *plan, size_t in
     session_enter_phase(PHASE_HOST);
     array->host_contents = memory_zeroed(array->buffer.size_bytes, 1);
     if (arg->initial.kind == DATA_FUNCTION)
-        functions_fill(session.suite, plan, index, array->host_contents);
+        callbacks_fill_input(session.suite, plan, index, array->host_contents);
     else
         data_write(arg, &arg->initial, array->host_contents);
     session_enter_phase(PHASE_CHECK);
@@ -145,7 +146,8 @@ static DeviceArray *create_array(uint64_t key, const Plan *plan, size_t index) {
 BufferSet buffer_set_load(const Plan *plan) {
     Arena *arena = &session.arena;
     BufferSet buffers = {plan, ARENA_NEW(arena, DeviceArray *, plan->arg_count),
-                         ARENA_NEW(arena, View, plan->arg_count), session.problem_key + plan->variant, 0};
+                         ARENA_NEW(arena, ArrayView, plan->arg_count), session.problem_key + plan->variant,
+                         0};
     uint64_t *keys = ARENA_NEW(arena, uint64_t, plan->arg_count), needed_bytes = 0;
     size_t needed_arrays = 0;
     loads++;
@@ -179,9 +181,9 @@ BufferSet buffer_set_load(const Plan *plan) {
         if (arg_is_array(arg) && !buffers.arrays[i])
             buffers.arrays[i] = create_array(keys[i], plan, i);
         if (arg->role == ROLE_VALUE)
-            buffers.inputs[i] = (View){arg, arg->value};
+            buffers.inputs[i] = (ArrayView){arg, arg->value};
         else if (arg->initial.kind != DATA_NONE && arg_is_array(arg))
-            buffers.inputs[i] = (View){arg, buffers.arrays[i]->host_contents};
+            buffers.inputs[i] = (ArrayView){arg, buffers.arrays[i]->host_contents};
     }
     return buffers;
 }
@@ -249,7 +251,7 @@ static bool matches_fresh_fill(const BufferSet *buffers, size_t index) {
     const DeviceArray *array = buffers->arrays[index];
     void *bytes = memory_zeroed(array->buffer.size_bytes, 1);
     session_enter_phase(PHASE_HOST);
-    functions_fill(session.suite, buffers->plan, index, bytes);
+    callbacks_fill_input(session.suite, buffers->plan, index, bytes);
     session_enter_phase(PHASE_CHECK);
     bool matches = memcmp(bytes, array->host_contents, array->buffer.size_bytes) == 0;
     free(bytes);

@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
     const Plan *plan;
     DeviceArray **arrays; /* one for each argument; nullptr if it is not an array */
-    View *inputs;         /* what the suite's functions may read of each argument */
+    ArrayView *inputs;    /* what the suite's functions may read of each argument */
     /* A hash of the problem, the inputs and the outputs' lengths. Sets with equal keys have equal answers. */
     uint64_t key;
     /* A hash that is equal if the arrays hold the same values, whatever their number types. */

@@ -6,7 +6,7 @@
 #include "base/host.h"
 #include "model/settings.h"
 #include "stats/digest.h"
-#include "suite/functions.h"
+#include "suite/callbacks.h"
 #include "worker/answer_table.h"
 #include "worker/contents_summary.h"
 #include "worker/device_ops.h"
@@ -38,7 +38,7 @@ typedef struct {
     Difference difference;
     const char *verify_fault; /* the message from `verify`, or nullptr */
     size_t group;             /* the peer that it agrees with, else the number of peers */
-    size_t rival;             /* the peer of `difference` */
+    size_t differing_peer;    /* the peer of `difference` */
     bool wrote_unstated;
 } CheckResult;
 
@@ -54,12 +54,12 @@ static Difference first_difference(const BufferSet *buffers, Answer **answers, b
 
 static const char *fault_by_verify(const BufferSet *buffers) {
     const Plan *plan = buffers->plan;
-    View *outputs = ARENA_NEW(&session.arena, View, plan->arg_count);
+    ArrayView *outputs = ARENA_NEW(&session.arena, ArrayView, plan->arg_count);
     for (size_t i = 0; i < plan->arg_count; i++)
         if (arg_is_result(&plan->args[i]))
-            outputs[i] = (View){&plan->args[i], buffer_fetch(&buffers->arrays[i]->buffer)};
+            outputs[i] = (ArrayView){&plan->args[i], buffer_fetch(&buffers->arrays[i]->buffer)};
     session_enter_phase(PHASE_HOST);
-    const char *fault = functions_verify(session.suite, &session.arena, plan, buffers->inputs, outputs,
+    const char *fault = callbacks_verify(session.suite, &session.arena, plan, buffers->inputs, outputs,
                                          &session.reply.metrics);
     session_enter_phase(PHASE_CHECK);
     return fault;
@@ -77,7 +77,7 @@ static void compare_with_peers(const OutputCheck *check, CheckResult *result) {
         }
         if (!result->difference.arg) {
             result->difference = difference;
-            result->rival = i;
+            result->differing_peer = i;
         }
     }
 }
@@ -134,10 +134,10 @@ static const char *check_name(const OutputCheck *check) {
     for (size_t i = 0; i < plan->arg_count; i++)
         if (check->answers[i] && !text_equal(name, "reference"))
             name = check->answers[i]->kind == ANSWER_REFERENCE ? "reference" : "whole";
-    if (session.request->trusts_peer && plan_compares_any(plan))
+    if (session.request->trusts_peer && plan_lacks_any_answer(plan))
         return "trusted";
     for (size_t i = 0; i < plan->arg_count && name; i++)
-        if (plan_compares(plan, &plan->args[i]) &&
+        if (plan_lacks_answer(plan, &plan->args[i]) &&
             contents_written(contents_of(check->buffers, i)) != WRITTEN_NOTHING)
             name = nullptr;
     return name ? name : "compared";
@@ -170,7 +170,7 @@ static bool is_between_peers(const CheckResult *result) {
         result->difference.arg && result->difference.answer->kind == ANSWER_CONFIGURATION;
     reply->checked = check_name(check);
     reply->group = result->group;
-    reply->rival = result->rival;
+    reply->differing_peer = result->differing_peer;
     reply->empty_output = is_disputed ? empty_output_of(buffers, nullptr) : OUTPUT_NOT_EMPTY;
     if (is_disputed && is_new && !passed_before && is_main_check(check))
         peer_outputs_keep_own(buffers);
@@ -213,7 +213,7 @@ static const char *digest_of(const OutputCheck *check, const CheckResult *result
         const Answer *answer = check->answers[i] ? check->answers[i] : of_peer[i];
         if (answer)
             contents_digest(contents_in(buffers, i, answer->arg, &answer->buffer), &text);
-        else if (plan_compares(buffers->plan, &buffers->plan->args[i]))
+        else if (plan_lacks_answer(buffers->plan, &buffers->plan->args[i]))
             contents_digest(contents_of(buffers, i), &text);
     }
     bool has_array = text.length > bare_length;
@@ -226,7 +226,7 @@ static void record_pass(const OutputCheck *check, const CheckResult *result) {
     const BufferSet *buffers = check->buffers;
     const Request *request = session.request;
     Reply *reply = &session.reply;
-    bool is_alone = plan_compares_any(buffers->plan) && result->group == request->peer_count;
+    bool is_alone = plan_lacks_any_answer(buffers->plan) && result->group == request->peer_count;
     if (is_alone && request->trusts_peer)
         session_abort(STATUS_SKIPPED,
                       "its arrays differ from the trusted configuration's in length or in data, "

@@ -14,11 +14,12 @@ Contents contents_of(const BufferSet *buffers, size_t index) {
     return contents_in(buffers, index, &buffers->plan->args[index], &buffers->arrays[index]->buffer);
 }
 
-static const Type *sorted_type; /* qsort passes no context */
+static const ElementType *sorted_type; /* qsort passes no context */
 
 /* Orders elements by their numbers, with NaN last. */
 static int compare_elements(const void *left, const void *right) {
-    for (const Part *part = sorted_type->parts; part < sorted_type->parts + sorted_type->part_count; part++) {
+    for (const ElementPart *part = sorted_type->parts; part < sorted_type->parts + sorted_type->part_count;
+         part++) {
         Number a = scalar_load(part->scalar, (const char *)left + part->offset_bytes),
                b = scalar_load(part->scalar, (const char *)right + part->offset_bytes);
         int order = isnan(a.real) || isnan(b.real) ? !isnan(b.real) - !isnan(a.real)

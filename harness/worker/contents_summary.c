@@ -15,7 +15,7 @@ static constexpr int SURVEYED_RANGES = 8;
 static constexpr int FIRST_READ_NUMBERS = 1024;
 
 uint64_t contents_hash_elements(Contents contents) {
-    const Type *type = &contents.arg->type;
+    const ElementType *type = &contents.arg->type;
     uint64_t sum = 0, numbers = CONTENTS_PIECE_NUMBERS / type->part_count * type->part_count;
     for (RangeReader reader = {.contents = contents}; contents_read(&reader, reader.range.end, numbers);) {
         for (uint64_t i = reader.range.first; i < reader.range.end; i += type->part_count) {

@@ -130,7 +130,7 @@ static cl_uint bits_of(Scalar scalar, double real) {
     return bits;
 }
 
-bool device_ops_generate(const Buffer *buffer, const Arg *arg, const Data *data) {
+bool device_ops_generate(const Buffer *buffer, const Arg *arg, const DataSource *data) {
     Scalar scalar = arg->type.parts->scalar;
     cl_uint is_float = scalar == SCALAR_FLOAT;
     cl_uint kind = data->kind == DATA_NONZERO ? 2 : data->kind == DATA_INTEGERS || !is_float;
@@ -191,7 +191,7 @@ uint32_t device_ops_hash(const Buffer *buffer) {
     return run_and_sum_totals("hash", buffer, nullptr, 0);
 }
 
-bool device_ops_agree(const Buffer *got, const Buffer *want, const Type *type, Tolerance tolerance,
+bool device_ops_agree(const Buffer *got, const Buffer *want, const ElementType *type, Tolerance tolerance,
                       bool wants_finite) {
     Scalar scalar = type->is_struct ? SCALAR_CHAR : type->parts->scalar;
     bool is_double = scalar == SCALAR_DOUBLE && has_doubles();

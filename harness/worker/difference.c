@@ -5,7 +5,7 @@
 
 #include "base/hash.h"
 #include "base/host.h"
-#include "suite/functions.h"
+#include "suite/callbacks.h"
 #include "worker/contents_summary.h"
 #include "worker/device_ops.h"
 
@@ -88,7 +88,7 @@ static void correct_numbers(HostComparison *comparison, Expectation *queries, si
     const ArrayRange *got = &comparison->got.range, *want = &comparison->want.range,
                      *before = comparison->got.before;
     session_enter_phase(PHASE_HOST);
-    functions_expect(session.suite, buffers->plan, buffers->inputs, comparison->index, queries, count);
+    callbacks_expect_some(session.suite, buffers->plan, buffers->inputs, comparison->index, queries, count);
     for (const Expectation *each = queries; each < queries + count; each++) {
         Scalar scalar = arg_part(got->arg, each->index)->scalar;
         char correct[sizeof(double)], *held = range_at(want, each->index);
@@ -97,7 +97,7 @@ static void correct_numbers(HostComparison *comparison, Expectation *queries, si
             scalar_store(scalar, correct, each->number);
             ArrayRange old = single_number(want, each->index, held),
                        new = single_number(want, each->index, correct);
-            session.reply.revokes |=
+            session.reply.has_corrected_answer |=
                 comparison->answer->has_passed_a_check &&
                 compare_next_difference(&comparison->stats, &old, &new, before, each->index) == each->index;
         } else if (!range_is_untouched(got, before, each->index)) {
@@ -303,7 +303,7 @@ const char *difference_in_sample(const BufferSet *buffers, size_t index, Answer 
         for (uint64_t i = 0; i < length; i++)
             expected[i].index = first + i;
         session_enter_phase(PHASE_HOST);
-        functions_expect(session.suite, buffers->plan, buffers->inputs, index, expected, (size_t)length);
+        callbacks_expect_some(session.suite, buffers->plan, buffers->inputs, index, expected, (size_t)length);
         for (uint64_t i = 0; i < length; i++)
             if (expected[i].is_stated)
                 scalar_store(arg_part(arg, first + i)->scalar, range_at(&want, first + i),

@@ -13,8 +13,8 @@ typedef struct {
     bool wrote_unstated;
 } Difference;
 
-/* Compares output `index` with `answer`. Sets the reply's `revokes` if `expect` corrects a number of the
- * answer that earlier configurations passed against. */
+/* Compares output `index` with `answer`. Sets the reply's `has_corrected_answer` if `expect` corrects a
+ * number of the answer that earlier configurations passed against. */
 Difference difference_find(const BufferSet *buffers, size_t index, Answer *answer);
 
 /* Returns a text such as "first bad index y[17]: got 3, expected 4; 5 of 1024 differ, by up to 1". With

@@ -5,7 +5,7 @@
 
 #include "base/npy.h"
 
-static const char *descr_of(const Type *type) {
+static const char *descr_of(const ElementType *type) {
     if (!type->is_struct)
         return npy_descr(&session.arena, type->parts->scalar);
     Text descr = {};

@@ -50,9 +50,9 @@ static PeerOutputs *make_empty_slot(void) {
 /* Copies what a comparison needs of `arg`, since a plan lasts only as long as its request. */
 static const Arg *copy_arg(Arena *arena, const Arg *arg) {
     Arg *copy = ARENA_NEW(arena, Arg, 1);
-    Part *parts = ARENA_NEW(arena, Part, arg->type.part_count);
+    ElementPart *parts = ARENA_NEW(arena, ElementPart, arg->type.part_count);
     for (size_t i = 0; i < arg->type.part_count; i++)
-        parts[i] = (Part){arg->type.parts[i].scalar, arg->type.parts[i].offset_bytes, ""};
+        parts[i] = (ElementPart){arg->type.parts[i].scalar, arg->type.parts[i].offset_bytes, ""};
     *copy = (Arg){.name = arena_text(arena, arg->name),
                   .role = arg->role,
                   .type = arg->type,
@@ -70,7 +70,7 @@ static PeerOutputs *keep_outputs(const BufferSet *buffers, uint32_t poison) {
     *peer = (PeerOutputs){
         .problem_key = session.problem_key, .last_request = session.serial, .layout = buffers->layout};
     for (size_t i = 0; i < plan->arg_count; i++) {
-        if (!plan_compares(plan, &plan->args[i]))
+        if (!plan_lacks_answer(plan, &plan->args[i]))
             continue;
         Answer *answer = *ARENA_PUSH(&peer->arena, peer->answers, peer->count) =
             ARENA_NEW(&peer->arena, Answer, 1);
@@ -134,7 +134,7 @@ Answer **peer_outputs_answers(const PeerOutputs *peer, const BufferSet *buffers)
     const Plan *plan = buffers->plan;
     Answer **answers = ARENA_NEW(&session.arena, Answer *, plan->arg_count);
     for (size_t i = 0, next = 0; i < plan->arg_count && next < peer->count; i++)
-        if (plan_compares(plan, &plan->args[i]))
+        if (plan_lacks_answer(plan, &plan->args[i]))
             answers[i] = peer->answers[next++];
     return answers;
 }

@@ -79,7 +79,7 @@ def test_show_lists_ties_axis_effects_and_the_common_best(two_devices):
     assert "tied: VEC=1 local=16x4" in lines
     assert "VEC 5.00x 1: 1.00x 2: 1.10x 4: 5.00x" in lines
     assert "local_size 1.50x 8x8: 1.00x 16x4: 1.50x" in lines
-    assert "s/b, best across all 2: VEC=2 local=8x8" in lines
+    assert "s/b, best across all 2 devices: VEC=2 local=8x8" in lines
     assert "Beta n=64 240 ns 200 ns 20.0% VEC=4 local=8x8" in lines
 
 
@@ -144,7 +144,7 @@ def test_from_measures_the_winners_and_the_baseline_alone(clsweep):
         "SELECT json_extract(a.config, '$.cost') AS cost FROM results a JOIN results b"
         " ON b.size = a.size AND b.is_best GROUP BY 1 ORDER BY sum(a.median_ns / b.median_ns) LIMIT 1"
     )
-    assert f"best across all 2: cost={common['cost']}" in shown
+    assert f"best across all 2 sizes: cost={common['cost']}" in shown
     assert "across" not in clsweep("run", "--from", "a:b:cpu", "--no-charts").stdout
     assert costs(clsweep, "run_id = 2") == [(1, 1), (3, 1), (3, 3)]
     clsweep("run", "--from", "1", "--set", "favourite=4", "--no-charts")
@@ -171,7 +171,7 @@ def test_cells_that_a_search_left_out_are_measured(clsweep):
     done = spin(clsweep, "--budget", "0.001", **DIFFERENT_FIRSTS)
     assert costs(clsweep, "median_ns > 0") == [(1, 1), (1, 2), (3, 2)]
     assert costs(clsweep, "is_best") == [(1, 1), (3, 2)]
-    assert "best across all 2: cost=2" in done.stdout
+    assert "best across all 2 sizes: cost=2" in done.stdout
 
 
 def test_a_filled_cell_can_win(clsweep):

@@ -5,7 +5,7 @@
 
 #include "formats/reference.h"
 #include "model/metrics.h"
-#include "store/read.h"
+#include "store/results.h"
 
 /* This is included last, because its macro `fail` would break the declaration of clsweep's fail(). */
 #include <cmocka.h>

@@ -6,8 +6,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "dice.h"
 #include "stats/device_detector.h"
+#include "test_rng.h"
 
 #include <cmocka.h> /* last: it makes `fail` a macro */
 
@@ -38,7 +38,7 @@ static const NoiseModel models[] = {
 
 typedef struct {
     const NoiseModel *model;
-    TestDice dice;
+    TestRng rng;
     Arena arena;
     DeviceDetector detector;
     double noises[SERIES];
@@ -47,28 +47,29 @@ typedef struct {
 
 static void start_history(Simulation *simulation, const NoiseModel *model, uint64_t seed) {
     *simulation = (Simulation){.model = model,
-                               .dice = {(seed + 5000) * 0x9E3779B97F4A7C15U},
+                               .rng = {(seed + 5000) * 0x9E3779B97F4A7C15U},
                                .detector = {.arena = &simulation->arena}};
     for (size_t i = 0; i < SERIES; i++) {
         device_detector_add_series(&simulation->detector, (int64_t)i);
-        simulation->noises[i] = dice_between(&simulation->dice, model->least_noise, model->most_noise);
+        simulation->noises[i] = test_rng_between(&simulation->rng, model->least_noise, model->most_noise);
     }
 }
 
 /* One night in 20 has a noisy neighbour. Half of those slow the whole device by 5 to 30%, each series a
  * little differently; the others slow three series in ten, by 5 to 30% each. */
 static void simulate_night(Simulation *simulation, size_t first_slowed, double slowdown) {
-    TestDice *dice = &simulation->dice;
-    double neighbour = dice_between(dice, 0, 1), load = dice_between(dice, 0.05, 0.3);
+    TestRng *rng = &simulation->rng;
+    double neighbour = test_rng_between(rng, 0, 1), load = test_rng_between(rng, 0.05, 0.3);
     double spike_share = neighbour > 0.975 ? 0.3 : simulation->model->spike_share,
            freedom = simulation->model->freedom;
     for (size_t i = 0; i < SERIES; i++) {
-        double draw = freedom > 0 ? dice_student(dice, freedom) * sqrt(1 - 2 / freedom) : dice_normal(dice);
+        double draw =
+            freedom > 0 ? test_rng_student(rng, freedom) * sqrt(1 - 2 / freedom) : test_rng_normal(rng);
         double factor = exp(simulation->noises[i] * draw);
         if (neighbour < 0.025)
-            factor *= 1 + load * dice_between(dice, 0.75, 1.25);
-        if (dice_between(dice, 0, 1) < spike_share)
-            factor *= dice_between(dice, 1.05, 1.3);
+            factor *= 1 + load * test_rng_between(rng, 0.75, 1.25);
+        if (test_rng_between(rng, 0, 1) < spike_share)
+            factor *= test_rng_between(rng, 1.05, 1.3);
         simulation->detector.series[i].time_ns = 1e6 * factor * (i - first_slowed < SLOWED ? slowdown : 1);
     }
     device_detector_add_night(&simulation->detector, simulation->night, simulation->night, false);

@@ -3,12 +3,12 @@
 #include <stdarg.h>
 #include <stdint.h>
 
-#include "dice.h"
-#include "stats/robust.h"
+#include "stats/median.h"
 #include "stats/series_detector.h"
 #include "stats/student_t.h"
 #include "stats/summary.h"
 #include "stats/time_ratio.h"
+#include "test_rng.h"
 
 #include <cmocka.h> /* last: it makes `fail` a macro */
 
@@ -16,23 +16,23 @@ static constexpr int TRIALS = 2000;
 static constexpr size_t MOST_VALUES = 200;
 
 /* Each of these distributions has the median 1000. */
-static double log_normal(TestDice *rng) {
-    return 1000 * exp(0.03 * dice_normal(rng));
+static double log_normal(TestRng *rng) {
+    return 1000 * exp(0.03 * test_rng_normal(rng));
 }
 
-static double heavy_tailed(TestDice *rng) {
-    return 1000 * exp(0.03 * dice_student(rng, 2));
+static double heavy_tailed(TestRng *rng) {
+    return 1000 * exp(0.03 * test_rng_student(rng, 2));
 }
 
-static double skewed(TestDice *rng) {
-    return 1000 - 50 * log(2) - 50 * log(dice_between(rng, 0, 1));
+static double skewed(TestRng *rng) {
+    return 1000 - 50 * log(2) - 50 * log(test_rng_between(rng, 0, 1));
 }
 
-static double coarse(TestDice *rng) {
+static double coarse(TestRng *rng) {
     return 25 * round(log_normal(rng) / 25);
 }
 
-static Times draw_times(TestDice *rng, double (*distribution)(TestDice *), double *values, size_t count) {
+static Times draw_times(TestRng *rng, double (*distribution)(TestRng *), double *values, size_t count) {
     for (size_t i = 0; i < count; i++)
         values[i] = distribution(rng);
     return (Times){values, count};
@@ -44,9 +44,9 @@ static void assert_fraction_of_trials(int count, double least, double most) {
 
 static void the_interval_of_the_median_covers_it(void **state) {
     (void)state;
-    double (*const distributions[])(TestDice *) = {log_normal, heavy_tailed, skewed, coarse};
+    double (*const distributions[])(TestRng *) = {log_normal, heavy_tailed, skewed, coarse};
     const size_t counts[] = {2, 3, 5, 6, 9, 17, 50, MOST_VALUES};
-    TestDice rng = {1};
+    TestRng rng = {1};
     for (size_t distribution = 0; distribution < sizeof distributions / sizeof *distributions;
          distribution++) {
         for (size_t i = distributions[distribution] == coarse ? 3 : 0; i < sizeof counts / sizeof *counts;
@@ -72,7 +72,7 @@ static void one_sample_has_no_interval(void **state) {
 
 static void selection_agrees_with_sorting(void **state) {
     (void)state;
-    TestDice rng = {2};
+    TestRng rng = {2};
     for (size_t trial = 0; trial < TRIALS; trial++) {
         double values[MOST_VALUES];
         size_t count = draw_times(&rng, trial % 2 ? coarse : log_normal, values, 1 + trial % 61).count,
@@ -91,7 +91,7 @@ static void the_critical_value_has_a_p_value_of_five_percent(void **state) {
 
 static void ratios_cover_the_truth(void **state) {
     (void)state;
-    TestDice rng = {3};
+    TestRng rng = {3};
     for (size_t count = 3; count <= 24; count *= 2) {
         int by_workers = 0, by_runs = 0, by_rounds = 0;
         for (int trial = 0; trial < TRIALS; trial++) {
@@ -115,28 +115,29 @@ static void ratios_cover_the_truth(void **state) {
     }
 }
 
-static const double no_device_shifts[DETECTOR_LAGS];
+static const double no_device_shifts[DETECTOR_VERDICT_NIGHTS];
 
 /* Adds nights from `first` up to `end`, which are `factor` times slower than usual. */
-static ShiftVerdict add_nights(SeriesDetector *detector, TestDice *rng, SeriesNight first, int end,
+static ShiftVerdict add_nights(SeriesDetector *detector, TestRng *rng, SeriesNight first, int end,
                                double factor) {
     for (SeriesNight night = first; night.night < end; night.night++) {
-        night.log_ns = night.own_log_ns = log(factor) + 0.02 * dice_normal(rng);
+        night.log_ns = night.own_log_ns = log(factor) + 0.02 * test_rng_normal(rng);
         series_detector_add(detector, &night, no_device_shifts);
-        night = (SeriesNight){.night = night.night, .spell = night.spell + (first.spell >= 0)};
+        night =
+            (SeriesNight){.night = night.night, .time_window = night.time_window + (first.time_window >= 0)};
     }
     return series_detector_verdict(detector);
 }
 
 static void a_regression_covers_its_size(void **state) {
     (void)state;
-    TestDice rng = {4};
+    TestRng rng = {4};
     int covered = 0, dated = 0;
     for (int trial = 0; trial < TRIALS; trial++) {
         SeriesDetector detector = {};
         add_nights(&detector, &rng, (SeriesNight){}, 30, 1);
         ShiftVerdict verdict =
-            add_nights(&detector, &rng, (SeriesNight){.night = 30, .spell = 30}, 34 + trial % 20, 1.2);
+            add_nights(&detector, &rng, (SeriesNight){.night = 30, .time_window = 30}, 34 + trial % 20, 1.2);
         assert_int_equal(verdict.state, SHIFT_SLOWER);
         covered += verdict.low <= 1.2 && 1.2 <= verdict.high;
         dated += verdict.since == 30;
@@ -147,11 +148,11 @@ static void a_regression_covers_its_size(void **state) {
 
 static void one_time_window_counts_as_one_night_unless_something_changed(void **state) {
     (void)state;
-    TestDice rng = {5};
+    TestRng rng = {5};
     SeriesDetector stable = {};
     add_nights(&stable, &rng, (SeriesNight){}, 30, 1);
-    SeriesNight same = {.night = 30, .spell = -1}, edited = same;
-    edited.changed_with = 1;
+    SeriesNight same = {.night = 30, .time_window = -1}, edited = same;
+    edited.changed_series_count = 1;
     SeriesDetector detector = stable;
     assert_int_equal(add_nights(&detector, &rng, same, 50, 1.3).state, SHIFT_SUSPECT);
     detector = stable;

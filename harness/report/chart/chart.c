@@ -90,7 +90,7 @@ void chart_add_note(Chart *chart, const char *text) {
 
 const char *chart_add_source(Chart *chart, const SelectedResult *selected) {
     const Result *result = &selected->result;
-    selection_note_device_run(chart->arena, &chart->device_runs, selected);
+    selection_add_device_run(chart->arena, &chart->device_runs, selected);
     for (size_t i = 0; i < selected->doubts.count; i++)
         chart_add_note(chart, text_equal(selected->doubts.items[i].name, DOUBT_UNCHECKED)
                                   ? "Includes results that are unchecked: no answer is stated for them."

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "query/columns.h"
+#include "query/credits.h"
 #include "report/chart/point_labels.h"
 #include "report/chart/ticks.h"
 
@@ -160,7 +160,7 @@ static double place_row(Panel **panels, size_t count, const Canvas *canvas, cons
 }
 
 static void wrap_notes(Chart *chart, const Canvas *canvas) {
-    Strings credits = columns_credits(chart->arena, chart->device_runs), lines = {};
+    Strings credits = credits_of(chart->arena, chart->device_runs), lines = {};
     Text paragraph = {};
     for (size_t i = 0; i < chart->notes.count; i++)
         text_add(&paragraph, "%s%s", i ? " " : "", chart->notes.items[i]);

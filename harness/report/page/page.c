@@ -1,10 +1,11 @@
 #include "report/page/page.h"
 
 #include "base/embedded.h"
-#include "query/columns.h"
+#include "query/credits.h"
 #include "report/paper/setup.h"
 #include "report/paper/winners.h"
 #include "report/text/escape.h"
+#include "store/results.h"
 
 typedef struct {
     Text *out;
@@ -69,10 +70,10 @@ static void add_failures(const HtmlPage *page, const Selection *selection) {
     table_add_heading(&table, "Benchmark|Size|Device|Status|Configurations|First message");
     for (const BenchmarkGroup *benchmark = selection->benchmark_groups;
          benchmark && benchmark < selection->benchmark_groups + selection->benchmark_count; benchmark++) {
-        for (const SelectedResult *selected = benchmark->entries;
-             selected && selected < benchmark->entries + benchmark->count; selected++) {
+        for (const SelectedResult *selected = benchmark->results;
+             selected && selected < benchmark->results + benchmark->count; selected++) {
             FailureKinds kinds =
-                survey_failures(selected->column->store, page->arena, selected->result.problem->id);
+                store_failure_kinds(selected->column->store, page->arena, selected->result.problem->id);
             for (size_t i = 0; i < kinds.count; i++) {
                 table_add(&table, benchmark->name);
                 table_add(&table, selected->size_text);
@@ -108,7 +109,7 @@ static void add_provenance(const HtmlPage *page, const Selection *selection) {
         table_add(&table, run->label);
         table_add(&table, run->started_at);
         table_add(&table, run_state_names[run->state]);
-        table_add(&table, columns_origin(column) ? columns_origin(column) : "measured")->subtext =
+        table_add(&table, device_column_origin(column) ? device_column_origin(column) : "measured")->subtext =
             run->source;
         table_add(&table, run->clsweep_version);
     }

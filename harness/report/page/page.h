@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "report/plot/gallery.h"
+#include "report/plot/standard_charts.h"
 
 /* The page's second line starts with this text, by which a later report knows that it may replace the page.
  */

@@ -5,7 +5,8 @@
 
 #include "model/display.h"
 #include "model/doubts.h"
-#include "query/columns.h"
+#include "query/credits.h"
+#include "query/device_name.h"
 
 /* The distinct values found among the results that were measured into this database. */
 typedef struct {
@@ -29,10 +30,10 @@ static const char *describe_device(Arena *arena, const SelectedResult *selected)
     const DeviceRecord *device = selected->result.device;
     DeviceColumn column = *selected->column;
     column.device = device;
-    const Setting *units = columns_fact(arena, &column, "compute_units"),
-                  *clock = columns_fact(arena, &column, "clock_mhz"),
-                  *memory = columns_fact(arena, &column, "memory_bytes"),
-                  *version = columns_fact(arena, &column, "opencl_version");
+    const Setting *units = device_column_fact(arena, &column, "compute_units"),
+                  *clock = device_column_fact(arena, &column, "clock_mhz"),
+                  *memory = device_column_fact(arena, &column, "memory_bytes"),
+                  *version = device_column_fact(arena, &column, "opencl_version");
     Strings facts = {};
     add_unless_empty(arena, &facts,
                      text_equal(device->type, "cpu")   ? "CPU"
@@ -55,9 +56,9 @@ static const char *describe_device(Arena *arena, const SelectedResult *selected)
     add_unless_empty(arena, &facts,
                      device->driver ? arena_format(arena, "driver %s", device->driver) : nullptr);
     Text text = {};
-    const char *full_name = columns_model(arena, device->name);
+    const char *full_name = device_name_model(arena, device->name);
     text_add(&text, "%s", full_name);
-    if (!text_equal(column.short_name, columns_short_name(arena, device->name)))
+    if (!text_equal(column.short_name, device_name_short(arena, device->name)))
         text_add(&text, ", called %s here", column.short_name);
     text_add(&text, "%s", facts.count ? " (" : "");
     add_list(&text, facts, ", ", ", ");
@@ -169,12 +170,12 @@ const char *setup_paragraph(const Selection *selection) {
     MethodFacts method = {};
     for (const BenchmarkGroup *benchmark = selection->benchmark_groups;
          benchmark && benchmark < selection->benchmark_groups + selection->benchmark_count; benchmark++)
-        for (const SelectedResult *selected = benchmark->entries;
-             selected && selected < benchmark->entries + benchmark->count; selected++)
+        for (const SelectedResult *selected = benchmark->results;
+             selected && selected < benchmark->results + benchmark->count; selected++)
             if (is_measured_here(selected) && selected->is_featured && !selected->absence)
                 collect_method_facts(&method, arena, selected);
     SelectedResults device_runs = selection_device_runs(selection);
-    Strings measured = {}, imported = {}, credits = columns_credits(arena, device_runs);
+    Strings measured = {}, imported = {}, credits = credits_of(arena, device_runs);
     for (size_t i = 0; i < device_runs.count; i++)
         add_unless_empty(arena, is_measured_here(device_runs.items[i]) ? &measured : &imported,
                          describe_device(arena, device_runs.items[i]));

@@ -4,22 +4,23 @@
 #include <string.h>
 
 #include "model/doubts.h"
-#include "query/columns.h"
+#include "query/credits.h"
 #include "query/side_by_side.h"
 #include "report/text/describe.h"
+#include "report/text/rounding.h"
 
 typedef struct {
     const char *absence; /* why there is no value; the other fields are set only if this is nullptr */
     Rate rate;
-    Digits digits;
+    RoundedRate digits;
 } WinnerValue;
 
 /* All times in a row have the unit that suits the shortest of them. */
 static Rate in_unit_of_row(const Selection *selection, const SideBySideRow *line, Rate rate) {
     double shortest = NAN;
     for (size_t i = 0; i < selection->column_count; i++)
-        shortest = line->entries[i] ? fmin(shortest, line->entries[i]->rate.value) : shortest;
-    return side_by_side_in_handy_unit(rate, shortest);
+        shortest = line->results[i] ? fmin(shortest, line->results[i]->rate.value) : shortest;
+    return rounding_scale_unit(rate, shortest);
 }
 
 static const char *unit_of_row(const Selection *selection, const SideBySideRow *line,
@@ -30,14 +31,14 @@ static const char *unit_of_row(const Selection *selection, const SideBySideRow *
 
 static WinnerValue find_value(const Selection *selection, const SideBySideRow *line,
                               const SelectedResult *selected, const DeviceColumn *baseline) {
-    const SelectedResult *base = baseline ? line->entries[baseline - selection->columns] : nullptr;
+    const SelectedResult *base = baseline ? line->results[baseline - selection->columns] : nullptr;
     WinnerValue value = {.absence = selected ? selected->absence : "not measured"};
     if (!value.absence && baseline && (!base || base->absence))
         value.absence = "no baseline";
     if (selected && !value.absence) {
         value.rate =
             base ? side_by_side_ratio(selected, base) : in_unit_of_row(selection, line, selected->rate);
-        value.digits = side_by_side_digits(selection->arena, value.rate);
+        value.digits = rounding_with_margin(selection->arena, value.rate);
     }
     return value;
 }
@@ -55,7 +56,7 @@ static TableCell *add_value_cell(Table *table, WinnerValue value, const Selected
 }
 
 static void add_notes(Table *table, const Selection *selection, const DeviceColumn *baseline) {
-    table->notes = columns_credits(table->arena, selection_device_runs(selection));
+    table->notes = credits_of(table->arena, selection_device_runs(selection));
     *ARENA_PUSH(table->arena, table->notes.items, table->notes.count) =
         baseline ? arena_format(table->arena, "Speeds relative to %s; ± covers both medians' 95%% intervals.",
                                 baseline->name)
@@ -70,19 +71,20 @@ Table winners_wide(const Selection *selection, const DeviceColumn *baseline) {
     Table table = {selection->arena, alignment, .key_column_count = KEY_COLUMNS};
     table_add_heading(&table, "Benchmark|Size|Unit");
     for (size_t i = 0; i < selection->column_count; i++)
-        table_add(&table, selection->columns[i].short_name)->subtext = columns_origin(&selection->columns[i]);
+        table_add(&table, selection->columns[i].short_name)->subtext =
+            device_column_origin(&selection->columns[i]);
     SideBySide side_by_side = side_by_side_of(selection);
     /* If the devices' sizes agree, they get a column. Otherwise each value has its size below it. */
     bool sizes_agree = true;
     for (size_t i = 0; i < side_by_side.count; i++)
-        sizes_agree &= side_by_side.lines[i].has_one_size;
-    for (const SideBySideRow *line = side_by_side.lines;
-         line && line < side_by_side.lines + side_by_side.count; line++) {
+        sizes_agree &= side_by_side.rows[i].has_one_size;
+    for (const SideBySideRow *line = side_by_side.rows; line && line < side_by_side.rows + side_by_side.count;
+         line++) {
         table_add(&table, line->benchmark_group->name);
         table_add(&table, sizes_agree ? line->first->size_text : nullptr);
         table_add(&table, baseline ? nullptr : unit_of_row(selection, line, baseline));
         for (size_t i = 0; i < selection->column_count; i++) {
-            const SelectedResult *selected = line->entries[i];
+            const SelectedResult *selected = line->results[i];
             add_value_cell(&table, find_value(selection, line, selected, baseline), selected)->subtext =
                 selected && !selected->absence && !sizes_agree &&
                         (*selected->size_text || !line->has_one_size)
@@ -112,7 +114,8 @@ static void add_row(Table *table, const Selection *selection, const SideBySideRo
     if (!is_for_programs)
         return;
     table_add(table, value.absence ? value.absence : status_name(result->trial.status));
-    table_add(table, columns_origin(selected->column) ? columns_origin(selected->column) : "measured");
+    table_add(table,
+              device_column_origin(selected->column) ? device_column_origin(selected->column) : "measured");
     table_add(table, result->run->source);
     table_add(table, result->device->name);
     table_add(table, result->run->uuid);
@@ -126,11 +129,11 @@ Table winners_long(const Selection *selection, const DeviceColumn *baseline, boo
                                     "origin|source|device_name|run_uuid|doubts"
                                   : "Benchmark|Size|Device|Best|Unit|Configuration");
     SideBySide side_by_side = side_by_side_of(selection);
-    for (const SideBySideRow *line = side_by_side.lines;
-         line && line < side_by_side.lines + side_by_side.count; line++)
+    for (const SideBySideRow *line = side_by_side.rows; line && line < side_by_side.rows + side_by_side.count;
+         line++)
         for (size_t i = 0; i < selection->column_count; i++)
-            if (line->entries[i])
-                add_row(&table, selection, line, line->entries[i], baseline, is_for_programs);
+            if (line->results[i])
+                add_row(&table, selection, line, line->results[i], baseline, is_for_programs);
     add_notes(&table, selection, baseline);
     return table;
 }

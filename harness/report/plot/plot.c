@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "query/side_by_side.h"
+#include "report/text/rounding.h"
 
 bool plot_wants_log(const PlotOptions *options, double low, double high) {
     constexpr int WIDEST_LINEAR_RATIO = 30;
@@ -21,7 +22,7 @@ const char *plot_axis_title(Arena *arena, const char *unit) {
 void plot_finish_rate_axis(Chart *chart, Panel *panel, const PlotOptions *options, const char *unit) {
     Rate factor = {.value = 1};
     strncpy(factor.unit, unit, sizeof factor.unit - 1);
-    factor = side_by_side_in_handy_unit(factor, panel->y.low);
+    factor = rounding_scale_unit(factor, panel->y.low);
     for (size_t i = 0; i < panel->layer_count; i++) {
         const Layer *layer = panel->layers[i];
         for (ChartPoint *point = layer->points; point && point < layer->points + layer->count; point++) {

@@ -6,6 +6,7 @@
 #include "model/settings.h"
 #include "query/side_by_side.h"
 #include "query/tuning.h"
+#include "report/text/rounding.h"
 
 static constexpr uint32_t BLANK_COLOUR = 0xEEEEEE;
 static constexpr uint32_t FAILED_COLOUR = 0xFDE0DD;
@@ -78,7 +79,7 @@ static void add_cell(Heatmap *map, const HeatmapCell *cell, double column, doubl
         point.colour = colour_of_share(share);
         point.comment = arena_format(chart->arena, "%.6g %s", rate.value, rate.unit);
         text.colour = share > 0.76 ? COLOUR_WHITE : COLOUR_TEXT;
-        text.text = format_cell_value(chart->arena, side_by_side_in_handy_unit(rate, map->best.value));
+        text.text = format_cell_value(chart->arena, rounding_scale_unit(rate, map->best.value));
         text.text = arena_format(chart->arena, "%s%s", text.text, cell->has_failure ? "×" : "");
         chart_add_point(chart, map->panel, map->values, text);
     } else {
@@ -96,7 +97,7 @@ static HeatmapCell *make_cells(Arena *arena, const Tuning *tuning, const TuningA
     HeatmapCell *cells = ARENA_NEW(arena, HeatmapCell, x->values.count * y->values.count);
     for (size_t i = 0; i < tuning->trials.count; i++) {
         const Result *result = &tuning->trials.rows[i];
-        HeatmapCell *cell = &cells[y->places[i] * x->values.count + x->places[i]];
+        HeatmapCell *cell = &cells[y->value_indices[i] * x->values.count + x->value_indices[i]];
         cell->shown = tuning_prefers(result, cell->shown) ? result : cell->shown;
         cell->has_failure |= !status_has_time(result->trial.status) && result->trial.status != STATUS_SKIPPED;
     }
@@ -125,7 +126,7 @@ static bool add_heatmap(Chart *chart, const BenchmarkGroup *benchmark, const Sel
     map.values = chart_add_layer(chart, panel, LAYER_CELL_TEXTS, (DrawStyle){}, source);
     map.signs = chart_add_layer(chart, panel, LAYER_CELL_SIGNS, (DrawStyle){}, source);
     panel->subtitle = arena_format(chart->arena, "%s (%s)", panel->subtitle,
-                                   side_by_side_in_handy_unit(map.best, map.best.value).unit);
+                                   rounding_scale_unit(map.best, map.best.value).unit);
     panel->x.title = tuning_title(x);
     panel->y.title = tuning_title(y);
     panel->row_pt = y->values.count > 16 ? 9.4 : 13;
@@ -151,8 +152,8 @@ static bool add_device_heatmap(Chart *chart, const BenchmarkGroup *benchmark, co
     const SelectedResult *featured = selection_featured(benchmark, column);
     bool is_added = featured && add_heatmap(chart, benchmark, featured, options);
     for (size_t i = benchmark->count; i-- > 0 && !is_added;)
-        if (benchmark->entries[i].column == column && &benchmark->entries[i] != featured)
-            is_added = add_heatmap(chart, benchmark, &benchmark->entries[i], options);
+        if (benchmark->results[i].column == column && &benchmark->results[i] != featured)
+            is_added = add_heatmap(chart, benchmark, &benchmark->results[i], options);
     return is_added;
 }
 

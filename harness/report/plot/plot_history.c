@@ -4,7 +4,8 @@
 
 #include "model/settings.h"
 #include "query/history.h"
-#include "store/read.h"
+#include "store/past_results.h"
+#include "store/runs.h"
 
 static constexpr size_t MOST_MARKS = 40;   /* a longer series is a line without marks */
 static constexpr size_t MOST_POINTS = 600; /* a longer series is thinned out */
@@ -140,9 +141,9 @@ static void add_panel(Chart *chart, const Filter *filter, const BenchmarkGroup *
                       const SelectedResult *selected, const PlotOptions *options) {
     const DeviceColumn *column = selected->column;
     PastSeries series =
-        survey_series(column->store, chart->arena, &selected->result,
-                      filter->labels.count || filter->runs.count ? selected->result.run->label : nullptr,
-                      filter->sizes.count ? selected->result.problem->size : nullptr);
+        store_past_series(column->store, chart->arena, &selected->result,
+                          filter->labels.count || filter->runs.count ? selected->result.run->label : nullptr,
+                          filter->sizes.count ? selected->result.problem->size : nullptr);
     size_t end = series.count;
     while (end && !(rate_at(&series, end - 1).value > 0))
         end--;

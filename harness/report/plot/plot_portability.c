@@ -12,15 +12,15 @@
 enum : uint8_t { BASELINE, BEST_SINGLE, TUNED, SERIES_COUNT };
 
 static double portability_of_baselines(Arena *arena, const Ranking *ranking) {
-    double *efficiencies = ARENA_NEW(arena, double, ranking->race_count);
-    for (size_t i = 0; i < ranking->race_count; i++) {
-        Results trials = ranking->races[i].trials;
+    double *efficiencies = ARENA_NEW(arena, double, ranking->problem_count);
+    for (size_t i = 0; i < ranking->problem_count; i++) {
+        Results trials = ranking->problems[i].trials;
         const Result *baseline = nullptr;
         for (size_t j = 0; j < trials.count && !baseline; j++)
             baseline = trials.rows[j].trial.is_baseline ? &trials.rows[j] : nullptr;
-        efficiencies[i] = ranking_efficiency(&ranking->races[i], baseline);
+        efficiencies[i] = ranking_efficiency(&ranking->problems[i], baseline);
     }
-    return portability_of(efficiencies, ranking->race_count);
+    return portability_of(efficiencies, ranking->problem_count);
 }
 
 /* Uses architectural efficiency, the share of the roofline, because a winner's application efficiency is 1 by
@@ -68,7 +68,7 @@ static void set_values(BenchmarkRow *row, const Selection *selection, SelectedRe
                        size_t device_count) {
     Arena *arena = selection->arena;
     Rankings rankings = rank_configs(arena, results);
-    if (!rankings.count || rankings.items->race_count < device_count) {
+    if (!rankings.count || rankings.items->problem_count < device_count) {
         for (size_t i = 0; i < SERIES_COUNT; i++)
             row->values[i] =
                 make_value(arena, results.count == device_count && fails_somewhere(results) ? 0 : (double)NAN,
@@ -76,7 +76,7 @@ static void set_values(BenchmarkRow *row, const Selection *selection, SelectedRe
         return;
     }
     const Ranking *ranking = rankings.items;
-    size_t best = compromise_best(ranking->table);
+    size_t best = common_config_best(ranking->table);
     /* If every configuration that was tried on all devices fails on one, the metric is unknown and not 0: an
      * untried configuration may work. */
     row->values[BEST_SINGLE] =
@@ -100,9 +100,9 @@ static void add_row(RowChart *row_chart, Chart *chart, const Selection *selectio
                     size_t device_count) {
     SelectedResults results = {};
     for (size_t i = 0; i < selection->column_count; i++) {
-        if (line->entries[i] && is_compared_device(selection, &selection->columns[i])) {
-            chart_add_source(chart, line->entries[i]);
-            *ARENA_PUSH(chart->arena, results.items, results.count) = line->entries[i];
+        if (line->results[i] && is_compared_device(selection, &selection->columns[i])) {
+            chart_add_source(chart, line->results[i]);
+            *ARENA_PUSH(chart->arena, results.items, results.count) = line->results[i];
         }
     }
     if (!results.count)
@@ -132,7 +132,7 @@ void plot_portability(Chart *chart, const Selection *selection, const PlotOption
             text_finish(&names, chart->arena)));
     SideBySide side_by_side = side_by_side_of(selection);
     for (size_t i = 0; i < side_by_side.count && device_count > 1; i++)
-        add_row(&row_chart, chart, selection, &side_by_side.lines[i], device_count);
+        add_row(&row_chart, chart, selection, &side_by_side.rows[i], device_count);
     PlotOptions linear = *options;
     linear.scale = PLOT_SCALE_LINEAR;
     row_chart_draw(chart, &row_chart, &linear);

@@ -68,8 +68,8 @@ static void add_device(RooflineDevices *devices, Chart *chart, const Selection *
     RooflineDevice device = {};
     for (const BenchmarkGroup *benchmark = selection->benchmark_groups;
          benchmark && benchmark < selection->benchmark_groups + selection->benchmark_count; benchmark++) {
-        for (const SelectedResult *selected = benchmark->entries;
-             selected && selected < benchmark->entries + benchmark->count; selected++) {
+        for (const SelectedResult *selected = benchmark->results;
+             selected && selected < benchmark->results + benchmark->count; selected++) {
             device.any_result =
                 selected->column == column && !device.any_result ? selected : device.any_result;
             if (selected->column == column && is_drawn(selected))

@@ -21,15 +21,15 @@ static double size_value(const SelectedResult *selected, const char *name) {
 static const char *choose_x_size(const BenchmarkGroup *benchmark, const char *wanted) {
     const char *chosen = nullptr;
     size_t most_values = 1;
-    for (const SelectedResult *selected = benchmark->entries;
-         selected && selected < benchmark->entries + benchmark->count; selected++) {
-        if (selected > benchmark->entries && selected[-1].column == selected->column)
+    for (const SelectedResult *selected = benchmark->results;
+         selected && selected < benchmark->results + benchmark->count; selected++) {
+        if (selected > benchmark->results && selected[-1].column == selected->column)
             continue;
         for (const Setting *size = selected->size.items;
              size && size < selected->size.items + selected->size.count; size++) {
             size_t values = 0;
             for (const SelectedResult *other = selected;
-                 other < benchmark->entries + benchmark->count && other->column == selected->column;
+                 other < benchmark->results + benchmark->count && other->column == selected->column;
                  other++) {
                 const SelectedResult *earlier = selected;
                 while (!have_same_size(earlier, other, size->name))
@@ -49,9 +49,9 @@ static const char *choose_x_size(const BenchmarkGroup *benchmark, const char *wa
 /* Whether one device has two values of the size `name` at the same x. If so, that size tells curves apart. If
  * not, it only grows with x, as a height does with a width. */
 static bool splits_curves(const BenchmarkGroup *benchmark, const char *x, const char *name) {
-    for (const SelectedResult *left = benchmark->entries;
-         left && left < benchmark->entries + benchmark->count; left++)
-        for (const SelectedResult *right = benchmark->entries; right < left; right++)
+    for (const SelectedResult *left = benchmark->results;
+         left && left < benchmark->results + benchmark->count; left++)
+        for (const SelectedResult *right = benchmark->results; right < left; right++)
             if (left->column == right->column && have_same_size(left, right, x) &&
                 !have_same_size(left, right, name))
                 return true;
@@ -61,8 +61,8 @@ static bool splits_curves(const BenchmarkGroup *benchmark, const char *x, const 
 /* Returns the sizes other than x that tell curves apart. */
 static Strings find_splitting_sizes(Arena *arena, const BenchmarkGroup *benchmark, const char *x) {
     Strings seen = {}, splitting = {};
-    for (const SelectedResult *selected = benchmark->entries;
-         selected && selected < benchmark->entries + benchmark->count; selected++) {
+    for (const SelectedResult *selected = benchmark->results;
+         selected && selected < benchmark->results + benchmark->count; selected++) {
         for (const Setting *size = selected->size.items;
              size && size < selected->size.items + selected->size.count; size++) {
             size_t known = seen.count;
@@ -88,8 +88,8 @@ static const char *describe_family(Arena *arena, const SelectedResult *selected,
 
 /* A memory benchmark is plotted against its footprint in bytes, because cache sizes explain its curve. */
 static bool is_plotted_in_bytes(const BenchmarkGroup *benchmark, const char *x) {
-    for (const SelectedResult *selected = benchmark->entries;
-         selected && selected < benchmark->entries + benchmark->count; selected++) {
+    for (const SelectedResult *selected = benchmark->results;
+         selected && selected < benchmark->results + benchmark->count; selected++) {
         const ProblemRecord *problem = selected->result.problem;
         bool is_memory = problem->headline == HEADLINE_BYTES || problem->headline == HEADLINE_LATENCY;
         if (size_value(selected, x) > 0 &&
@@ -122,7 +122,7 @@ static void add_family_panel(Chart *chart, const ScalingCurves *curves, const ch
     const SelectedResult *first = nullptr, *last = nullptr;
     Layer *layer = nullptr;
     for (size_t i = 0; i < benchmark->count; i++) {
-        const SelectedResult *selected = &benchmark->entries[i];
+        const SelectedResult *selected = &benchmark->results[i];
         if (!text_equal(curves->families[i], family) ||
             (first && !text_equal(first->rate.unit, selected->rate.unit)))
             continue;
@@ -148,16 +148,16 @@ static bool has_curve(const ScalingCurves *curves, const char *family) {
     for (size_t i = 0; i < curves->benchmark->count; i++) {
         if (!text_equal(curves->families[i], family))
             continue;
-        if (curves->benchmark->entries[i].column == last)
+        if (curves->benchmark->results[i].column == last)
             return true;
-        last = curves->benchmark->entries[i].column;
+        last = curves->benchmark->results[i].column;
     }
     return false;
 }
 
 static bool has_winner(const BenchmarkGroup *benchmark) {
     for (size_t i = 0; i < benchmark->count; i++)
-        if (!benchmark->entries[i].absence)
+        if (!benchmark->results[i].absence)
             return true;
     return false;
 }
@@ -173,8 +173,8 @@ void plot_scaling(Chart *chart, const Selection *selection, const PlotOptions *o
         curves.families = ARENA_NEW(chart->arena, const char *, benchmark->count);
         Strings families = {}, splitting = find_splitting_sizes(chart->arena, benchmark, curves.x);
         for (size_t j = 0; j < benchmark->count; j++) {
-            if (size_value(&benchmark->entries[j], curves.x) > 0) {
-                curves.families[j] = describe_family(chart->arena, &benchmark->entries[j], splitting);
+            if (size_value(&benchmark->results[j], curves.x) > 0) {
+                curves.families[j] = describe_family(chart->arena, &benchmark->results[j], splitting);
                 strings_add_distinct(chart->arena, &families, curves.families[j]);
             }
         }

@@ -39,8 +39,8 @@ static const Result **find_best_trials(Arena *arena, const Tuning *tuning, const
     for (size_t trial = 0; trial < tuning->trials.count; trial++) {
         size_t curve = 0;
         for (size_t i = 0; i < switches->count; i++)
-            curve |= switches->axes[i]->places[trial] << i;
-        const Result **best = &bests[curve * x->values.count + x->places[trial]];
+            curve |= switches->axes[i]->value_indices[trial] << i;
+        const Result **best = &bests[curve * x->values.count + x->value_indices[trial]];
         if (tuning_prefers(&tuning->trials.rows[trial], *best))
             *best = &tuning->trials.rows[trial];
     }

@@ -42,7 +42,7 @@ BenchmarkRow *row_chart_add_results(RowChart *row_chart, Chart *chart, const Sid
     BenchmarkRow *row = row_chart_add_row(row_chart, chart->arena, line->benchmark_group->name, axis_title);
     row->size = line->has_one_size ? line->first->size_text : nullptr;
     for (size_t i = 0; i < row_chart->series_count; i++) {
-        const SelectedResult *selected = line->entries[i];
+        const SelectedResult *selected = line->results[i];
         if (selected)
             row->values[i] = (RowValue){
                 .absence = selected->absence,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "query/side_by_side.h"
+#include "query/trial_times.h"
 #include "report/plot/plot.h"
 
 /* How many rows fit on a page. */
@@ -19,7 +20,7 @@ typedef struct {
     const char *absence; /* why there is no value, or nullptr if there is one */
     const char *size;    /* set only where the row's series have different sizes */
     const char *comment; /* where the value comes from, for the data file; nullptr if it was not measured */
-    LaunchTimes samples; /* sorted, in the unit of the value; unless empty, they are drawn in its place */
+    Times samples;       /* sorted, in the unit of the value; unless empty, they are drawn in its place */
 } RowValue;
 
 typedef struct {

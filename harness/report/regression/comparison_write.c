@@ -36,12 +36,12 @@ static const char *format_ratio(Arena *arena, double ratio) {
 }
 
 static bool is_from_one_process(TimeRatio ratio) {
-    return !isnan(ratio.ratio) && isnan(ratio.chance);
+    return !isnan(ratio.ratio) && isnan(ratio.p_value);
 }
 
 /* Returns the geometric mean as a row. Its outputs differ if those of any row do. */
 static ComparisonRow make_mean_row(const DevicePair *pair) {
-    ComparisonRow mean = {.contrast = pair->mean};
+    ComparisonRow mean = {.time_ratio = pair->mean};
     for (size_t i = 0; i < pair->count && !mean.outputs; i++)
         mean.outputs = pair->rows[i].outputs;
     return mean;
@@ -50,7 +50,7 @@ static ComparisonRow make_mean_row(const DevicePair *pair) {
 /* Adds the last three cells of a row: its ratio, interval and verdict. */
 static void add_ratio_cells(Table *table, const Comparison *comparison, const ComparisonRow *row) {
     Arena *arena = comparison->arena;
-    TimeRatio ratio = row->contrast;
+    TimeRatio ratio = row->time_ratio;
     table_add(table, format_ratio(arena, ratio.ratio));
     if (isnan(ratio.low))
         table_add(table, "-");
@@ -123,7 +123,7 @@ static Strings collect_notes(const Comparison *comparison, const DevicePair *pai
     for (const ComparisonRow *row = pair->rows; row && row < pair->rows + pair->count; row++) {
         add_note(arena, &notes, row, "the inputs differ", row->inputs);
         add_note(arena, &notes, row, "the outputs differ", row->outputs);
-        if (!isnan(row->contrast.ratio) &&
+        if (!isnan(row->time_ratio.ratio) &&
             !row->first->result.problem->outputs != !row->second->result.problem->outputs)
             add_note(arena, &notes, row, "the outputs were not compared", "only one side has recorded them");
         add_side_notes(comparison, &notes, row, row->first, "in A");
@@ -198,9 +198,9 @@ static Comparison with_names_for_both_sides(const Comparison *comparison) {
 
 static void add_json_ratio(Json *object, const Comparison *comparison, const ComparisonRow *row) {
     json_add_text(object, "verdict", comparison_verdict(comparison, row));
-    json_add_number(object, "ratio", row->contrast.ratio);
-    json_add_number(object, "ratio_low", row->contrast.low);
-    json_add_number(object, "ratio_high", row->contrast.high);
+    json_add_number(object, "ratio", row->time_ratio.ratio);
+    json_add_number(object, "ratio_low", row->time_ratio.low);
+    json_add_number(object, "ratio_high", row->time_ratio.high);
 }
 
 static void add_json_side(Json *parent, Arena *arena, const char *key, const SelectedResult *side) {

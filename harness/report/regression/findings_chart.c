@@ -5,7 +5,7 @@
 
 static constexpr size_t MOST_BENCHMARKS = 6;
 
-void findings_draw(const Findings *findings, const char *stem) {
+void findings_chart_draw(const Findings *findings, const char *stem) {
     Arena *arena = findings->arena;
     Filter filter = {};
     strings_add_distinct(arena, &filter.labels, findings->run->label);

@@ -5,4 +5,4 @@
 
 /* Draws STEM.svg and STEM.png. They show the benchmarks with the most severe findings, or the first
  * benchmarks if there is no finding. A failure only prints a message. */
-void findings_draw(const Findings *findings, const char *stem);
+void findings_chart_draw(const Findings *findings, const char *stem);

@@ -9,6 +9,7 @@
 #include "report/text/describe.h"
 #include "report/text/escape.h"
 #include "report/text/table.h"
+#include "store/annotations.h"
 
 /* The parts of a finding's description. A part that does not apply is "". */
 typedef struct {
@@ -89,7 +90,7 @@ static const char *describe_outcome(const Findings *findings) {
 static void add_doubt_notes(Strings *notes, const Findings *findings) {
     Arena *arena = findings->arena;
     size_t unchecked = 0;
-    for (const Judged *judged = findings->judged;
+    for (const JudgedSeries *judged = findings->judged;
          judged && judged < findings->judged + findings->judged_count; judged++) {
         for (size_t i = 0; i < judged->doubts.count; i++) {
             if (text_equal(judged->doubts.items[i].name, DOUBT_UNCHECKED))
@@ -120,16 +121,16 @@ static Strings collect_run_notes(const Findings *findings) {
         *ARENA_PUSH(arena, notes.items, notes.count) = arena_format(
             arena,
             "Too little history to judge the times of %zu series: each needs %d earlier runs of this label.",
-            unjudged, DETECTOR_FEWEST);
+            unjudged, DETECTOR_LEARNING_NIGHTS);
     add_doubt_notes(&notes, findings);
-    Settings conditions = journal_conditions(findings->store, arena, run->id);
+    Settings conditions = store_conditions(findings->store, arena, run->id);
     Text text = {};
     for (size_t i = 0; i < conditions.count; i++)
         text_add(&text, "%s%s %s%s", i ? ", " : "Conditions: ", conditions.items[i].name,
                  conditions.items[i].text, i + 1 == conditions.count ? "." : "");
     if (conditions.count)
         *ARENA_PUSH(arena, notes.items, notes.count) = text_finish(&text, arena);
-    Acceptance *accepted = journal_acceptances(findings->store, arena, run->id, &accepted_count);
+    Acceptance *accepted = store_acceptances(findings->store, arena, run->id, &accepted_count);
     for (size_t i = 0; i < accepted_count; i++)
         *ARENA_PUSH(arena, notes.items, notes.count) = arena_format(
             arena, "Accepted: %s on %s: %s",
@@ -200,7 +201,7 @@ static void add_json_finding(Json *object, Arena *arena, const Finding *finding)
 
 static void add_json_doubted(Json *array, const Findings *findings) {
     for (size_t i = 0; i < findings->judged_count; i++) {
-        const Judged *judged = &findings->judged[i];
+        const JudgedSeries *judged = &findings->judged[i];
         if (!judged->doubts.count)
             continue;
         Json *object = json_add_object(array, nullptr);
@@ -222,7 +223,7 @@ static void write_json(Text *out, const Findings *findings) {
     json_add_integer(root, "series", (int64_t)findings->judged_count);
     json_add_integer(root, "earlier_runs", (int64_t)findings->history->run_count - 1);
     json_add_integer(root, "too_little_history", (int64_t)count_unjudged(findings));
-    Settings conditions = journal_conditions(findings->store, arena, run->id);
+    Settings conditions = store_conditions(findings->store, arena, run->id);
     Json *object = json_add_object(root, "conditions");
     for (size_t i = 0; i < conditions.count; i++)
         json_add_text(object, conditions.items[i].name, conditions.items[i].text);
@@ -239,7 +240,7 @@ typedef struct {
 } JunitCases;
 
 /* Adds the test case of one series or device, with all findings about it. */
-static void add_junit_case(JunitCases *cases, const Findings *findings, Judged judged) {
+static void add_junit_case(JunitCases *cases, const Findings *findings, JudgedSeries judged) {
     Arena *arena = findings->arena;
     const Finding *most_severe = nullptr;
     Text lines = {};
@@ -275,7 +276,7 @@ static void write_junit(Text *out, const Findings *findings) {
     for (const Finding *finding = findings->items; finding && finding < findings->items + findings->count;
          finding++)
         if (!finding->series || finding->kind == FINDING_MISSING)
-            add_junit_case(&cases, findings, (Judged){finding->device, finding->series, false, {}});
+            add_junit_case(&cases, findings, (JudgedSeries){finding->device, finding->series, false, {}});
     for (size_t i = 0; i < findings->judged_count; i++)
         add_junit_case(&cases, findings, findings->judged[i]);
     text_add(

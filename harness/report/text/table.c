@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "base/utf8.h"
-#include "formats/cell.h"
+#include "formats/csv_escape.h"
 #include "report/text/escape.h"
 
 /* The columns of a table that are written. */
@@ -88,7 +88,7 @@ static void write_csv(Text *out, const TableView *view) {
     for (size_t row = 0; row < view->row_count; row++) {
         for (size_t i = 0; i < view->count; i++) {
             const char *text = in_one_line(arena, cell_at(view, row, i));
-            text = cell_needs_guard(text) ? arena_format(arena, "'%s", text) : text;
+            text = csv_escape_needs_apostrophe(text) ? arena_format(arena, "'%s", text) : text;
             size_t size_bytes = 2 * strlen(text) + 3;
             char *quoted = ARENA_NEW(arena, char, size_bytes);
             csv_write(quoted, size_bytes, text, strlen(text));

@@ -136,8 +136,8 @@ static void push_job(Suite *suite, const BaseFolder *base, const GenerateRequest
     marshal_set_strings(lua, "locals", request->locals);
     marshal_set_strings(lua, "wheres", request->wheres);
     marshal_set_bool(lua, "round_up", request->round_up);
-    marshal_set_bool(lua, "may_guess", request->guesses);
-    marshal_set_bool(lua, "is_only_operand", request->is_alone);
+    marshal_set_bool(lua, "may_guess", request->may_guess);
+    marshal_set_bool(lua, "is_only_operand", request->is_only_operand);
 }
 
 /* Gives Lua the function paths.relative(typed), which returns a data file's path relative to the

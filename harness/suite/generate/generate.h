@@ -12,8 +12,8 @@ typedef struct {
     const char *answer_flags;           /* as in SuiteFile */
     Strings sources, kernels, args, locals, sets, wheres, defines, include_folders, options;
     bool round_up;
-    bool guesses;  /* missing flags are guessed and marked, instead of being an error */
-    bool is_alone; /* it is the only operand, so a flag's name that it does not use is an error */
+    bool may_guess;       /* missing flags are guessed and marked, instead of being an error */
+    bool is_only_operand; /* it is the only operand, so a flag's name that it does not use is an error */
 } GenerateRequest;
 
 typedef struct {

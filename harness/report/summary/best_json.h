@@ -1,8 +1,0 @@
-/* Writes the output of `clsweep best` as JSON. docs/winners.md lists its members. */
-#pragma once
-
-#include "base/text.h"
-#include "report/summary/best_config.h"
-
-/* Appends an array with one object for each of `configs`. */
-void best_json_write(Text *out, BestConfigs configs);

@@ -1,5 +1,0 @@
-/* Transitional: include the headers below instead. */
-#pragma once
-
-#include "store/results.h"
-#include "store/runs.h"
