@@ -23,6 +23,7 @@ static const Option options[] = {
     {"json", 0, nullptr, "the same as --format json"},
     {"output", 'o', "FILE", "write the comparison to this file instead of standard output"},
     {"benchmark", 0, "NAME[,...]", "only these benchmarks of stored runs"},
+    METRIC_OPTION,
     {"least-change", 0, "PERCENT", "report a smaller difference as no change (default: 2)"},
     {"fail-above", 0, "PERCENT",
      "exit 1 if B is slower by more than this or lacks a result, and 2 if that cannot be judged"},
@@ -69,6 +70,7 @@ static Selection load_side(Args *args, Store *store, const char *word) {
     const char *colon = strchr(word, ':');
     Filter selectors = selection_options_filter(args);
     filter->benchmarks = selectors.benchmarks;
+    filter->metric = selectors.metric;
     if (add_run_or_label(store, arena, filter, word)) {
         filter->devices = selectors.devices;
     } else {
@@ -91,6 +93,8 @@ static bool names_file(const char *word) {
 static AbRun *sweep_sides(Args *args) {
     if (args_has(args, "resume"))
         fail(EXIT_USAGE, "a comparison cannot be resumed: its two sides must be measured together");
+    if (args_has(args, "metric"))
+        fail(EXIT_USAGE, "--metric compares stored runs; two files are compared by their times");
     if (!args_has(args, "label"))
         args_add(args, "--label=compare");
     Strings files = args->operands;

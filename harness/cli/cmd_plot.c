@@ -21,6 +21,7 @@ static const Option options[] = {
     {"baseline", 0, "DEVICE", "for compare: show speeds relative to this device"},
     {"x", 0, "AXIS", "for heatmap and unroll: a tuning axis or local_size; for scaling: a size"},
     {"y", 0, "AXIS", "for heatmap: the vertical axis"},
+    METRIC_OPTION,
     {},
 };
 
@@ -41,10 +42,12 @@ static PlotOptions read_plot_options(Args *args, const PlotKind *kind, const Fil
         .x = args_text(args, "x", nullptr),
         .y = args_text(args, "y", nullptr),
         .scale = (PlotScale)args_choice(args, "scale", PLOT_SCALE_AUTO),
+        .metric = filter->metric,
         .most_benchmarks = filter->benchmarks.count ? 0 : kind->most_benchmarks,
     };
 
     const char *unused = chosen.baseline && !kind->takes_baseline ? "baseline"
+                         : chosen.metric && !kind->takes_metric   ? "metric"
                          : chosen.y && !kind->takes_y             ? "y"
                          : chosen.x && !kind->takes_x             ? "x"
                                                                   : nullptr;

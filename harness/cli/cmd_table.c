@@ -10,6 +10,7 @@ static const Option options[] = {
     {"layout", 0, "wide|long",
      "wide gives each device a column; long, the default for CSV, a row with its configuration"},
     {"baseline", 0, "DEVICE", "show speeds relative to this device"},
+    METRIC_OPTION,
     {"setup", 0, nullptr, "write a paper's set-up paragraph instead of the table"},
     {},
 };

@@ -25,13 +25,17 @@ static Strings comma_separated_words(Args *args, const char *name) {
 }
 
 Filter selection_options_filter(Args *args) {
+    const char *metric = args_text(args, "metric", nullptr);
+    if (metric)
+        metric_require(metric);
     return (Filter){.devices = comma_separated_words(args, "device"),
                     .suites = comma_separated_words(args, "suite"),
                     .benchmarks = comma_separated_words(args, "benchmark"),
                     .sizes = comma_separated_words(args, "size"),
                     .runs = args_all(args, "run"),
                     .labels = args_all(args, "label"),
-                    .names = args_all(args, "name")};
+                    .names = args_all(args, "name"),
+                    .metric = metric};
 }
 
 void selection_options_open(SelectionSources *choice, Args *args) {
@@ -49,6 +53,7 @@ void selection_options_open(SelectionSources *choice, Args *args) {
 
 Selection selection_options_load(const SelectionSources *choice, Args *args) {
     Selection selection = selection_load(choice->store, choice->reference, &args->arena, &choice->filter);
+    selection_require_metric(&selection);
     if (!selection.benchmark_count)
         fail(EXIT_USAGE,
              "%s holds no result that passes all the filters; 'clsweep show' prints the latest run",

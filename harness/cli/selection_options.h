@@ -14,6 +14,8 @@
 #define RUN_SELECTOR_OPTIONS \
     {"run", 0, "RUN", "this run, by id, UUID or label; may be repeated"}, \
     {"label", 0, "TEXT", "the runs with this label; may be repeated"}
+#define METRIC_OPTION \
+    {"metric", 0, "NAME", "use this metric, such as median_ns, gb_per_s or clock_mhz, not each benchmark's own"}
 // clang-format on
 /* Returns the filter that those options describe. An option that the command does not have selects all. */
 Filter selection_options_filter(Args *args);

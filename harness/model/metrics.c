@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 static double one_launch(const ProblemRecord *) {
     return 1;
@@ -26,7 +27,8 @@ static double items_in_sequence(const ProblemRecord *problem) {
 
 // clang-format off
 const Metric metric_table[] = {
-    [HEADLINE_TIME] =    {"median_ns",   "ns",      "Time",      BETTER_LOWER,  .work = one_launch,  .has_column = true},
+    [HEADLINE_TIME] =    {"median_ns",   "ns",      "Time",      BETTER_LOWER,  .work = one_launch,  .has_column = true,
+                          .is_per_launch = true},
     [HEADLINE_BYTES] =   {"gb_per_s",    "GB/s",    "Bandwidth", BETTER_HIGHER, .work = bytes_moved, .has_column = true},
     [HEADLINE_FLOPS] =   {"gflop_per_s", "GFLOP/s", "Rate",      BETTER_HIGHER, .work = flops_done,  .has_column = true},
     [HEADLINE_ITEMS] =   {"g%s_per_s",   "G%s/s",   "Rate",      BETTER_HIGHER, .work = items_in_parallel},
@@ -54,15 +56,71 @@ static double derive(const Metric *metric, const ProblemRecord *problem, double 
     return metric->better == BETTER_LOWER ? time_ns / work : work / time_ns;
 }
 
-Rate rate_of(const ProblemRecord *problem, const TrialRecord *trial) {
-    const Metric *metric = &metric_table[problem->headline];
-    bool is_time = metric->better == BETTER_LOWER;
-    Rate rate = {.value = trial->published_rate > 0 ? trial->published_rate
-                                                    : derive(metric, problem, trial->median_ns),
-                 .low = derive(metric, problem, is_time ? trial->ci_low_ns : trial->ci_high_ns),
-                 .high = derive(metric, problem, is_time ? trial->ci_high_ns : trial->ci_low_ns),
-                 .lower_is_better = is_time};
+/* Whether `text` is `pattern`, with any word in place of its "%s". */
+static bool fits_pattern(const char *text, const char *pattern) {
+    const char *gap = strstr(pattern, "%s");
+    if (!gap)
+        return text_equal(text, pattern);
+    return strlen(text) > strlen(pattern) - 2 && strncmp(text, pattern, (size_t)(gap - pattern)) == 0 &&
+           text_ends_with(text, gap + 2);
+}
+
+static bool is_selectable(const Metric *metric) {
+    return metric->better != BETTER_NEITHER && metric->combine != COMBINE_ANY;
+}
+
+const Metric *metric_require(const char *name) {
+    for (const Metric *metric = metric_table; metric->name; metric++)
+        if (is_selectable(metric) && fits_pattern(name, metric->name))
+            return metric;
+    static Text names; /* static, so that it is still reachable after fail() */
+    for (const Metric *metric = metric_table; metric->name; metric++) {
+        if (!is_selectable(metric))
+            continue;
+        text_add(&names, "%s", names.length ? ", " : "");
+        text_add(&names, metric->name, "ITEM");
+    }
+    fail(EXIT_USAGE, "no metric is called '%s'. The metrics are %s.", name, text_string(&names));
+}
+
+const char *metric_quantity(const char *unit) {
+    for (const Metric *metric = metric_table; metric->name; metric++)
+        if (is_selectable(metric) && fits_pattern(unit, metric->unit))
+            return metric->quantity;
+    return metric_table[HEADLINE_TIME].quantity; /* a time that was scaled to µs, ms or s */
+}
+
+static Rate evaluate(const Metric *metric, const ProblemRecord *problem, const TrialRecord *trial) {
+    bool lower_is_better = metric->better == BETTER_LOWER;
+    Rate rate = {NAN, NAN, NAN, "", lower_is_better, metric->is_per_launch};
     snprintf(rate.unit, sizeof rate.unit, metric->unit, item_of(problem));
+    if (!metric->work) {
+        Arena arena = {};
+        rate.value = metrics_value(settings_from_json(&arena, trial->metrics), metric->name);
+        arena_free(&arena);
+    } else if (trial->published_rate > 0 && metric == &metric_table[problem->headline]) {
+        rate.value = trial->published_rate;
+    } else {
+        rate.value = derive(metric, problem, trial->median_ns);
+        rate.low = derive(metric, problem, lower_is_better ? trial->ci_low_ns : trial->ci_high_ns);
+        rate.high = derive(metric, problem, lower_is_better ? trial->ci_high_ns : trial->ci_low_ns);
+    }
+    return rate;
+}
+
+Rate rate_of(const ProblemRecord *problem, const TrialRecord *trial) {
+    return evaluate(&metric_table[problem->headline], problem, trial);
+}
+
+Rate metric_of(const char *name, const ProblemRecord *problem, const TrialRecord *trial) {
+    if (!name)
+        return rate_of(problem, trial);
+    const Metric *metric = metric_require(name);
+    Rate rate = evaluate(metric, problem, trial);
+    Arena arena = {};
+    if (!text_equal(name, name_for(&arena, metric, problem))) /* the problem counts other items */
+        rate.value = rate.low = rate.high = NAN;
+    arena_free(&arena);
     return rate;
 }
 

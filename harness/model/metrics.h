@@ -1,6 +1,7 @@
 /* The table of metrics. A metric is a number that describes one configuration's result: its time, a rate, a
  * sensor's reading. To add one, add its row in metrics.c, and call metrics_add() where it is measured. It is
- * then sent from the worker, combined over rounds, stored and exported. No I/O. */
+ * then sent from the worker, combined over rounds, stored and exported, and --metric selects it for figures,
+ * tables and comparisons. No I/O. */
 #pragma once
 
 #include "model/settings.h"
@@ -24,8 +25,9 @@ typedef struct {
     /* Of a derived metric: the work of one sample, which is NAN where the metric does not apply. The metric
      * is work over time where higher is better, and time over work where lower is. */
     double (*work)(const ProblemRecord *problem);
-    bool has_column;   /* in the `results` view; the others are members of its `metrics` */
-    const char *doubt; /* of a flag: why a result that has it is doubted */
+    bool is_per_launch; /* it grows with the size, so results at different sizes cannot be compared */
+    bool has_column;    /* in the `results` view; the others are members of its `metrics` */
+    const char *doubt;  /* of a flag: why a result that has it is doubted */
 } Metric;
 
 /* Ends with {}. The first rows are in the order of Headline. */
@@ -36,10 +38,21 @@ typedef struct {
     double value, low, high; /* with its 95% interval, low <= high; NAN where absent */
     char unit[48];           /* GB/s, GFLOP/s, Gpixel/s, ns/load, ns */
     bool lower_is_better;
+    bool is_per_launch; /* as in Metric */
 } Rate;
 
 /* The result in its problem's headline metric. */
 Rate rate_of(const ProblemRecord *problem, const TrialRecord *trial);
+
+/* The result in the metric `name`, which metric_require() has accepted; with nullptr, as rate_of(). Its value
+ * is NAN where the result has no such metric. */
+Rate metric_of(const char *name, const ProblemRecord *problem, const TrialRecord *trial);
+
+/* The row of a metric that can be charted and compared, which is any that has a better direction and is no
+ * flag. Fails with EXIT_USAGE, and lists those, for any other name. */
+const Metric *metric_require(const char *name);
+/* What a figure in this unit is called, such as "Bandwidth" for GB/s. */
+const char *metric_quantity(const char *unit);
 
 /* Returns `metrics` with one more measurement, combined with an earlier one as the metric's row says. NAN,
  * and 0 for a flag, add nothing. */

@@ -19,12 +19,26 @@ typedef struct {
 
 /* The workers of one run share the state of the machine. Similar runs show that part of the noise too, so
  * they are used where there are enough. */
-static SideNoise estimate_noise(Arena *arena, const SelectedResult *selected, const SelectedResult *other) {
+static SideNoise estimate_noise(const Comparison *comparison, const SelectedResult *selected,
+                                const SelectedResult *other) {
     Store *store = selected->column->store;
-    Uncertainty workers =
-        uncertainty_of_workers(trial_times_by_worker(store, arena, selected->result.trial.id));
-    Uncertainty runs =
-        uncertainty_of_runs(store_similar_run_times(store, arena, &selected->result, other->result.run->id));
+    Arena *arena = comparison->arena;
+    /* A metric that follows from the time has the time's noise. Of the others, single workers' values are not
+     * stored. */
+    bool follows_time = !comparison->metric || comparison->metric->work;
+    Uncertainty workers = uncertainty_of_workers(
+        follows_time ? trial_times_by_worker(store, arena, selected->result.trial.id) : (Times){});
+    Results similar = store_similar_winners(store, arena, &selected->result, other->result.run->id);
+    Times values = {};
+    for (size_t i = 0; i < similar.count; i++) {
+        const Result *winner = &similar.rows[i];
+        double value = follows_time
+                           ? winner->trial.median_ns
+                           : metric_of(comparison->metric_name, winner->problem, &winner->trial).value;
+        if (value > 0)
+            *ARENA_PUSH(arena, values.times_ns, values.count) = value;
+    }
+    Uncertainty runs = uncertainty_of_runs(values);
     if (!(runs.freedom > 0))
         return (SideNoise){workers, false};
     return (SideNoise){{fmax(runs.variance, workers.variance), fmax(runs.freedom, workers.freedom)}, true};
@@ -32,7 +46,7 @@ static SideNoise estimate_noise(Arena *arena, const SelectedResult *selected, co
 
 /* Returns half the width of the samples' interval, on a logarithmic scale. */
 static double log_half_width(const SelectedResult *selected) {
-    return log(selected->result.trial.ci_high_ns / selected->result.trial.ci_low_ns) / 2;
+    return log(selected->rate.high / selected->rate.low) / 2;
 }
 
 static bool has_one_size(const ComparisonRow *row) {
@@ -40,11 +54,11 @@ static bool has_one_size(const ComparisonRow *row) {
 }
 
 /* Returns B's time over A's. At different sizes, or if only a rate was published, these are the times for the
- * same amount of work. */
-static double ratio_of(const ComparisonRow *row) {
+ * same amount of work. For another metric too, a ratio above 1 means that B is worse. */
+static double ratio_of(const Comparison *comparison, const ComparisonRow *row) {
     double ratio = row->second->result.trial.median_ns / row->first->result.trial.median_ns;
     Rate first = row->first->rate, second = row->second->rate;
-    if (has_one_size(row) && !isnan(ratio))
+    if (!comparison->metric && has_one_size(row) && !isnan(ratio))
         return ratio;
     if (!text_equal(first.unit, second.unit))
         return NAN;
@@ -106,12 +120,13 @@ static void estimate_ratio(const Comparison *comparison, ComparisonRow *row) {
     Arena *arena = comparison->arena;
     row->time_ratio = (TimeRatio){NAN, NAN, NAN, NAN, RATIO_UNKNOWN};
     row->basis = "none";
-    if (!row->first || !row->second || row->first->absence || row->second->absence || isnan(ratio_of(row)))
+    if (!row->first || !row->second || row->first->absence || row->second->absence ||
+        isnan(ratio_of(comparison, row)))
         return;
     if (comparison->is_interleaved && estimate_ratio_from_rounds(arena, row))
         return;
-    SideNoise first = estimate_noise(arena, row->first, row->second),
-              second = estimate_noise(arena, row->second, row->first);
+    SideNoise first = estimate_noise(comparison, row->first, row->second),
+              second = estimate_noise(comparison, row->second, row->first);
     /* How one device's runs vary is known as soon as either side has a history. */
     if (text_equal(row->first->result.device->device_id, row->second->result.device->device_id)) {
         if (!(first.uncertainty.freedom > 0) && second.is_from_runs)
@@ -119,7 +134,7 @@ static void estimate_ratio(const Comparison *comparison, ComparisonRow *row) {
         if (!(second.uncertainty.freedom > 0) && first.is_from_runs)
             second = first;
     }
-    row->time_ratio = time_ratio_of(ratio_of(row), first.uncertainty, second.uncertainty);
+    row->time_ratio = time_ratio_of(ratio_of(comparison, row), first.uncertainty, second.uncertainty);
     double margin = exp(hypot(log_half_width(row->first), log_half_width(row->second)));
     if (!isnan(row->time_ratio.p_value)) {
         row->basis = first.is_from_runs && second.is_from_runs ? "runs" : "workers";
@@ -162,8 +177,7 @@ static bool pair_by_rate(const Comparison *comparison, DevicePair *pair, const B
                          const BenchmarkGroup *match) {
     const SelectedResult *first = selection_featured(group, pair->first);
     const SelectedResult *second = match ? selection_featured(match, pair->second) : nullptr;
-    if (!first || !second || text_equal(first->rate.unit, "ns") ||
-        !text_equal(first->rate.unit, second->rate.unit))
+    if (!first || !second || first->rate.is_per_launch || !text_equal(first->rate.unit, second->rate.unit))
         return false;
     for (const SelectedResult *selected = group->results;
          selected && selected < group->results + group->count; selected++)
@@ -232,6 +246,9 @@ static const DeviceColumn *matching_column(const Selection *first, const Selecti
 
 void comparison_make(Comparison *comparison, const Selection *first, const Selection *second) {
     comparison->arena = first->arena;
+    comparison->metric_name = first->filter->metric;
+    comparison->metric = comparison->metric_name ? metric_require(comparison->metric_name) : nullptr;
+    selection_require_metric(first);
     comparison->is_single_benchmark =
         comparison->is_interleaved && first->benchmark_count == 1 && second->benchmark_count == 1;
     bool has_pair = false;
@@ -265,8 +282,12 @@ const char *comparison_verdict(const Comparison *comparison, const ComparisonRow
                                         "uncertainty unknown"};
     if (row->outputs && comparison->requires_same_outputs)
         return "outputs differ";
+    RatioVerdict verdict = row->time_ratio.verdict;
+    if (comparison->metric && !isnan(row->time_ratio.ratio) &&
+        (verdict == RATIO_SLOWER || verdict == RATIO_FASTER))
+        return verdict == RATIO_SLOWER ? "worse" : "better";
     if (!isnan(row->time_ratio.ratio))
-        return names[row->time_ratio.verdict];
+        return names[verdict];
     if (!row->first || !row->second)
         return row->first ? "only in A" : "only in B";
     if (row->second->absence)

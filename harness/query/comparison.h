@@ -28,6 +28,8 @@ typedef struct {
     double most_change;                   /* --fail-above as a fraction, or NAN. */
     bool requires_same_outputs;           /* A row whose outputs differ gets no other verdict. */
     bool is_single_benchmark;             /* Each side has one benchmark, so their names need not match. */
+    const char *metric_name; /* Of --metric. It and `metric` are nullptr where times are compared. */
+    const Metric *metric;
     Arena *arena;
     DevicePair *items;
     size_t count;
@@ -39,7 +41,7 @@ typedef struct {
 void comparison_make(Comparison *comparison, const Selection *first, const Selection *second);
 
 /* Returns "no change", "slower", "faster", "inconclusive", "uncertainty unknown", "outputs differ", or the
- * reason why there is no ratio. */
+ * reason why there is no ratio. With --metric, "worse" and "better" replace "slower" and "faster". */
 const char *comparison_verdict(const Comparison *comparison, const ComparisonRow *row);
 
 /* Returns the row's benchmark and size. */

@@ -10,6 +10,7 @@ typedef struct {
     Strings devices, suites, benchmarks, sizes;
     Strings runs, labels; /* A run must match one word of either list. */
     Strings names;        /* The words of --name, each DEVICE=NAME. */
+    const char *metric;   /* The figure to show of each result; nullptr is its benchmark's own. */
 } Filter;
 
 /* What a filter can select in one database. */

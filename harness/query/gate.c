@@ -22,6 +22,9 @@ static GateOutcome gate_ratio(const Comparison *comparison, TimeRatio time_ratio
 static const char *advise_measuring(const Comparison *comparison, const ComparisonRow *row) {
     if (comparison->is_interleaved)
         return "the rounds are too noisy to tell. Measure on a quieter machine, or with more --rounds";
+    if (comparison->metric && !comparison->metric->work)
+        return "how this metric varies is known only from three or more runs with one label. Measure more "
+               "runs";
     return isnan(row->time_ratio.p_value) ? "a side was measured in one process only. Measure each with "
                                             "'clsweep nightly --label NAME', or "
                                             "compare the two files"
@@ -46,7 +49,10 @@ GateOutcome gate_row(const Comparison *comparison, const ComparisonRow *row, con
         return GATE_PASSED;
     GateOutcome outcome =
         isnan(row->time_ratio.ratio) ? GATE_UNJUDGED : gate_ratio(comparison, row->time_ratio);
-    *reason = outcome == GATE_FAILED
+    *reason = outcome == GATE_FAILED && comparison->metric
+                  ? arena_format(comparison->arena, "%s is worse in B by a factor of %.3g",
+                                 comparison->metric_name, row->time_ratio.ratio)
+              : outcome == GATE_FAILED
                   ? arena_format(comparison->arena, "B takes %.3g times as long", row->time_ratio.ratio)
               : isnan(row->time_ratio.ratio) ? "the sides have different units"
                                              : advise_measuring(comparison, row);

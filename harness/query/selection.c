@@ -88,9 +88,10 @@ static void select_problem(void *context, int64_t problem, size_t workload) {
     SelectedResult selected = {.column = loader->column, .result = *trials.rows};
     if (!winners.count)
         selected.result = typical_trial(trials, &selected.absence);
-    selected.rate = rate_of(selected.result.problem, &selected.result.trial);
+    selected.rate =
+        metric_of(loader->selection->filter->metric, selected.result.problem, &selected.result.trial);
     if (!selected.absence && !(selected.rate.value > 0 && isfinite(selected.rate.value)))
-        selected.absence = "no rate";
+        selected.absence = loader->selection->filter->metric ? "no value" : "no rate";
     if (selected.absence)
         selected.rate.value = selected.rate.low = selected.rate.high = NAN;
     selected.doubts = selected.absence ? (Settings){} : doubts_of(arena, &selected.result);
@@ -253,4 +254,14 @@ SelectedResults selection_device_runs(const Selection *selection) {
         }
     }
     return device_runs;
+}
+
+void selection_require_metric(const Selection *selection) {
+    if (!selection->filter->metric || !selection->benchmark_count)
+        return;
+    for (size_t i = 0; i < selection->benchmark_count; i++)
+        for (size_t j = 0; j < selection->benchmark_groups[i].count; j++)
+            if (!selection->benchmark_groups[i].results[j].absence)
+                return;
+    fail(EXIT_USAGE, "none of the selected results has the metric %s", selection->filter->metric);
 }

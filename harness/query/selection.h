@@ -69,3 +69,7 @@ void selection_add_device_run(Arena *arena, SelectedResults *device_runs, const 
 
 /* Returns a size in a compact form, such as "k=m=n=1024" or "1920×1080". */
 const char *selection_size_text(Arena *arena, Settings size);
+
+/* Fails with EXIT_USAGE if the filter names a metric, and the selection has results but none has that metric.
+ */
+void selection_require_metric(const Selection *selection);

@@ -2,10 +2,6 @@
 
 #include <math.h>
 
-static bool is_time(const SelectedResult *selected) {
-    return selected->result.problem->headline == HEADLINE_TIME;
-}
-
 static bool is_alike(const SelectedResult *left, const SelectedResult *right, bool needs_equal_size) {
     return text_equal(left->rate.unit, right->rate.unit) &&
            (!needs_equal_size || text_equal(left->result.problem->size, right->result.problem->size));
@@ -43,7 +39,7 @@ static void add_column(const Selection *selection, SideBySide *table, size_t fir
             if (selected->column != &selection->columns[column] || !selected->is_featured ||
                 is_placed(table, first, column, selected) ||
                 (first < table->count && place_in_row(table->rows + first, table->count - first, column,
-                                                      selected, !pass || is_time(selected))) ||
+                                                      selected, !pass || selected->rate.is_per_launch)) ||
                 !pass)
                 continue;
             SideBySideRow *row = ARENA_PUSH(selection->arena, table->rows, table->count);
@@ -80,10 +76,10 @@ SideBySide side_by_side_of(const Selection *selection) {
 
 Rate side_by_side_ratio(const SelectedResult *selected, const SelectedResult *baseline) {
     if (selected == baseline && !selected->absence)
-        return (Rate){1, NAN, NAN, "", false};
+        return (Rate){.value = 1, NAN, NAN};
     Rate over = selected->rate.lower_is_better ? baseline->rate : selected->rate;
     Rate under = selected->rate.lower_is_better ? selected->rate : baseline->rate;
-    return (Rate){over.value / under.value, over.low / under.high, over.high / under.low, "", false};
+    return (Rate){.value = over.value / under.value, over.low / under.high, over.high / under.low};
 }
 
 const char *side_by_side_size(const SelectedResult *selected) {

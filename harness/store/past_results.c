@@ -24,7 +24,8 @@ static PastResult read_past_result(Arena *arena, sqlite3_stmt *row) {
         .winner = {.median_ns = sql_real(row, 9),
                    .ci_low_ns = sql_real(row, 10),
                    .ci_high_ns = sql_real(row, 11),
-                   .published_rate = sql_real(row, 12)},
+                   .published_rate = sql_real(row, 12),
+                   .metrics = sql_text(arena, row, 15)},
     };
 }
 
@@ -47,25 +48,25 @@ PastSeries store_past_series(Store *store, Arena *arena, const Result *latest, c
         series = (PastSeries){.label = sql_text(arena, row, 0), .size = sql_text(arena, row, 1)};
         workload = sqlite3_column_int64(row, 2);
     }
-    row =
-        SQL_QUERY(store,
-                  "SELECT r.id, uuid, started_at, (julianday(started_at) - 2440587.5) * 86400, bytes, flops,"
-                  " items, item, headline, median_ns, ci_low_ns, ci_high_ns, published_rate, driver, "
-                  "source_hash" RUNS_OF_DEVICE " CROSS JOIN problems p ON (p.device, p.workload) = (d.id, ?3)"
-                  " LEFT JOIN trials t ON t.problem = p.id AND t.is_best" IS_OF_DEVICE
-                  " AND label = ?4 ORDER BY started_at",
-                  device_id, origin, workload, series.label);
+    row = SQL_QUERY(
+        store,
+        "SELECT r.id, uuid, started_at, (julianday(started_at) - 2440587.5) * 86400, bytes, flops,"
+        " items, item, headline, median_ns, ci_low_ns, ci_high_ns, published_rate, driver, "
+        "source_hash, metrics" RUNS_OF_DEVICE " CROSS JOIN problems p ON (p.device, p.workload) = (d.id, ?3)"
+        " LEFT JOIN trials t ON t.problem = p.id AND t.is_best" IS_OF_DEVICE
+        " AND label = ?4 ORDER BY started_at",
+        device_id, origin, workload, series.label);
     while (sql_next(store, row))
         *ARENA_PUSH(arena, series.items, series.count) = read_past_result(arena, row);
     return series;
 }
 
-Times store_similar_run_times(Store *store, Arena *arena, const Result *result, int64_t except) {
+Results store_similar_winners(Store *store, Arena *arena, const Result *result, int64_t except) {
     const RunRecord *run = result->run;
-    Times times = {};
+    Results winners = {};
     sqlite3_stmt *row = SQL_QUERY(
         store,
-        "SELECT median_ns FROM problems this CROSS JOIN runs r CROSS JOIN devices d ON d.run = r.id"
+        "SELECT median_ns, metrics FROM problems this CROSS JOIN runs r CROSS JOIN devices d ON d.run = r.id"
         " CROSS JOIN problems p ON (p.device, p.workload) = (d.id, this.workload)"
         " CROSS JOIN trials t ON t.problem = p.id AND is_best"
         " WHERE this.id = ?1 AND (label, host) = (?2, ?3) AND started_at <= ?4 AND (r.id <> ?5 OR p.id = ?1)"
@@ -75,8 +76,10 @@ Times store_similar_run_times(Store *store, Arena *arena, const Result *result, 
         result->problem->id, run->label, run->host, run->started_at, except, result->device->device_id,
         result->device->driver);
     while (sql_next(store, row))
-        *ARENA_PUSH(arena, times.times_ns, times.count) = sqlite3_column_double(row, 0);
-    return times;
+        *ARENA_PUSH(arena, winners.rows, winners.count) =
+            (Result){.problem = result->problem,
+                     .trial = {.median_ns = sql_real(row, 0), .metrics = sql_text(arena, row, 1)}};
+    return winners;
 }
 
 /* Joins the runs `r` that have the label and host of run ?1 and precede it, with device ?2 in each of them as

@@ -15,7 +15,8 @@ typedef struct {
 
 typedef struct {
     const char *label, *size;
-    PastResult *items; /* Oldest first. */
+    const char *metric; /* For the caller to set: the metric to read from its results. */
+    PastResult *items;  /* Oldest first. */
     size_t count;
 } PastSeries;
 
@@ -24,10 +25,11 @@ typedef struct {
 PastSeries store_past_series(Store *store, Arena *arena, const Result *latest, const char *label,
                              const char *size);
 
-/* Returns the winners' times in up to 30 runs with the same label, host, device, driver and source as
- * `result`, from its own run backwards. The run `except` is left out, but the result's own problem never is.
+/* Returns the winners, with only their median and metrics, of up to 30 runs with the same label, host,
+ * device, driver and source as `result`, from its own run backwards. The run `except` is left out, but the
+ * result's own problem never is.
  */
-Times store_similar_run_times(Store *store, Arena *arena, const Result *result, int64_t except);
+Results store_similar_winners(Store *store, Arena *arena, const Result *result, int64_t except);
 
 /* Returns what differs between `run` and the previous run of a series, such as "driver 550 -> 555". With a
  * nullptr workload, `run` is compared with the device's previous run. */

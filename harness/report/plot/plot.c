@@ -12,11 +12,7 @@ bool plot_wants_log(const PlotOptions *options, double low, double high) {
 }
 
 const char *plot_axis_title(Arena *arena, const char *unit) {
-    const char *quantity = text_equal(unit, "GB/s")        ? "Bandwidth"
-                           : text_ends_with(unit, "/s")    ? "Rate"
-                           : text_starts_with(unit, "ns/") ? "Latency"
-                                                           : "Time";
-    return arena_format(arena, "%s (%s)", quantity, unit);
+    return arena_format(arena, "%s (%s)", metric_quantity(unit), unit);
 }
 
 void plot_finish_rate_axis(Chart *chart, Panel *panel, const PlotOptions *options, const char *unit) {

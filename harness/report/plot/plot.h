@@ -10,6 +10,7 @@ typedef enum : uint8_t { PLOT_SCALE_AUTO, PLOT_SCALE_LINEAR, PLOT_SCALE_LOG } Pl
 typedef struct {
     const char *baseline; /* a device to compare the others with */
     const char *x, *y;    /* names of sizes or tuning axes */
+    const char *metric;   /* as in Filter */
     PlotScale scale;
     size_t most_benchmarks; /* only the first so many that suit the kind are drawn; 0 means all */
 } PlotOptions;

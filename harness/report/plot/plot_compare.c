@@ -19,7 +19,7 @@ static double shortest_time_ns(const SideBySide *side_by_side, size_t column_cou
     for (const SideBySideRow *line = side_by_side->rows;
          line && line < side_by_side->rows + side_by_side->count; line++)
         for (size_t i = 0; i < column_count; i++)
-            if (line->results[i] && line->first->result.problem->headline == HEADLINE_TIME)
+            if (line->results[i] && line->first->rate.is_per_launch)
                 shortest_ns = fmin(shortest_ns, line->results[i]->rate.value);
     return shortest_ns;
 }

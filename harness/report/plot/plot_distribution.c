@@ -20,7 +20,7 @@ static bool load_samples(RowValue *value, Arena *arena, const SelectedResult *se
         times.times_ns[i] /= median_ns;
     value->value = 1;
     value->samples = times;
-    Rate median = rounding_scale_unit((Rate){selected->result.trial.median_ns, NAN, NAN, "ns", true},
+    Rate median = rounding_scale_unit((Rate){selected->result.trial.median_ns, NAN, NAN, "ns", true, true},
                                       selected->result.trial.median_ns);
     value->value_text =
         arena_format(arena, "%s %s, N=%zu", rounding_brief(arena, median), median.unit, times.count);

@@ -21,6 +21,7 @@ typedef struct {
     Chart *chart;
     Panel *panel;
     Layer *cells, *values, *signs, *frame;
+    const char *metric;
     Rate best;
 } Heatmap;
 
@@ -73,8 +74,8 @@ static void add_cell(Heatmap *map, const HeatmapCell *cell, double column, doubl
     const Result *result = cell->shown;
     ChartPoint point = {column, row, .colour = cell->has_failure ? FAILED_COLOUR : BLANK_COLOUR};
     ChartPoint text = {column, row, .colour = cell->has_failure ? COLOUR_RED : COLOUR_GREY};
-    if (result && result->trial.median_ns > 0) {
-        Rate rate = rate_of(result->problem, &result->trial);
+    Rate rate = result ? metric_of(map->metric, result->problem, &result->trial) : (Rate){};
+    if (result && result->trial.median_ns > 0 && rate.value > 0) {
         double share = rate.lower_is_better ? map->best.value / rate.value : rate.value / map->best.value;
         point.colour = colour_of_share(share);
         point.comment = arena_format(chart->arena, "%.6g %s", rate.value, rate.unit);
@@ -104,11 +105,17 @@ static HeatmapCell *make_cells(Arena *arena, const Tuning *tuning, const TuningA
     return cells;
 }
 
-static Rate best_rate(const Tuning *tuning) {
-    const Result *best = tuning->trials.rows;
+/* The value that gets the darkest colour. It is the winner's, unless the figure shows another metric. */
+static Rate best_rate(const Tuning *tuning, const char *metric) {
+    const Result *winner = tuning->trials.rows;
     for (size_t i = 1; i < tuning->trials.count; i++)
-        best = tuning_prefers(&tuning->trials.rows[i], best) ? &tuning->trials.rows[i] : best;
-    return rate_of(best->problem, &best->trial);
+        winner = tuning_prefers(&tuning->trials.rows[i], winner) ? &tuning->trials.rows[i] : winner;
+    Rate best = metric_of(metric, winner->problem, &winner->trial);
+    for (size_t i = 0; metric && i < tuning->trials.count; i++) {
+        double value = metric_of(metric, winner->problem, &tuning->trials.rows[i].trial).value;
+        best.value = best.lower_is_better ? fmin(best.value, value) : fmax(best.value, value);
+    }
+    return best;
 }
 
 static bool add_heatmap(Chart *chart, const BenchmarkGroup *benchmark, const SelectedResult *selected,
@@ -119,7 +126,10 @@ static bool add_heatmap(Chart *chart, const BenchmarkGroup *benchmark, const Sel
         return false;
     Panel *panel = plot_add_result_panel(chart, selected, benchmark);
     const char *source = chart_add_source(chart, selected);
-    Heatmap map = {.chart = chart, .panel = panel, .best = best_rate(&tuning)};
+    Heatmap map = {.chart = chart,
+                   .panel = panel,
+                   .metric = options->metric,
+                   .best = best_rate(&tuning, options->metric)};
     map.cells = chart_add_layer(chart, panel, LAYER_CELLS, (DrawStyle){}, source);
     map.frame =
         chart_add_layer(chart, panel, LAYER_CELL_FRAMES, (DrawStyle){.colour = WINNER_COLOUR}, source);

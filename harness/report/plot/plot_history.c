@@ -13,7 +13,7 @@ static constexpr size_t ENOUGH_PANELS = 6; /* no further benchmark is added, unl
 static constexpr size_t MOST_CHANGES_MARKED = 12;
 
 static Rate rate_at(const PastSeries *series, size_t index) {
-    return rate_of(&series->items[index].problem, &series->items[index].winner);
+    return metric_of(series->metric, &series->items[index].problem, &series->items[index].winner);
 }
 
 /* Whether the driver, or else the kernel source, differs from that of the run before `past`. */
@@ -144,6 +144,7 @@ static void add_panel(Chart *chart, const Filter *filter, const BenchmarkGroup *
         store_past_series(column->store, chart->arena, &selected->result,
                           filter->labels.count || filter->runs.count ? selected->result.run->label : nullptr,
                           filter->sizes.count ? selected->result.problem->size : nullptr);
+    series.metric = options->metric;
     size_t end = series.count;
     while (end && !(rate_at(&series, end - 1).value > 0))
         end--;

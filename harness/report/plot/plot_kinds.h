@@ -9,7 +9,7 @@ typedef struct {
     PlotBuilder *build;
     const char *needs;      /* what the results must contain, for the message that there is nothing to draw */
     size_t most_benchmarks; /* how many it draws unless the user names some; 0 means all */
-    bool takes_baseline, takes_x, takes_y; /* which of the PlotOptions it reads */
+    bool takes_baseline, takes_x, takes_y, takes_metric; /* which of the PlotOptions it reads */
 } PlotKind;
 
 /* Ends with {}. */

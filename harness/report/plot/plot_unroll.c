@@ -79,7 +79,7 @@ static bool add_panel(Chart *chart, const BenchmarkGroup *benchmark, const Selec
                             arena_format(chart->arena, "%s %s", source, name));
         for (size_t position = 0; position < x->values.count; position++) {
             const Result *best = bests[curve * x->values.count + position];
-            Rate rate = best ? rate_of(best->problem, &best->trial) : (Rate){.value = NAN};
+            Rate rate = best ? metric_of(options->metric, best->problem, &best->trial) : (Rate){.value = NAN};
             chart_add_point(chart, panel, layer,
                             (ChartPoint){(double)position, rate.value, rate.low, rate.high,
                                          .comment = arena_format(chart->arena, "%s=%s", x->name,

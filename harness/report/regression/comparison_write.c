@@ -22,11 +22,13 @@ static bool is_compared_by_rate(const ComparisonRow *row) {
 }
 
 /* Returns the time of one side of `row`, or its rate where the two times cannot be compared. */
-static const char *format_side(Arena *arena, const ComparisonRow *row, const SelectedResult *side) {
+static const char *format_side(const Comparison *comparison, const ComparisonRow *row,
+                               const SelectedResult *side) {
+    Arena *arena = comparison->arena;
     if (!side || side->absence)
         return "-";
     if (!text_equal(side->rate.unit, "ns") &&
-        (is_compared_by_rate(row) || isnan(side->result.trial.median_ns)))
+        (comparison->metric || is_compared_by_rate(row) || isnan(side->result.trial.median_ns)))
         return arena_format(arena, "%s %s", display_number(arena, side->rate.value, 3), side->rate.unit);
     return display_time(arena, side->result.trial.median_ns);
 }
@@ -63,7 +65,11 @@ static void add_ratio_cells(Table *table, const Comparison *comparison, const Co
 static Table make_table(const Comparison *comparison, const DevicePair *pair, bool is_markdown) {
     Arena *arena = comparison->arena;
     Table table = {arena, .alignment = "llrrrll", .keeps_empty_columns = is_markdown};
-    table_add_heading(&table, "benchmark|size|A|B|time B/A|95% interval|verdict");
+    const Metric *metric = comparison->metric;
+    table_add_heading(&table, "benchmark|size|A|B");
+    table_add_format(&table, "%s %s", metric ? comparison->metric_name : "time",
+                     metric && metric->better == BETTER_HIGHER ? "A/B" : "B/A");
+    table_add_heading(&table, "95% interval|verdict");
     for (size_t i = 0; i < pair->count; i++) {
         const ComparisonRow *row = &pair->rows[i];
         table_add(&table, row->benchmark_group->name);
@@ -71,8 +77,8 @@ static Table make_table(const Comparison *comparison, const DevicePair *pair, bo
             table_add_format(&table, "%s vs %s", row->first->size_text, row->second->size_text);
         else
             table_add(&table, (row->first ? row->first : row->second)->size_text);
-        table_add(&table, format_side(arena, row, row->first));
-        table_add(&table, format_side(arena, row, row->second));
+        table_add(&table, format_side(comparison, row, row->first));
+        table_add(&table, format_side(comparison, row, row->second));
         add_ratio_cells(&table, comparison, row);
     }
     if (pair->ratio_count) {
@@ -216,6 +222,8 @@ static void add_json_side(Json *parent, Arena *arena, const char *key, const Sel
     json_add(object, "config", json_parse(arena, result->trial.config));
     json_add_text(object, "local_size", result->trial.local_size);
     json_add_number(object, "median_ns", side->absence ? (double)NAN : result->trial.median_ns);
+    json_add_number(object, "value", side->rate.value);
+    json_add_text(object, "unit", side->rate.unit);
     json_add(object, "doubts", settings_object(arena, side->doubts));
 }
 
@@ -246,6 +254,7 @@ static void add_json_device_pair(Json *object, const Comparison *comparison, con
 static void write_json(Text *out, const Comparison *comparison) {
     Json *root = json_new_object(comparison->arena);
     json_add_bool(root, "interleaved", comparison->is_interleaved);
+    json_add_text(root, "metric", comparison->metric_name);
     json_add_text(root, "a", comparison->first_name);
     json_add_text(root, "b", comparison->second_name);
     json_add_strings(root, "gate", gate_of(comparison).reasons);

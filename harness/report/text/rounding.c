@@ -10,7 +10,7 @@ Rate rounding_scale_unit(Rate rate, double typical) {
     bool is_ns = text_equal(rate.unit, "ns");
     for (size_t i = 0; is_ns && i < COUNT_OF(units) && typical >= 1000; i++) {
         typical /= 1000;
-        rate = (Rate){rate.value / 1000, rate.low / 1000, rate.high / 1000, "", true};
+        rate = (Rate){rate.value / 1000, rate.low / 1000, rate.high / 1000, "", true, true};
         snprintf(rate.unit, sizeof rate.unit, "%s", units[i]);
     }
     return rate;
