@@ -29,5 +29,6 @@ lint '\.lua$' luacheck --quiet --formatter plain
 lint '\.py$' "$TOOLS/ruff" check --quiet
 lint '\.py$' "$TOOLS/ruff" format --quiet --check
 lint '^(scripts|harness)/.*\.py$' -n 1 "$TOOLS/mypy" --python-executable "$PYTHON" --no-error-summary
+"$PYTHON" scripts/layers.py || status=1
 lint '\.c$' -P "$JOBS" -I {} clang-tidy-22 --quiet {} -- "${c_flags[@]}" 2> >(grep -v ' generated\.$' >&2)
 exit "$status"

@@ -4,7 +4,7 @@ import pytest
 from builtin import SUITES, complaints, run_variants
 from layer import logged, use_layer
 
-pytestmark = pytest.mark.campaign
+pytestmark = pytest.mark.long
 
 
 @pytest.mark.parametrize("suite", SUITES)

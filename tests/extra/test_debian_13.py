@@ -7,7 +7,7 @@ import shutil
 import pytest
 from roots import CHECKOUT, run, run_in
 
-pytestmark = [pytest.mark.campaign, pytest.mark.skipif(os.geteuid() != 0, reason="debootstrap needs root")]
+pytestmark = [pytest.mark.long, pytest.mark.skipif(os.geteuid() != 0, reason="debootstrap needs root")]
 TERMINALS = "mount -t devpts -o newinstance,ptmxmode=666 none /dev/pts; ln -sf pts/ptmx /dev"
 # Mesa 25.0's compiler crashes on the image suite's one-component reads; life/image covers images.
 RUSTICL = """RUSTICL_ENABLE=llvmpipe SUITES_DRIVERS=/etc/OpenCL/vendors/rusticl.icd python3 -m pytest -q

@@ -18,7 +18,7 @@ from faults import RUN, assert_sound, finished, has_schema, layer, row_count, sh
 
 from kernels import many_factors, run, run_code, statuses, write_suite
 
-pytestmark = pytest.mark.campaign
+pytestmark = pytest.mark.long
 
 EVERY = int(os.environ.get("FAULTS_EVERY", "4"))
 # The hole follows a right configuration, whose output would pass if it were left in place.

@@ -226,7 +226,7 @@ def make_bench(clsweep):
 
 
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="the host has to be a PC")
-@pytest.mark.campaign
+@pytest.mark.long
 def test_make_bench_builds_for_a_host_that_lacks_the_libraries(clsweep, board):
     board.on_login("mount --bind /dev/null /usr/lib/x86_64-linux-gnu/libcsv.so.3")
     env = {"CLSWEEP_EXECUTABLES": str(clsweep.folder)}
@@ -234,7 +234,7 @@ def test_make_bench_builds_for_a_host_that_lacks_the_libraries(clsweep, board):
     make_bench(clsweep)
 
 
-@pytest.mark.campaign
+@pytest.mark.long
 def test_make_bench_builds_for_a_32_bit_arm_board(clsweep, board):
     root = board.folder / "root"
     packages = "--include=pocl-opencl-icd,ocl-icd-libopencl1,coreutils,dash,findutils"

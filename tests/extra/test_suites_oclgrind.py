@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from builtin import CLASSES, SUITES, complaints, run_variants
 
-pytestmark = pytest.mark.campaign
+pytestmark = pytest.mark.long
 
 CHOICE = {"effort": os.environ.get("SUITES_EFFORT", "normal"), "only": os.environ.get("SUITES_ONLY")}
 DRIVERS = os.environ.get("SUITES_DRIVERS", "/etc/OpenCL/vendors/pocl.icd").split(":")
