@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
 """Checks the structure of harness/: `make lint` runs it, and docs/layout.md states the rules.
 
-A folder may include only the folders above it in the table of docs/layout.md. No module (a .c file with its header)
-may be part of a cycle of includes, and no type name may be defined twice. A header that begins "Private to" may be
-included only within its folder.
+A folder may include only the folders above it in the table of docs/layout.md. No module (a .c file with its
+header) may be part of a cycle of includes, and no type name may be defined twice. A header that begins
+"Private to" may be included only within its folder.
 """
 
 import re
@@ -30,7 +30,7 @@ def upward_includes(sources: dict[Path, str], order: dict[str, int]) -> list[str
             faults.append(f"harness/{path}: docs/layout.md does not list its folder")
             continue
         faults += [
-            f"harness/{path}: includes {included}, but {included.parent} comes after {path.parent} in docs/layout.md"
+            f"harness/{path}: includes {included}, but {included.parent} comes after {path.parent}"
             for included in includes_of(text)
             if order.get(str(included.parent), 0) > position
         ]
@@ -48,7 +48,7 @@ def private_includes(sources: dict[Path, str]) -> list[str]:
 
 
 def cycles(sources: dict[Path, str]) -> list[str]:
-    uses = defaultdict(set)
+    uses: dict[Path, set[Path]] = defaultdict(set)
     for path, text in sources.items():
         module = path.with_suffix("")
         uses[module] |= {included.with_suffix("") for included in includes_of(text)} - {module}
@@ -64,14 +64,23 @@ def repeated_types(sources: dict[Path, str]) -> list[str]:
     for path, text in sources.items():
         for name in re.findall(r"^(?:}|typedef .*}) (\w+);", text, re.MULTILINE):
             places[name].append(str(path))
-    return [f"the type {name} is defined in {' and '.join(paths)}" for name, paths in places.items() if len(paths) > 1]
+    return [
+        f"the type {name} is defined in {' and '.join(paths)}"
+        for name, paths in places.items()
+        if len(paths) > 1
+    ]
 
 
 def main(root: Path) -> int:
     harness = root / "harness"
     sources = {path.relative_to(harness): path.read_text() for path in sorted(harness.rglob("*.[ch]"))}
     order = folder_order((root / "docs/layout.md").read_text())
-    faults = upward_includes(sources, order) + private_includes(sources) + cycles(sources) + repeated_types(sources)
+    faults = (
+        upward_includes(sources, order)
+        + private_includes(sources)
+        + cycles(sources)
+        + repeated_types(sources)
+    )
     for fault in faults:
         print(fault, file=sys.stderr)
     return 1 if faults else 0

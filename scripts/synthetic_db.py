@@ -103,7 +103,7 @@ def status_of(device: Device, benchmark: Benchmark, config: Values, local_size: 
 class Writer:
     def __init__(self, db: sqlite3.Connection) -> None:
         self.db = db
-        self.dice = random.Random(1)
+        self.rng = random.Random(1)
         self.workloads: dict[tuple[str, str, int], int] = {}
         self.results = 0
 
@@ -114,7 +114,7 @@ class Writer:
     def add_trials(
         self, problem: int, device: Device, benchmark: Benchmark, n: int, only_winner: bool
     ) -> None:
-        night = self.dice.gauss(1, 0.01)
+        night = self.rng.gauss(1, 0.01)
         trials = [
             (time_ns(device, benchmark, n, *config) * night, status_of(device, benchmark, *config), *config)
             for config in itertools.islice(configurations(benchmark), 1 if only_winner else None)
@@ -137,13 +137,13 @@ class Writer:
                 **(times if status == "ok" else {}),
             )
             if trial is best and not only_winner:
-                samples = [round(median_ns * (0.98 + self.dice.expovariate(35))) for _ in range(25)]
+                samples = [round(median_ns * (0.98 + self.rng.expovariate(35))) for _ in range(25)]
                 self.insert(
                     "samples", trial=row, worker=1, phase="confirm", batch=1, times_ns=json.dumps(samples)
                 )
         self.results += len(trials)
 
-    def add_problems(self, visit: int, device: Device, benchmark: Benchmark, only_winners: bool) -> None:
+    def add_problems(self, device_row: int, device: Device, benchmark: Benchmark, only_winners: bool) -> None:
         for power in benchmark.powers:
             n = 2 ** (power + (device.scale if power and benchmark.suite != "unroll" else 0))
             key = (benchmark.suite, benchmark.name, n)
@@ -154,7 +154,7 @@ class Writer:
             is_featured = power == benchmark.powers[-1]
             problem = self.insert(
                 "problems",
-                device=visit,
+                device=device_row,
                 workload=self.workloads[key],
                 bytes=n * benchmark.bytes_each or None,
                 flops=n * benchmark.flops_each or None,
@@ -176,7 +176,7 @@ class Writer:
     ) -> None:
         run = self.insert(
             "runs",
-            uuid=str(uuid.UUID(int=self.dice.getrandbits(128), version=4)),
+            uuid=str(uuid.UUID(int=self.rng.getrandbits(128), version=4)),
             state="complete",
             label="invented",
             started_at=f"{datetime(2026, 6, 1, 2) - timedelta(days=nights_ago):%Y-%m-%dT%H:%M:%S}.000Z",
@@ -187,7 +187,7 @@ class Writer:
         )
         for index, device in enumerate(fleet):
             facts = {"compute_units": 4 << device.scale, "memory_bytes": 1 << (30 + device.scale)}
-            visit = self.insert(
+            device_row = self.insert(
                 "devices",
                 run=run,
                 device_id=f"fake-{index}",
@@ -199,10 +199,13 @@ class Writer:
                 facts=json.dumps(facts),
             )
             self.insert(
-                "answers", device=visit, suite="stream", answer=f"memory gives {device.gb_per_s:.3g} GB/s"
+                "answers",
+                device=device_row,
+                suite="stream",
+                answer=f"memory gives {device.gb_per_s:.3g} GB/s",
             )
             for job in jobs[: len(jobs) - (index == 3)]:  # the fourth device lacks a benchmark
-                self.add_problems(visit, device, job, only_winners)
+                self.add_problems(device_row, device, job, only_winners)
 
 
 def main() -> None:

@@ -49,13 +49,13 @@ char *file_read_text(Arena *arena, const char *path, size_t limit_bytes) {
 
 bool file_write(const char *path, const void *bytes, size_t size_bytes) {
     Arena arena = {};
-    const char *draft = arena_format(&arena, "%s.%ld.part", path, (long)getpid());
-    FILE *file = file_make_folder(path_folder(&arena, path)) ? fopen(draft, "wb") : nullptr;
+    const char *temporary = arena_format(&arena, "%s.%ld.part", path, (long)getpid());
+    FILE *file = file_make_folder(path_folder(&arena, path)) ? fopen(temporary, "wb") : nullptr;
     bool written = file && fwrite(bytes, 1, size_bytes, file) == size_bytes;
-    written = file && fclose(file) == 0 && written && rename(draft, path) == 0;
+    written = file && fclose(file) == 0 && written && rename(temporary, path) == 0;
     int error = errno;
     if (!written)
-        remove(draft);
+        remove(temporary);
     arena_free(&arena);
     errno = error;
     return written;

@@ -25,6 +25,10 @@ static size_t count_values(const char *text) {
     return count;
 }
 
+static const char *spelling_of(const Json *json) {
+    return memory_require((char *)json_object_get_string((Json *)json));
+}
+
 /* json-c accepts NaN, Infinity, 1. and 01.5, and would write them back as they are. They are not JSON. */
 static bool is_json_real(const char *digits) {
     const char *point = strchr(digits, '.');
@@ -39,11 +43,11 @@ static bool is_json_real(const char *digits) {
 static bool was_clamped(const Json *integer, const char *text) {
     bool is_at_limit =
         json_object_get_uint64(integer) == UINT64_MAX || json_object_get_int64(integer) == INT64_MIN;
-    return is_at_limit && !strstr(text, json_as_text(integer));
+    return is_at_limit && !strstr(text, spelling_of(integer));
 }
 
 static int check_number(Json *json, int, Json *, const char *, size_t *, void *text) {
-    bool is_bad = (json_object_is_type(json, json_type_double) && !is_json_real(json_as_text(json))) ||
+    bool is_bad = (json_object_is_type(json, json_type_double) && !is_json_real(spelling_of(json))) ||
                   (json_object_is_type(json, json_type_int) && was_clamped(json, text));
     return is_bad ? JSON_C_VISIT_RETURN_ERROR : JSON_C_VISIT_RETURN_CONTINUE;
 }
@@ -101,7 +105,7 @@ const char *json_as_text(const Json *json) {
     JsonKind kind = json_kind(json);
     if (kind == JSON_NULL || kind == JSON_ARRAY || kind == JSON_OBJECT)
         return nullptr;
-    return memory_require((char *)json_object_get_string((Json *)json));
+    return spelling_of(json);
 }
 
 double json_as_number(const Json *json) {

@@ -127,7 +127,7 @@ int text_position(const char *word, const char *const *list) {
 }
 
 static size_t edit_distance(const char *left, const char *right) {
-    enum { LONGEST = 64 };
+    constexpr size_t LONGEST = 64;
     size_t row[LONGEST + 1] = {}, width = strnlen(right, LONGEST);
     for (size_t j = 0; j <= width; j++)
         row[j] = j;

@@ -64,9 +64,9 @@ static SuiteFile generate_suite_file(Args *args, const char *path) {
     GenerateRequest request = kernel_file_request(args, path);
     path = generate_kernel_path(arena, &request);
     GeneratedSuite generated = generate_suite(arena, &request, path_folder(arena, path));
-    for (size_t i = 0; i < generated.remarks.count && !args_has(args, "quiet"); i++)
+    for (size_t i = 0; i < generated.notices.count && !args_has(args, "quiet"); i++)
         note("%s",
-             utf8_make_printable(arena_format(arena, "%s: %s", path, generated.remarks.items[i]), false));
+             utf8_make_printable(arena_format(arena, "%s: %s", path, generated.notices.items[i]), false));
     return (SuiteFile){path_stem(arena, path), arena_format(arena, "%s (as 'init' writes it)", path),
                        generated.text, false, nullptr};
 }

@@ -64,7 +64,7 @@ static void read_device_line(BabelStreamTable *table, const CsvReader *reader) {
         if (*reader->cells.items[i])
             text_add(&joined, "%s%s", i ? ", " : "", reader->cells.items[i]);
     char *line = text_finish(&joined, &table->importer->arena), *name = strstr(line, " device ");
-    if (text_starts_with(line, "Using ") && name > line + strlen("Using")) {
+    if (text_starts_with(line, "Using ") && name && name > line + strlen("Using")) {
         *name = '\0';
         table->template_row.device =
             (DeviceRecord){.platform = line + strlen("Using "), .name = name + strlen(" device ")};

@@ -22,12 +22,12 @@ typedef struct {
     const char *quantity; /* as an axis is titled */
     Direction better;
     Combine combine;
+    bool is_per_launch; /* it grows with the size, so results at different sizes cannot be compared */
+    bool has_column;    /* in the `results` view; the others are members of its `metrics` */
     /* Of a derived metric: the work of one sample, which is NAN where the metric does not apply. The metric
      * is work over time where higher is better, and time over work where lower is. */
     double (*work)(const ProblemRecord *problem);
-    bool is_per_launch; /* it grows with the size, so results at different sizes cannot be compared */
-    bool has_column;    /* in the `results` view; the others are members of its `metrics` */
-    const char *doubt;  /* of a flag: why a result that has it is doubted */
+    const char *doubt; /* of a flag: why a result that has it is doubted */
 } Metric;
 
 /* Ends with {}. The first rows are in the order of Headline. */

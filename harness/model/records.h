@@ -75,14 +75,11 @@ typedef struct {
     int64_t id;
     const char *config; /* JSON object of the tuning values, keys sorted */
     const char *global_size, *local_size, *build_options;
-    Status status;
     const char *message;
     const char *checked; /* what its outputs were compared with; see docs/checking.md */
     int64_t samples;
     double median_ns, ci_low_ns, ci_high_ns;
     const char *metrics; /* JSON object */
-    bool is_best, is_baseline;
-    bool is_tie; /* it is not the winner, but is not measurably slower */
     /* Above 0 where another tool published a rate and no time: the headline figure, in rate_of()'s unit. */
     double published_rate;
     const char *doubts; /* JSON object: a short mark for each doubt about its figure, and a sentence */
@@ -90,7 +87,10 @@ typedef struct {
      * `local_size`. */
     const char *launch_sizes;
     const char *program_hash; /* of its source, build options and kernel names */
-    bool is_race;             /* its output varied from launch to launch */
+    Status status;
+    bool is_best, is_baseline;
+    bool is_tie;  /* it is not the winner, but is not measurably slower */
+    bool is_race; /* its output varied from launch to launch */
 } TrialRecord;
 
 /* A row of the `results` view. */
@@ -109,7 +109,7 @@ typedef struct {
 /* The rows from `first` on that share its problem. */
 Results results_of_problem(Results all, size_t first);
 
-/* The enums' values as the database and exports spell them. Each list ends with nullptr. */
+/* The enums' values as the database and exports write them. Each list ends with nullptr. */
 extern const char *const run_state_names[], *const run_origin_names[], *const headline_names[];
 
 /* A tuning value or a size, by name. */

@@ -20,8 +20,8 @@ static Settings copy_with_room(Arena *arena, Settings settings) {
 
 Settings settings_with(Arena *arena, Settings settings, Setting setting) {
     Settings copy = copy_with_room(arena, settings);
-    const Setting *namesake = settings_find(settings, setting.name);
-    copy.items[namesake ? (size_t)(namesake - settings.items) : copy.count++] = setting;
+    const Setting *existing = settings_find(settings, setting.name);
+    copy.items[existing ? (size_t)(existing - settings.items) : copy.count++] = setting;
     return copy;
 }
 

@@ -100,7 +100,7 @@ static int64_t query_number(cl_device_id device, cl_uint query) {
 
 /* Returns 120 for "OpenCL 1.2 ...". */
 static int64_t parse_version(const char *text) {
-    const char *dot = strchr(text, '.');
+    const char *dot = text ? strchr(text, '.') : nullptr;
     return dot && dot > text ? 100 * (dot[-1] - '0') + 10 * (dot[1] - '0') : 110;
 }
 
@@ -132,10 +132,12 @@ static const char *pci_address_of(Arena *arena, const Device *device, cl_device_
 }
 
 static void describe_device(Arena *arena, Device *device, cl_device_id handle) {
-    for (const QueriedField *at = device_texts; at < device_texts + COUNT_OF(device_texts); at++)
-        *(const char **)((char *)device + at->offset) = query_text(arena, nullptr, handle, at->query);
-    for (const QueriedField *at = device_numbers; at < device_numbers + COUNT_OF(device_numbers); at++)
-        *(int64_t *)((char *)device + at->offset) = query_number(handle, at->query);
+    for (size_t i = 0; i < COUNT_OF(device_texts); i++)
+        *(const char **)((char *)device + device_texts[i].offset) =
+            query_text(arena, nullptr, handle, device_texts[i].query);
+    for (size_t i = 0; i < COUNT_OF(device_numbers); i++)
+        *(int64_t *)((char *)device + device_numbers[i].offset) =
+            query_number(handle, device_numbers[i].query);
     size_t extents[16] = {1, 1, 1};
     query_info(nullptr, handle, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof extents, extents, nullptr);
     device->max_group_x = (int64_t)extents[0];
@@ -206,8 +208,9 @@ static void add_platform(Arena *arena, Inventory *inventory, cl_platform_id plat
     int64_t index = inventory->platform_count++;
     resource_error = CL_SUCCESS;
     Device device = {.platform_index = index, .loader_index = index, .driver_file = ""};
-    for (const QueriedField *at = platform_texts; at < platform_texts + COUNT_OF(platform_texts); at++)
-        *(const char **)((char *)&device + at->offset) = query_text(arena, platform, nullptr, at->query);
+    for (size_t i = 0; i < COUNT_OF(platform_texts); i++)
+        *(const char **)((char *)&device + platform_texts[i].offset) =
+            query_text(arena, platform, nullptr, platform_texts[i].query);
     cl_device_id handles[MOST_DEVICES];
     cl_int code;
     size_t count = list_devices(platform, handles, &code);

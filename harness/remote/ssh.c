@@ -132,19 +132,24 @@ static void spawn_ssh(bool is_retry, const int *streams) {
     connection.ssh = ssh;
 }
 
+static void open_pipe(int ends[2]) {
+    if (pipe(ends) != 0 || fcntl(ends[0], F_SETFD, FD_CLOEXEC) != 0 ||
+        fcntl(ends[1], F_SETFD, FD_CLOEXEC) != 0)
+        fail(EXIT_ENVIRONMENT, "cannot make a pipe: %s", strerror(errno));
+}
+
 Channel *ssh_open(const char *host, bool is_retry) {
-    int ends[3][2];
-    for (size_t i = 0; i < COUNT_OF(ends); i++)
-        if (pipe(ends[i]) != 0 || fcntl(ends[i][0], F_SETFD, FD_CLOEXEC) != 0 ||
-            fcntl(ends[i][1], F_SETFD, FD_CLOEXEC) != 0)
-            fail(EXIT_ENVIRONMENT, "cannot make a pipe: %s", strerror(errno));
-    const int streams[] = {ends[0][0], ends[1][1], ends[2][1]};
+    int input[2], output[2], errors[2];
+    open_pipe(input);
+    open_pipe(output);
+    open_pipe(errors);
+    const int streams[] = {input[0], output[1], errors[1]};
     connection.host = host;
     spawn_ssh(is_retry, streams);
     for (size_t i = 0; i < COUNT_OF(streams); i++)
         close(streams[i]);
-    connection.channel = (Channel){.in = ends[1][0], .out = ends[0][1], .on_disconnect = exit_on_disconnect};
-    connection.errors = ends[2][0];
+    connection.channel = (Channel){.in = output[0], .out = input[1], .on_disconnect = exit_on_disconnect};
+    connection.errors = errors[0];
     connection.has_ended = false;
     fcntl(connection.errors, F_SETFL, O_NONBLOCK);
     if (pthread_create(&connection.relay, nullptr, relay_errors, nullptr) != 0)

@@ -1,5 +1,6 @@
 #include "run/cross_measure.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -167,6 +168,7 @@ static void measure_missing(CrossMeasurePlan *plan) {
         fresh = results_of_problem(all, first);
         const MissingConfigs *missing =
             missing_in_problem(plan, fresh.rows->device->device_id, fresh.rows->problem);
+        assert(missing); /* only such problems were measured */
         add_fresh_results(store, scratch.store, missing->ranked, fresh);
     }
     store_commit(store);

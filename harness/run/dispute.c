@@ -91,9 +91,11 @@ static void describe_group(Text *text, Sweep *sweep, size_t group, size_t separa
 /* Returns the first array that a difference names, such as "y" in "at y[0]: ...". */
 static const char *first_array_named(Arena *arena, const char *difference) {
     const char *end = strchr(difference, '['), *start = end;
-    while (start && start > difference && start[-1] != ' ')
+    if (!end)
+        return "ARRAY";
+    while (start > difference && start[-1] != ' ')
         start--;
-    return start ? arena_bytes(arena, start, (size_t)(end - start)) : "ARRAY";
+    return arena_bytes(arena, start, (size_t)(end - start));
 }
 
 static const char *describe_dispute(Sweep *sweep) {

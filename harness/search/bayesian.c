@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include <assert.h>
+
 #include "search/gaussian_process.h"
 
 static constexpr size_t FEWEST_TIMES = 3;
@@ -219,6 +221,7 @@ size_t bayesian_propose(BayesianSearch *search, uint64_t *indices, size_t most) 
     batch = batch < search->proposal_count ? batch : search->proposal_count;
     for (size_t i = 0; i < batch; i++) {
         Proposal *pick = best_proposal(search, false);
+        assert(pick); /* the batch is no larger than the number of proposals */
         pick->is_picked = true;
         indices[i] = pick->index;
         index_set_add(search->taken, pick->index);

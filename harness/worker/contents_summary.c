@@ -10,7 +10,7 @@
 
 /* A long array's floors are estimated from this many ranges. If those hold nothing but mask values, the whole
  * array is read. */
-static constexpr int SURVEYED_RANGES = 8;
+static constexpr int SAMPLED_RANGES = 8;
 /* Most kernels write at the start of an array, so a short first read usually settles what was written. */
 static constexpr int FIRST_READ_NUMBERS = 1024;
 
@@ -36,13 +36,13 @@ typedef struct {
     RangeReader reader;
     size_t floor_count;
     PieceMagnitudes pieces[CONTENTS_MOST_PIECES];
-} FloorSurvey;
+} FloorSample;
 
-static void survey_piece(void *context, size_t piece_index, const ArrayRange *piece) {
-    FloorSurvey *survey = context;
-    const ArrayRange *before = survey->reader.before;
-    PieceMagnitudes found = survey->pieces[piece_index];
-    found.sizes = found.sizes ? found.sizes : memory_zeroed(2 * survey->floor_count, sizeof *found.sizes);
+static void sample_piece(void *context, size_t piece_index, const ArrayRange *piece) {
+    FloorSample *sample = context;
+    const ArrayRange *before = sample->reader.before;
+    PieceMagnitudes found = sample->pieces[piece_index];
+    found.sizes = found.sizes ? found.sizes : memory_zeroed(2 * sample->floor_count, sizeof *found.sizes);
     for (uint64_t i = piece->first; i < piece->end; i++) {
         if (range_is_untouched(piece, before, i))
             continue;
@@ -53,26 +53,26 @@ static void survey_piece(void *context, size_t piece_index, const ArrayRange *pi
         if (before)
             magnitudes_add(own + 1, real - range_number(before, i).real);
     }
-    survey->pieces[piece_index] = found;
+    sample->pieces[piece_index] = found;
 }
 
 /* Estimates the floors from every `step`th range. Returns whether the magnitudes found there vary. */
 static bool estimate_floors(Contents contents, uint64_t step, ToleranceFloors *floors) {
-    static FloorSurvey survey; /* static, so that an aborted request leaks nothing */
+    static FloorSample sample; /* static, so that an aborted request leaks nothing */
     const Arg *arg = contents.arg;
     size_t count = arg->type.is_struct ? (size_t)fmin((double)arg->type.part_count, COMPARE_MOST_FLOORS) : 1;
     for (size_t i = 0; i < CONTENTS_MOST_PIECES; i++)
-        free(survey.pieces[i].sizes);
-    survey = (FloorSurvey){.reader = {.contents = contents}, .floor_count = count};
-    RangeReader *reader = &survey.reader;
+        free(sample.pieces[i].sizes);
+    sample = (FloorSample){.reader = {.contents = contents}, .floor_count = count};
+    RangeReader *reader = &sample.reader;
     double seen = 0;
     for (uint64_t first = 0;
          step > 1 ? contents_read(reader, first, CONTENTS_PIECE_NUMBERS) : contents_next(reader);
          first += step * CONTENTS_PIECE_NUMBERS) {
-        contents_for_each_piece(&reader->range, survey_piece, &survey);
+        contents_for_each_piece(&reader->range, sample_piece, &sample);
         seen += (double)(reader->range.end - reader->range.first);
     }
-    PieceMagnitudes *all = survey.pieces;
+    PieceMagnitudes *all = sample.pieces;
     for (const PieceMagnitudes *piece = all + 1; piece < all + CONTENTS_MOST_PIECES && piece->sizes;
          piece++) {
         all->written += piece->written;
@@ -90,7 +90,7 @@ static bool estimate_floors(Contents contents, uint64_t step, ToleranceFloors *f
 
 ToleranceFloors contents_floors(Contents contents) {
     ToleranceFloors floors = {};
-    uint64_t step = arg_numbers(contents.arg) / CONTENTS_PIECE_NUMBERS / SURVEYED_RANGES + 1;
+    uint64_t step = arg_numbers(contents.arg) / CONTENTS_PIECE_NUMBERS / SAMPLED_RANGES + 1;
     if (!estimate_floors(contents, step, &floors) && step > 1)
         estimate_floors(contents, 1, &floors);
     return floors;

@@ -1,5 +1,6 @@
 #include "worker/launch.h"
 
+#include <assert.h>
 #include <math.h>
 #include <string.h>
 #include <time.h>
@@ -259,6 +260,7 @@ void launch_prime(const Launcher *launcher) {
         launch_run(launcher, LAUNCH_FIRST, nullptr);
         return;
     }
+    assert(step.dimensions <= COUNT_OF(step.global));
     for (size_t d = 0; d < step.dimensions; d++)
         step.global[d] = step.local[d] *
                          (step.global[d] < SMALL_GRID ? 1 : (SMALL_GRID + step.local[d] - 1) / step.local[d]);

@@ -18,7 +18,7 @@ CLSWEEP = os.environ.get("CLSWEEP", str(Path(__file__).resolve().parents[2] / "b
 
 
 def write_history(path: Path, series: int, nights: int) -> None:
-    dice = random.Random(1)
+    rng = random.Random(1)
     first = datetime(2020, 1, 1, 2, tzinfo=UTC)
     with path.open("w") as out:
         out.write("started_at,device,driver,suite,benchmark,config,local_size,source_hash,median_ns\n")
@@ -26,7 +26,7 @@ def write_history(path: Path, series: int, nights: int) -> None:
             start = (first + timedelta(days=night)).isoformat()
             for i in range(series):
                 slowdown = 1.2 if i == 0 and night >= nights - 10 else 1
-                time_ns = 1e6 * slowdown * dice.lognormvariate(0, 0.02)
+                time_ns = 1e6 * slowdown * rng.lognormvariate(0, 0.02)
                 out.write(f'{start},made up,1.0,s{i % 10},b{i},"{{""VEC"":4}}",64,{i:016x},{time_ns:.0f}\n')
 
 

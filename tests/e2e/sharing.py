@@ -23,8 +23,9 @@ KERNEL = """__kernel void scale(__global volatile float *y, __global const float
         y[get_global_id(0)] = FACTOR * x[get_global_id(0)];
 }
 """
-# These are for a test that interrupts a run. EIGHTY gives eighty configurations. Under STALLING each worker hangs
-# after a few of them and is replaced 5 s later, so the run is slow on any machine and no configuration fails.
+# These are for a test that interrupts a run. EIGHTY gives eighty configurations. Under STALLING each worker
+# hangs after a few of them and is replaced 5 s later, so the run is slow on any machine and no configuration
+# fails.
 EIGHTY = "--set=repeat=" + ",".join(map(str, range(1, 41)))
 STALLING = {"fault": "kernel=scale:100+:hang"}
 

@@ -13,7 +13,20 @@ def row(label, day, clock_mhz, n=1024, unroll=1, local_size=64):
     metrics = json.dumps({"clock_mhz": clock_mhz}) if clock_mhz else ""
     time_ns = n * unroll * local_size / 64
     start = f"2024-01-{day:02}T02:00:00Z"
-    return [label, start, "Alpha", "s", "b", f"n={n}", f"UNROLL={unroll}", local_size, time_ns, 8 * n, "bytes", metrics]
+    return [
+        label,
+        start,
+        "Alpha",
+        "s",
+        "b",
+        f"n={n}",
+        f"UNROLL={unroll}",
+        local_size,
+        time_ns,
+        8 * n,
+        "bytes",
+        metrics,
+    ]
 
 
 @pytest.fixture

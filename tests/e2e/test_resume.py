@@ -9,7 +9,8 @@ from faults import RUN, assert_sound, layer, row_count, started, wait_until
 
 from kernels import SCALE, run, statuses, write_suite
 
-# The last configuration has a kernel of its own, which the fault layer can hang. Without the layer it is correct.
+# The last configuration has a kernel of its own, which the fault layer can hang. Without the layer it is
+# correct.
 HELD = {
     "code": '"#if BUG == 9\\n#define scale held\\n#endif"',
     "kernel": 'function(p) return p.BUG == 9 and "held" or "scale" end',

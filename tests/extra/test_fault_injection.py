@@ -116,12 +116,12 @@ def test_200_kills_lose_no_row_and_resume_completes_each_run(clsweep):
     for _ in range(2):
         start_s = time.monotonic()
         run(clsweep, suite, "--db", "clean.db", code=1)
-    window_s, dice, kills, settled = (time.monotonic() - start_s) / 2, random.Random(8), 0, set()
+    window_s, rng, kills, settled = (time.monotonic() - start_s) / 2, random.Random(8), 0, set()
     identity = "SELECT run_id, size, config, status, is_best FROM results"
     while kills < 200:
         with started(clsweep, *RUN, suite, "--resume") as process:
             try:
-                assert process.wait(dice.uniform(0, window_s)) == 1
+                assert process.wait(rng.uniform(0, window_s)) == 1
                 window_s *= 0.8  # about one try in twelve ends by itself, however busy the machine is
             except subprocess.TimeoutExpired:
                 kills, window_s = kills + 1, window_s * 1.02

@@ -165,7 +165,7 @@ GeneratedSuite generate_suite(Arena *arena, const GenerateRequest *request, cons
     push_job(suite, &base, request);
     interpreter_call(suite, 1, 1, LIMIT_COMPUTING_S);
     GeneratedSuite generated = {marshal_get_text(suite->lua, arena, "text"),
-                                marshal_get_strings(suite->lua, arena, "remarks")};
+                                marshal_get_strings(suite->lua, arena, "notices")};
     suite_close(suite);
     return generated;
 }

@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     const char *text;
-    Strings remarks; /* what was assumed, for the user to see */
+    Strings notices; /* what was assumed, for the user to see */
 } GeneratedSuite;
 
 /* Generates the text of a suite file that lies in `folder`. If flags are missing, it fails with EXIT_USAGE

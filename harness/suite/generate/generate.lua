@@ -230,12 +230,12 @@ local function reject_unused_flags(job, benchmarks)
 end
 
 ---@param job table
----@return table # the suite's `text`, and `remarks` on what was assumed
+---@return table # the suite's `text`, and `notices` on what was assumed
 function generate.suite(job)
   job.args, job.sets, job.as_defines = read_args_and_sets(job)
   job.answer = answer_flags.parse(job.answer_flags)
   job.source, job.fixed = preprocessor.read_source(job.text), preprocessor.defines_in_options(job.suite_options)
-  job.parsed, job.used, job.structs, job.remarks = {}, {}, {}, {}
+  job.parsed, job.used, job.structs, job.notices = {}, {}, {}, {}
   find_defines(job)
   reject_redefined(job)
   job.macro_tree = first_tokens(job).macro_tree
@@ -247,7 +247,7 @@ function generate.suite(job)
   for _, benchmark in ipairs(benchmarks) do
     notices.raise_missing_flags(benchmark)
   end
-  return { text = suite_text.write(job, benchmarks), remarks = job.remarks }
+  return { text = suite_text.write(job, benchmarks), notices = job.notices }
 end
 
 return generate

@@ -1,4 +1,4 @@
--- What the generator tells the user: remarks on what it assumed, and the flags that it still needs.
+-- What the generator tells the user: notices on what it assumed, and the flags that it still needs.
 local errors = require "suite.errors"
 
 local notices = {}
@@ -6,7 +6,7 @@ local notices = {}
 ---@param benchmark table
 ---@param format string
 function notices.add_remark(benchmark, format, ...)
-  table.insert(benchmark.job.remarks, format:format(...))
+  table.insert(benchmark.job.notices, format:format(...))
 end
 
 --- Notes a flag that is needed, so that one message can ask for all of them.
