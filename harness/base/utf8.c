@@ -1,5 +1,6 @@
 #include "base/utf8.h"
 
+#include <stdint.h>
 #include <string.h>
 #include <utf8proc.h>
 
@@ -18,10 +19,14 @@ unsigned utf8_next(const char **text) {
 }
 
 size_t utf8_span(const char *bytes, size_t size_bytes) {
-    size_t at = 0;
-    while (at < size_bytes && bytes[at]) {
+    size_t at = 0, end = strnlen(bytes, size_bytes);
+    while (at < end) {
+        uint64_t word = UINT64_MAX;
+        if (end - at >= sizeof word)
+            memcpy(&word, bytes + at, sizeof word);
         utf8proc_int32_t code;
-        size_t length = (unsigned char)bytes[at] < 0x80 ? 1 : decode(bytes + at, size_bytes - at, &code);
+        /* Exports are long and nearly all ASCII, which is passed eight bytes at a time. */
+        size_t length = word & 0x8080'8080'8080'8080 ? decode(bytes + at, end - at, &code) : sizeof word;
         if (!length)
             break;
         at += length;

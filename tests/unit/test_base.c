@@ -42,7 +42,9 @@ static void an_arena_releases_its_objects_once(void **) {
 }
 
 static void malformed_utf8_is_found_and_replaced(void **) {
-    assert_int_equal(utf8_span("é\xC0\xAFz", 5), 2);    /* an overlong slash */
+    assert_int_equal(utf8_span("é\xC0\xAFz", 5), 2); /* an overlong slash */
+    assert_int_equal(utf8_span("0123456789é0123456789\xFFxxxxxxxx", 31), 22);
+    assert_int_equal(utf8_span("0123\0xxxxxxxx", 13), 4);
     assert_int_equal(utf8_span("a\xED\xA0\x80", 4), 1); /* a surrogate */
     assert_int_equal(utf8_span("a\xE2\x82\xAC", 3), 1); /* cut short */
     assert_string_equal(utf8_make_printable(arena_text(&arena, "é\x1B[\xC2\x9B\xFF\n\xEF\xBF\xBE\xE2"), true),
