@@ -26,8 +26,9 @@ static Strings comma_separated_words(Args *args, const char *name) {
 
 Filter selection_options_filter(Args *args) {
     const char *metric = args_text(args, "metric", nullptr);
-    if (metric)
-        metric_require(metric);
+    if (metric && !metric_require(metric)->work && args_has(args, "baseline"))
+        fail(EXIT_USAGE, "--baseline shows relative speeds, and %s is no speed; leave one of the two out",
+             metric);
     return (Filter){.devices = comma_separated_words(args, "device"),
                     .suites = comma_separated_words(args, "suite"),
                     .benchmarks = comma_separated_words(args, "benchmark"),

@@ -56,6 +56,10 @@ def test_a_table_shows_the_metric(stored, words, value, unit):
     assert (float(line["value"]), line["unit"]) == (pytest.approx(value, rel=0.01), unit)
 
 
+def test_a_reading_is_not_called_a_median(stored):
+    assert "the fastest configuration's clock\\_mhz." in stored("table", "--metric=clock_mhz").stdout
+
+
 @pytest.mark.parametrize(
     ("kind", "label", "value"),
     [
@@ -93,6 +97,7 @@ def test_compare_judges_the_metric_in_its_own_direction(stored):
         ("table --metric=clock_mhz --label=bare", "none of the selected results has"),
         ("compare bare after --metric=clock_mhz", "none of the selected results has"),
         ("plot roofline --metric=clock_mhz", "no use for --metric"),
+        ("table --metric=clock_mhz --baseline=Alpha", "is no speed"),
         ("plot all --metric=clock_mhz", "no use for --metric"),
         ("compare a.cl b.cl --metric=clock_mhz", "compares stored runs"),
     ],

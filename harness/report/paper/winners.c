@@ -57,10 +57,14 @@ static TableCell *add_value_cell(Table *table, WinnerValue value, const Selected
 
 static void add_notes(Table *table, const Selection *selection, const DeviceColumn *baseline) {
     table->notes = credits_of(table->arena, selection_device_runs(selection));
+    const char *metric = selection->filter->metric;
     *ARENA_PUSH(table->arena, table->notes.items, table->notes.count) =
-        baseline ? arena_format(table->arena, "Speeds relative to %s; ± covers both medians' 95%% intervals.",
-                                baseline->name)
-                 : "Each figure is the best configuration's median; ± covers its 95% interval.";
+        metric && !metric_require(metric)->work
+            ? arena_format(table->arena, "Each figure is the fastest configuration's %s.", metric)
+        : baseline
+            ? arena_format(table->arena, "Speeds relative to %s; ± covers both medians' 95%% intervals.",
+                           baseline->name)
+            : "Each figure is the best configuration's median; ± covers its 95% interval.";
 }
 
 Table winners_wide(const Selection *selection, const DeviceColumn *baseline) {

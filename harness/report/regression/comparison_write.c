@@ -159,7 +159,10 @@ static void write_text_or_markdown(Text *out, const Comparison *comparison, bool
             table_write_terminal(out, &table, 2);
         write_sentences(out, arena, collect_notes(comparison, pair), is_markdown);
     }
-    if (needs_footnote(comparison))
+    if (needs_footnote(comparison) && comparison->metric && !comparison->metric->work)
+        text_add(out,
+                 "\nThe uncertainty of this metric is known only from three or more runs with one label.\n");
+    else if (needs_footnote(comparison))
         text_add(out,
                  "\nWhere a side has only one process, the uncertainty between processes is unknown, and an "
                  "interval marked ? is too narrow. 'clsweep nightly --label NAME' measures in several.\n");
