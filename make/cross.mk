@@ -18,7 +18,8 @@ build/cross/%/libraries/libcsv.a: scripts/cross-libraries.sh
 
 # Zig's runtime cannot choose among clones of a function by processor.
 build/clsweep-%: build/cross/%/libraries/libcsv.a build/venv/cross/ready FORCE
-	+$(MAKE) BUILD=build/cross/$* PKG_CONFIG=true CPPFLAGS='-isystem $(<D)' LDFLAGS='-s -L$(<D)' \
+	+$(MAKE) BUILD=build/cross/$* PKG_CONFIG=true CPPFLAGS='-isystem $(<D)' \
+		LDFLAGS='-s -L$(<D) scripts/cross-atomics.c' \
 		CFLAGS='-O2 -DNO_TARGET_CLONES' \
 		CC='build/venv/cross/bin/python -m ziglang cc -target $(word 2,$(CROSS_$*)) -mcpu=$(word 3,$(CROSS_$*))' all
 	cp build/cross/$*/clsweep $@
