@@ -21,9 +21,11 @@ PACKAGES := lua5.4 sqlite3 libxxhash
 PROJECT_FLAGS = -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 -DCLSWEEP_VERSION='"$(VERSION)"' \
 	-ffp-contract=off -Iharness -I$(BUILD)/generated $(shell $(PKG_CONFIG) --cflags $(PACKAGES))
 # STATIC=1 links everything but the C library into the executable, for a machine that lacks the libraries.
-BUNDLED = -llua5.4 -lsqlite3 -lxxhash -lcsv -ljson-c -lutf8proc
+BUNDLED = -llua5.4 -lsqlite3 -lxxhash -lcsv -lutf8proc
+# json-c is always linked statically, for the reason in harness/base/json_memory.h.
+JSON_C = -Wl,-Bstatic -ljson-c -Wl,-Bdynamic -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup
 comma := ,
-LIBRARIES = $(if $(STATIC),-Wl$(comma)-Bstatic $(BUNDLED) -Wl$(comma)-Bdynamic,$(BUNDLED)) -lm -ldl -pthread
+LIBRARIES = $(if $(STATIC),-Wl$(comma)-Bstatic $(BUNDLED) -Wl$(comma)-Bdynamic,$(BUNDLED)) $(JSON_C) -lm -ldl -pthread
 
 SOURCES := $(sort $(wildcard harness/*/*.c harness/*/*/*.c))
 COMMANDS := $(sort $(patsubst harness/cli/cmd_%.c,%,$(wildcard harness/cli/cmd_*.c)))

@@ -1,11 +1,14 @@
 #include "base/json.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <json-c/json.h>
 #include <json-c/json_visit.h>
 #include <limits.h>
 #include <math.h>
 #include <string.h>
+
+#include "base/json_memory.h"
 
 static void release(void *json) {
     json_object_put(json);
@@ -26,7 +29,10 @@ static size_t count_values(const char *text) {
 }
 
 static const char *spelling_of(const Json *json) {
-    return memory_require((char *)json_object_get_string((Json *)json));
+    json_memory_require(true);
+    const char *text = json_object_get_string((Json *)json);
+    json_memory_require(false);
+    return memory_require((char *)text);
 }
 
 /* json-c accepts NaN, Infinity, 1. and 01.5, and would write them back as they are. They are not JSON. */
@@ -57,7 +63,12 @@ Json *json_parse(Arena *arena, const char *text) {
         return nullptr;
     struct json_tokener *parser = memory_require(json_tokener_new_ex(JSON_MOST_DEPTH));
     json_tokener_set_flags(parser, JSON_TOKENER_STRICT);
+    json_memory_require(true);
+    errno = 0;
     Json *json = json_tokener_parse_ex(parser, text, (int)strlen(text) + 1);
+    json_memory_require(false);
+    /* The parser also copies the locale, which allocates inside the C library. */
+    memory_require(!json && errno == ENOMEM ? nullptr : parser);
     json_tokener_free(parser);
     return json && json_c_visit(owned(arena, json), 0, check_number, (char *)text) == 0 ? json : nullptr;
 }
@@ -178,8 +189,10 @@ void json_add(Json *parent, const char *key, const Json *value) {
 }
 
 static const char *serialize(const Json *json, int flags) {
-    flags |= JSON_C_TO_STRING_NOSLASHESCAPE;
-    return memory_require((char *)json_object_to_json_string_ext((Json *)json, flags));
+    json_memory_require(true);
+    const char *text = json_object_to_json_string_ext((Json *)json, flags | JSON_C_TO_STRING_NOSLASHESCAPE);
+    json_memory_require(false);
+    return memory_require((char *)text);
 }
 
 char *json_compact(Arena *arena, const Json *json) {

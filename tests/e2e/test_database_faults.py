@@ -7,7 +7,7 @@ import subprocess
 from contextlib import closing
 
 import pytest
-from faults import AS_USER, finished, started
+from faults import AS_USER, finished, shim, started
 
 CSV = "started_at,device,benchmark,median_ns\n2026-01-0{}T00:00:00Z,board,copy,1000\n"
 
@@ -114,3 +114,18 @@ def test_a_databases_name_is_not_read_as_a_uri(clsweep, name):
     clsweep("merge", name, "--db", "again.db")
     assert len(clsweep.query("SELECT * FROM results", db=clsweep.folder / "again.db")) == 1
     assert (clsweep.folder / name).exists()
+
+
+@pytest.mark.unsanitized
+def test_json_is_whole_or_absent_where_memory_runs_out(clsweep):
+    """json-c itself ignores some failed allocations, and then drops a member or cuts a text short."""
+    header, size = "started_at,device,benchmark,median_ns,size", f"name={'x' * 200} n=3"
+    clsweep("import", clsweep.write("long.csv", f"{header}\n2026-02-01T00:00:00Z,board,copy,1000,{size}\n"))
+    whole = clsweep("best", env=shim(role="supervisor", log="sites")).stdout
+    assert "x" * 200 in whole
+    codes = set()
+    for site in range(1, (clsweep.folder / "sites").stat().st_size + 1):
+        done = clsweep("best", code=None, env=shim(role="supervisor", site=site, log=f"sites{site}"))
+        assert done.returncode == 3 or (done.returncode, done.stdout) == (0, whole), (site, done.stderr)
+        codes.add(done.returncode)
+    assert 3 in codes
