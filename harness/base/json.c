@@ -58,11 +58,9 @@ static int check_number(Json *json, int, Json *, const char *, size_t *, void *t
     return is_bad ? JSON_C_VISIT_RETURN_ERROR : JSON_C_VISIT_RETURN_CONTINUE;
 }
 
-Json *json_parse(Arena *arena, const char *text) {
-    if (!text || strlen(text) >= INT_MAX || count_values(text) >= JSON_MOST_VALUES)
-        return nullptr;
+static Json *parse_with_flags(Arena *arena, const char *text, int flags) {
     struct json_tokener *parser = memory_require(json_tokener_new_ex(JSON_MOST_DEPTH));
-    json_tokener_set_flags(parser, JSON_TOKENER_STRICT);
+    json_tokener_set_flags(parser, flags);
     json_memory_require(true);
     errno = 0;
     Json *json = json_tokener_parse_ex(parser, text, (int)strlen(text) + 1);
@@ -70,7 +68,31 @@ Json *json_parse(Arena *arena, const char *text) {
     /* The parser also copies the locale, which allocates inside the C library. */
     memory_require(!json && errno == ENOMEM ? nullptr : parser);
     json_tokener_free(parser);
-    return json && json_c_visit(owned(arena, json), 0, check_number, (char *)text) == 0 ? json : nullptr;
+    return json ? owned(arena, json) : nullptr;
+}
+
+/* In its strict mode, json-c 0.18 takes every byte past ASCII for a control character. So a text with such
+ * bytes is checked as a copy that has letters in their place, and then parsed without that mode. */
+static Json *parse_strictly(Arena *arena, const char *text) {
+    const char *past_ascii = text;
+    while (*past_ascii && !(*past_ascii & 0x80))
+        past_ascii++;
+    if (!*past_ascii)
+        return parse_with_flags(arena, text, JSON_TOKENER_STRICT);
+    Arena scratch = {};
+    char *copy = arena_text(&scratch, text);
+    for (char *at = copy; *at; at++)
+        *at = (char)(*at & 0x80 ? 'x' : *at);
+    bool is_valid = parse_with_flags(&scratch, copy, JSON_TOKENER_STRICT);
+    arena_free(&scratch);
+    return is_valid ? parse_with_flags(arena, text, 0) : nullptr;
+}
+
+Json *json_parse(Arena *arena, const char *text) {
+    if (!text || strlen(text) >= INT_MAX || count_values(text) >= JSON_MOST_VALUES)
+        return nullptr;
+    Json *json = parse_strictly(arena, text);
+    return json && json_c_visit(json, 0, check_number, (char *)text) == 0 ? json : nullptr;
 }
 
 JsonKind json_kind(const Json *json) {

@@ -321,10 +321,10 @@ def test_an_exported_config_keeps_its_spelling_unless_it_is_stored_in_the_short_
 
 
 def test_what_is_stored_is_valid_json(clsweep):
-    cell = '"{\'a\':""x\ty"",""b"":1,""b"":2}"'
+    cell = '"{ ""a"": ""é\\ty"", ""b"":1, ""b"":2 }"'
     clsweep("import", clsweep.write("a.csv", f"size,metrics,{HEADER}{cell},{cell},{GOOD_ROW}"))
     (row,) = clsweep.results()
-    assert json.loads(row["size"]) == json.loads(row["metrics"]) == {"a": "x\ty", "b": 2}
+    assert json.loads(row["size"]) == json.loads(row["metrics"]) == {"a": "é\ty", "b": 2}
     path = clsweep.write("b.csv", f"size,{HEADER}n=1 n=2,{GOOD_ROW}")
     assert "gives 'n' twice" in clsweep("import", path, code=2).stderr
 

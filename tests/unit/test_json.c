@@ -13,11 +13,23 @@
 static Arena arena;
 
 static void what_is_not_json_is_refused(void **) {
-    const char *bad[] = {"",           "{",      "{\"a\":1}x",
-                         "{\"a\":1,}", "[NaN]",  "[-Infinity]",
-                         "[1.]",       "[01.5]", "[1.e3]",
-                         "[1e]",       "{a:1}",  "['a']",
-                         "[1] // no",  "[TRUE]", "[99999999999999999999]"};
+    const char *bad[] = {"",
+                         "{",
+                         "{\"a\":1}x",
+                         "{\"a\":1,}",
+                         "[NaN]",
+                         "[-Infinity]",
+                         "[1.]",
+                         "[01.5]",
+                         "[1.e3]",
+                         "[1e]",
+                         "{a:1}",
+                         "['a']",
+                         "[1] // no",
+                         "[TRUE]",
+                         "[\"é\",]",
+                         "[é]",
+                         "[99999999999999999999]"};
     for (size_t i = 0; i < COUNT_OF(bad); i++)
         assert_string_equal(json_parse(&arena, bad[i]) ? bad[i] : "refused", "refused");
     assert_null(json_parse(&arena, nullptr));
