@@ -29,7 +29,7 @@ struct RecordTable {
     const char *parents[2];
     RecordField fields[MOST_FIELDS]; /* The list ends at the first field without a column. */
     struct Statements {
-        Text columns, insert, update;
+        Text columns, select, insert, update;
     } *statements; /* They are built when they are first used. */
 };
 
@@ -146,6 +146,8 @@ static const struct Statements *statements_of(const RecordTable *table) {
         add_column(all, field->column, ++position);
         add_column(field->is_key ? keys : values, field->column, position);
     }
+    text_add(&statements->select, "SELECT %s FROM %s WHERE id = ?", text_string(&statements->columns),
+             table->name);
     text_add(&statements->insert, "INSERT INTO %s (%s) VALUES (%s) ON CONFLICT DO NOTHING", table->name,
              text_string(&all[0]), text_string(&all[1]));
     text_add(&statements->update, "UPDATE %s SET (%s) = (%s) WHERE (%s) = (%s) RETURNING id", table->name,
@@ -197,6 +199,12 @@ int fields_read(const RecordTable *table, Arena *arena, sqlite3_stmt *row, int f
     for (const RecordField *field = table->fields; field->column; field++)
         read_field(field->kind, arena, row, first++, (char *)record + field->offset);
     return first;
+}
+
+void fields_load(Store *store, const RecordTable *table, Arena *arena, int64_t id, void *record) {
+    sqlite3_stmt *row = SQL_QUERY(store, text_string(&statements_of(table)->select), id);
+    while (sql_next(store, row))
+        fields_read(table, arena, row, 0, record);
 }
 
 static SqlValue value_of(const RecordField *field, const void *place) {

@@ -15,6 +15,8 @@ const char *fields_columns(const RecordTable *table);
 /* Fills `record` from those columns of the current row, which start at `first`. Returns the column after
  * them. */
 int fields_read(const RecordTable *table, Arena *arena, sqlite3_stmt *row, int first, void *record);
+/* Fills `record` from the table's row with this id. */
+void fields_load(Store *store, const RecordTable *table, Arena *arena, int64_t id, void *record);
 
 /* The ids of the rows that a record belongs to, such as a problem's device and workload. An unused id is 0.
  */

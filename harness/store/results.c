@@ -9,10 +9,7 @@
 
 static const DeviceRecord *read_device(Store *store, Arena *arena, int64_t id) {
     DeviceRecord *device = ARENA_NEW(arena, DeviceRecord, 1);
-    char sql[MOST_SQL_BYTES];
-    snprintf(sql, sizeof sql, "SELECT %s FROM devices WHERE id = ?", fields_columns(&device_record_fields));
-    for (sqlite3_stmt *row = SQL_QUERY(store, sql, id); sql_next(store, row);)
-        fields_read(&device_record_fields, arena, row, 0, device);
+    fields_load(store, &device_record_fields, arena, id, device);
     device->id = id;
     return device;
 }

@@ -1,7 +1,5 @@
 #include "store/runs.h"
 
-#include <stdio.h>
-
 #include "base/host.h"
 #include "store/fields.h"
 
@@ -51,10 +49,7 @@ int64_t store_run_named(Store *store, const char *name) {
 
 const RunRecord *store_read_run(Store *store, Arena *arena, int64_t id) {
     RunRecord *run = ARENA_NEW(arena, RunRecord, 1);
-    char sql[MOST_SQL_BYTES];
-    snprintf(sql, sizeof sql, "SELECT %s FROM runs WHERE id = ?", fields_columns(&run_fields));
-    for (sqlite3_stmt *row = SQL_QUERY(store, sql, id); sql_next(store, row);)
-        fields_read(&run_fields, arena, row, 0, run);
+    fields_load(store, &run_fields, arena, id, run);
     run->id = id;
     return run;
 }
